@@ -1,0 +1,46 @@
+PYTHON ?= python3
+# Options for `serve`, as in: make run ARGS="--port 8080"
+ARGS ?=
+# On Linux, PyPI's torch brings 3 GB of CUDA. TORCH=cpu takes the CPU build from PyTorch's own index instead.
+TORCH ?=
+
+BIN := .venv/bin
+
+.PHONY: run test check requirements
+
+run: .venv/installed
+	$(BIN)/kxsite serve $(ARGS)
+
+test: .venv/installed-dev
+	command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium
+	$(BIN)/pytest
+
+check: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.kxsite.settings
+
+# Pins the newest versions that pyproject.toml allows. torch's CUDA packages are left for torch itself to choose.
+requirements:
+	$(PYTHON) -m venv --clear build/pins
+	$(if $(TORCH),build/pins/bin/pip $(INSTALL_TORCH))
+	build/pins/bin/pip install --quiet -e .
+	echo "# Written by \`make requirements\` from pyproject.toml." > requirements.txt
+	build/pins/bin/pip freeze --exclude-editable | grep -Ev '^(nvidia|cuda|triton)' | sed 's/+.*//' >> requirements.txt
+	rm -r build/pins
+
+INSTALL_TORCH = install --index-url https://download.pytorch.org/whl/$(TORCH) $$(grep -o 'torch==[0-9.]*' pyproject.toml)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml requirements.txt | $(BIN)/pip
+	$(if $(TORCH),$(BIN)/pip $(INSTALL_TORCH))
+	$(BIN)/pip install --quiet -r requirements.txt -e .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install --quiet -c requirements.txt -e '.[dev]'
+	touch $@

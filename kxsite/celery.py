@@ -1,0 +1,38 @@
+"""The Celery application. Only worker processes import it: the others just write job rows."""
+
+import os
+import ssl
+
+from celery import Celery
+from django.conf import settings
+
+# How a pool child learns whose it is: a spawned one reports the bare host as `request.hostname`.
+WORKER_NAME_VARIABLE = "KX_WORKER_NAME"
+
+app = Celery("kx", broker=settings.REDIS_URL or "memory://localhost")
+app.conf.update(
+    task_ignore_result=True,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    # A forked child hangs once its parent has run torch or KMeans.
+    worker_pool_start_method="spawn",
+    # The default of 4 s is less than a fresh interpreter needs on a busy machine.
+    worker_proc_alive_timeout=120,
+    broker_connection_max_retries=None,
+)
+if settings.REDIS_URL:
+    # A busy worker must leave the next message to an idle one.
+    app.conf.update(worker_disable_prefetch=True, broker_transport_options={"global_keyprefix": "kx:"})
+    if settings.REDIS_URL.startswith("rediss:"):
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
+else:
+    # This transport acknowledges up to 2 s late, and a prefetch limit would hold the next job back as long.
+    app.conf.update(worker_prefetch_multiplier=0, broker_transport_options={"polling_interval": 0.05})
+
+
+@app.task(name="kx.run_job")
+def run_job(job_id: int) -> None:
+    # A pool child imports this module before it has set Django up.
+    from kxsite.jobs.running import run_queued
+
+    run_queued(job_id, worker=os.environ[WORKER_NAME_VARIABLE])

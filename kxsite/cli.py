@@ -1,0 +1,41 @@
+"""The `kxsite` program: Django's command line, on a database that is always up to date."""
+
+import os
+import sys
+
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands
+
+from kxsite.database import bring_up_to_date
+
+# These work on the schema or the source, and must find the database as it is.
+COMMANDS_THAT_SKIP_MIGRATION = {
+    "check",
+    "dbshell",
+    "makemigrations",
+    "migrate",
+    "showmigrations",
+    "sqlmigrate",
+    "squashmigrations",
+}
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kxsite.settings")
+    try:
+        django.setup()
+        if _needs_database(sys.argv[1:]):
+            bring_up_to_date(settings.DATA_DIR)
+        execute_from_command_line()
+    except ImproperlyConfigured as error:
+        sys.exit(f"KX cannot start. {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _needs_database(arguments: list[str]) -> bool:
+    if not arguments or {"-h", "--help"} & set(arguments):
+        return False
+    return arguments[0] in get_commands().keys() - COMMANDS_THAT_SKIP_MIGRATION

@@ -1,0 +1,1 @@
+"""Background work. The Job row is the truth; a Celery message carries only its id."""

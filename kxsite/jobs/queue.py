@@ -1,0 +1,61 @@
+"""Asking for work. These functions only write rows; a worker's sweep finds them once they are committed."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+
+from kxsite.jobs.claims import new_claim
+from kxsite.jobs.models import Job, Queue
+from kxsite.jobs.running import ProgressListener, Run, claimed_fields
+
+
+@transaction.atomic
+def enqueue(kind: str, subject: str, title: str, arguments: dict[str, Any], *, short: bool = False) -> Job:
+    """Queues a job, or returns the same one if it is still waiting."""
+    queue = Queue.SHORT if short else Queue.LONG
+    # The lock keeps a worker from starting the waiting job before the caller's changes are committed.
+    waiting = Job.objects.select_for_update().filter(kind=kind, subject=subject, state=Job.State.QUEUED)
+    for job in waiting:
+        if job.arguments == arguments:
+            return job
+    return Job.objects.create(kind=kind, subject=subject, title=title, arguments=arguments, queue=queue)
+
+
+def run_here(kind: str, subject: str, title: str, arguments: dict[str, Any]) -> Job:
+    """Runs a job in this process and returns its ended row. Ctrl-C cancels the job and is raised again."""
+    with new_claim() as claim, _progress_bar(title) as on_progress:
+        fields = claimed_fields(claim, worker="command line")
+        job = Job.objects.create(kind=kind, subject=subject, title=title, arguments=arguments, **fields)
+        # The handler gets its arguments as JSON gives them back, just as it would in a worker.
+        job.refresh_from_db()
+        Run(job, on_progress).execute()
+    job.refresh_from_db()
+    return job
+
+
+def cancel_all(subject: str) -> None:
+    """Once this is committed, no job that was active on the subject publishes anything more."""
+    Job.objects.filter(subject=subject).cancel()
+
+
+def retry(job_id: int) -> None:
+    Job.objects.filter(pk=job_id, state__in=Job.RETRYABLE_STATES).requeue(crashes=0)
+
+
+@contextmanager
+def _progress_bar(title: str) -> Iterator[ProgressListener | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import console, progress  # slow to import, and the web process never draws a bar
+
+    columns = progress.TextColumn("{task.description}", markup=False), progress.BarColumn()
+    terminal = console.Console(stderr=True)
+    with progress.Progress(
+        *columns, progress.TaskProgressColumn(), console=terminal, transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task(title, total=1.0)
+        yield lambda stage, fraction: bar.update(task, description=stage, completed=fraction)

@@ -1,0 +1,81 @@
+"""The jobs panel, which other pages load by URL, and the page of all recent jobs."""
+
+import json
+from typing import Any
+
+from django.db.models import Max
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import trigger_client_event
+
+from kxsite.access import curator_required
+from kxsite.jobs import queue
+from kxsite.jobs.models import Job, Worker
+
+RECENT_JOBS = 50
+
+
+@curator_required
+@require_safe
+def job_list(request: HttpRequest) -> HttpResponse:
+    return render(request, "jobs/list.html", _panel_context(subject=""))
+
+
+@curator_required
+@require_safe
+@never_cache
+def panel(request: HttpRequest) -> HttpResponse:
+    return _render_panel(request)
+
+
+@curator_required
+@require_POST
+def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
+    Job.objects.filter(pk=get_object_or_404(Job, pk=job_id).pk).cancel()
+    return _after_change(request)
+
+
+@curator_required
+@require_POST
+def retry(request: HttpRequest, job_id: int) -> HttpResponse:
+    queue.retry(get_object_or_404(Job, pk=job_id).pk)
+    return _after_change(request)
+
+
+def _after_change(request: HttpRequest) -> HttpResponse:
+    return _render_panel(request) if "HX-Request" in request.headers else redirect("jobs:list")
+
+
+def _render_panel(request: HttpRequest) -> HttpResponse:
+    """The request's `watching` parameters name the jobs that the panel last showed as active."""
+    parameters = request.POST or request.GET
+    context = _panel_context(parameters.get("subject", "").replace("\0", ""))
+    response = render(request, "jobs/panel.html", context)
+    if set(parameters.getlist("watching")) - set(context["watching"]):
+        trigger_client_event(response, "job-ended", {"target": "body"})
+    return response
+
+
+def _panel_context(subject: str) -> dict[str, Any]:
+    jobs = _jobs_to_show(subject)
+    watching = [str(job.pk) for job in jobs if job.is_active]
+    return {
+        "jobs": jobs,
+        "subject": subject,
+        "watching": watching,
+        "worker_running": Worker.any_running(),
+        "parameters": json.dumps({"subject": subject, "watching": watching}),
+    }
+
+
+def _jobs_to_show(subject: str) -> list[Job]:
+    """Active jobs in the order that they run, then a subject's last ended job of each kind, or the site's latest."""
+    jobs = Job.objects.filter(subject=subject) if subject else Job.objects.all()
+    ended = jobs.exclude(state__in=Job.ACTIVE_STATES)
+    if subject:
+        ended = ended.filter(ended_at__in=ended.values("kind").annotate(last=Max("ended_at")).values("last"))
+    # A job that ends between the two queries is in both, and its later row wins.
+    rows = [*jobs.active().order_by("pk"), *ended.order_by("-ended_at")[:RECENT_JOBS]]
+    return list({job.pk: job for job in rows}.values())

@@ -1,0 +1,24 @@
+from django.contrib import admin
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import include, path
+from django.views.generic import RedirectView
+
+from kxsite import views
+from kxsite.accounts import ThrottledSignInForm
+from kxsite.api import api
+
+admin.site.site_header = admin.site.site_title = "KX administration"
+
+urlpatterns = [
+    path("api/", RedirectView.as_view(pattern_name="api:openapi-view")),
+    path("api/", api.urls),
+    path("datasets/", include("rdfsearch.urls")),
+    path("jobs/", include("kxsite.jobs.urls")),
+    path("", views.home, name="home"),
+    path("healthz", views.health, name="health"),
+    path("sign-in/", LoginView.as_view(authentication_form=ThrottledSignInForm), name="login"),
+    path("sign-out/", LogoutView.as_view(), name="logout"),
+    # The admin's own form would be a way round the throttle.
+    path("admin/login/", RedirectView.as_view(pattern_name="login", query_string=True)),
+    path("admin/", admin.site.urls),
+]

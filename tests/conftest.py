@@ -1,0 +1,96 @@
+import shutil
+from urllib.parse import urlsplit
+
+import hypothesis
+import pytest
+from django.core.cache import cache
+from django.test import Client
+from playwright.sync_api import expect
+
+from kxsite.jobs.models import Job
+from kxsite.jobs.running import run_queued
+from tests.kxsite.sites import Site
+
+hypothesis.settings.register_profile(
+    "kx",
+    derandomize=True,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=[hypothesis.HealthCheck.function_scoped_fixture, hypothesis.HealthCheck.too_slow],
+)
+hypothesis.settings.load_profile("kx")
+expect.set_options(timeout=60_000)
+
+
+def pytest_collection_modifyitems(items):
+    # Playwright keeps an event loop running in this thread until the session ends, and Django refuses to query
+    # under one. So browser tests come last, and reach the site through its pages and commands, never the ORM.
+    items.sort(key=lambda item: "playwright" in item.fixturenames)
+
+
+@pytest.fixture(autouse=True)
+def data_dir(settings, tmp_path_factory):
+    """An empty data folder, and no rate-limit counts, for each test."""
+    settings.DATA_DIR = tmp_path_factory.mktemp("data")
+    cache.clear()
+    return settings.DATA_DIR
+
+
+@pytest.fixture
+def curator(django_user_model):
+    """A client that is signed in as a curator. Its account is `curator.user`."""
+    return _signed_in(django_user_model.objects.create_user("curator", is_staff=True, is_superuser=True))
+
+
+@pytest.fixture
+def outsider(django_user_model):
+    """A client that is signed in, but not as a curator."""
+    return _signed_in(django_user_model.objects.create_user("outsider"))
+
+
+def _signed_in(user):
+    client = Client()
+    client.force_login(user)
+    client.user = user
+    return client
+
+
+@pytest.fixture
+def run_jobs(db):
+    """A function that runs every queued job in this process, and those that they queue, and returns their rows."""
+
+    def run():
+        ids = []
+        while job := Job.objects.claimable().first():
+            run_queued(job.pk, worker="test")
+            ids.append(job.pk)
+        return list(Job.objects.filter(pk__in=ids).order_by("pk"))
+
+    return run
+
+
+@pytest.fixture
+def site(tmp_path_factory):
+    """A real server with its workers, on an empty data folder."""
+    with Site(tmp_path_factory.mktemp("site")) as site:
+        yield site.start()
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args):
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    return browser_type_launch_args | ({"executable_path": chromium} if chromium else {})
+
+
+@pytest.fixture
+def context(context):
+    """Playwright's browser context, which fails the test if a page asks for anything beyond loopback."""
+    blocked = []
+
+    def block(route):
+        blocked.append(route.request.url)
+        route.abort()
+
+    context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", "localhost"), block)
+    yield context
+    assert blocked == []

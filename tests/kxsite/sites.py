@@ -1,0 +1,71 @@
+"""A real site in subprocesses, as an operator would run it."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+MANAGE = [sys.executable, str(ROOT / "manage.py")]
+
+
+def wait_for(condition, seconds=90):
+    """Returns the condition's first true value. The deadline only keeps a broken test from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return value
+
+
+class Site:
+    username = "curator"
+
+    def __init__(self, folder, **environment):
+        self.data_dir = folder / "data"
+        self.log = folder / "server.log"
+        self.environment = os.environ | {
+            "DJANGO_SETTINGS_MODULE": "kxsite.settings",
+            "DATABASE_URL": "",
+            "KX_DATA_DIR": str(self.data_dir),
+            **environment,
+        }
+        self.server = self.url = self.password = None
+
+    def run(self, *command, **environment):
+        """Runs a command on this site's data folder to its end, and returns the CompletedProcess."""
+        arguments = [*MANAGE, *map(str, command)]
+        return subprocess.run(
+            arguments, env=self.environment | environment, capture_output=True, encoding="utf-8", timeout=300
+        )
+
+    def start(self, *, demo=False):
+        command = [*MANAGE, "serve", "--port", "0", *([] if demo else ["--no-demo"])]
+        with self.log.open("w") as log:
+            self.server = subprocess.Popen(
+                command, env=self.environment, stdout=log, stderr=log, start_new_session=True
+            )
+        wait_for(lambda: "Ctrl-C" in self.log.read_text() or self.server.poll() is not None)
+        output = self.log.read_text()
+        assert self.server.poll() is None, output
+        self.url = re.search(r"running at (\S+)/", output)[1]
+        if password := re.search(r"Password: (\S+)", output):
+            self.password = password[1]
+        return self
+
+    def stop(self, how=signal.SIGTERM):
+        if self.server and self.server.poll() is None:
+            self.server.send_signal(how)
+            self.server.wait(60)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.stop()
+        # pytest shows this beside a failure.
+        if self.log.exists():
+            print(self.log.read_text())
