@@ -1,30 +1,46 @@
+"""One file, read."""
+
 from dataclasses import dataclass
 
 import numpy as np
-from pyoxigraph import RdfFormat, parse
+from pyoxigraph import NamedNode
 
 from kxsite.files.report import Note
+from rdfsearch.reading import iris
 from rdfsearch.reading.blanks import with_content_keys
-from rdfsearch.reading.notes import Notes
+from rdfsearch.reading.notes import Notes, Unreadable
+from rdfsearch.reading.sniffing import normalized, reader_for
 from rdfsearch.reading.statements import Statements
 
+# .invalid is reserved, so these IRIs can never name somebody else's page.
 DEFAULT_BASE = "https://kx.invalid/data/"
 
 
 @dataclass(frozen=True)
 class Document:
-    terms: list[str]
-    triples: np.ndarray
+    terms: list[str]  # in canonical N-Triples spelling
+    triples: np.ndarray  # int32, (n, 3): distinct rows of indices into terms
     notes: list[Note]
-    format: str
+    format: str  # empty if the file could not be read as any
 
 
 def read(name: str, data: bytes, base: str) -> Document:
-    statements, notes = Statements(), Notes(name)
-    syntax = RdfFormat.RDF_XML if data.startswith(b"<?xml") else RdfFormat.TRIG
+    """Take every statement that `data` clearly makes. Bad input gives notes, never an exception."""
+    statements, notes, format_name = Statements(), Notes(name), ""
     try:
-        statements.add(parse(data, syntax, base_iri=base))
-    except SyntaxError as error:
-        notes.skipped(error.msg, error.lineno)
+        data = normalized(data)
+        format_name = reader_for(data)(data, _valid_base(base), statements, notes)
+    except Unreadable as error:
+        notes = Notes(name)
+        notes.skipped(str(error))
+    if not statements and not any(note.action == "skipped" for note in notes.listed()):
+        notes.skipped("it holds no statements, only prefixes or other declarations")
     terms, triples = statements.table()
-    return Document(with_content_keys(terms, triples), triples, notes.listed(), syntax.name)
+    return Document(with_content_keys(terms, triples), triples, notes.listed(), format_name)
+
+
+def _valid_base(base: str) -> str:
+    try:
+        return NamedNode(iris.encoded(base)).value
+    except ValueError as error:
+        raise Unreadable(f"the base {base} is not an absolute IRI such as https://example.org/") from error

@@ -1,0 +1,60 @@
+"""Which reader a file needs, told from how it starts."""
+
+import json
+import re
+from collections.abc import Callable
+from itertools import islice
+
+from rdfsearch.reading.jsonld import read_jsonld
+from rdfsearch.reading.lines import read_lines
+from rdfsearch.reading.notes import Notes, Unreadable
+from rdfsearch.reading.rdfxml import read_rdfxml
+from rdfsearch.reading.statements import Statements
+
+# Adds a file's statements and notes, and returns the name of its format.
+Reader = Callable[[bytes, str, Statements, Notes], str]
+
+_LINES_SAMPLED = 20
+_HTML = re.compile(
+    rb"\s*+(?:<\?xml[^>]*+>\s*+)?(?:<!--.*?-->\s*+)*+<(?:!doctype\s+html|html|head|body|title|h1|meta|script|div)[\s>]",
+    re.IGNORECASE | re.DOTALL,
+)
+_XML = re.compile(
+    rb"""\s*+<(?:\?xml|\?xpacket|!--|!DOCTYPE|[\w.:-]++\s++[\w.:-]++\s*+=\s*+["']|rdf:RDF>|([\w-]++)>\s*+(?:<[\w-]++>)?[^<]*+</)"""
+)
+# TriG may start with a brace and Turtle with a bracket, but neither with a string or a brace inside it.
+_JSON = re.compile(rb'\s*+(?:\[\s*+)*+(?:\{\s*+(?:"|//|\}\s*+(?:[,\]]|\Z))|(?<=[\[\s])(?:"|\]\s*+\Z))')
+_CONTENT_LINE = re.compile(rb"^[ \t]*+([^\s#][^\n]{0,200})", re.MULTILINE)
+_TURTLE_START = re.compile(
+    rb"[<\[({]|@?(?i:prefix\s*+\S*:|base\s*+<)|(?i:graph|version)\s++\S*[<:\[\"]|[^\s:,;\"]*+:(?!//)|a\s"
+)
+_XML_ENCODING = re.compile(r"""\A(<\?xml[^>]*?encoding\s*=\s*["'])[^"']*""")
+
+
+def normalized(data: bytes) -> bytes:
+    """The file as UTF-8 with no byte-order mark, and with Unix line ends if it has another system's throughout."""
+    encoding = json.detect_encoding(data)
+    if encoding == "utf-8-sig":
+        data = data[3:]
+    elif encoding != "utf-8":
+        data = _XML_ENCODING.sub(r"\1utf-8", data.decode(encoding, errors="replace")).encode()
+    if b"\r" not in data:
+        return data
+    if b"\n" not in data:
+        return data.replace(b"\r", b"\n")
+    return data.replace(b"\r\n", b"\n") if data.count(b"\r\n") == data.count(b"\n") else data
+
+
+def reader_for(data: bytes) -> Reader:
+    if _HTML.match(data):
+        raise Unreadable("it is an HTML page, not RDF; perhaps an error page that was saved in place of the data")
+    if _XML.match(data):
+        return read_rdfxml
+    if _JSON.match(data):
+        return read_jsonld
+    starts = [bool(_TURTLE_START.match(line[1])) for line in islice(_CONTENT_LINE.finditer(data), _LINES_SAMPLED)]
+    if not starts:
+        raise Unreadable("it is empty, or holds only comments")
+    if not starts[0] and sum(starts) * 2 < len(starts):
+        raise Unreadable("it is not RDF in any format that is read: RDF/XML, Turtle, N-Triples, N-Quads, TriG, JSON-LD")
+    return read_lines
