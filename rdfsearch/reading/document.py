@@ -10,7 +10,7 @@ from rdfsearch.reading import iris
 from rdfsearch.reading.blanks import with_content_keys
 from rdfsearch.reading.notes import Notes, Unreadable
 from rdfsearch.reading.sniffing import normalized, reader_for
-from rdfsearch.reading.statements import Statements
+from rdfsearch.reading.statements import Statements, cause
 
 # .invalid is reserved, so these IRIs can never name somebody else's page.
 DEFAULT_BASE = "https://kx.invalid/data/"
@@ -33,6 +33,8 @@ def read(name: str, data: bytes, base: str) -> Document:
     except Unreadable as error:
         notes = Notes(name)
         notes.skipped(str(error))
+    except SyntaxError as error:
+        notes.skipped(f"the rest of the file: {cause(error)}")
     if not statements and not any(note.action == "skipped" for note in notes.listed()):
         notes.skipped("it holds no statements, only prefixes or other declarations")
     terms, triples = statements.table()

@@ -68,12 +68,16 @@ class _Reader:
             return self._object(token.line)
         if token.text == "[":
             return self._array()
-        # A number at the very end may have lost digits, and a string with more after it holds a bare quotation mark.
-        is_whole = bool(self.tokens) or token.text.endswith('"')
+        return self._plain_value(token)
+
+    def _plain_value(self, token: _Token) -> Any:
+        # A bare quotation mark cuts a string into several tokens, and the first must not pass for the whole.
+        pieces = [token.text]
         while self.next not in ("", ",", "]", "}", "{") and self.tokens[0].line == token.line and not self._at_key():
-            token, is_whole = _Token(token.text + self.tokens.popleft().text, token.line), False
-        value = _scalar(token.text) if is_whole else _LOST
-        return self._lose(f"not valid JSON: {token.text}", token.line) if value is _LOST else value
+            pieces.append(self.tokens.popleft().text)
+        may_lack_digits = not self.tokens and not token.text.endswith('"')
+        value = _LOST if may_lack_digits or len(pieces) > 1 else _scalar(token.text)
+        return self._lose(f"not valid JSON in UTF-8: {''.join(pieces)}", token.line) if value is _LOST else value
 
     def _array(self) -> list[Any]:
         items = []

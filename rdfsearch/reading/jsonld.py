@@ -18,6 +18,10 @@ from rdfsearch.reading.statements import Statements, cause
 _FRAME_KEYS = {"@context", "@id", "id", "@value", "@language", "@direction", "@list"}
 _STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"|\n')
 
+# Each trial parses the context again, so many faults under a long context would cost their product.
+MAX_TRIAL_BYTES_PER_BYTE = 200
+ALWAYS_ALLOWED_TRIAL_BYTES = 2**24
+
 Embedding = Callable[[Any], Any]
 
 
@@ -35,14 +39,18 @@ def read_jsonld(data: bytes, base: str, statements: Statements, notes: Notes) ->
 
 def _quads(text: str, base: str, notes: Notes) -> list[Quad]:
     with suppress(ValueError, SyntaxError):
-        return _parse(_offline(json.loads(text, object_pairs_hook=_without_repeats)), base)
+        return _parse(_dumped(_offline(json.loads(text, object_pairs_hook=_without_repeats))), base)
     values = [item for value in salvage_json(text, notes) for item in (value if isinstance(value, list) else [value])]
-    return _parse(_Pruner(base, notes).sound_part(_offline(values), lambda value: value, 1) or [], base)
+    pruner = _Pruner(base, notes, ALWAYS_ALLOWED_TRIAL_BYTES + MAX_TRIAL_BYTES_PER_BYTE * len(text))
+    return _parse(_dumped(pruner.sound_part(_offline(values), lambda value: value, 1) or []), base)
 
 
-def _parse(document: Any, base: str) -> list[Quad]:
+def _dumped(document: Any) -> bytes:
+    return json.dumps(document, ensure_ascii=False, allow_nan=False).encode()
+
+
+def _parse(data: bytes, base: str) -> list[Quad]:
     # Unless it is lenient, the parser drops a statement with an invalid IRI without a word.
-    data = json.dumps(document, ensure_ascii=False, allow_nan=False).encode()
     return list(parse(data, RdfFormat.JSON_LD, base_iri=base, lenient=True))
 
 
@@ -90,7 +98,8 @@ def _remote_contexts(value: Any, is_context: bool = False) -> Iterator[str]:
 class _Pruner:
     """Tries the parts of a refused document one at a time, each embedded in what gives it its meaning."""
 
-    def __init__(self, base: str, notes: Notes) -> None:
+    def __init__(self, base: str, notes: Notes, allowance: int) -> None:
+        self.allowance = allowance
         self.base = base
         self.notes = notes
 
@@ -130,8 +139,13 @@ class _Pruner:
         return members
 
     def _fault(self, document: Any) -> str | None:
+        data = _dumped(document)
+        self.allowance -= len(data)
+        if self.allowance < 0:
+            examples = "".join(f"; line {note.line}: {note.message}" for note in self.notes.listed()[:1])
+            raise Unreadable(f"it has too many faults to read around{examples}")
         try:
-            _parse(document, self.base)
+            _parse(data, self.base)
         except SyntaxError as error:
             return cause(error)
         return None

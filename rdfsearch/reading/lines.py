@@ -66,7 +66,7 @@ class _LineReader:
             self.leftover_line = number
         before = len(self.statements)
         is_read = self._add(line)
-        if not is_read and _TURTLE_ONLY.match(line):
+        if not is_read and not self.statements.had_named_graphs and _TURTLE_ONLY.match(line):
             return False
         if (is_read and len(self.statements) > before) or (not is_read and self._add_repaired(line, number)):
             self._pass_on()

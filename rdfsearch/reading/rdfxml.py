@@ -7,26 +7,29 @@ from lxml import etree
 from pyoxigraph import RdfFormat, parse
 
 from rdfsearch.reading.notes import Notes, Unreadable
-from rdfsearch.reading.statements import Statements, cause
+from rdfsearch.reading.statements import Statements
 from rdfsearch.reading.xml_markup import FAULT_ATTRIBUTE, well_formed
 from rdfsearch.reading.xml_tree import RDF, Pruner, flatten_markup
 
-_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
+_DECLARED_ENCODING = re.compile(rb"""\s*+<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 
 
 def read_rdfxml(data: bytes, base: str, statements: Statements, notes: Notes) -> str:
-    root = _rdf_element(_tree(data, notes))
-    for node in root:
-        flatten_markup(node, notes)
+    document = _tree(data, notes)
+    declares_rdf = RDF[1:-1] in document.nsmap.values() or document.find(f".//{RDF}RDF") is not None
+    root = _rdf_element(document)
+    if declares_rdf:
+        for node in root:
+            flatten_markup(node, notes)
     if not root.xpath(f"boolean(//@{FAULT_ATTRIBUTE})"):
         with suppress(SyntaxError):
             statements.add(parse(_serialized(root), RdfFormat.RDF_XML, base_iri=base))
             return "RDF/XML"
+    if not declares_rdf:
+        # Flawless RDF/XML need not mention RDF, but mending would make statements out of any XML at all.
+        raise Unreadable("it is XML, but not RDF/XML")
     Pruner(base, notes).prune(root)
-    try:
-        statements.add(parse(_serialized(root), RdfFormat.RDF_XML, base_iri=base))
-    except SyntaxError as error:
-        raise Unreadable(f"it is not valid RDF/XML: {cause(error)}") from error
+    statements.add(parse(_serialized(root), RdfFormat.RDF_XML, base_iri=base))
     return "RDF/XML"
 
 
@@ -41,18 +44,26 @@ def _tree(data: bytes, notes: Notes) -> etree._Element:
         raise Unreadable(f"it is not in the encoding that it declares, {encoding}; save it as UTF-8") from error
     # Recovery is for undeclared prefixes alone, whose elements are pruned later.
     parser = _parser(recover=True)
-    with suppress(etree.XMLSyntaxError):
+    try:
         root = etree.fromstring(well_formed(text, notes).encode(), parser)
-    for error in parser.error_log.filter_from_fatals():
-        if error.type_name != "ERR_DOCUMENT_END":
-            raise Unreadable(f"the XML cannot be read (line {error.line}): {error.message}")
-        notes.skipped("all that follows the end of the document", error.line)
+    except etree.XMLSyntaxError:
+        root = None
+    for fatal in parser.error_log.filter_from_fatals():
+        if fatal.type_name != "ERR_DOCUMENT_END":
+            raise Unreadable(f"the XML cannot be read (line {fatal.line}): {fatal.message}")
+        notes.skipped("all that follows the end of the document", fatal.line)
+    if root is None:
+        raise Unreadable("the XML holds no elements")
     return root
 
 
 def _parser(recover: bool) -> etree.XMLParser:
     return etree.XMLParser(
-        resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True, recover=recover
+        resolve_entities="internal",  # type: ignore[arg-type]  # lxml-stubs predates this value
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        recover=recover,
     )
 
 
@@ -60,8 +71,6 @@ def _rdf_element(root: etree._Element) -> etree._Element:
     """The rdf:RDF element, which may lie within other XML (as in XMP) or be left out around a single node."""
     if (found := next(root.iter(RDF + "RDF"), None)) is not None:
         return found
-    if RDF[1:-1] not in root.nsmap.values():
-        raise Unreadable("it is XML, but not RDF/XML")
     wrapper = etree.Element(RDF + "RDF")
     wrapper.append(root)
     return wrapper

@@ -19,8 +19,12 @@ _HTML = re.compile(
     rb"\s*+(?:<\?xml[^>]*+>\s*+)?(?:<!--.*?-->\s*+)*+<(?:!doctype\s+html|html|head|body|title|h1|meta|script|div)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
+# Turtle starts with "<" too, but its IRIs hold no attributes and are not followed by end tags.
 _XML = re.compile(
-    rb"""\s*+<(?:\?xml|\?xpacket|!--|!DOCTYPE|[\w.:-]++\s++[\w.:-]++\s*+=\s*+["']|rdf:RDF>|([\w-]++)>\s*+(?:<[\w-]++>)?[^<]*+</)"""
+    rb"""\s*+<(?: \?xml | \?xpacket | !-- | !DOCTYPE | rdf:RDF>
+               | [\w.:-]++\s++[\w.:-]++\s*+=\s*+["']
+               | [\w-]++>\s*+(?:<[\w-]++>)?[^<"]*+</\w++> )""",
+    re.VERBOSE,
 )
 # TriG may start with a brace and Turtle with a bracket, but neither with a string or a brace inside it.
 _JSON = re.compile(rb'\s*+(?:\[\s*+)*+(?:\{\s*+(?:"|//|\}\s*+(?:[,\]]|\Z))|(?<=[\[\s])(?:"|\]\s*+\Z))')

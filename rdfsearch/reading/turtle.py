@@ -9,7 +9,8 @@ from pyoxigraph import QuadParser, RdfFormat, parse
 
 from rdfsearch.reading.notes import Notes
 from rdfsearch.reading.statements import TRIPLE_TERMS_UNSUPPORTED, Statements, cause
-from rdfsearch.reading.turtle_sentences import Sentence, Term, may_hide_a_subject, sentences, split
+from rdfsearch.reading.turtle_clauses import clauses, may_be_a_predicate, may_hide_a_subject, split
+from rdfsearch.reading.turtle_sentences import Sentence, Term, sentences
 from rdfsearch.reading.turtle_tokens import Token, has_triple_terms, with_valid_iri
 
 _PREFIX_USE = re.compile(r"(?:^|[\s^])([^\s:^]*+):")
@@ -34,7 +35,7 @@ class _Salvage:
     """Parses a faulty file a sentence at a time, and a faulty sentence a statement at a time."""
 
     def __init__(self, base: str, statements: Statements, notes: Notes) -> None:
-        self.base = base
+        self.base: str | None = base
         self.prefixes: dict[str, str] = {}
         self.statements = statements
         self.notes = notes
@@ -53,7 +54,10 @@ class _Salvage:
             else:
                 self.statements.add(self._parser(terms))
         except SyntaxError as error:
-            self._take_apart(terms, error)
+            if sentence.is_directive:
+                self._forget(terms, error)
+            else:
+                self._take_apart(terms, error)
         else:
             if sentence.ending == "no dot":
                 self.notes.repaired("the dot at the end of the statement is missing", terms[-1][-1].line)
@@ -65,24 +69,28 @@ class _Salvage:
 
     def _declare(self, terms: list[Term]) -> None:
         keyword = terms[0][0]._replace(text="@" + terms[0][0].text.lower().lstrip("@"))
-        if keyword.text == "@prefix" and len(terms) > 1:
-            # Were this declaration to fail, an earlier meaning of the prefix would give wrong IRIs.
-            self.prefixes.pop(terms[1][0].text.removesuffix(":"), None)
         parser = self._parser([[keyword], *terms[1:]])
         list(parser)
         self.prefixes.update(parser.prefixes)
         self.base = parser.base_iri or self.base
 
+    def _forget(self, directive: list[Term], error: SyntaxError) -> None:
+        """What a faulty directive meant to replace would give wrong IRIs from here on."""
+        self._skip(directive, cause(error))
+        if directive[0][0].text.lower().endswith("base"):
+            self.base = None
+        elif len(directive) > 1:
+            self.prefixes.pop(directive[1][0].text.removesuffix(":"), None)
+
     def _take_apart(self, terms: list[Term], error: SyntaxError) -> None:
-        subject, clauses = terms[0], [clause for clause in split(terms[1:], ";") if clause]
-        # With a lone term after it, the "subject" may be a predicate that follows a dot typed for a semicolon.
-        if not clauses or len(split(clauses[0], ",")[0]) < 2 or self._fault([subject, _ANY_IRI, _ANY_IRI]):
+        subject, parts = terms[0], clauses(terms, self.notes)
+        if not parts or may_be_a_predicate(subject, parts[0]) or self._fault([subject, _ANY_IRI, _ANY_IRI]):
             self._skip(terms, cause(error))
             return
         sound: list[Term] = []
-        for index, clause in enumerate(clauses):
-            if may_hide_a_subject(clause):
-                self._skip(list(chain(*clauses[index:])), "a dot, semicolon, comma or bracket is missing or misplaced")
+        for index, clause in enumerate(parts):
+            if may_hide_a_subject(clause, subject):
+                self._skip(list(chain(*parts[index:])), "a dot, semicolon, comma or bracket is missing or misplaced")
                 break
             sound += self._sound_part(clause)
         if sound:

@@ -1,4 +1,4 @@
-"""Turtle cut into sentences (a subject and all that is said of it), and those into clauses, despite faults."""
+"""Turtle cut into sentences (a subject and all that is said of it), despite faults."""
 
 import re
 from collections.abc import Iterator
@@ -44,24 +44,9 @@ def sentences(text: str, first_line: int) -> Iterator[Sentence]:
     yield from _separated(terms, "no dot" if text.endswith(("\n", ">")) and not brackets else "cut")
 
 
-def split(terms: list[Term], mark: str) -> list[list[Term]]:
-    parts: list[list[Term]] = [[]]
-    for term in terms:
-        if term[0].text == mark:
-            parts.append([])
-        else:
-            parts[-1].append(term)
-    return parts
-
-
-def may_hide_a_subject(clause: list[Term]) -> bool:
-    """Whether the clauses after this faulty one could be about something else than the sentence's subject."""
-    if any(term[0].kind == "close" for term in clause):
-        return True
-    return any(
-        _is_resource(subject) and _is_resource(predicate) and value[0].kind != "mark"
-        for subject, predicate, value in zip(clause, clause[1:], clause[2:], strict=False)
-    )
+def is_resource(term: Term) -> bool:
+    first = term[0]
+    return first.kind in ("iri", "open") or (first.kind == "name" and (":" in first.text or first.text == "a"))
 
 
 def _extend(terms: list[Term], brackets: list[str], token: Token) -> None:
@@ -109,7 +94,7 @@ def _starts_a_sentence(terms: list[Term], start: int, index: int) -> bool:
     if terms[index - 1][0].kind == "mark" and not _last_line_is_indented(terms, start, index):
         return False
     ahead = terms[index : index + 4]
-    if len(ahead) < 3 or not _is_resource(ahead[0]) or any(term[0].kind == "mark" for term in ahead[:3]):
+    if len(ahead) < 3 or not is_resource(ahead[0]) or any(term[0].kind == "mark" for term in ahead[:3]):
         return False
     ends_there = len(ahead) == 3 or ahead[3][0].kind == "mark" or ahead[3][0].indent == indent
     return ends_there and all(term[0].indent is None or term[0].indent > indent for term in ahead[1:3])
@@ -118,8 +103,3 @@ def _starts_a_sentence(terms: list[Term], start: int, index: int) -> bool:
 def _last_line_is_indented(terms: list[Term], start: int, index: int) -> bool:
     indents = (terms[earlier][0].indent for earlier in range(index - 1, start - 1, -1))
     return next((indent for indent in indents if indent is not None), 0) > (terms[start][0].indent or 0)
-
-
-def _is_resource(term: Term) -> bool:
-    first = term[0]
-    return first.kind in ("iri", "open") or (first.kind == "name" and (":" in first.text or first.text == "a"))

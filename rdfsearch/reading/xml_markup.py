@@ -20,7 +20,7 @@ _NAME = r"[^\W\d][\w.:-]*+"
 _ATTRIBUTE = rf"""\s++({_NAME})\s*+=\s*+("[^"<]*+"|'[^'<]*+')"""
 _PIECE = re.compile(
     rf"""
-      (?P<aside><!--.*?(?:-->|\Z) | <\?[^<>]*+> | <!DOCTYPE[^\[>]*+(?:\[.*?(?:\]\s*+>|\Z)|>))
+      (?P<aside><!--.*?(?:-->|\Z) | <\?[^<>]*+> | <!DOCTYPE[^\[<>]*+(?:\[.*?(?:\]\s*+>|\Z)|>))
     | (?P<cdata><!\[CDATA\[.*?(?:\]\]>|\Z))
     | </(?P<end>{_NAME})\s*+>
     | <(?P<start>{_NAME})(?P<attributes>(?:{_ATTRIBUTE})*+\s*+)/?>
@@ -101,7 +101,7 @@ class _Repair:
             self.output.append("\n" * piece[0].count("\n") + ">")
             if not is_markup:
                 self._condemn("its attributes are malformed")
-        if piece[0].endswith("/>"):
+        if piece[0].endswith("/>") or name.lower() in ("br", "hr", "img"):
             self._close()
 
     def _end(self, name: str) -> None:

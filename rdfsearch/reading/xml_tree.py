@@ -1,6 +1,8 @@
 """RDF/XML's elements, put right before pyoxigraph sees them: it stops at its first error and names no line."""
 
 import re
+from html import escape
+from typing import cast
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -21,17 +23,19 @@ _BREAK = "\0"  # no XML text holds it
 
 
 def flatten_markup(node: Element, notes: Notes) -> None:
-    """Replace the HTML in the node's values, and in those of the nodes within it, by its text."""
+    """Turn the markup in the node's values, and in those of the nodes within it, into text."""
     for prop in node:
         parse_type = prop.get(RDF + "parseType")
         if parse_type == "Resource":
             flatten_markup(prop, notes)
         elif parse_type is None and _holds_markup(prop):
             _flatten(prop)
-            notes.repaired(f"the HTML in <{_name(prop)}> was read as plain text", prop.sourceline)
+            notes.repaired(f"the HTML in <{_name(prop)}> was read as plain text", _line(prop))
         elif parse_type in (None, "Collection"):
             for inner in prop:
                 flatten_markup(inner, notes)
+        else:
+            _spell_xml_literal(prop)
 
 
 class Pruner:
@@ -68,18 +72,17 @@ class Pruner:
     def _keeps_property(self, prop: Element) -> bool:
         self._encode_iris(prop)
         parse_type = prop.get(RDF + "parseType")
-        is_literal = parse_type not in (None, "Resource", "Collection")
         subject = etree.Element(RDF + "Description")
         subject.append(_alone(prop))
         if parse_type is None and len(prop):
             etree.SubElement(subject[0], RDF + "Description")
         elif not len(prop):
             subject[0].text = prop.text
-        if not self._is_sound(prop, subject, fault=_markup_fault(prop) if is_literal else _value_fault(prop)):
+        if not self._is_sound(prop, subject, fault=_value_fault(prop)):
             return False
         if parse_type == "Resource":
             self._prune_properties(prop)
-        elif not is_literal and len(prop):
+        elif len(prop):
             self._drop_stray_text(prop)
             # Without its node a property would read as empty text, and a list as a shorter list.
             return all(self._keeps_node(node) for node in prop)
@@ -88,7 +91,7 @@ class Pruner:
     def _is_sound(self, element: Element, trial: Element, fault: str | None = None) -> bool:
         fault = element.get(FAULT_ATTRIBUTE) or fault or self._repeated_id(element) or self._refusal(trial)
         if fault:
-            self.notes.skipped(f"<{_name(element)}>: {fault}", element.sourceline)
+            self.notes.skipped(f"<{_name(element)}>: {fault}", _line(element))
         return not fault
 
     def _refusal(self, trial: Element) -> str | None:
@@ -109,12 +112,15 @@ class Pruner:
     def _encode_iris(self, element: Element) -> None:
         for attribute in _IRI_ATTRIBUTES:
             if (iri := element.get(attribute)) is not None:
-                element.set(attribute, iris.repaired(iri, self.notes, element.sourceline))
+                element.set(attribute, iris.repaired(iri, self.notes, _line(element)))
 
     def _drop_stray_text(self, element: Element) -> None:
-        for holder, text in [(element, element.text), *((child, child.tail) for child in element)]:
+        texts = [element.text, *(child.tail for child in element)]
+        for text, before, after in zip(texts, [element, *element], [*element, None], strict=True):
             if text and not text.isspace():
-                self.notes.skipped(f"text outside any property: {text.strip()}", holder.sourceline)
+                # lxml knows the lines of start tags only, so count back from the next one.
+                line = _line(before) if after is None else _line(after) - text.lstrip().count("\n")
+                self.notes.skipped(f"text outside any property: {text.strip()}", line)
         element.text = None
         for child in element:
             child.tail = None
@@ -131,24 +137,43 @@ def _holds_markup(prop: Element) -> bool:
 
 def _is_rdf(element: Element) -> bool:
     has_foreign_name = ":" in _name(element) and _local_name(element) not in defs.tags
-    return has_foreign_name or any(attribute.startswith(RDF) for attribute in element.keys())
+    return has_foreign_name or any(attribute.startswith(RDF) for attribute in map(str, element.attrib))
+
+
+def _spell_xml_literal(prop: Element) -> None:
+    """pyoxigraph would copy every namespace in scope into the literal, where the standard wants only those in use."""
+    _inherit_fault(prop)
+    if RDF + "resource" in prop.attrib:
+        prop.set(FAULT_ATTRIBUTE, "it is both a link and a literal")
+    pieces = [escape(prop.text or "", quote=False)]
+    for child in prop:
+        try:
+            pieces.append(etree.tostring(child, method="c14n", exclusive=True).decode())
+        except etree.C14NError:
+            prop.set(FAULT_ATTRIBUTE, "its XML has no canonical form")
+        pieces.append(escape(child.tail or "", quote=False))
+    prop[:] = []
+    del prop.attrib[RDF + "parseType"]
+    prop.set(RDF + "datatype", RDF[1:-1] + "XMLLiteral")
+    prop.text = "".join(pieces)
 
 
 def _flatten(prop: Element) -> None:
-    if fault := _markup_fault(prop):
-        prop.set(FAULT_ATTRIBUTE, fault)
+    _inherit_fault(prop)
     pieces = []
     for event, element in etree.iterwalk(prop, events=("start", "end")):
         if element is not prop and _local_name(element) in _WORD_BREAKS:
             pieces.append(_BREAK)
         if event == "start" or element is not prop:
             pieces.append((element.text if event == "start" else element.tail) or "")
-    del prop[:]
+    prop[:] = []
     prop.text = re.sub(rf"(?<=[^\s{_BREAK}]){_BREAK}++(?=\S)", " ", "".join(pieces)).replace(_BREAK, "")
 
 
-def _markup_fault(prop: Element) -> str | None:
-    return next(filter(None, (inner.get(FAULT_ATTRIBUTE) for inner in prop.iter())), None)
+def _inherit_fault(prop: Element) -> None:
+    for inner in prop.iterdescendants():
+        if fault := inner.get(FAULT_ATTRIBUTE):
+            prop.set(FAULT_ATTRIBUTE, fault)
 
 
 def _value_fault(prop: Element) -> str | None:
@@ -158,10 +183,14 @@ def _value_fault(prop: Element) -> str | None:
 def _alone(element: Element) -> Element:
     """A copy of the element's name and attributes. An element whose names cannot be copied is marked."""
     try:
-        return etree.Element(element.tag, dict(element.attrib))
+        return etree.Element(element.tag, dict(element.items()))
     except ValueError:
         element.set(FAULT_ATTRIBUTE, "it uses a prefix that is not declared, or not as a valid IRI")
         return etree.Element("unnamed")
+
+
+def _line(element: Element) -> int:
+    return cast(int, element.sourceline)  # lxml-stubs leaves it untyped
 
 
 def _local_name(element: Element) -> str:
