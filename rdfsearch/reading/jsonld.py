@@ -136,6 +136,9 @@ class _Pruner:
                 del members[key]
             elif key == "@type":
                 frame[key] = members[key]
+        if fault := self._fault(embed(members)):  # sound one by one, but not together
+            self.notes.skipped(fault, members.line)
+            return None
         return members
 
     def _fault(self, document: Any) -> str | None:

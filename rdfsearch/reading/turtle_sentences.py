@@ -12,7 +12,7 @@ Term = list[Token]
 
 _DIRECTIVE_LENGTHS = {"@prefix": 3, "prefix": 3, "@base": 2, "base": 2}
 # What N3 writes after a formula, and TriG never after a graph.
-_FORMULA_END = re.compile(r"\}\s*+(?:=>|<=|[.;,]|[^\s{}]++\s++[^\s{}]+\s*+\.\s)")
+_FORMULA_END = re.compile(r"\}\s*+(?:=>|<=|[.;,]|[^\s{}@#]++\s++[^\s{}]+\s*+\.\s)")
 
 
 @dataclass(frozen=True)

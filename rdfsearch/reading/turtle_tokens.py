@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rdfsearch.reading import iris
 from rdfsearch.reading.notes import Notes
 
-_NAME = r"""(?!\.\.)(?:[^\s<>"'()\[\]{};,.#\\]++|\\.?|\.++(?=[\w:%\\-]))++"""
+_NAME = r"""(?!\.\.)(?:[^\s<>"'()\[\]{};,.#\\]++|\\.?|\.++(?=[\w:%\\-]|[^\x00-\x7f]))++"""
 # Within one line, and never ending in the separator before another term: that is an IRI that was left open.
 _IRI = r"""<(?!<)(?![^<>\n"]*+(?<=\s)")[^<>\n]*+>"""
 _SUFFIX = rf"(?:[ \t]*+(?:@[\w-]++|\^\^[ \t]*+(?:{_IRI}|{_NAME})))?"
@@ -23,7 +23,7 @@ _TOKEN = re.compile(
     | (?P<cut>(?:{"|".join(_LONG_START)})(?<!\.)(?<!\.\n)\Z)
     | (?P<open><<|\{{\||[(\[{{])
     | (?P<close>>>|\|\}}|[)\]}}])
-    | (?P<name>{_NAME})
+    | (?P<name>_:[\w-]++(?=:)|{_NAME})
     | (?P<mark>[;,.])
     | (?P<broken>(?:[^\n;,.]++|[;,.](?![ \t\r]*+$))++)
     """,

@@ -10,7 +10,7 @@ from lxml.html import defs
 from pyoxigraph import RdfFormat, parse
 
 from rdfsearch.reading import iris
-from rdfsearch.reading.notes import Notes
+from rdfsearch.reading.notes import Notes, Unreadable
 from rdfsearch.reading.statements import Statements, cause
 from rdfsearch.reading.xml_markup import FAULT_ATTRIBUTE
 
@@ -48,6 +48,9 @@ class Pruner:
 
     def prune(self, root: Element) -> None:
         self._encode_iris(root)
+        trial = _alone(root)
+        if fault := root.get(FAULT_ATTRIBUTE) or self._refusal(trial):
+            raise Unreadable(f"<{_name(root)}>, which all else depends on, is faulty: {fault}")
         self._drop_stray_text(root)
         for node in list(root):
             if not self._keeps_node(node):
@@ -183,7 +186,7 @@ def _value_fault(prop: Element) -> str | None:
 def _alone(element: Element) -> Element:
     """A copy of the element's name and attributes. An element whose names cannot be copied is marked."""
     try:
-        return etree.Element(element.tag, dict(element.items()))
+        return etree.Element(element.tag, cast(dict[str, str], element.attrib))
     except ValueError:
         element.set(FAULT_ATTRIBUTE, "it uses a prefix that is not declared, or not as a valid IRI")
         return etree.Element("unnamed")
