@@ -3,13 +3,17 @@
 import os
 import ssl
 
+import django
 from celery import Celery
+from celery.signals import worker_process_init
 from django.conf import settings
+from django.db import connections
 
 # How a pool child learns whose it is: a spawned one reports the bare host as `request.hostname`.
 WORKER_NAME_VARIABLE = "KX_WORKER_NAME"
 
-app = Celery("kx", broker=settings.REDIS_URL or "memory://localhost")
+# Celery's Django fixup would import from the current folder, and load every view into every worker to check it.
+app = Celery("kx", broker=settings.REDIS_URL or "memory://localhost", fixups=set())
 app.conf.update(
     task_ignore_result=True,
     worker_enable_remote_control=False,
@@ -30,9 +34,18 @@ else:
     app.conf.update(worker_prefetch_multiplier=0, broker_transport_options={"polling_interval": 0.05})
 
 
+@worker_process_init.connect
+def set_up_pool_child(**details: object) -> None:
+    django.setup()
+
+
 @app.task(name="kx.run_job")
 def run_job(job_id: int) -> None:
     # A pool child imports this module before it has set Django up.
     from kxsite.jobs.running import run_queued
 
-    run_queued(job_id, worker=os.environ[WORKER_NAME_VARIABLE])
+    try:
+        run_queued(job_id, worker=os.environ[WORKER_NAME_VARIABLE])
+    finally:
+        # The database may have been restarted by the time the next job comes.
+        connections.close_all()

@@ -1,5 +1,6 @@
 """Asking for work. These functions only write rows; a worker's sweep finds them once they are committed."""
 
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,10 +17,11 @@ from kxsite.jobs.running import ProgressListener, Run, claimed_fields
 def enqueue(kind: str, subject: str, title: str, arguments: dict[str, Any], *, short: bool = False) -> Job:
     """Queues a job, or returns the same one if it is still waiting."""
     queue = Queue.SHORT if short else Queue.LONG
+    as_stored = json.loads(json.dumps(arguments))
     # The lock keeps a worker from starting the waiting job before the caller's changes are committed.
     waiting = Job.objects.select_for_update().filter(kind=kind, subject=subject, state=Job.State.QUEUED)
     for job in waiting:
-        if job.arguments == arguments:
+        if job.arguments == as_stored:
             return job
     return Job.objects.create(kind=kind, subject=subject, title=title, arguments=arguments, queue=queue)
 

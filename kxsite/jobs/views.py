@@ -1,6 +1,7 @@
 """The jobs panel, which other pages load by URL, and the page of all recent jobs."""
 
 import json
+import zlib
 from typing import Any
 
 from django.db.models import Max
@@ -8,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
-from django_htmx.http import trigger_client_event
+from django_htmx.http import reswap, trigger_client_event
 
 from kxsite.access import curator_required
 from kxsite.jobs import queue
@@ -52,6 +53,9 @@ def _render_panel(request: HttpRequest) -> HttpResponse:
     """The request's `watching` parameters name the jobs that the panel last showed as active."""
     parameters = request.POST or request.GET
     context = _panel_context(parameters.get("subject", "").replace("\0", ""))
+    # Replacing the buttons every second would swallow any click that straddles a refresh.
+    if parameters.get("layout") == context["layout"]:
+        return reswap(render(request, "jobs/panel.html", context | {"in_place": True}), "none")
     response = render(request, "jobs/panel.html", context)
     if set(parameters.getlist("watching")) - set(context["watching"]):
         trigger_client_event(response, "job-ended", {"target": "body"})
@@ -61,12 +65,15 @@ def _render_panel(request: HttpRequest) -> HttpResponse:
 def _panel_context(subject: str) -> dict[str, Any]:
     jobs = _jobs_to_show(subject)
     watching = [str(job.pk) for job in jobs if job.is_active]
+    worker_running = Worker.any_running()
+    layout = str(zlib.crc32(repr([worker_running, *((job.pk, job.state) for job in jobs)]).encode()))
     return {
+        "layout": layout,
         "jobs": jobs,
         "subject": subject,
         "watching": watching,
-        "worker_running": Worker.any_running(),
-        "parameters": json.dumps({"subject": subject, "watching": watching}),
+        "worker_running": worker_running,
+        "parameters": json.dumps({"subject": subject, "watching": watching, "layout": layout}),
     }
 
 

@@ -42,6 +42,8 @@ class QueueWorker:
 
     def run(self) -> NoReturn:
         os.environ[WORKER_NAME_VARIABLE] = self.name
+        # A pool child imports only the modules named here.
+        app.conf.imports = [run_job.__module__]
         # The bare controller has no banner and no signal handlers; Celery's would wait for the job to end.
         self._controller = app.WorkController(
             hostname=self.name,
@@ -108,11 +110,18 @@ class QueueWorker:
             run_job.apply_async([job_id], queue=self.queue, retry=False)
             self._last_sent = (job_id, time.monotonic())
 
-    def _hand_back(self) -> None:
-        # A job may be deep in a C call, and what it has not published it can redo, so the child is simply killed.
-        for child in set(self._pool_children() if self._children else []) - {os.getpid()}:
+    def _kill_pool(self) -> None:
+        """A job may be deep in a C call, and it can redo whatever it has not published."""
+        if self._stopping:
+            logging.disable()  # or the pool reports the kill as a fault
+        self._controller.pool.close()  # or it starts another child
+        for child in set(self._pool_children()) - {os.getpid()}:
             with suppress(ProcessLookupError):
                 os.kill(child, signal.SIGKILL)
+
+    def _hand_back(self) -> None:
+        if self._children:
+            self._kill_pool()
         unfinished = Job.objects.filter(state=Job.State.RUNNING, worker=self.name)
         if self._stopping:
             unfinished.requeue(crashes=F("crashes"))

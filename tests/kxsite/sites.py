@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
 
 
-def wait_for(condition, seconds=90):
+def wait_for(condition, seconds=60):
     """Returns the condition's first true value. The deadline only keeps a broken test from hanging."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
