@@ -1,0 +1,121 @@
+"""Containers that can be memory-mapped from a build, and the array operations that go with them."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+
+@dataclass
+class Strings:
+    """A list of strings, packed as UTF-8."""
+
+    data: np.ndarray
+    offsets: np.ndarray
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> "Strings":
+        encoded = [string.encode() for string in strings]
+        offsets = np.zeros(len(encoded) + 1, np.int64)
+        np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)), out=offsets[1:])
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> str:
+        return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
+
+    @cached_property
+    def unpacked(self) -> list[str]:
+        """Every string at once: for a job that visits them all, not for a request."""
+        data = self.data.tobytes()
+        return [data[start:end].decode() for start, end in pairwise(self.offsets.tolist())]
+
+    def find(self, string: str) -> int | None:
+        """The position of a string in a sorted list."""
+        index = bisect_left(self, string)
+        return index if index < len(self) and self[index] == string else None
+
+    def starting(self, prefix: str) -> range:
+        """The positions in a sorted list of the strings that have this prefix."""
+        return range(bisect_left(self, prefix), bisect_left(self, prefix + "\U0010ffff"))
+
+
+@dataclass
+class Rows:
+    """A sparse matrix by rows: each row has sorted columns, and a value for each."""
+
+    offsets: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
+
+    @classmethod
+    def of(cls, count: int, rows: np.ndarray, columns: np.ndarray, values: np.ndarray | None = None) -> "Rows":
+        order = np.argsort(pack(rows, columns), kind="stable")
+        offsets = np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=count))])
+        kept = np.ones(len(rows), bool) if values is None else values[order]
+        return cls(offsets, columns[order].astype(np.int32), kept)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, row: int) -> np.ndarray:
+        return self.columns[self.offsets[row] : self.offsets[row + 1]]
+
+    def values_of(self, row: int) -> np.ndarray:
+        return self.values[self.offsets[row] : self.offsets[row + 1]]
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return np.diff(self.offsets)
+
+    def gather(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Every cell of the given rows, as (index into `rows`, index into `columns` and `values`)."""
+        return spread(self.offsets[rows], self.offsets[rows + 1])
+
+
+def spread(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every position in some ranges, as (which range, position)."""
+    sizes = ends - starts
+    which = np.repeat(np.arange(len(sizes)), sizes)
+    return which, np.arange(len(which)) + (starts - (np.cumsum(sizes) - sizes))[which]
+
+
+def pack(high: np.ndarray, low: np.ndarray) -> np.ndarray:
+    """Two columns of non-negative 32-bit integers as one, which sorts like the pairs."""
+    return high.astype(np.int64) << 32 | low
+
+
+def unpack(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return (pairs >> 32).astype(np.int32), (pairs & 0xFFFFFFFF).astype(np.int32)
+
+
+def distinct(values: np.ndarray) -> np.ndarray:
+    """Like np.unique, whose hash table is several times slower than a sort on large integer arrays."""
+    ordered = np.sort(values)
+    return ordered[firsts(ordered)]
+
+
+def firsts(*columns: np.ndarray) -> np.ndarray:
+    """Which rows of sorted columns differ from the row before."""
+    first = np.zeros(len(columns[0]), bool)
+    first[:1] = True
+    for column in columns:
+        first[1:] |= column[1:] != column[:-1]
+    return first
+
+
+def best(scores: np.ndarray, count: int) -> np.ndarray:
+    """The positions of the highest scores, highest first; of equal ones, the earlier."""
+    if count >= len(scores):
+        return np.argsort(-scores, kind="stable")
+    if count == 0:
+        return np.empty(0, np.intp)
+    bar = np.sort(scores)[-count]  # np.partition is slower where most scores are equal
+    above = np.flatnonzero(scores > bar)
+    tied = np.flatnonzero(scores == bar)[: count - len(above)]
+    return np.concatenate([above[np.argsort(-scores[above], kind="stable")], tied])

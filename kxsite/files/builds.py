@@ -1,0 +1,72 @@
+"""Builds: immutable folders of arrays and JSON, each named for the revision of the truth that it was made from."""
+
+import json
+import os
+import secrets
+import shutil
+from dataclasses import fields, is_dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+T = TypeVar("T")
+
+
+def write(parent: Path, revision: int, content: Any) -> str:
+    """Save a dataclass of arrays, plain values and other such dataclasses. Returns the new folder's name."""
+    folder = parent / f"{revision}-{secrets.token_hex(4)}"
+    folder.mkdir(parents=True)
+    manifest = json.dumps(_store(content, folder, "build"))
+    with open(folder / "build.json", "w", encoding="utf-8") as file:
+        file.write(manifest)
+        file.flush()
+        os.fsync(file.fileno())
+    return folder.name
+
+
+def read(folder: Path, kind: type[T]) -> T:
+    """Open what `write` saved, with its arrays memory-mapped."""
+    return _restore(json.loads((folder / "build.json").read_text(encoding="utf-8")), kind, folder)
+
+
+def prune(parent: Path, live: str, revision: int) -> None:
+    """Remove the builds that can no longer go live. Later revisions are still being written."""
+    for folder in parent.glob("*-*"):
+        if folder.name != live and int(folder.name.partition("-")[0]) <= revision:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _store(value: Any, folder: Path, name: str) -> Any:
+    if isinstance(value, np.ndarray):
+        with open(folder / f"{name}.npy", "wb") as file:
+            np.save(file, value, allow_pickle=False)
+            file.flush()
+            os.fsync(file.fileno())
+        return f"{name}.npy"
+    if is_dataclass(value):
+        return {part.name: _store(getattr(value, part.name), folder, f"{name}.{part.name}") for part in fields(value)}
+    if isinstance(value, list):
+        return [_store(item, folder, f"{name}.{index}") for index, item in enumerate(value)]
+    return value
+
+
+def _restore(stored: Any, kind: Any, folder: Path) -> Any:
+    if stored is None:
+        return None
+    if type(None) in get_args(kind):
+        return _restore(stored, get_args(kind)[0], folder)
+    if kind is np.ndarray:
+        return np.asarray(np.load(folder / stored, mmap_mode="r"))  # a plain view indexes faster than np.memmap
+    if get_origin(kind) is list:
+        return [_restore(item, get_args(kind)[0], folder) for item in stored]
+    if isinstance(kind, type) and is_dataclass(kind):
+        return kind(**{name: _restore(stored[name], part, folder) for name, part in _parts(kind).items()})
+    return stored
+
+
+@cache
+def _parts(kind: type) -> dict[str, Any]:
+    hints = get_type_hints(kind)
+    return {part.name: hints[part.name] for part in fields(kind)}

@@ -1,0 +1,32 @@
+"""Form parts that both apps' upload pages use."""
+
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.db.models import QuerySet
+from django.utils.text import slugify
+
+
+class ManyFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class ManyFilesField(forms.FileField):
+    widget = ManyFilesInput
+
+    def __init__(self, **options: Any) -> None:
+        # An empty file is for the import's report to name, not a reason to turn the others away.
+        super().__init__(allow_empty_file=True, **options)
+
+    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+        clean_one = super().clean
+        return [file for file in (clean_one(item, initial) for item in data or [None]) if file]
+
+
+def free_slug(taken: QuerySet, title: str, fallback: str) -> str:
+    stem = slugify(title)[:70].strip("-") or fallback
+    used = set(taken.filter(slug__startswith=stem).values_list("slug", flat=True))
+    return next(
+        slug for number in range(1, len(used) + 2) if (slug := stem if number == 1 else f"{stem}-{number}") not in used
+    )

@@ -1,0 +1,1 @@
+"""Words and the keyword index, shared by every kind of search."""

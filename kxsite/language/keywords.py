@@ -1,0 +1,85 @@
+"""A keyword index: BM25 over several weighted fields (BM25F)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+
+from kxsite.files.arrays import Rows, Strings
+from kxsite.language.words import content_words, stems, words
+
+SATURATION = 1.2  # BM25's k1
+LENGTH_PENALTY = 0.75  # BM25's b
+
+
+@dataclass
+class Field:
+    """Which of the texts each document has in this field, as pairs."""
+
+    documents: np.ndarray
+    texts: np.ndarray
+    weight: float
+
+
+@dataclass
+class KeywordIndex:
+    size: int
+    stems: Strings
+    postings: Rows  # stem → documents, with their scores
+
+    @classmethod
+    def of(cls, size: int, texts: Sequence[str], fields: Sequence[Field]) -> "KeywordIndex":
+        """Index documents that share texts, such as the label of a common value, splitting each text once."""
+        vocabulary, counts = count_stems(texts)
+        frequency = sparse.csr_array((size, len(vocabulary)), dtype=np.float32)
+        for field in fields:
+            ones = np.ones(len(field.texts), np.float32)
+            held = sparse.csr_array((ones, (field.documents, field.texts)), shape=(size, len(texts)))
+            frequency += _normalised(held @ counts) * np.float32(field.weight)
+        by_stem = frequency.tocsc()
+        by_stem.sort_indices()
+        spread = np.diff(by_stem.indptr)
+        rarity = np.log1p((size - spread + 0.5) / (spread + 0.5))
+        scores = np.repeat(rarity, spread) * by_stem.data * (SATURATION + 1) / (by_stem.data + SATURATION)
+        return cls(size, Strings.of(vocabulary), Rows(by_stem.indptr, by_stem.indices, scores.astype(np.float32)))
+
+    def scores(self, text: str) -> np.ndarray:
+        """Each document's score: zero where it has none of the words."""
+        total = np.zeros(self.size, np.float32)
+        for stem in dict.fromkeys(stems(content_words(text))):
+            if (row := self.stems.find(stem)) is not None:
+                total[self.postings[row]] += self.postings.values_of(row)
+        return total
+
+    def words_in(self, document: int, text: str) -> list[str]:
+        """The words of a query that a document has."""
+        asked = list(dict.fromkeys(content_words(text)))
+        rows = map(self.stems.find, stems(asked))
+        return [
+            word for word, row in zip(asked, rows, strict=True) if row is not None and document in self.postings[row]
+        ]
+
+
+def count_stems(texts: Sequence[str]) -> tuple[list[str], sparse.csr_array]:
+    """The sorted stems of some texts, and how often each text has each."""
+    split = [words(text) for text in texts]
+    running = list(chain.from_iterable(split))
+    spellings = list(set(running))
+    stemmed = stems(spellings)
+    vocabulary = sorted(set(stemmed))
+    position = {stem: index for index, stem in enumerate(vocabulary)}
+    column = dict(zip(spellings, map(position.__getitem__, stemmed), strict=True))
+    columns = np.fromiter(map(column.__getitem__, running), np.int32, len(running))
+    rows = np.repeat(np.arange(len(split), dtype=np.int32), list(map(len, split)))
+    ones = np.ones(len(columns), np.float32)
+    return vocabulary, sparse.csr_array((ones, (rows, columns)), shape=(len(split), len(vocabulary)))
+
+
+def _normalised(counts: sparse.csr_array) -> sparse.csr_array:
+    lengths = counts.sum(axis=1)
+    if lengths.any():
+        relative = 1 - LENGTH_PENALTY + LENGTH_PENALTY * lengths / lengths[lengths > 0].mean()
+        counts.data /= np.repeat(relative, np.diff(counts.indptr))
+    return counts

@@ -1,0 +1,43 @@
+"""Text as the words that searches compare."""
+
+import re
+import unicodedata
+
+import Stemmer
+
+# Chinese and Japanese are written without spaces, so each of their characters counts as a word.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0900-\u0dff])+")
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u00ad]")
+# Letters that Unicode does not decompose, and apostrophes, which people leave out.
+_PLAIN = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "’": "", "ʼ": "", "'": ""})
+
+STOP_WORDS = frozenset(
+    "a about an and any are as at be been but by do does for from had has have he her his how i in into is it its me "
+    "my of on or our she so some than that the their them then there these they this those to very was we were what "
+    "when where which who whose will with you your".split()
+)
+
+
+def words(text: str) -> list[str]:
+    """The words of a text, in lower case and without accents."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower().replace("'", ""))
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return _WORD.findall(unicodedata.normalize("NFC", bare).translate(_PLAIN))
+
+
+def folded(text: str) -> str:
+    """A form in which two spellings of one name are equal."""
+    return " ".join(words(text))
+
+
+def stems(found: list[str]) -> list[str]:
+    return Stemmer.Stemmer("english", 0).stemWords(found)  # a stemmer must not be shared between threads
+
+
+def content_words(text: str) -> list[str]:
+    """The words worth searching for. A text of nothing but stop words, such as "The Who", keeps them."""
+    found = words(text)
+    return [word for word in found if word not in STOP_WORDS] or found

@@ -1,0 +1,139 @@
+"""The JSON API for datasets."""
+
+import math
+from typing import Annotated, Any
+
+from django.http import Http404, HttpRequest
+from ninja import Query, Router
+from ninja.errors import HttpError
+
+from rdfsearch import schemas
+from rdfsearch.catalogue import Catalogue
+from rdfsearch.graph.terms import iri_of, is_literal, text_of
+from rdfsearch.live import NotReadyError, open_dataset, visible_datasets
+from rdfsearch.ranking import lookup
+from rdfsearch.ranking.answers import answer
+from rdfsearch.ranking.description import Clue, Measure, Trait
+from rdfsearch.ranking.questions import next_question
+from rdfsearch.ranking.verdicts import Verdict, exact_count
+
+router = Router(tags=["datasets"])
+
+
+@router.get("", response=list[schemas.DatasetOut])
+def list_datasets(request: HttpRequest) -> list[dict[str, Any]]:
+    return [
+        {"slug": found.slug, "title": found.title, "description": found.description, "entities": found.entity_count}
+        for found in visible_datasets(request)
+    ]
+
+
+@router.post("/{slug}/search", response=schemas.SearchOut)
+def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> dict[str, Any]:
+    """Rank the entities by features, words or both. A wrong feature lowers an entity and never removes it."""
+    catalogue = _catalogue(request, slug)
+    if query.model not in ("", catalogue.model.name):
+        raise HttpError(422, f"This dataset has no model called {query.model!r}. It has: {catalogue.model.name}.")
+    given = [_clue(catalogue, feature) for feature in query.features]
+    clues = list(dict.fromkeys(clue for clue in given if clue))
+    row_of = {position: clues.index(clue) for position, clue in enumerate(given) if clue}
+    found = answer(catalogue, clues, query.text, query.limit)
+    skipped = [facet for name in query.skip for facet in _facets(catalogue, name)]
+    question = (
+        next_question(catalogue.features, found.probabilities, clues, skipped) if found.probabilities.any() else None
+    )
+
+    def result(entity: int) -> dict[str, Any]:
+        column = found.verdicts[:, entity].tolist()
+        reasons = {kind.name.lower(): [at for at, row in row_of.items() if column[row] == kind] for kind in Verdict}
+        name, probability = catalogue.entity_name(entity), float(found.probabilities[entity])
+        return {"iri": catalogue.entity_iri(entity), "label": name, "probability": probability, **reasons}
+
+    return {
+        "results": [result(entity) for entity in found.entities.tolist()],
+        "next_question": question and _question(catalogue, question),
+        "exact_matches": exact_count(found.verdicts) if clues else None,
+        "unrecognised": [position for position, clue in enumerate(given) if clue is None],
+    }
+
+
+@router.get("/{slug}/facets", response=list[schemas.FacetOut])
+def list_facets(request: HttpRequest, slug: str) -> list[dict[str, Any]]:
+    """The predicates, paths and inverse links that are worth asking about, the most useful first."""
+    features = _catalogue(request, slug).features
+    return [
+        {
+            "id": facet.key,
+            "label": facet.label,
+            "predicates": facet.predicates,
+            "numeric": bool(facet.scale),
+            "entities": count,
+        }
+        for facet, count in zip(features.facets, features.known.sizes.tolist(), strict=True)
+        if facet.askable
+    ]
+
+
+@router.get("/{slug}/facets/{facet_id}", response=list[schemas.FeatureOut])
+def list_features(
+    request: HttpRequest,
+    slug: str,
+    facet_id: str,
+    limit: Annotated[int, Query(ge=0, le=1000)] = 100,
+    offset: Annotated[int, Query(ge=0)] = 0,
+) -> list[dict[str, Any]]:
+    """A facet's values, the commonest first."""
+    catalogue = _catalogue(request, slug)
+    if (facet := catalogue.features.facet_by_key.get(facet_id)) is None:
+        raise Http404
+    return [
+        {
+            "id": catalogue.feature_id(feature),
+            "label": catalogue.feature_name(feature),
+            "value": _value(catalogue, feature),
+            "entities": len(catalogue.features.holders[feature]),
+        }
+        for feature in catalogue.features.commonest(facet, offset + limit)[offset:]
+    ]
+
+
+def _catalogue(request: HttpRequest, slug: str) -> Catalogue:
+    try:
+        return open_dataset(request, slug)[1]
+    except NotReadyError as error:
+        raise HttpError(503, str(error)) from error
+
+
+def _facets(catalogue: Catalogue, name: str) -> list[int]:
+    features = catalogue.features
+    return (
+        [features.facet_by_key[name]] if name in features.facet_by_key else features.facets_by_predicate.get(name, [])
+    )
+
+
+def _clue(catalogue: Catalogue, given: schemas.FeatureIn) -> Clue | None:
+    if given.id and "." in given.id:
+        return lookup.trait_by_id(catalogue, given.id, given.absent)
+    facets = _facets(catalogue, given.id or given.predicate or "")
+    if given.value is not None:
+        return next(filter(None, (lookup.clue_by_value(catalogue, f, given.value, given.absent) for f in facets)), None)
+    numeric = [facet for facet in facets if catalogue.features.facets[facet].scale]
+    if not numeric or (given.min is None and given.max is None):
+        return None
+    low, high = -math.inf if given.min is None else given.min, math.inf if given.max is None else given.max
+    return Measure(numeric[0], low, high, given.absent)
+
+
+def _question(catalogue: Catalogue, trait: Trait) -> dict[str, str]:
+    facet = catalogue.features.facets[trait.facet]
+    return {
+        "id": catalogue.feature_id(trait.feature),
+        "predicate": facet.predicates[0] if facet.predicates else facet.key,
+        "value": _value(catalogue, trait.feature),
+        "label": f"{facet.label}: {catalogue.feature_name(trait.feature)}",
+    }
+
+
+def _value(catalogue: Catalogue, feature: int) -> str:
+    term = catalogue.graph.terms[catalogue.features.value[feature]]
+    return text_of(term) if is_literal(term) else iri_of(term)

@@ -1,0 +1,57 @@
+"""The job that reads a dataset's files, trains on them and puts the result live."""
+
+import shutil
+
+from kxsite.files import builds
+from kxsite.jobs.running import JobError, Run
+from rdfsearch.catalogue import FORMAT, Catalogue
+from rdfsearch.graph.classes import UnknownClassError
+from rdfsearch.graph.tensor import Graph
+from rdfsearch.models import Dataset
+from rdfsearch.sources import Reading
+
+READING_SHARE = 0.45
+CAUSES_SHOWN = 5
+
+
+def build(run: Run, dataset: Dataset) -> None:
+    """`dataset` must have been loaded before its sources are, so that the revision is never newer than they are."""
+    reading = Reading.of(dataset)
+    run.progress("Reading files", 0)
+    graph = reading.graph(lambda done: run.progress("Reading files", READING_SHARE * done))
+    catalogue = _train(run, dataset, graph) if len(graph) else None
+    run.progress("Saving", 0.97)
+    name = builds.write(dataset.folder / "builds", dataset.revision, catalogue) if catalogue else ""
+    with run.publishing():
+        is_newest = Dataset.objects.filter(pk=dataset.pk, build_revision__lt=dataset.revision).update(
+            build=name,
+            build_revision=dataset.revision,
+            build_format=FORMAT,
+            entity_count=catalogue.features.entity_count if catalogue else 0,
+            statement_count=len(graph),
+        )
+        # After a later change these findings may be out of date, and that change's own build records them instead.
+        if is_newest and Dataset.objects.filter(pk=dataset.pk, revision=dataset.revision).exists():
+            reading.save()
+    if is_newest:
+        builds.prune(dataset.folder / "builds", name, dataset.revision)
+    elif name:
+        shutil.rmtree(dataset.folder / "builds" / name, ignore_errors=True)
+    _fail_if_nothing_loaded(reading, graph)
+
+
+def _train(run: Run, dataset: Dataset, graph: Graph) -> Catalogue:
+    def progress(stage: str, done: float) -> None:
+        run.progress(stage, READING_SHARE + (0.95 - READING_SHARE) * done)
+
+    try:
+        return Catalogue.of(graph, dataset.wanted_class, progress)
+    except UnknownClassError as error:
+        raise JobError(str(error)) from error
+
+
+def _fail_if_nothing_loaded(reading: Reading, graph: Graph) -> None:
+    judged = reading.first_read if len(graph) else reading.sources
+    if judged and not any(source.statement_count for source in judged):
+        causes = [str(note) for source in judged for note in source.report][:CAUSES_SHOWN]
+        raise JobError("\n".join(["Nothing was loaded.", *causes]))

@@ -1,0 +1,174 @@
+"""The visitor as a noisy witness: each clue is drawn from the entity's own features or, by mistake, from anyone's."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from typing import ClassVar
+
+import numpy as np
+from scipy.special import expit, logit, logsumexp
+
+from kxsite.files.arrays import best, firsts
+from rdfsearch.classifiers.samples import Sample
+from rdfsearch.features.matrix import Features
+from rdfsearch.ranking.description import Clue, Measure, Trait
+
+NUMBER_NOISE = 0.12  # the width of Student's t with five degrees of freedom, on a facet's scale
+RANGE_BLUR = 0.04
+DETAIL_PRIOR = 3.0  # things that could be said of an entity beyond its record
+SIBLING_SHARE = 0.3  # of mistakes, those that are any value of the facet, however rare
+RIVALS, BYSTANDERS = 60, 30  # fitting weighs the described entity against the likeliest others and a random few
+
+
+@dataclass
+class Evidence:
+    """One clue against the data, before any fitted rate is applied."""
+
+    entities: np.ndarray  # those that it may be true of
+    support: np.ndarray  # for each of them: how much likelier it is than chance to prompt the clue; if denied, the fit
+    prevalence: float  # among the entities with a value for the facet
+
+
+@dataclass
+class NoisyWitness:
+    name: ClassVar[str] = "witness"
+
+    error: float = 0.15  # the chance that a clue is a mistake
+    unknown: float = 0.05  # what is left of a clue's support where the record has no value for its facet
+    denial_error: float = 0.1
+    sharpness: float = 1.0  # the inverse of the temperature
+
+    def log_odds(self, features: Features, clues: Sequence[Clue]) -> np.ndarray:
+        total = np.zeros(features.entity_count, np.float32)
+        for clue in clues:
+            self._add(total, features, clue, evidence(features, clue))
+        return total
+
+    def _add(self, total: np.ndarray, features: Features, clue: Clue, found: Evidence) -> None:
+        """Scores are relative to an entity with no value for the facet, so that only the others need touching."""
+        against, unknown = self._log_likelihood(np.zeros(2), np.array([True, False]), clue.absent, found.prevalence)
+        support = self._log_likelihood(found.support, True, clue.absent, found.prevalence)
+        total[features.known[clue.facet]] += np.float32(against - unknown)
+        total[found.entities] += support - np.float32(against)
+
+    def _log_likelihood(
+        self, support: np.ndarray, known: np.ndarray | bool, absent: bool, prevalence: np.ndarray | float
+    ) -> np.ndarray:
+        if absent:
+            lacking = (
+                1 - support if known is True else np.where(known, 1 - support, (1 - prevalence) * self.unknown**0.5)
+            )
+            return self.sharpness * np.log(self.denial_error + (1 - self.denial_error) * lacking)
+        fit = support if known is True else np.where(known, support, self.unknown)
+        return self.sharpness * np.log(self.error + (1 - self.error) * fit)
+
+    @classmethod
+    def fit(cls, features: Features, samples: Sequence[Sample]) -> "NoisyWitness":
+        from scipy.optimize import minimize
+
+        if not samples:
+            return cls()
+        trials = _Trials(features, samples, cls())
+        start = cls()._free()
+
+        def loss(free: np.ndarray) -> float:
+            # The pull toward the defaults settles the rates that a small or uniform dataset says nothing about.
+            return trials.loss(cls._of(free)) + float(np.sum((free - start) ** 2)) / len(samples)
+
+        return cls._of(minimize(loss, start, method="L-BFGS-B", options={"maxiter": 15, "ftol": 1e-4}).x)
+
+    def _free(self) -> np.ndarray:
+        return np.append(logit(astuple(self)[:3]), np.log(self.sharpness))
+
+    @classmethod
+    def _of(cls, free: np.ndarray) -> "NoisyWitness":
+        return cls(*expit(free[:3]).tolist(), float(np.exp(free[3])))
+
+
+def evidence(features: Features, clue: Clue) -> Evidence:
+    entities, fit = _fit(features, clue)
+    known = features.known[clue.facet]
+    prevalence = float(fit.sum()) / len(known)
+    if clue.absent:
+        return Evidence(entities, fit, prevalence)
+    # Of an entity with few features, each is likelier to be mentioned.
+    mention = fit / (features.detail[entities] + DETAIL_PRIOR)
+    if isinstance(clue, Trait):
+        siblings = features.of_facet(clue.facet)
+        typical = features.holders.sizes[siblings.start : siblings.stop].mean() / len(entities)
+        chance = float(mention.sum()) * (1 - SIBLING_SHARE + SIBLING_SHARE * typical)
+    else:
+        chance = float(mention.sum()) + 0.1 / (features.detail[known[0]] + DETAIL_PRIOR)
+    return Evidence(entities, mention * np.float32(len(known) / chance), prevalence)
+
+
+def _fit(features: Features, clue: Clue) -> tuple[np.ndarray, np.ndarray]:
+    """The entities that a clue may be true of, and how well it fits each, up to 1."""
+    if isinstance(clue, Trait):
+        holders = features.holders[clue.feature]
+        return holders, np.ones(len(holders), np.float32)
+    entities, fit = features.numbers[clue.facet], _nearness(features, clue)
+    if len(entities) == len(features.known[clue.facet]):
+        return entities, fit
+    starts = np.flatnonzero(firsts(entities))
+    return entities[starts], np.maximum.reduceat(fit, starts)
+
+
+def _nearness(features: Features, clue: Measure) -> np.ndarray:
+    scale, positions = features.scale(clue.facet), features.positions_of(clue.facet)
+    low, high = (np.float32(np.clip(scale.position(bound), -1e4, 1e4)) for bound in (clue.low, clue.high))
+    distance = np.maximum(np.maximum(low - positions, positions - high), 0)
+    distance /= NUMBER_NOISE if clue.is_estimate else RANGE_BLUR
+    root = 1 / (1 + distance * distance / 5)
+    return root * root * root
+
+
+class _Trials:
+    """Samples laid out as clue × candidate tables, so that trying other rates costs one pass over them."""
+
+    def __init__(self, features: Features, samples: Sequence[Sample], model: NoisyWitness) -> None:
+        random = np.random.default_rng(0)
+        count = features.entity_count
+        rows, owners = [], []
+        for number, sample in enumerate(samples):
+            found = [evidence(features, clue) for clue in sample.clues]
+            scores = np.zeros(count, np.float32)
+            for clue, against_data in zip(sample.clues, found, strict=True):
+                model._add(scores, features, clue, against_data)
+            candidates = self._candidates(scores, sample.entity, random)
+            for clue, against_data in zip(sample.clues, found, strict=True):
+                support = _looked_up(against_data.entities, against_data.support, candidates)
+                holders = features.known[clue.facet]
+                known = _looked_up(holders, np.broadcast_to(True, len(holders)), candidates)
+                known[0] &= clue.facet != sample.gap
+                rows.append((support.astype(float), known, clue.absent, against_data.prevalence))
+                owners.append(number)
+        self.support, self.known, self.absent, self.prevalence = map(np.array, zip(*rows, strict=True))
+        self.starts = np.flatnonzero(firsts(np.array(owners)))
+        self.multiplicity = np.ones(self.support.shape[1])
+        self.multiplicity[RIVALS + 1 :] = max(count - RIVALS - 1, 0) / BYSTANDERS
+
+    @staticmethod
+    def _candidates(scores: np.ndarray, entity: int, random: np.random.Generator) -> np.ndarray:
+        scores[entity] = np.inf
+        leaders = best(scores, RIVALS + 1)
+        if len(scores) == len(leaders):
+            return leaders
+        draws = random.integers(len(scores) - len(leaders), size=BYSTANDERS)
+        return np.concatenate(
+            [leaders, draws + np.searchsorted(np.sort(leaders) - np.arange(len(leaders)), draws, "right")]
+        )
+
+    def loss(self, model: NoisyWitness) -> float:
+        cells = np.empty(self.support.shape)
+        for absent in (False, True):
+            rows = self.absent == absent
+            cells[rows] = model._log_likelihood(
+                self.support[rows], self.known[rows], absent, self.prevalence[rows, None]
+            )
+        scores = np.add.reduceat(cells, self.starts)
+        return float(np.mean(logsumexp(scores, axis=1, b=self.multiplicity) - scores[:, 0]))
+
+
+def _looked_up(entities: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    at = np.minimum(np.searchsorted(entities, wanted.astype(entities.dtype)), len(entities) - 1)
+    return values[at] * (entities[at] == wanted)

@@ -1,0 +1,126 @@
+"""What a curator does to a dataset. Each verb changes the truth; a build follows from it."""
+
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import IO
+
+from django.db import transaction
+from django.db.models import F
+
+from kxsite.files import originals
+from kxsite.jobs.queue import cancel_all, enqueue
+from rdfsearch.models import Dataset, SourceFile
+
+BUILD_JOB = "rdfsearch.build"
+PICTURES_JOB = "rdfsearch.pictures"
+State = SourceFile.State
+
+
+@dataclass
+class Intake:
+    added: list[SourceFile] = field(default_factory=list)
+    changed: list[SourceFile] = field(default_factory=list)  # known bytes, back in use or with another base
+    unchanged: list[SourceFile] = field(default_factory=list)
+    namesakes: list[str] = field(default_factory=list)  # added beside a different file of the same name
+
+
+def store_files(dataset: Dataset, files: Iterable[tuple[str, IO[bytes]]]) -> list[originals.Original]:
+    """The slow half of an upload, which needs no transaction."""
+    return [originals.store(dataset.folder / "originals", name, content) for name, content in files]
+
+
+@transaction.atomic
+def add_sources(dataset: Dataset, stored: list[originals.Original], base: str = "", replace: bool = False) -> Intake:
+    _lock(dataset)
+    known = {source.digest: source for source in dataset.sources.all()}
+    intake = Intake()
+    for original in {original.digest: original for original in reversed(stored)}.values():
+        source = known.get(original.digest)
+        if source is None:
+            source = SourceFile(dataset=dataset, base=base, replaces_namesakes=replace, **vars(original))
+            intake.added.append(source)
+        elif source.state != State.IN_USE or base not in ("", source.base) or (replace and _has_namesake(source)):
+            source.state, source.base, source.replaces_namesakes = State.IN_USE, base or source.base, replace
+            source.statement_count = source.replaced_by = None
+            source.save()
+            intake.changed.append(source)
+        else:
+            intake.unchanged.append(source)
+    if not replace:
+        names = {source.name for source in known.values() if source.state == State.IN_USE}
+        intake.namesakes = sorted(names & {source.name for source in intake.added})
+    SourceFile.objects.bulk_create(intake.added, batch_size=500)
+    if intake.added or intake.changed:
+        revise(dataset)
+    return intake
+
+
+@transaction.atomic
+def unpublish_source(source: SourceFile) -> None:
+    SourceFile.objects.filter(pk=source.pk).update(state=State.UNPUBLISHED, replaces_namesakes=False)
+    rebuild(source.dataset, withdrawal=bool(source.statement_count != 0 and source.state == State.IN_USE))
+
+
+@transaction.atomic
+def restore_source(source: SourceFile) -> None:
+    """Put a file back in use. If it had been replaced, what replaced it steps aside."""
+    if source.replaced_by and source.replaced_by.state == State.IN_USE:
+        SourceFile.objects.filter(pk=source.replaced_by.pk).update(state=State.UNPUBLISHED)
+    SourceFile.objects.filter(pk=source.pk).update(state=State.IN_USE, replaced_by=None)
+    rebuild(source.dataset)
+
+
+@transaction.atomic
+def delete_source(source: SourceFile) -> None:
+    if source.statement_count != 0 and source.state == State.IN_USE:
+        rebuild(source.dataset, withdrawal=True)
+    path = source.path
+    source.delete()
+    transaction.on_commit(lambda: path.unlink(missing_ok=True))
+
+
+@transaction.atomic
+def choose_class(dataset: Dataset, wanted_class: str) -> None:
+    Dataset.objects.filter(pk=dataset.pk).update(wanted_class=wanted_class)
+    rebuild(dataset)
+
+
+def set_public(dataset: Dataset, is_public: bool) -> None:
+    Dataset.objects.filter(pk=dataset.pk).update(is_public=is_public)
+
+
+@transaction.atomic
+def delete_dataset(dataset: Dataset) -> None:
+    cancel_all(dataset.job_subject)
+    folder = dataset.folder
+    dataset.delete()
+    transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
+
+
+@transaction.atomic
+def rebuild(dataset: Dataset, withdrawal: bool = False) -> None:
+    revise(dataset, withdrawal)
+    queue_build(dataset)
+
+
+def revise(dataset: Dataset, withdrawal: bool = False) -> None:
+    """After a withdrawal, visitors are not shown the dataset until a build without that data is live."""
+    marks = {"withdrawal_revision": F("revision") + 1} if withdrawal else {}
+    Dataset.objects.filter(pk=dataset.pk).update(revision=F("revision") + 1, **marks)
+
+
+def queue_build(dataset: Dataset) -> None:
+    enqueue(BUILD_JOB, dataset.job_subject, f"Import and train {dataset.title}"[:200], {"dataset": dataset.pk})
+
+
+def queue_pictures(dataset: Dataset) -> None:
+    enqueue(PICTURES_JOB, dataset.job_subject, f"Fetch pictures for {dataset.title}"[:200], {"dataset": dataset.pk})
+
+
+def _lock(dataset: Dataset) -> None:
+    Dataset.objects.select_for_update().get(pk=dataset.pk)
+
+
+def _has_namesake(source: SourceFile) -> bool:
+    return source.dataset.sources.filter(name=source.name, state=State.IN_USE).exclude(pk=source.pk).exists()

@@ -1,0 +1,74 @@
+"""Name the facets, and judge which are worth asking a person about."""
+
+import re
+from hashlib import blake2b
+
+import numpy as np
+
+from kxsite.files.arrays import distinct, pack, unpack
+from rdfsearch.features.matrix import Facet
+from rdfsearch.features.paths import LIST_MEMBER, Facts, Path
+from rdfsearch.graph import vocabulary
+from rdfsearch.graph.labels import Labels
+from rdfsearch.graph.tensor import Graph
+from rdfsearch.graph.terms import is_code, local_name
+
+# With fewer entities than this, values that nobody shares may still be traits rather than identifiers.
+FEW_ENTITIES = 20
+SHARED_SHARE = 0.2
+REPEATED_SHARE = 0.6
+
+
+def facet_of(graph: Graph, labels: Labels, paths: list[Path]) -> Facet:
+    keys = [blake2b("/".join(path).encode(), digest_size=5).hexdigest() for path in paths]
+    steps = [_step_label(graph, labels, step) for step in paths[0] if step != LIST_MEMBER]
+    steps[1:] = [label for label, step in zip(steps[1:], paths[0][1:], strict=False) if not _is_transparent(step)]
+    label = " › ".join([steps[0], steps[-1]] if len(steps) > 1 else steps)
+    return Facet(label, [list(path) for path in paths], keys, askable=not any(map(is_code, steps)))
+
+
+def usefulness(facts: Facts, facet_count: int, entity_count: int) -> np.ndarray:
+    """How well each facet divides the entities: zero for identifiers and for what is true of all of them."""
+    pairs, holders = np.unique(pack(facts.paths, facts.values), return_counts=True)
+    facets = unpack(pairs)[0]
+    known = np.bincount(unpack(distinct(pack(facts.paths, facts.entities)))[0], minlength=facet_count)
+    share = holders / np.maximum(known[facets], 1)
+    # The chance that the facet tells two entities apart, counting most the values that a person is likely to know.
+    dividing = np.bincount(facets, share * (1 - share) * np.sqrt(share), facet_count)
+    shared = np.bincount(facets, holders * (holders > 1), facet_count) / np.maximum(
+        np.bincount(facts.paths, minlength=facet_count), 1
+    )
+    is_trait = (shared >= SHARED_SHARE) | (entity_count < FEW_ENTITIES)
+    return np.sqrt(dividing) * known / entity_count * is_trait
+
+
+def repeats_others(facts: Facts, facets: list[Facet], entity_count: int) -> np.ndarray:
+    """Which inverse facets mostly group the entities as a forward one does, like "species of" beside "genus"."""
+    pairs, feature = np.unique(pack(facts.paths, facts.values), return_inverse=True)
+    facet = unpack(pairs)[0]
+    fingerprints = np.bincount(feature, np.random.default_rng(0).integers(1 << 32, size=entity_count)[facts.entities])
+    inverse = np.array([candidate.is_inverse for candidate in facets], bool)[facet]
+    repeated = inverse & np.isin(fingerprints, fingerprints[~inverse])
+    return np.bincount(facet, repeated, len(facets)) > REPEATED_SHARE * np.bincount(facet, minlength=len(facets))
+
+
+def _step_label(graph: Graph, labels: Labels, step: str) -> str:
+    predicate = graph.terms.find(step.removeprefix("^"))
+    assert predicate is not None
+    name = labels.name(graph, predicate)
+    name = re.sub(r"^(has|had|is|was) (?=.{3})", "", name, flags=re.IGNORECASE)
+    name = name[:1].upper() + name[1:]
+    if not step.startswith("^"):
+        return name
+    return (
+        f"Has {name[0].lower()}{name[1:-3]}"
+        if name.endswith(" of")
+        else f"{name} (in reverse)"
+        if " " in name
+        else f"{name} of"
+    )
+
+
+def _is_transparent(step: str) -> bool:
+    """Steps that add nothing to a facet's name: rdf:value, a container's rdf:_1, a blank node's label."""
+    return step == vocabulary.VALUE or local_name(step).startswith("_") or vocabulary.name_rank(step) is not None

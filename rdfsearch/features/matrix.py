@@ -1,0 +1,111 @@
+"""The entity × feature matrix, as searches read it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from kxsite.files.arrays import Rows, best
+from kxsite.language.words import folded
+from rdfsearch.features.numbers import Scale
+from rdfsearch.features.paths import LIST_MEMBER
+
+
+@dataclass
+class Facet:
+    label: str
+    paths: list[list[str]]  # all that were merged; the label comes from the first
+    keys: list[str]  # one for each path
+    askable: bool
+    scale: Scale | None = None  # of a numeric facet
+    is_year: bool = False
+
+    @property
+    def key(self) -> str:
+        return self.keys[0]
+
+    @property
+    def predicates(self) -> list[str]:
+        """The IRIs that name this facet by themselves."""
+        return [path[0][1:-1] for path in self.paths if path[0].startswith("<") and path[1:] in ([], [LIST_MEMBER])]
+
+    @property
+    def is_inverse(self) -> bool:
+        return self.paths[0][0].startswith("^")
+
+
+@dataclass
+class Features:
+    """A feature is a facet with one value. Features are sorted by facet, and facets by how useful they are."""
+
+    facets: list[Facet]
+    facet: np.ndarray  # of each feature
+    value: np.ndarray  # of each feature, as a term
+    listed: np.ndarray  # whether a feature is offered to visitors
+    canonical: np.ndarray  # term → the twin that stands for it
+    spellings: Rows  # feature → the terms in the data that lead to it: twins and narrower values
+    holders: Rows  # feature → entities
+    traits: Rows  # entity → features; the value is False for one that a narrower value only implies
+    known: Rows  # facet → the entities that have any value for it
+    numbers: Rows  # numeric facet → entities, once for each of their numbers
+    positions: np.ndarray  # those numbers, on their facet's scale
+    detail: np.ndarray  # how many things a person could say of each entity
+
+    @property
+    def entity_count(self) -> int:
+        return len(self.traits)
+
+    def of_facet(self, facet: int) -> range:
+        return range(self._facet_starts[facet], self._facet_starts[facet + 1])
+
+    def find(self, facet: int, term: int) -> int | None:
+        span = self.of_facet(facet)
+        at = span.start + int(np.searchsorted(self.value[span.start : span.stop], self.canonical[term]))
+        return at if at in span and self.value[at] == self.canonical[term] else None
+
+    def commonest(self, facet: int, count: int) -> list[int]:
+        """A facet's offered features."""
+        span = self.of_facet(facet)
+        offered = span.start + np.flatnonzero(self.listed[span.start : span.stop])
+        return offered[best(self.holders.sizes[offered], count)].tolist()
+
+    def positions_of(self, facet: int) -> np.ndarray:
+        return self.positions[self.numbers.offsets[facet] : self.numbers.offsets[facet + 1]]
+
+    def numbers_of(self, entity: int) -> dict[int, list[float]]:
+        """An entity's numbers, by facet."""
+        found: dict[int, list[float]] = {}
+        for facet, number in zip(self._by_entity[entity].tolist(), self._by_entity.values_of(entity), strict=True):
+            found.setdefault(facet, []).append(float(number))
+        return found
+
+    def scale(self, facet: int) -> Scale:
+        scale = self.facets[facet].scale
+        assert scale is not None
+        return scale
+
+    @cached_property
+    def facet_by_key(self) -> dict[str, int]:
+        return {key: number for number, facet in enumerate(self.facets) for key in facet.keys}
+
+    @cached_property
+    def facets_by_predicate(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for number, facet in enumerate(self.facets):
+            for predicate in facet.predicates:
+                found.setdefault(predicate, []).append(number)
+        return found
+
+    @cached_property
+    def facet_words(self) -> list[str]:
+        """Each facet's name, folded, with a space before every word."""
+        return [f" {folded(facet.label)}" for facet in self.facets]
+
+    @cached_property
+    def _facet_starts(self) -> list[int]:
+        return np.searchsorted(self.facet, np.arange(len(self.facets) + 1)).tolist()
+
+    @cached_property
+    def _by_entity(self) -> Rows:
+        facets = np.repeat(np.arange(len(self.facets)), self.numbers.sizes)
+        return Rows.of(self.entity_count, self.numbers.columns, facets, self.numbers.values)

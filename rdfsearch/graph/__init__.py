@@ -1,0 +1,1 @@
+"""A graph as arrays, and what its nodes are called."""

@@ -1,0 +1,126 @@
+"""Which of a graph's nodes are the things that people search for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kxsite.files.arrays import Rows, distinct, firsts, pack, unpack
+from rdfsearch.graph import vocabulary
+from rdfsearch.graph.hierarchy import ancestors
+from rdfsearch.graph.labels import NONE, Labels
+from rdfsearch.graph.tensor import Graph
+from rdfsearch.graph.terms import iri_of, node_term
+
+EVERYTHING = "*"
+CHOICES_OFFERED = 50
+UNLABELLED_WEIGHT = 0.25
+LEADING_SHARE = 0.4
+PEER_RICHNESS = 0.4
+PEER_SHARE = 0.02
+
+
+class UnknownClassError(ValueError):
+    pass
+
+
+@dataclass
+class ClassChoice:
+    iri: str
+    label: str
+    count: int
+
+
+@dataclass
+class Scope:
+    """The class that is searched, or EVERYTHING, and what else the curator could choose."""
+
+    entities: np.ndarray
+    chosen: str
+    choices: list[ClassChoice]
+
+    @classmethod
+    def of(cls, graph: Graph, labels: Labels, wanted: str = "") -> "Scope":
+        members = _members(graph)
+        richness = _richness(graph, labels)
+        classes = np.repeat(np.arange(len(members)), members.sizes)
+        totals = np.bincount(classes, richness[members.columns], len(members))
+        ranked = [number for number in np.argsort(-totals, kind="stable")[:CHOICES_OFFERED] if members.sizes[number]]
+        choices = [ClassChoice(iri_of(graph.terms[n]), labels.name(graph, n), len(members[n])) for n in ranked]
+        if not wanted:
+            stands_out = ranked and _stands_out(graph, members, richness, ranked)
+            wanted = choices[0].iri if stands_out else EVERYTHING
+        if wanted == EVERYTHING:
+            return cls(_named_subjects(graph, labels), EVERYTHING, choices)
+        number = graph.terms.find(node_term(wanted))
+        if number is None or not len(members[number]):
+            offered = ", ".join(choice.iri for choice in choices[:5]) or "none"
+            raise UnknownClassError(f"Nothing in the data has the type {wanted}. Its main classes are: {offered}.")
+        return cls(members[number], wanted, choices)
+
+    def entity_of(self, term: int) -> int | None:
+        at = int(np.searchsorted(self.entities, np.int32(term)))
+        return at if at < len(self.entities) and self.entities[at] == term else None
+
+
+def _members(graph: Graph) -> Rows:
+    """class → its instances and those of its subclasses."""
+    typed = (
+        graph.using([vocabulary.TYPE]) & (graph.objects >= graph.literal_count) & (graph.objects < graph.first_blank)
+    )
+    nodes, classes = graph.subjects[typed], graph.objects[typed]
+    up = graph.using([vocabulary.SUBCLASS_OF]) & (graph.objects < graph.first_blank)
+    above = ancestors(len(graph.terms), graph.subjects[up], graph.objects[up], classes)
+    which, cells = above.gather(classes)
+    pairs = distinct(np.concatenate([pack(classes, nodes), pack(above.columns[cells], nodes[which])]))
+    return Rows.of(len(graph.terms), *unpack(pairs))
+
+
+def _richness(graph: Graph, labels: Labels) -> np.ndarray:
+    """How much is said of each node: statements times distinct predicates, so that bare documents count little."""
+    count = len(graph.terms)
+    telling = ~graph.using([vocabulary.TYPE])
+    statements = np.bincount(graph.subjects, telling, count)
+    predicates = np.bincount(graph.subjects, telling & firsts(graph.subjects, graph.predicates), count)
+    richness = statements * predicates * np.where(labels.label == NONE, UNLABELLED_WEIGHT, 1)
+    richness[labels.is_name_node | _is_schema(graph)] *= 1e-6  # they lead only where there is nothing else
+    return richness
+
+
+def _stands_out(graph: Graph, members: Rows, richness: np.ndarray, ranked: list[int]) -> bool:
+    """A class stands out if most is said of it and it has no peers, as birds have in mammals but not in habitats."""
+    leaders = members[ranked[0]]
+    weight = richness[leaders].sum()
+    if weight < LEADING_SHARE * richness.sum():
+        return False
+    is_leader = graph.mask(leaders)
+    is_value = graph.mask(graph.objects[is_leader[graph.subjects]])
+    is_part = is_value & (np.bincount(graph.objects, minlength=len(is_value)) == 1)  # a work's production, say
+    is_value[graph.objects[is_part[graph.subjects]]] = True
+    untyped = np.flatnonzero((richness > 0) & ~graph.mask(members.columns))
+    for group in (untyped, *(members[number] for number in ranked[1:])):
+        others = group[~is_leader[group]]
+        if richness[others].sum() <= PEER_SHARE * weight or is_value[others].mean() >= 0.5:
+            continue
+        if richness[others].mean() >= PEER_RICHNESS * weight / len(leaders):
+            return False
+    return True
+
+
+def _named_subjects(graph: Graph, labels: Labels) -> np.ndarray:
+    subjects = distinct(graph.subjects)
+    is_root = ~graph.mask(graph.objects)[subjects]
+    named = (subjects < graph.first_blank) | (labels.label[subjects] != NONE) | is_root
+    things = subjects[named & ~labels.is_name_node[subjects] & ~_is_schema(graph)[subjects]]
+    return things if len(things) else subjects
+
+
+def _is_schema(graph: Graph) -> np.ndarray:
+    """Which nodes are the dataset's own classes and properties."""
+    typed = graph.using([vocabulary.TYPE])
+    classes = distinct(graph.objects[typed]).tolist()
+    individuals = ("#Thing>", "#NamedIndividual>", "#Resource>")
+    spellings = {number: graph.terms[number] for number in classes}
+    meta = [
+        n for n, s in spellings.items() if s.startswith(vocabulary.SCHEMA_NAMESPACES) and not s.endswith(individuals)
+    ]
+    return graph.mask(graph.subjects[typed & graph.mask(meta)[graph.objects]]) | graph.mask(list(graph.used_predicates))

@@ -1,0 +1,133 @@
+"""What each node is called, how it is described and what pictures it, in whichever vocabulary the data uses."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from kxsite.files.arrays import Rows, firsts
+from rdfsearch.graph import vocabulary
+from rdfsearch.graph.tensor import Graph
+from rdfsearch.graph.terms import is_code, is_literal, language_of, local_name, text_of, web_address, words_from
+
+NONE = -1
+ENGLISH, NO_LANGUAGE, OTHER_LANGUAGE = 0, 1, 2
+
+
+@dataclass
+class Labels:
+    """`label`, `description` and `picture` give each term's best one, as a term, or NONE."""
+
+    label: np.ndarray
+    description: np.ndarray
+    picture: np.ndarray
+    names: Rows  # node → all of its names, in every language, with the rank of the predicate that gave each
+    language: np.ndarray  # of each literal: ENGLISH, NO_LANGUAGE or OTHER_LANGUAGE
+    is_name_node: np.ndarray  # nodes that only hold another's name, as in SKOS-XL
+
+    @classmethod
+    def of(cls, graph: Graph) -> "Labels":
+        language = np.array([_language_rank(term) for term in graph.terms.unpacked[: graph.literal_count]], np.int8)
+        naming = ranks(graph, vocabulary.name_rank)
+        literal = _has_text(graph)[graph.objects]
+        direct = np.flatnonzero((naming != NONE) & literal)
+        linking = name_links(graph)
+        link, text = _linked_names(graph, linking, literal & (naming != NONE) & (naming < vocabulary.FIRST_ALTERNATIVE))
+        nodes = graph.subjects[np.concatenate([direct, link])]
+        texts = np.concatenate([graph.objects[direct], text])
+        rank = naming[np.concatenate([direct, link])]
+        is_linked = np.arange(len(nodes)) >= len(direct)
+        label = _choose(graph, nodes, texts, rank >= vocabulary.FIRST_ALTERNATIVE, language[texts], is_linked, rank)
+        names = Rows.of(len(graph.terms), nodes, texts, rank)
+        is_name_node = graph.mask(graph.objects[linking])
+        return cls(label, _descriptions(graph, language, literal), _pictures(graph), names, language, is_name_node)
+
+    def name(self, graph: Graph, term: int) -> str:
+        """Words for any term."""
+        spelling = graph.terms[term if self.label[term] == NONE else self.label[term]]
+        if is_literal(spelling):
+            return " ".join(text_of(spelling).split())
+        if spelling.startswith(f"<{vocabulary.WIKIDATA}"):
+            return self._wikidata_property(graph, local_name(spelling))
+        return words_from(spelling)
+
+    def is_worded(self, graph: Graph, term: int) -> bool:
+        """Whether a term's name is words, rather than a code or a file name out of its IRI."""
+        return self.label[term] != NONE or term < graph.literal_count or not is_code(self.name(graph, term))
+
+    def other_names(self, graph: Graph, node: int) -> list[str]:
+        """A node's further names that a reader of its label can read, best first."""
+        texts, rank = self.names[node], self.names.values_of(node)
+        shown = (rank != vocabulary.HIDDEN_NAME) & (self.language[texts] != OTHER_LANGUAGE)
+        names = [self.name(graph, text) for text in texts[shown][np.argsort(rank[shown], kind="stable")]]
+        label = self.name(graph, node).casefold()
+        return [name for name in dict.fromkeys(names) if name.casefold() != label]
+
+    def _wikidata_property(self, graph: Graph, code: str) -> str:
+        described = graph.terms.find(f"<http://www.wikidata.org/entity/{code}>")
+        if described is not None and self.label[described] != NONE:
+            return self.name(graph, described)
+        return vocabulary.WIKIDATA_PROPERTIES.get(code, code)
+
+
+def ranks(graph: Graph, rank_of: Callable[[str], int | None]) -> np.ndarray:
+    """The rank of each statement's predicate, or NONE."""
+    table = np.full(len(graph.terms), NONE, np.int8)
+    for number, predicate in graph.used_predicates.items():
+        if (rank := rank_of(predicate)) is not None:
+            table[number] = rank
+    return table[graph.predicates]
+
+
+def name_links(graph: Graph) -> np.ndarray:
+    """Statements that point to a node holding a name. A record `label` that many albums share is not one."""
+    links = np.flatnonzero((ranks(graph, vocabulary.name_rank) != NONE) & (graph.objects >= graph.literal_count))
+    is_shared = np.bincount(graph.objects, minlength=len(graph.terms))[graph.objects[links]] > 1
+    predicates = graph.predicates[links]
+    return links[2 * np.bincount(predicates, is_shared)[predicates] < np.bincount(predicates)[predicates]]
+
+
+def _linked_names(graph: Graph, links: np.ndarray, is_label: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    which, statements = graph.about(graph.objects[links])
+    holds_text = is_label | (graph.using(vocabulary.NAME_NODE_TEXT) & (graph.objects < graph.literal_count))
+    kept = holds_text[statements]
+    return links[which[kept]], graph.objects[statements[kept]]
+
+
+def _descriptions(graph: Graph, language: np.ndarray, literal: np.ndarray) -> np.ndarray:
+    rank = ranks(graph, vocabulary.description_rank)
+    found = (rank != NONE) & literal
+    texts = graph.objects[found]
+    return _choose(
+        graph, graph.subjects[found], texts, language[texts], rank[found], -np.diff(graph.terms.offsets)[texts]
+    )
+
+
+def _pictures(graph: Graph) -> np.ndarray:
+    rank = ranks(graph, vocabulary.picture_rank)
+    terms = graph.terms.unpacked
+    found = np.array([at for at in np.flatnonzero(rank != NONE) if web_address(terms[graph.objects[at]])], int)
+    return _choose(graph, graph.subjects[found], graph.objects[found], rank[found])
+
+
+def _choose(graph: Graph, nodes: np.ndarray, values: np.ndarray, *costs: np.ndarray) -> np.ndarray:
+    """For each node, the value with the lowest costs, the first of which matters most."""
+    order = np.lexsort((values, *reversed(costs), nodes))
+    winners = order[firsts(nodes[order])]
+    chosen = np.full(len(graph.terms), NONE, np.int32)
+    chosen[nodes[winners]] = values[winners]
+    return chosen
+
+
+def _has_text(graph: Graph) -> np.ndarray:
+    has_text = np.zeros(len(graph.terms), bool)
+    literals = graph.terms.unpacked[: graph.literal_count]
+    has_text[: len(literals)] = [term[1] not in '" \\' or bool(text_of(term).strip()) for term in literals]
+    return has_text
+
+
+def _language_rank(literal: str) -> int:
+    if literal.endswith('"@en'):
+        return ENGLISH
+    language = language_of(literal).partition("-")[0]
+    return {"en": ENGLISH, "": NO_LANGUAGE, "mul": NO_LANGUAGE}.get(language, OTHER_LANGUAGE)

@@ -1,0 +1,83 @@
+"""Terms, which KX holds in their N-Triples spelling."""
+
+import json
+import re
+from hashlib import blake2b
+from urllib.parse import unquote
+
+LONGEST_VALUE_BYTES = 160  # longer literals are prose: searched as words, not offered as features
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CIDOC_NUMBER = re.compile(r"^[EP]\d+[a-z]?_(?=[A-Za-z])")
+_CODE = re.compile(
+    r"[A-Za-z]{0,8}[ _.:-]?\d{3,}[\d _.:-]*|[A-Z]\d+|[\d _.:-]*|.*[0-9a-fA-F]{8}[0-9a-fA-F-]{8}.*|.*\.(?i:jpe?g|gif|png|svg|pdf|html?|mp[34])"
+)
+
+
+def is_literal(term: str) -> bool:
+    return term.startswith('"')
+
+
+def iri_of(term: str) -> str:
+    """The IRI of a node, or a blank node's `_:` name."""
+    return term[1:-1] if term.startswith("<") else term
+
+
+def node_term(iri: str) -> str:
+    return iri if iri.startswith("_:") else f"<{iri}>"
+
+
+def text_of(literal: str) -> str:
+    quoted = literal[: literal.rindex('"') + 1]
+    # Canonical N-Triples uses only the escapes that JSON has.
+    return json.loads(quoted, strict=False) if "\\" in quoted else quoted[1:-1]
+
+
+def language_of(literal: str) -> str:
+    suffix = literal[literal.rindex('"') + 1 :]
+    return suffix[1:].lower() if suffix.startswith("@") else ""
+
+
+def datatype_of(literal: str) -> str:
+    """The local name of a literal's datatype, such as "integer"."""
+    suffix = literal[literal.rindex('"') + 1 :]
+    return local_name(suffix[2:]) if suffix.startswith("^^") else ""
+
+
+def web_address(term: str) -> str | None:
+    """The term as something to link to. Other schemes, such as `javascript:`, never become links."""
+    address = text_of(term) if is_literal(term) else iri_of(term)
+    return address if re.fullmatch(r"https?://\S+", address, re.IGNORECASE) else None
+
+
+def local_name(term: str) -> str:
+    return re.split(r"[#/]|(?<=[a-z]):(?!/)", iri_of(term).rstrip("/#"))[-1]
+
+
+def words_from(term: str) -> str:
+    """A name for a node that has no label: `livesIn` is "Lives in", and `life/Red_fox#species` is "Red fox"."""
+    if term.startswith("_:"):
+        return "Unnamed"
+    document, _, fragment = iri_of(term).partition("#")
+    page = local_name(document)
+    # In `Red_fox#species` the page names the thing and the fragment only says what kind of thing it is.
+    names_page = fragment in ("this", "id", "it", "me") or (
+        fragment.islower() and page[:1].isupper() and "." not in page
+    )
+    name = unquote(page if names_page else local_name(term))
+    name = _CIDOC_NUMBER.sub("", name)
+    if "_" in name:
+        name = name.replace("_", " ")
+    else:
+        name = " ".join(word if word.isupper() else word.lower() for word in _WORD_BREAK.split(name))
+    name = " ".join(name.split())
+    return name[:1].upper() + name[1:] or "Unnamed"
+
+
+def is_code(name: str) -> bool:
+    """Whether a name made from an IRI tells a person nothing, like "Q11173"."""
+    return _CODE.fullmatch(name) is not None
+
+
+def key_of(term: str) -> bytes:
+    """A short name for a term, the same in every build, for use in addresses."""
+    return blake2b(term.encode(), digest_size=8).digest()

@@ -1,0 +1,118 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from django.core.exceptions import ValidationError
+from django.core.management.base import BaseCommand, CommandError
+from django.db import transaction
+
+from kxsite.files.originals import files_under
+from kxsite.jobs.models import Job
+from kxsite.jobs.queue import run_here
+from rdfsearch import curating
+from rdfsearch.forms import validate_base
+from rdfsearch.live import live_catalogue
+from rdfsearch.models import Dataset, SourceFile
+
+
+class Command(BaseCommand):
+    help = "Reads RDF into a dataset, new or existing, and trains it."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", help="the dataset's name in addresses")
+        parser.add_argument("paths", nargs="+", type=Path, metavar="path", help="a file, a folder, a .gz or a .zip")
+        parser.add_argument("--base", default="", metavar="IRI", help="what relative IRIs are resolved against")
+        parser.add_argument("--type", metavar="IRI", help="the class to search for, or * for everything")
+        parser.add_argument("--public", action="store_true", help="publish the dataset")
+        parser.add_argument("--replace", action="store_true", help="replace earlier files of the same name")
+
+    def handle(self, *args: Any, slug: str, paths: list[Path], base: str, **options: Any) -> None:
+        _check(slug, paths, base)
+        title = slug.replace("-", " ").replace("_", " ").capitalize()
+        dataset, is_new = Dataset.objects.get_or_create(slug=slug, defaults={"title": title})
+        try:
+            intake = self._load(dataset, paths, base, options["type"], options["replace"])
+        except (CommandError, KeyboardInterrupt):
+            if is_new:
+                curating.delete_dataset(dataset)
+            raise
+        if options["public"]:
+            curating.set_public(dataset, True)
+        self._summarise(Dataset.objects.get(pk=dataset.pk), intake)
+
+    def _load(
+        self, dataset: Dataset, paths: list[Path], base: str, wanted: str | None, replace: bool
+    ) -> curating.Intake:
+        try:
+            stored = curating.store_files(dataset, _opened(paths))
+        except OSError as error:
+            raise CommandError(f"{error.filename}: {error.strerror}") from error
+        if not stored:
+            raise CommandError(f"There are no files in {', '.join(map(str, paths))}.")
+        previous_class = dataset.wanted_class
+        with transaction.atomic():
+            intake = curating.add_sources(dataset, stored, base, replace)
+            if wanted not in (None, previous_class):
+                Dataset.objects.filter(pk=dataset.pk).update(wanted_class=wanted)
+                curating.revise(dataset)
+        failure = _build_if_due(dataset)
+        named = {original.digest for original in stored}
+        sources = [source for source in dataset.sources.order_by("name") if source.digest in named]
+        self._print_notes(sources)
+        if all(source.statement_count == 0 for source in sources):
+            failure = f"Nothing was loaded from {', '.join(source.name for source in sources[:5])}."
+        elif any(source.statement_count for source in sources) and failure.startswith("Nothing was loaded"):
+            failure = ""  # only the new files among them are unreadable
+        if failure:
+            Dataset.objects.filter(pk=dataset.pk).update(wanted_class=previous_class)
+            for source in dataset.sources.filter(pk__in=[source.pk for source in intake.added], statement_count=0):
+                curating.delete_source(source)
+            raise CommandError(failure)
+        return intake
+
+    def _print_notes(self, sources: list[SourceFile]) -> None:
+        for source in sources:
+            for note in source.report:
+                self.stdout.write("".join(c if c.isprintable() else repr(c)[1:-1] for c in str(note)))
+
+    def _summarise(self, dataset: Dataset, intake: curating.Intake) -> None:
+        counts = {"new": intake.added, "read again": intake.changed, "already there": intake.unchanged}
+        self.stdout.write(
+            "Files: " + ", ".join(f"{len(files):,} {name}" for name, files in counts.items() if files) + "."
+        )
+        for name in intake.namesakes:
+            self.stdout.write(f"{name} was added beside another file of that name. Use --replace to replace it.")
+        catalogue = live_catalogue(dataset)
+        kind = catalogue.scope.chosen.replace("*", "any") if catalogue else "none"
+        self.stdout.write(
+            f"{dataset.slug}: {dataset.statement_count:,} statements, {dataset.entity_count:,} entities to search "
+            f"(class: {kind}), {'public' if dataset.is_public else 'private'}, at {dataset.get_absolute_url()}"
+        )
+
+
+def _check(slug: str, paths: list[Path], base: str) -> None:
+    try:
+        Dataset._meta.get_field("slug").clean(slug, None)
+        validate_base(base)
+    except ValidationError as error:
+        raise CommandError(" ".join(error.messages)) from error
+    if missing := [str(path) for path in paths if not path.exists()]:
+        raise CommandError(f"No such file or folder: {', '.join(missing)}")
+
+
+def _opened(paths: list[Path]) -> Iterator[tuple[str, IO[bytes]]]:
+    for name, path in files_under(paths):
+        with path.open("rb") as content:
+            yield name, content
+
+
+def _build_if_due(dataset: Dataset) -> str:
+    """Returns why the build failed, if it did."""
+    dataset.refresh_from_db()
+    if dataset.build_revision == dataset.revision and live_catalogue(dataset):
+        return ""
+    curating.revise(dataset)
+    job = run_here(curating.BUILD_JOB, dataset.job_subject, f"Import and train {dataset.slug}", {"dataset": dataset.pk})
+    return "" if job.state == Job.State.DONE else job.error or "The import was cancelled."

@@ -1,0 +1,85 @@
+from pathlib import Path
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from kxsite.files.report import Note
+
+
+class Dataset(models.Model):
+    slug = models.SlugField(unique=True, max_length=80)
+    title = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    is_public = models.BooleanField("published", default=False)
+    wanted_class = models.TextField(blank=True, help_text="An IRI, * for everything, or empty to have one proposed.")
+    key = models.UUIDField(default=uuid4, unique=True, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    # Every change to the truth raises the revision. The build is the pointer that searches follow.
+    revision = models.PositiveIntegerField(default=0, editable=False)
+    withdrawal_revision = models.PositiveIntegerField(default=0, editable=False)
+    build = models.CharField(max_length=40, blank=True, editable=False)
+    build_revision = models.PositiveIntegerField(default=0, editable=False)
+    build_format = models.PositiveSmallIntegerField(default=0, editable=False)
+    entity_count = models.PositiveIntegerField(default=0, editable=False)
+    statement_count = models.PositiveBigIntegerField(default=0, editable=False)
+
+    class Meta:
+        ordering = ["title", "slug"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("datasets:search", args=[self.slug])
+
+    @property
+    def folder(self) -> Path:
+        return settings.DATA_DIR / "datasets" / self.key.hex
+
+    @property
+    def job_subject(self) -> str:
+        return f"dataset:{self.key.hex}"
+
+    @property
+    def build_holds_withdrawn_data(self) -> bool:
+        return self.build_revision < self.withdrawal_revision
+
+
+class SourceFile(models.Model):
+    """An uploaded original. An archive is one source."""
+
+    class State(models.TextChoices):
+        IN_USE = "in use"
+        UNPUBLISHED = "unpublished"
+        REPLACED = "replaced"
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="sources")
+    name = models.TextField()
+    digest = models.CharField(max_length=64)
+    size = models.PositiveBigIntegerField()
+    base = models.TextField("base IRI", blank=True)
+    state = models.CharField(max_length=12, choices=State, default=State.IN_USE)
+    # Files of the same name give way only once this one has proved readable.
+    replaces_namesakes = models.BooleanField(default=False)
+    replaced_by = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    statement_count = models.PositiveBigIntegerField(null=True, blank=True, help_text="Empty until it has been read.")
+    notes = models.JSONField(default=list, blank=True)
+    uploaded_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-pk"]
+        constraints = [models.UniqueConstraint(fields=["dataset", "digest"], name="same_bytes_are_one_source")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def path(self) -> Path:
+        return self.dataset.folder / "originals" / self.digest
+
+    @property
+    def report(self) -> list[Note]:
+        return [Note(**note) for note in self.notes]

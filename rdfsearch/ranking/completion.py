@@ -1,0 +1,44 @@
+"""Complete what a visitor has typed to the features that they may mean."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kxsite.files.arrays import Rows, Strings, best, distinct, pack, unpack
+from kxsite.language.words import words
+from rdfsearch.features.matrix import Features
+from rdfsearch.features.texts import names_of, plain_texts
+from rdfsearch.graph.labels import Labels
+from rdfsearch.graph.tensor import Graph
+
+
+@dataclass
+class Completions:
+    words: Strings  # sorted
+    values: Rows  # word → the terms with that word in one of their names, in any language
+
+    @classmethod
+    def of(cls, graph: Graph, labels: Labels, features: Features) -> "Completions":
+        values = distinct(features.value[features.listed])
+        which, names = names_of(labels, values)
+        split = [words(text) for text in plain_texts(graph, labels, names)]
+        running = [word for found in split for word in found]
+        vocabulary = sorted(set(running))
+        position = {word: at for at, word in enumerate(vocabulary)}
+        rows = np.fromiter(map(position.__getitem__, running), np.int32, len(running))
+        pairs = distinct(pack(rows, np.repeat(values[which], np.array(list(map(len, split)), int))))
+        return cls(Strings.of(vocabulary), Rows.of(len(vocabulary), *unpack(pairs)))
+
+    def complete(self, features: Features, typed: str, limit: int) -> np.ndarray:
+        """The commonest features in which each typed word starts a word of the value or of the facet's name."""
+        fits, names_value = features.listed.copy(), np.zeros(len(features.value), bool)
+        for word in dict.fromkeys(words(typed)):
+            span = self.words.starting(word)
+            has_word = np.zeros(len(features.canonical), bool)
+            has_word[self.values.columns[self.values.offsets[span.start] : self.values.offsets[span.stop]]] = True
+            in_value = has_word[features.value]
+            in_facet = np.array([f" {word}" in name for name in features.facet_words], bool)[features.facet]
+            fits &= in_value | in_facet
+            names_value |= in_value
+        found = np.flatnonzero(fits)
+        return found[best(features.holders.sizes[found] + names_value[found] * features.entity_count, limit)]

@@ -1,0 +1,54 @@
+"""What a visitor says about the thing that they are looking for."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from rdfsearch.features.matrix import Features
+
+# A stated number matches a recorded one this near to it on the facet's scale: within 25% for most measurements.
+NEAR = math.log(1.25)
+
+
+@dataclass(frozen=True)
+class Trait:
+    """The thing has, or lacks, a feature."""
+
+    facet: int
+    feature: int
+    absent: bool = False
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A number of the thing's is, or is not, in a range. Where `low` equals `high` it is about that much."""
+
+    facet: int
+    low: float
+    high: float
+    absent: bool = False
+
+    @property
+    def is_estimate(self) -> bool:
+        return self.low == self.high
+
+    def bounds(self, features: Features) -> tuple[float, float]:
+        """The recorded numbers that count as a match."""
+        if not self.is_estimate:
+            return self.low, self.high
+        scale = features.scale(self.facet)
+        centre = float(scale.position(self.low))
+        return min(self.low, scale.number(centre - NEAR)), max(self.high, scale.number(centre + NEAR))
+
+
+Clue = Trait | Measure
+
+
+def having(features: Features, clue: Clue) -> np.ndarray:
+    """The entities of which the data says what the clue names, whether the visitor affirms or denies it."""
+    if isinstance(clue, Trait):
+        return features.holders[clue.feature]
+    low, high = clue.bounds(features)
+    numbers = features.numbers.values_of(clue.facet)
+    return features.numbers[clue.facet][(numbers >= low) & (numbers <= high)]

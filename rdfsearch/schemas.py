@@ -1,0 +1,90 @@
+"""What the dataset API takes and gives."""
+
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
+
+from rdfsearch.features.numbers import LARGEST
+from rdfsearch.ranking.lookup import MAX_CLUES, MAX_TEXT
+
+Number = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
+Text = Annotated[str, Field(max_length=MAX_TEXT)]
+
+
+class FeatureIn(BaseModel):
+    """A predicate with a value or a range. An `id` names a feature, or a facet in place of a predicate."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    predicate: Text | None = None
+    id: Text | None = None
+    value: Text | StrictBool | Number | None = None
+    min: Number | None = None
+    max: Number | None = None
+    absent: bool = False
+
+    @model_validator(mode="after")
+    def names_a_feature(self) -> Self:
+        has_value = self.value is not None or self.min is not None or self.max is not None
+        if not self.id and not (self.predicate and has_value):
+            raise ValueError("give an id, or a predicate with a value, min or max")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError("min is above max")
+        return self
+
+
+class SearchIn(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    features: list[FeatureIn] = Field([], max_length=MAX_CLUES)
+    text: Text = ""
+    skip: list[Text] = Field([], max_length=1000, description="Predicates, or facet ids, not to ask about.")
+    model: str = Field("", description="Empty for the live model.")
+    limit: int = Field(10, ge=0, le=1000)
+
+
+class Result(BaseModel):
+    iri: str
+    label: str
+    probability: float
+    matching: list[int] = Field(description="Positions in the request's features, as are the next two.")
+    conflicting: list[int]
+    unknown: list[int]
+
+
+class Question(BaseModel):
+    id: str
+    predicate: str = Field(description="The facet's id, where no single predicate names it.")
+    value: str
+    label: str
+
+
+class SearchOut(BaseModel):
+    results: list[Result]
+    next_question: Question | None
+    exact_matches: int | None = Field(description="Entities that agree with every feature; null without features.")
+    unrecognised: list[int] = Field(
+        description="Positions of the features that the data does not have. They are ignored."
+    )
+
+
+class DatasetOut(BaseModel):
+    slug: str
+    title: str
+    description: str
+    entities: int
+
+
+class FacetOut(BaseModel):
+    id: str
+    label: str
+    predicates: list[str]
+    numeric: bool
+    entities: int
+
+
+class FeatureOut(BaseModel):
+    id: str
+    label: str
+    value: str
+    entities: int

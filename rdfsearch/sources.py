@@ -1,0 +1,74 @@
+"""Read a dataset's source files into one graph."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, field
+
+from kxsite.files.report import Note
+from kxsite.files.unpacking import unpack
+from rdfsearch.graph.tensor import Graph
+from rdfsearch.models import Dataset, SourceFile
+from rdfsearch.reading import DEFAULT_BASE, Document, read
+
+MAX_NOTES = 5000  # for one source, such as an archive of many files
+
+
+@dataclass
+class Reading:
+    """The sources as they were read, with new counts and notes that are not saved yet."""
+
+    sources: list[SourceFile]
+    first_read: list[SourceFile] = field(default_factory=list)
+    replaced: list[SourceFile] = field(default_factory=list)
+    changed: list[SourceFile] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> "Reading":
+        in_use = dataset.sources.filter(state=SourceFile.State.IN_USE)
+        return cls(list(in_use.order_by("-replaces_namesakes", "-pk")))
+
+    def graph(self, progress: Callable[[float], None] = lambda _: None) -> Graph:
+        return Graph.of(self._documents(progress))
+
+    def save(self) -> None:
+        SourceFile.objects.bulk_update(self.changed, ["statement_count", "notes", "replaces_namesakes"], batch_size=200)
+        for source in self.replaced:
+            SourceFile.objects.filter(pk=source.pk, state=SourceFile.State.IN_USE).update(
+                state=SourceFile.State.REPLACED, replaced_by=source.replaced_by, replaces_namesakes=False
+            )
+
+    def _documents(self, progress: Callable[[float], None]) -> Iterator[Document]:
+        total, done = sum(source.size for source in self.sources) or 1, 0
+        successors: dict[str, SourceFile] = {}
+        for source in self.sources:
+            if source.name in successors:
+                source.replaced_by = successors[source.name]
+                self.replaced.append(source)
+                continue
+            count, notes = 0, []
+            for member in unpack(source.path, source.name):
+                if isinstance(member, Note):
+                    notes.append(member)
+                    continue
+                document = read(member.name, member.data, source.base or DEFAULT_BASE)
+                progress((done + member.position * source.size) / total)
+                count += len(document.triples)
+                notes += document.notes
+                del member  # the bytes of a large file need not outlive their reading
+                yield document
+            done += source.size
+            if count and source.replaces_namesakes:
+                successors[source.name] = source
+            self._record(source, count, notes)
+
+    def _record(self, source: SourceFile, count: int, notes: list[Note]) -> None:
+        if not count and not notes:
+            notes = [Note("skipped", source.name, "it holds no files")]
+        if len(notes) > MAX_NOTES:
+            notes.sort(key=lambda note: note.action != "skipped")
+            notes[MAX_NOTES:] = [Note(notes[MAX_NOTES].action, source.name, f"{len(notes) - MAX_NOTES} more notes")]
+        if source.statement_count is None:
+            self.first_read.append(source)
+        outcome = count, [asdict(note) for note in notes], False
+        if outcome != (source.statement_count, source.notes, source.replaces_namesakes):
+            source.statement_count, source.notes, source.replaces_namesakes = outcome
+            self.changed.append(source)

@@ -1,0 +1,30 @@
+"""What happens to datasets when the site starts."""
+
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+
+from rdfsearch import curating
+from rdfsearch.models import Dataset
+
+DEMO = Path(__file__).parent / "demo" / "animals.ttl"
+
+
+def rebuild_outdated(**_: Any) -> None:
+    from rdfsearch.live import needs_building_again  # numpy and scipy would slow down every command's start
+
+    for dataset in filter(needs_building_again, Dataset.objects.all()):
+        curating.rebuild(dataset)
+
+
+@transaction.atomic
+def load_demo(**_: Any) -> None:
+    about = "100 well-known animals. Model-written sample data for trying KX, not a reference."
+    dataset, is_new = Dataset.objects.get_or_create(
+        slug="sample-animals", defaults={"title": "Animals (sample)", "description": about, "is_public": True}
+    )
+    if is_new:
+        with DEMO.open("rb") as content:
+            curating.add_sources(dataset, curating.store_files(dataset, [(DEMO.name, content)]))
+        curating.queue_build(dataset)

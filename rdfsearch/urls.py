@@ -1,0 +1,19 @@
+from django.urls import path
+
+from rdfsearch.views import entities, managing, search
+
+app_name = "datasets"
+# Names that are not a dataset's start with "~", which no slug can.
+urlpatterns = [
+    path("", search.index, name="index"),
+    path("~upload/", managing.upload, name="upload"),
+    path("<slug:slug>/", search.search, name="search"),
+    path("<slug:slug>/suggestions", search.suggestions, name="suggestions"),
+    path("<slug:slug>/facets/<slug:key>", search.facet_values, name="facet"),
+    path("<slug:slug>/entities/<slug:key>", entities.entity, name="entity"),
+    path("<slug:slug>/pictures/<slug:key>", entities.picture, name="picture"),
+    path("<slug:slug>/manage/", managing.manage, name="manage"),
+    path("<slug:slug>/manage/change", managing.change, name="change"),
+    path("<slug:slug>/manage/export.nt", managing.export, name="export"),
+    path("<slug:slug>/manage/files/<int:pk>", managing.source, name="source"),
+]

@@ -1,0 +1,74 @@
+"""An entity as a list shows it."""
+
+import zlib
+from dataclasses import dataclass, field
+
+from django.urls import reverse
+from django.utils.text import Truncator
+
+from rdfsearch.catalogue import Catalogue
+from rdfsearch.models import Dataset
+from rdfsearch.pictures import picture_key, picture_path
+from rdfsearch.ranking.answers import Answer
+from rdfsearch.ranking.verdicts import Verdict
+from rdfsearch.views.state import SearchState
+
+PLACEHOLDER_TINTS = 6
+SUMMARY_LENGTH = 170
+
+
+@dataclass
+class Card:
+    name: str
+    subtitle: str
+    description: str
+    url: str
+    picture: str | None
+    probability: float = 0.0
+    reasons: list[tuple[str, str]] = field(default_factory=list)  # verdict, and what it is about
+
+    @property
+    def summary(self) -> str:
+        return Truncator(self.description[: 2 * SUMMARY_LENGTH]).chars(SUMMARY_LENGTH)
+
+    @property
+    def initial(self) -> str:
+        return next((letter.upper() for letter in self.name if letter.isalnum()), "·")
+
+    @property
+    def tint(self) -> int:
+        return zlib.crc32(self.name.encode()) % PLACEHOLDER_TINTS
+
+    @property
+    def chance(self) -> str:
+        """Never 0% or 100%: the data, or the visitor, may be wrong."""
+        percent = round(100 * self.probability)
+        return "<1%" if percent < 1 else ">99%" if percent > 99 else f"{percent}%"
+
+
+def card_of(dataset: Dataset, catalogue: Catalogue, entity: int) -> Card:
+    node = catalogue.node(entity)
+    address = catalogue.picture_address(node)
+    has_copy = address and picture_path(dataset, picture_key(address)).exists()
+    return Card(
+        name=catalogue.entity_name(entity),
+        subtitle=next(iter(catalogue.labels.other_names(catalogue.graph, node)), ""),
+        description=catalogue.description(node),
+        url=reverse("datasets:entity", args=[dataset.slug, catalogue.graph.key(node)]),
+        picture=reverse("datasets:picture", args=[dataset.slug, catalogue.graph.key(node)]) if has_copy else None,
+    )
+
+
+def result_cards(dataset: Dataset, state: SearchState, found: Answer) -> list[Card]:
+    names = [state.name_of(clue) for clue in state.clues]
+    cards = []
+    for entity in found.entities.tolist():
+        card = card_of(dataset, state.catalogue, entity)
+        card.probability = float(found.probabilities[entity])
+        if words := state.catalogue.texts.keywords.words_in(entity, state.text):
+            card.reasons.append(("matching", f"“{' '.join(words)}”"))
+        for kind in (Verdict.MATCHING, Verdict.CONFLICTING, Verdict.UNKNOWN):
+            judged = zip(names, found.verdicts[:, entity], strict=True)
+            card.reasons += [(kind.name.lower(), name) for name, verdict in judged if verdict == kind]
+        cards.append(card)
+    return cards

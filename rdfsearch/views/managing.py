@@ -1,0 +1,120 @@
+"""The curator's pages: upload, and a dataset's files, jobs and settings."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST, require_safe
+
+from kxsite.access import curator_required
+from kxsite.forms import free_slug
+from rdfsearch import curating
+from rdfsearch.forms import AboutForm, MoreFilesForm, NewDatasetForm
+from rdfsearch.graph.classes import EVERYTHING
+from rdfsearch.live import live_catalogue
+from rdfsearch.models import Dataset, SourceFile
+from rdfsearch.pictures import missing_pictures
+
+FILES_A_PAGE = 25
+NOTES_A_PAGE = 200
+SOURCE_VERBS = {
+    "unpublish": curating.unpublish_source,
+    "restore": curating.restore_source,
+    "delete": curating.delete_source,
+}
+
+
+@curator_required
+def upload(request: HttpRequest) -> HttpResponse:
+    form = NewDatasetForm(request.POST, request.FILES) if request.method == "POST" else NewDatasetForm()
+    if not form.is_valid():
+        return render(request, "datasets/upload.html", {"form": form})
+    stem = form.cleaned_data["files"][0].name.partition(".")[0].replace("-", " ").replace("_", " ")[:200]
+    title = form.cleaned_data["title"] or stem[:1].upper() + stem[1:] or "Dataset"
+    dataset = Dataset.objects.create(title=title, slug=free_slug(Dataset.objects.all(), title, "dataset"))
+    return _take_files(request, dataset, form.cleaned_data)
+
+
+@curator_required
+def manage(request: HttpRequest, slug: str) -> HttpResponse:
+    dataset = get_object_or_404(Dataset, slug=slug)
+    form = MoreFilesForm(request.POST, request.FILES) if request.method == "POST" else MoreFilesForm()
+    if form.is_valid():
+        return _take_files(request, dataset, form.cleaned_data)
+    catalogue = live_catalogue(dataset)
+    context = {
+        "dataset": dataset,
+        "form": form,
+        "about": AboutForm(initial=vars(dataset)),
+        "scope": catalogue and catalogue.scope,
+        "facets": catalogue and [facet for facet in catalogue.features.facets if facet.askable],
+        "missing_pictures": len(missing_pictures(dataset, catalogue)) if catalogue else 0,
+        "sources": Paginator(dataset.sources.all(), FILES_A_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "datasets/manage.html", context)
+
+
+@curator_required
+@require_POST
+def change(request: HttpRequest, slug: str) -> HttpResponse:
+    dataset = get_object_or_404(Dataset, slug=slug)
+    match request.POST.get("action"):
+        case "publish" | "unpublish" as action:
+            curating.set_public(dataset, action == "publish")
+        case "class" if (wanted := request.POST.get("class", "")) in _class_choices(dataset):
+            curating.choose_class(dataset, wanted)
+        case "about" if (form := AboutForm(request.POST)).is_valid():
+            Dataset.objects.filter(pk=dataset.pk).update(**form.cleaned_data)
+        case "pictures":
+            curating.queue_pictures(dataset)
+        case "delete":
+            curating.delete_dataset(dataset)
+            messages.success(request, f"{dataset.title} was deleted.")
+            return redirect("home")
+        case _:
+            messages.error(request, "That change could not be made. The page may have been out of date.")
+    return redirect("datasets:manage", slug)
+
+
+@curator_required
+def source(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    found = get_object_or_404(SourceFile, dataset__slug=slug, pk=pk)
+    if request.method != "POST":
+        notes = sorted(found.report, key=lambda note: note.action != "skipped")
+        page = Paginator(notes, NOTES_A_PAGE).get_page(request.GET.get("page"))
+        return render(request, "datasets/source.html", {"dataset": found.dataset, "source": found, "notes": page})
+    if (verb := SOURCE_VERBS.get(request.POST.get("action", ""))) is None:
+        return HttpResponseBadRequest()
+    verb(found)
+    return redirect("datasets:manage", slug)
+
+
+@curator_required
+@require_safe
+def export(request: HttpRequest, slug: str) -> StreamingHttpResponse:
+    if (catalogue := live_catalogue(get_object_or_404(Dataset, slug=slug))) is None:
+        raise Http404
+    headers = {"Content-Disposition": content_disposition_header(True, f"{slug}.nt") or ""}
+    return StreamingHttpResponse(catalogue.graph.ntriples(), content_type="application/n-triples", headers=headers)
+
+
+def _take_files(request: HttpRequest, dataset: Dataset, given: dict[str, Any]) -> HttpResponse:
+    stored = curating.store_files(dataset, ((file.name, file) for file in given["files"]))
+    with transaction.atomic():
+        intake = curating.add_sources(dataset, stored, given["base"], given.get("replace", False))
+        if intake.added or intake.changed:
+            curating.queue_build(dataset)
+    if intake.unchanged:
+        messages.info(request, f"Already there: {', '.join(source.name for source in intake.unchanged[:5])}.")
+    if intake.namesakes:
+        messages.info(request, f"Added beside another file of the same name: {', '.join(intake.namesakes[:5])}.")
+    return redirect("datasets:manage", dataset.slug)
+
+
+def _class_choices(dataset: Dataset) -> list[str]:
+    catalogue = live_catalogue(dataset)
+    return ["", EVERYTHING, *(choice.iri for choice in (catalogue.scope.choices if catalogue else []))]

@@ -1,0 +1,26 @@
+"""Give a view the dataset and catalogue behind its slug."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from rdfsearch.live import NotReadyError, open_dataset
+
+
+def with_catalogue(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+    @require_safe
+    @wraps(view)
+    def opened(request: HttpRequest, slug: str, **route: Any) -> HttpResponseBase:
+        try:
+            dataset, catalogue = open_dataset(request, slug)
+        except NotReadyError as error:
+            response = render(request, "datasets/not_ready.html", {"dataset": error.dataset}, status=503)
+            response["Retry-After"] = 5
+            return response
+        return view(request, dataset, catalogue, **route)
+
+    return opened

@@ -1,0 +1,100 @@
+"""The controls that change a search: its chips, and the list of features to pick from."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from rdfsearch.features.numbers import written
+from rdfsearch.ranking.description import Measure, Trait
+from rdfsearch.views.state import SearchState, amount_text
+
+FACETS_SHOWN = 40
+FACETS_OPEN = 3
+VALUES_SHOWN = 8
+
+
+@dataclass
+class Chip:
+    facet: str
+    name: str
+    remove: str
+    deny: str = ""
+    absent: bool = False
+
+
+@dataclass
+class Option:
+    id: str
+    facet: str
+    name: str
+    count: int
+    chosen: bool
+    query: str
+
+
+@dataclass
+class Group:
+    key: str
+    label: str
+    is_open: bool
+    options: list[Option] = field(default_factory=list)
+    more: int = 0
+    typed: str = ""
+    hint: str = ""  # only a numeric facet has one
+
+
+def chips(state: SearchState) -> list[Chip]:
+    made = []
+    for clue in state.clues:
+        facet, remove = state.catalogue.features.facets[clue.facet].label, state.without(clue).query
+        if isinstance(clue, Trait):
+            made.append(Chip(facet, state.name_of(clue), remove, state.denying(clue).query, clue.absent))
+        else:
+            made.append(Chip(facet, amount_text(clue), remove))
+    if state.text:
+        made.append(Chip("Words", f"“{state.text}”", replace(state, text="").query))
+    return made
+
+
+def option(state: SearchState, feature: int) -> Option:
+    catalogue, features = state.catalogue, state.catalogue.features
+    trait = Trait(int(features.facet[feature]), feature)
+    chosen = trait in state.clues
+    return Option(
+        id=catalogue.feature_id(feature),
+        facet=features.facets[trait.facet].label,
+        name=catalogue.feature_name(feature),
+        count=len(features.holders[feature]),
+        chosen=chosen,
+        query=(state.without(trait) if chosen else state.adding(trait)).query,
+    )
+
+
+def groups(state: SearchState) -> list[Group]:
+    facets = state.catalogue.features.facets
+    useful = [number for number, facet in enumerate(facets[:FACETS_SHOWN]) if facet.askable]
+    made = [group(state, facet, VALUES_SHOWN) for facet in dict.fromkeys([*useful, *(c.facet for c in state.clues)])]
+    return [found for found in made if found.options or found.hint]
+
+
+def group(state: SearchState, facet: int, count: int) -> Group:
+    features = state.catalogue.features
+    stated = [clue for clue in state.clues if clue.facet == facet]
+    made = Group(features.facets[facet].key, features.facets[facet].label, is_open=bool(stated) or facet < FACETS_OPEN)
+    if features.facets[facet].scale:
+        made.hint = _usual_range(features.numbers.values_of(facet))
+        made.typed = next((amount_text(clue, exact=True) for clue in stated if isinstance(clue, Measure)), "")
+        return made
+    commonest = features.commonest(facet, count)
+    shown = dict.fromkeys([*commonest, *(clue.feature for clue in stated if isinstance(clue, Trait))])
+    made.options = [option(state, feature) for feature in shown]
+    if count > VALUES_SHOWN:
+        made.options.sort(key=lambda found: found.name.casefold())
+    span = features.of_facet(facet)
+    made.more = max(0, int(features.listed[span.start : span.stop].sum()) - len(shown))
+    return made
+
+
+def _usual_range(numbers: np.ndarray) -> str:
+    low, high = np.quantile(numbers[:: len(numbers) // 1000 + 1], [0.05, 0.95], method="nearest")
+    return f"mostly {written(low)} to {written(high)}"

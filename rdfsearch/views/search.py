@@ -1,0 +1,87 @@
+"""The search page and its fragments."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+from django_htmx.http import push_url
+
+from kxsite.files.arrays import best
+from rdfsearch.catalogue import Catalogue
+from rdfsearch.live import visible_datasets
+from rdfsearch.models import Dataset
+from rdfsearch.ranking.answers import answer
+from rdfsearch.ranking.lookup import MAX_TEXT
+from rdfsearch.ranking.sparql import exact_query
+from rdfsearch.ranking.verdicts import exact_count
+from rdfsearch.views import picker
+from rdfsearch.views.cards import card_of, result_cards
+from rdfsearch.views.opening import with_catalogue
+from rdfsearch.views.state import MOST_RESULTS, PAGE, SearchState
+
+SUGGESTIONS = 8
+ALL_VALUES = 300
+EXAMPLES = 12
+
+
+@require_safe
+@vary_on_headers("HX-Request")
+def index(request: HttpRequest) -> HttpResponse:
+    template = "datasets/list.html" if "HX-Request" in request.headers else "datasets/index.html"
+    return render(request, template, {"datasets": visible_datasets(request)})
+
+
+@vary_on_headers("HX-Target")
+@with_catalogue
+def search(request: HttpRequest, dataset: Dataset, catalogue: Catalogue) -> HttpResponse:
+    state, problems = SearchState.read(catalogue, request.GET)
+    context = {"dataset": dataset, "state": state, "problems": problems}
+    context |= {"chips": picker.chips(state), "groups": picker.groups(state)}
+    context |= _invitation(dataset, state) if state.is_empty else _results(dataset, state)
+    if request.headers.get("HX-Target") != "finder":
+        return render(request, "datasets/search.html", context)
+    return push_url(render(request, "datasets/finder.html", context), request.path + state.query.rstrip("?"))
+
+
+@with_catalogue
+def suggestions(request: HttpRequest, dataset: Dataset, catalogue: Catalogue) -> HttpResponse:
+    """Completes what follows the last comma. Picking a completion also takes in what came before it."""
+    query = request.GET.copy()
+    typed = query.get("typed", "")[:MAX_TEXT].strip()
+    query["typed"], _, last = typed.rpartition(",")
+    state, _problems = SearchState.read(catalogue, query)
+    features = catalogue.completions.complete(catalogue.features, last, SUGGESTIONS).tolist() if last.strip() else []
+    options = [found for found in (picker.option(state, feature) for feature in features) if not found.chosen]
+    named = [card_of(dataset, catalogue, entity) for entity in catalogue.texts.starting(typed, 3)]
+    context = {"dataset": dataset, "options": options, "named": named, "typed": typed}
+    return render(request, "datasets/suggestions.html", context | {"as_words": replace(state, text=typed).query})
+
+
+@with_catalogue
+def facet_values(request: HttpRequest, dataset: Dataset, catalogue: Catalogue, key: str) -> HttpResponse:
+    if (facet := catalogue.features.facet_by_key.get(key)) is None:
+        raise Http404
+    state, _ = SearchState.read(catalogue, request.GET)
+    context = {"dataset": dataset, "group": picker.group(state, facet, ALL_VALUES), "is_whole": True}
+    return render(request, "datasets/options.html", context)
+
+
+def _results(dataset: Dataset, state: SearchState) -> dict[str, Any]:
+    found = answer(state.catalogue, state.clues, state.text, state.limit)
+    has_more = state.limit < min(found.found, MOST_RESULTS)
+    return {
+        "cards": result_cards(dataset, state, found),
+        "found": found,
+        "exact": exact_count(found.verdicts),
+        "sparql": exact_query(state.catalogue, state.clues) if state.clues else "",
+        "more": replace(state, limit=state.limit + PAGE).query if has_more else "",
+    }
+
+
+def _invitation(dataset: Dataset, state: SearchState) -> dict[str, Any]:
+    """Before anything is asked: the best-described entities."""
+    examples = best(state.catalogue.features.detail, EXAMPLES).tolist()
+    return {"examples": [card_of(dataset, state.catalogue, entity) for entity in examples]}
