@@ -94,7 +94,7 @@ def test_docs_name_every_setting_and_command_of_the_site():
 
 def test_api_docs_and_admin_work_from_local_files_under_the_security_policy(page, site):
     errors = []
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("console", lambda message: message.type == "error" and errors.append((message.text, message.location)))
     page.goto(f"{site.url}/admin/auth/user/1/change/")
     page.fill("[name=username]", site.username)
     page.fill("[name=password]", site.password)
