@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 from importlib.util import find_spec
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -72,6 +73,15 @@ def pretrained() -> bool:
     if choice not in ("on", "off"):
         raise ImproperlyConfigured(f"KX_PRETRAINED must be 'on' or 'off', not {choice!r}.")
     return choice == "on"
+
+
+def fetch_networks() -> list[str]:
+    """Private networks that pictures and pages may be fetched from, beside the public internet."""
+    networks = os.environ.get("KX_FETCH_NETWORKS", "").replace(",", " ").split()
+    try:
+        return [str(ip_network(network)) for network in networks]
+    except ValueError as error:
+        raise ImproperlyConfigured(f"KX_FETCH_NETWORKS must list networks such as 192.168.1.0/24: {error}") from error
 
 
 def _embedded_database(path: Path) -> dict[str, Any]:

@@ -8,6 +8,7 @@ DATA_DIR: Path = environment.data_dir()
 REDIS_URL = environment.redis_url()
 RATE_LIMIT = environment.rate_limit()
 PRETRAINED = environment.pretrained()
+FETCH_NETWORKS = environment.fetch_networks()
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DEBUG = False
 

@@ -42,7 +42,7 @@ class SourceFileAdmin(admin.ModelAdmin):
     list_filter = ["state", "dataset"]
     list_select_related = ["dataset"]
     search_fields = ["name"]
-    fields = readonly_fields = ["name", "dataset", "state", "base", "size", "statement_count", "uploaded_at"]
+    fields = readonly_fields = ("name", "dataset", "state", "base", "size", "statement_count", "uploaded_at")
     actions = ["unpublish", "restore"]
 
     @admin.action(description="Unpublish selected files", permissions=["change"])

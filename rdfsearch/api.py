@@ -43,16 +43,15 @@ def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> dict[str
         next_question(catalogue.features, found.probabilities, clues, skipped) if found.probabilities.any() else None
     )
 
-    def result(entity: int) -> dict[str, Any]:
-        column = found.verdicts[:, entity].tolist()
-        reasons = {kind.name.lower(): [at for at, row in row_of.items() if column[row] == kind] for kind in Verdict}
+    def result(entity: int, judged: list[int]) -> dict[str, Any]:
+        reasons = {kind.name.lower(): [at for at, row in row_of.items() if judged[row] == kind] for kind in Verdict}
         name, probability = catalogue.entity_name(entity), float(found.probabilities[entity])
         return {"iri": catalogue.entity_iri(entity), "label": name, "probability": probability, **reasons}
 
     return {
-        "results": [result(entity) for entity in found.entities.tolist()],
+        "results": list(map(result, found.entities.tolist(), found.verdicts.tolist())),
         "next_question": question and _question(catalogue, question),
-        "exact_matches": exact_count(found.verdicts) if clues else None,
+        "exact_matches": exact_count(catalogue.features, clues) if clues else None,
         "unrecognised": [position for position, clue in enumerate(given) if clue is None],
     }
 

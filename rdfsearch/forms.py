@@ -12,7 +12,9 @@ def validate_base(base: str) -> None:
 
 
 class FilesForm(forms.Form):
-    files = ManyFilesField(help_text="RDF/XML, Turtle, N-Triples, N-Quads, TriG or JSON-LD, also in a .zip or .gz.")
+    upload = ManyFilesField(
+        label="Files", help_text="RDF/XML, Turtle, N-Triples, N-Quads, TriG or JSON-LD, also in a .zip or .gz."
+    )
     base = forms.CharField(
         label="Base IRI",
         required=False,
@@ -25,7 +27,7 @@ class FilesForm(forms.Form):
 class NewDatasetForm(FilesForm):
     title = forms.CharField(max_length=200, required=False, help_text="Left empty, it is taken from the first file.")
 
-    field_order = ["files", "title", "base"]
+    field_order = ["upload", "title", "base"]
 
 
 class MoreFilesForm(FilesForm):

@@ -109,6 +109,13 @@ def firsts(*columns: np.ndarray) -> np.ndarray:
     return first
 
 
+def contains(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Which of `wanted` are in a sorted array."""
+    if not len(ordered):
+        return np.zeros(len(wanted), bool)
+    return ordered.take(ordered.searchsorted(wanted.astype(ordered.dtype, copy=False)), mode="clip") == wanted
+
+
 def best(scores: np.ndarray, count: int) -> np.ndarray:
     """The positions of the highest scores, highest first; of equal ones, the earlier."""
     if count >= len(scores):

@@ -19,7 +19,7 @@ def write(parent: Path, revision: int, content: Any) -> str:
     folder = parent / f"{revision}-{secrets.token_hex(4)}"
     folder.mkdir(parents=True)
     manifest = json.dumps(_store(content, folder, "build"))
-    with open(folder / "build.json", "w", encoding="utf-8") as file:
+    with (folder / "build.json").open("w", encoding="utf-8") as file:
         file.write(manifest)
         file.flush()
         os.fsync(file.fileno())
@@ -40,7 +40,7 @@ def prune(parent: Path, live: str, revision: int) -> None:
 
 def _store(value: Any, folder: Path, name: str) -> Any:
     if isinstance(value, np.ndarray):
-        with open(folder / f"{name}.npy", "wb") as file:
+        with (folder / f"{name}.npy").open("wb") as file:
             np.save(file, value, allow_pickle=False)
             file.flush()
             os.fsync(file.fileno())

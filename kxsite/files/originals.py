@@ -26,7 +26,7 @@ def store(folder: Path, name: str, source: IO[bytes]) -> Original:
     digest = hashlib.sha256()
     with tempfile.TemporaryDirectory(dir=folder, prefix="incoming-") as scratch:
         incoming = Path(scratch) / "file"
-        with open(incoming, "wb") as copy:
+        with incoming.open("wb") as copy:
             while chunk := source.read(CHUNK_BYTES):
                 digest.update(chunk)
                 copy.write(chunk)

@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import reswap, trigger_client_event
@@ -43,6 +44,12 @@ def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
 def retry(request: HttpRequest, job_id: int) -> HttpResponse:
     queue.retry(get_object_or_404(Job, pk=job_id).pk)
     return _after_change(request)
+
+
+def panel_url(subject: str) -> str:
+    """The panel's address for a page. It names the active jobs, as one may end before the panel has loaded."""
+    active = Job.objects.filter(subject=subject).active().values_list("pk", flat=True)
+    return reverse("jobs:panel", query={"subject": subject, "watching": list(active)})
 
 
 def _after_change(request: HttpRequest) -> HttpResponse:

@@ -12,6 +12,7 @@ MISTAKES = (0, 1, 2)
 MISTAKE_CHANCES = (0.55, 0.33, 0.12)
 DENIAL_CHANCE = 0.15
 GAP_CHANCE = 0.05
+TOPIC_CHANCE = 0.7
 NUMBER_NOISE = (0.04, 0.22)  # how far out people's numbers are, from a careful one to a careless one
 
 
@@ -40,7 +41,7 @@ class _Witness:
         self.described = np.flatnonzero(features.detail)
 
     def describe(self, entity: int) -> Sample:
-        truths = self._truths(entity)
+        truths = self._on_topic(self._truths(entity))
         noise = self.random.uniform(*NUMBER_NOISE)
         chosen = self.random.permutation(len(truths))[: self.random.integers(*CLUES)]
         clues = [self._roughly(truths[at], noise) for at in chosen]
@@ -63,6 +64,11 @@ class _Witness:
                 truths.append(Measure(facet, numbers[0], numbers[0]))
         return truths
 
+    def _on_topic(self, truths: list[Clue]) -> list[Clue]:
+        """People notice some kinds of thing and not others."""
+        noticed = {facet for facet in sorted({clue.facet for clue in truths}) if self.random.random() < TOPIC_CHANCE}
+        return [clue for clue in truths if clue.facet in noticed] or truths
+
     def _roughly(self, clue: Clue, noise: float) -> Clue:
         if isinstance(clue, Trait):
             return clue
@@ -71,12 +77,12 @@ class _Witness:
         return Measure(clue.facet, number, number)
 
     def _mistake(self, truths: list[Clue]) -> Clue:
-        """Something true of another entity, or a sibling of a true value, or a number that is far out."""
-        if self.random.random() < 0.5:
-            return self._of_another()
+        """A number that is far out, something true of another entity, or a sibling of a true value."""
         truth = truths[self.random.integers(len(truths))]
         if isinstance(truth, Measure):
             return self._roughly(truth, 1.2)
+        if self.random.random() < 0.5:
+            return self._of_another()
         siblings = self.features.of_facet(truth.facet)
         return Trait(truth.facet, int(self.random.integers(siblings.start, siblings.stop)))
 

@@ -7,14 +7,17 @@ from typing import ClassVar
 import numpy as np
 from scipy.special import expit, logit, logsumexp
 
-from kxsite.files.arrays import best, firsts
+from kxsite.files.arrays import best, contains, firsts
 from rdfsearch.classifiers.samples import Sample
 from rdfsearch.features.matrix import Features
 from rdfsearch.ranking.description import Clue, Measure, Trait
 
-NUMBER_NOISE = 0.12  # the width of Student's t with five degrees of freedom, on a facet's scale
+NUMBER_NOISE = 0.125  # the width of Student's t with 15 degrees of freedom, on a facet's scale
+BLUNDER = 0.008  # the height of a skirt beneath it: a number that is several times out still says something
 RANGE_BLUR = 0.04
-DETAIL_PRIOR = 3.0  # things that could be said of an entity beyond its record
+FAR = 1e4  # keeps an open range's end, and its square, finite
+OFF_TOPIC = 0.2  # how readily a witness turns to a facet that they have not spoken of
+UNRECORDED = 2.0  # things that could be said of an entity beyond its record
 SIBLING_SHARE = 0.3  # of mistakes, those that are any value of the facet, however rare
 RIVALS, BYSTANDERS = 60, 30  # fitting weighs the described entity against the likeliest others and a random few
 
@@ -39,16 +42,20 @@ class NoisyWitness:
 
     def log_odds(self, features: Features, clues: Sequence[Clue]) -> np.ndarray:
         total = np.zeros(features.entity_count, np.float32)
-        for clue in clues:
-            self._add(total, features, clue, evidence(features, clue))
+        for clue, found in zip(clues, weigh(features, clues), strict=True):
+            self._add(total, features, clue, found)
         return total
 
     def _add(self, total: np.ndarray, features: Features, clue: Clue, found: Evidence) -> None:
         """Scores are relative to an entity with no value for the facet, so that only the others need touching."""
         against, unknown = self._log_likelihood(np.zeros(2), np.array([True, False]), clue.absent, found.prevalence)
         support = self._log_likelihood(found.support, True, clue.absent, found.prevalence)
-        total[features.known[clue.facet]] += np.float32(against - unknown)
-        total[found.entities] += support - np.float32(against)
+        known = features.known[clue.facet]
+        if len(found.entities) == len(known):
+            np.add.at(total, known, support - np.float32(unknown))
+        else:
+            np.add.at(total, known, np.full(len(known), against - unknown, np.float32))
+            np.add.at(total, found.entities, support - np.float32(against))
 
     def _log_likelihood(
         self, support: np.ndarray, known: np.ndarray | bool, absent: bool, prevalence: np.ndarray | float
@@ -81,23 +88,43 @@ class NoisyWitness:
 
     @classmethod
     def _of(cls, free: np.ndarray) -> "NoisyWitness":
-        return cls(*expit(free[:3]).tolist(), float(np.exp(free[3])))
+        error, unknown, denial_error = expit(free[:3]).tolist()
+        return cls(error, unknown, denial_error, float(np.exp(free[3])))
 
 
-def evidence(features: Features, clue: Clue) -> Evidence:
+def weigh(features: Features, clues: Sequence[Clue]) -> list[Evidence]:
+    readiness = _readiness(features, [clue for clue in clues if not clue.absent])
+    return [_evidence(features, clue, readiness) for clue in clues]
+
+
+def _readiness(features: Features, clues: Sequence[Clue]) -> np.ndarray:
+    """How likely a witness of each entity is to mention any one of its features: the fewer it has, the likelier.
+
+    Someone who speaks of habitats chooses among habitats. Someone who measures has the thing at hand, and may say
+    anything of it.
+    """
+    choices = features.detail
+    if not any(isinstance(clue, Measure) for clue in clues):
+        choices = OFF_TOPIC * choices
+        for facet in {clue.facet for clue in clues}:
+            choices[features.known[facet]] += (1 - OFF_TOPIC) * features.known.values_of(facet)
+    already_said = (len(clues) - 1) / 2
+    return 1 / (np.maximum(choices - already_said, already_said) + UNRECORDED)
+
+
+def _evidence(features: Features, clue: Clue, readiness: np.ndarray) -> Evidence:
     entities, fit = _fit(features, clue)
     known = features.known[clue.facet]
     prevalence = float(fit.sum()) / len(known)
     if clue.absent:
         return Evidence(entities, fit, prevalence)
-    # Of an entity with few features, each is likelier to be mentioned.
-    mention = fit / (features.detail[entities] + DETAIL_PRIOR)
+    mention = fit * readiness.take(entities)
     if isinstance(clue, Trait):
         siblings = features.of_facet(clue.facet)
         typical = features.holders.sizes[siblings.start : siblings.stop].mean() / len(entities)
         chance = float(mention.sum()) * (1 - SIBLING_SHARE + SIBLING_SHARE * typical)
     else:
-        chance = float(mention.sum()) + 0.1 / (features.detail[known[0]] + DETAIL_PRIOR)
+        chance = float(mention.sum()) + 0.1 * float(readiness[known[0]])  # a number far from all is no evidence
     return Evidence(entities, mention * np.float32(len(known) / chance), prevalence)
 
 
@@ -115,11 +142,11 @@ def _fit(features: Features, clue: Clue) -> tuple[np.ndarray, np.ndarray]:
 
 def _nearness(features: Features, clue: Measure) -> np.ndarray:
     scale, positions = features.scale(clue.facet), features.positions_of(clue.facet)
-    low, high = (np.float32(np.clip(scale.position(bound), -1e4, 1e4)) for bound in (clue.low, clue.high))
-    distance = np.maximum(np.maximum(low - positions, positions - high), 0)
-    distance /= NUMBER_NOISE if clue.is_estimate else RANGE_BLUR
-    root = 1 / (1 + distance * distance / 5)
-    return root * root * root
+    low, high = (min(max(float(scale.position(bound)), -FAR), FAR) for bound in (clue.low, clue.high))
+    squared = np.square(positions - (low if clue.is_estimate else positions.clip(low, high)))
+    width = NUMBER_NOISE if clue.is_estimate else RANGE_BLUR
+    core = np.square(np.square(np.square(1 / (1 + squared / (15 * width**2)))))
+    return (1 - BLUNDER) * core + BLUNDER / np.square(1 + squared)
 
 
 class _Trials:
@@ -130,15 +157,14 @@ class _Trials:
         count = features.entity_count
         rows, owners = [], []
         for number, sample in enumerate(samples):
-            found = [evidence(features, clue) for clue in sample.clues]
+            found = weigh(features, sample.clues)
             scores = np.zeros(count, np.float32)
             for clue, against_data in zip(sample.clues, found, strict=True):
                 model._add(scores, features, clue, against_data)
             candidates = self._candidates(scores, sample.entity, random)
             for clue, against_data in zip(sample.clues, found, strict=True):
                 support = _looked_up(against_data.entities, against_data.support, candidates)
-                holders = features.known[clue.facet]
-                known = _looked_up(holders, np.broadcast_to(True, len(holders)), candidates)
+                known = contains(features.known[clue.facet], candidates)
                 known[0] &= clue.facet != sample.gap
                 rows.append((support.astype(float), known, clue.absent, against_data.prevalence))
                 owners.append(number)

@@ -63,7 +63,9 @@ def _distinct(facts: Facts) -> Facts:
 def _find_scales(facets: list[Facet], facts: Facts, numbers: np.ndarray, is_year: np.ndarray) -> None:
     parsed = facts.where(~np.isnan(numbers[facts.values]))
     by_facet = Rows.of(len(facets), parsed.paths, parsed.values)
-    for number in np.flatnonzero(by_facet.sizes >= NUMERIC_SHARE * np.bincount(facts.paths, minlength=len(facets))):
+    for number in np.flatnonzero(
+        by_facet.sizes >= NUMERIC_SHARE * np.bincount(facts.paths, minlength=len(facets))
+    ).tolist():
         facet = facets[number]
         if not names_identifier(facet.label):
             facet.scale = Scale.of(numbers[by_facet[number]])
@@ -111,6 +113,7 @@ def _matrix(
     by_facet = Rows.of(len(facets), measured.paths, measured.entities, numbers[measured.values])
     positions = [f.scale.position(by_facet.values_of(at)) for at, f in enumerate(facets) if f.scale is not None]
     sayable = np.concatenate([entities[listed[held] & is_stated], measured.entities[askable[measured.paths]]])
+    offered = np.searchsorted(known, pack(facet[held], entities)[listed[held] & is_stated])
     return Features(
         facets=facets,
         facet=facet,
@@ -120,7 +123,7 @@ def _matrix(
         spellings=Rows.of(len(pairs), *unpack(distinct(pack(feature, spelling)))),
         holders=holders,
         traits=Rows.of(entity_count, entities, held, is_stated),
-        known=Rows.of(len(facets), *unpack(known)),
+        known=Rows.of(len(facets), *unpack(known), np.bincount(offered, minlength=len(known)).astype(np.float32)),
         numbers=by_facet,
         positions=np.concatenate([[], *positions]).astype(np.float32),
         detail=np.bincount(sayable, minlength=entity_count).astype(np.float32),

@@ -46,7 +46,7 @@ class Features:
     spellings: Rows  # feature → the terms in the data that lead to it: twins and narrower values
     holders: Rows  # feature → entities
     traits: Rows  # entity → features; the value is False for one that a narrower value only implies
-    known: Rows  # facet → the entities that have any value for it
+    known: Rows  # facet → the entities that have any value for it, and how many offered ones
     numbers: Rows  # numeric facet → entities, once for each of their numbers
     positions: np.ndarray  # those numbers, on their facet's scale
     detail: np.ndarray  # how many things a person could say of each entity

@@ -52,7 +52,7 @@ def merged_paths(
     links = sparse.coo_array((shared.data[same], (shared.row[same], shared.col[same])), shape=shared.shape)
     _, group = connected_components(links + _namesakes(graph, paths, facts), directed=False)
     labelled = np.bincount(facts.paths, labels.label[facts.values] != NONE, len(paths))
-    detour = [len(path) + any(step.startswith("^") for step in path) for path in paths]
+    detour = np.array([len(path) + any(step.startswith("^") for step in path) for path in paths])
     order = np.lexsort((-sizes, -labelled, detour, group))
     order = order[sizes[order] > 0]
     return [part.tolist() for part in np.split(order, np.flatnonzero(firsts(group[order])))[1:]]
@@ -62,10 +62,12 @@ def _namesakes(graph: Graph, paths: list[Path], facts: Facts) -> sparse.coo_arra
     """Link `dbo:genre` to `dbp:genre`. Paths to literals stay apart, since two `height`s may differ in unit."""
     leads_to_nodes = np.bincount(facts.paths, facts.values < graph.literal_count, len(paths)) == 0
     first: dict[tuple, int] = {}
-    linking = np.flatnonzero(leads_to_nodes)
+    linking = np.flatnonzero(leads_to_nodes).tolist()
     names = (tuple((step[0], local_name(step.removeprefix("^"))) for step in paths[number]) for number in linking)
-    partners = np.array([first.setdefault(name, number) for name, number in zip(names, linking, strict=True)], int)
-    return sparse.coo_array((np.ones(len(linking)), (linking, partners)), shape=(len(paths), len(paths)))
+    partners = np.array([first.setdefault(name, number) for name, number in zip(names, linking, strict=True)], np.intp)
+    return sparse.coo_array(
+        (np.ones(len(linking)), (np.array(linking, np.intp), partners)), shape=(len(paths), len(paths))
+    )
 
 
 def _same_text(literal: str) -> str:

@@ -9,7 +9,9 @@ LONGEST_VALUE_BYTES = 160  # longer literals are prose: searched as words, not o
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CIDOC_NUMBER = re.compile(r"^[EP]\d+[a-z]?_(?=[A-Za-z])")
 _CODE = re.compile(
-    r"[A-Za-z]{0,8}[ _.:-]?\d{3,}[\d _.:-]*|[A-Z]\d+|[\d _.:-]*|.*[0-9a-fA-F]{8}[0-9a-fA-F-]{8}.*|.*\.(?i:jpe?g|gif|png|svg|pdf|html?|mp[34])"
+    r"[A-Za-z]{0,8}[ _.:-]?\d{3,}[\d _.:-]*|[A-Z]\d+|[\d _.:-]*"  # record numbers
+    r"|.*[0-9a-fA-F]{8}[0-9a-fA-F-]{8}.*"  # hashes and UUIDs
+    r"|.*\.(?i:jpe?g|gif|png|svg|pdf|html?|mp[34])"
 )
 
 

@@ -19,7 +19,7 @@ class Answer:
     probabilities: np.ndarray  # of every entity; zero for all where the description says nothing that fits any
     found: int  # how many entities have anything to do with the description
     entities: np.ndarray  # the best of those, in order
-    verdicts: np.ndarray  # clue × entity
+    verdicts: np.ndarray  # for each of those, on each clue
     words_found: bool
 
 
@@ -36,7 +36,8 @@ def answer(catalogue: Catalogue, clues: Sequence[Clue], text: str, limit: int) -
     probabilities /= probabilities.sum() or 1
     if not clues and not text.strip():
         found = 0
-    return Answer(probabilities, found, best(log_odds, limit)[:found], verdicts(features, clues), words_found)
+    entities = best(log_odds, limit)[:found]
+    return Answer(probabilities, found, entities, verdicts(features, clues, entities), words_found)
 
 
 def similar(catalogue: Catalogue, entity: int, limit: int) -> np.ndarray:
@@ -55,6 +56,8 @@ def similar(catalogue: Catalogue, entity: int, limit: int) -> np.ndarray:
 
 
 def _text_log_odds(catalogue: Catalogue, text: str) -> np.ndarray:
+    if not text:
+        return np.zeros(1, np.float32)
     scores = catalogue.texts.keywords.scores(text) * np.float32(catalogue.text_weight)
     if len(called := catalogue.texts.called(text)):
         scores[called] += scores.max() - scores[called].max() + EXACT_NAME_LOG_ODDS

@@ -27,7 +27,7 @@ def next_question(
     known = np.bincount(pair_facets, weights[pair_candidates], len(features.facets))[facets]
     has = np.bincount(option, weights[which], len(options))
     # An entity with no value for the facet answers as the others do, which says nothing about it.
-    gain = known * (_entropy(SLIP + (1 - 2 * SLIP) * has / known) - _entropy(np.float64(SLIP)))
+    gain = known * (_entropy(SLIP + (1 - 2 * SLIP) * has / known) - _entropy(np.array(SLIP)))
     asked = [clue.feature for clue in clues if isinstance(clue, Trait)]
     gain[~features.listed[options] | np.isin(options, asked) | np.isin(facets, list(skipped))] = 0
     if not len(gain) or gain.max() <= 1e-9:
@@ -38,7 +38,7 @@ def next_question(
 def _candidates(probabilities: np.ndarray) -> np.ndarray:
     likely = np.flatnonzero(probabilities >= NEGLIGIBLE * probabilities.max())
     if len(likely) <= CANDIDATES:
-        return best(probabilities, max(len(likely), min(20, np.count_nonzero(probabilities))))
+        return best(probabilities, max(len(likely), min(20, int(np.count_nonzero(probabilities)))))
     # Evenly through the probability mass, so that a flat distribution is not represented by the start of the alphabet.
     mass = np.cumsum(probabilities[likely])
     return likely[distinct(np.searchsorted(mass, np.linspace(0, mass[-1], CANDIDATES + 1)[:-1]))]

@@ -62,13 +62,14 @@ def card_of(dataset: Dataset, catalogue: Catalogue, entity: int) -> Card:
 def result_cards(dataset: Dataset, state: SearchState, found: Answer) -> list[Card]:
     names = [state.name_of(clue) for clue in state.clues]
     cards = []
-    for entity in found.entities.tolist():
+    for entity, judged in zip(found.entities.tolist(), found.verdicts, strict=True):
         card = card_of(dataset, state.catalogue, entity)
         card.probability = float(found.probabilities[entity])
         if words := state.catalogue.texts.keywords.words_in(entity, state.text):
             card.reasons.append(("matching", f"“{' '.join(words)}”"))
         for kind in (Verdict.MATCHING, Verdict.CONFLICTING, Verdict.UNKNOWN):
-            judged = zip(names, found.verdicts[:, entity], strict=True)
-            card.reasons += [(kind.name.lower(), name) for name, verdict in judged if verdict == kind]
+            card.reasons += [
+                (kind.name.lower(), name) for name, verdict in zip(names, judged, strict=True) if verdict == kind
+            ]
         cards.append(card)
     return cards

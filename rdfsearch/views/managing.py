@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from kxsite.access import curator_required
 from kxsite.forms import free_slug
+from kxsite.jobs.views import panel_url
 from rdfsearch import curating
 from rdfsearch.forms import AboutForm, MoreFilesForm, NewDatasetForm
 from rdfsearch.graph.classes import EVERYTHING
@@ -33,7 +34,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     form = NewDatasetForm(request.POST, request.FILES) if request.method == "POST" else NewDatasetForm()
     if not form.is_valid():
         return render(request, "datasets/upload.html", {"form": form})
-    stem = form.cleaned_data["files"][0].name.partition(".")[0].replace("-", " ").replace("_", " ")[:200]
+    stem = form.cleaned_data["upload"][0].name.partition(".")[0].replace("-", " ").replace("_", " ")[:200]
     title = form.cleaned_data["title"] or stem[:1].upper() + stem[1:] or "Dataset"
     dataset = Dataset.objects.create(title=title, slug=free_slug(Dataset.objects.all(), title, "dataset"))
     return _take_files(request, dataset, form.cleaned_data)
@@ -45,8 +46,11 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     form = MoreFilesForm(request.POST, request.FILES) if request.method == "POST" else MoreFilesForm()
     if form.is_valid():
         return _take_files(request, dataset, form.cleaned_data)
+    jobs_panel = panel_url(dataset.job_subject)
+    dataset.refresh_from_db()  # a job that ended just now is not one that the panel will announce
     catalogue = live_catalogue(dataset)
     context = {
+        "jobs_panel": jobs_panel,
         "dataset": dataset,
         "form": form,
         "about": AboutForm(initial=vars(dataset)),
@@ -103,7 +107,7 @@ def export(request: HttpRequest, slug: str) -> StreamingHttpResponse:
 
 
 def _take_files(request: HttpRequest, dataset: Dataset, given: dict[str, Any]) -> HttpResponse:
-    stored = curating.store_files(dataset, ((file.name, file) for file in given["files"]))
+    stored = curating.store_files(dataset, ((file.name, file) for file in given["upload"]))
     with transaction.atomic():
         intake = curating.add_sources(dataset, stored, given["base"], given.get("replace", False))
         if intake.added or intake.changed:

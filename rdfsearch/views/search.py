@@ -75,7 +75,7 @@ def _results(dataset: Dataset, state: SearchState) -> dict[str, Any]:
     return {
         "cards": result_cards(dataset, state, found),
         "found": found,
-        "exact": exact_count(found.verdicts),
+        "exact": exact_count(state.catalogue.features, state.clues),
         "sparql": exact_query(state.catalogue, state.clues) if state.clues else "",
         "more": replace(state, limit=state.limit + PAGE).query if has_more else "",
     }
