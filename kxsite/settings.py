@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "kxsite",
     "kxsite.jobs",
     "rdfsearch",
+    "mediaretrieval",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

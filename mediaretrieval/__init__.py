@@ -1,0 +1,1 @@
+"""Libraries of images: upload, clusters, ranked search and curation."""

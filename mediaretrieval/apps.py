@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class MediaRetrievalConfig(AppConfig):
+    name = "mediaretrieval"
+    verbose_name = "Libraries"

@@ -1,0 +1,50 @@
+"""What a curator does to a library as a whole. Each verb changes the truth; a build follows from it."""
+
+import shutil
+from functools import partial
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from kxsite.jobs.queue import cancel_all, enqueue
+from mediaretrieval import storage
+from mediaretrieval.models import Item, Library
+
+IMPORT_JOB = "mediaretrieval.import"
+INDEX_JOB = "mediaretrieval.index"
+ENCODE_JOB = "mediaretrieval.encode"
+CLUSTER_JOB = "mediaretrieval.cluster"
+
+
+@transaction.atomic
+def changed(library: Library) -> None:
+    """Call this in the transaction of any edit to a library's items or clusters."""
+    Library.objects.filter(pk=library.pk).update(revision=F("revision") + 1)
+    enqueue(INDEX_JOB, library.job_subject, "Update the search", {"library": library.pk}, short=True)
+
+
+def recluster(library: Library) -> None:
+    enqueue(CLUSTER_JOB, library.job_subject, "Find clusters", {"library": library.pk})
+
+
+def set_public(library: Library, is_public: bool) -> None:
+    Library.objects.filter(pk=library.pk).update(is_public=is_public)
+
+
+@transaction.atomic
+def delete_items(items: QuerySet[Item]) -> None:
+    """Delete items, of one library or several, with their files."""
+    libraries = Library.objects.filter(pk__in=items.values("library")).in_bulk()
+    for library_id, digest in items.values_list("library", "digest"):
+        transaction.on_commit(partial(storage.remove_files, libraries[library_id], digest))
+    items.delete()
+    for library in libraries.values():
+        changed(library)
+
+
+@transaction.atomic
+def delete_library(library: Library) -> None:
+    cancel_all(library.job_subject)
+    folder = library.folder
+    library.delete()
+    transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))

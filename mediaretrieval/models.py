@@ -1,0 +1,183 @@
+from pathlib import Path
+from uuid import uuid4
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+
+from kxsite.files.report import Note
+
+
+class Library(models.Model):
+    class Method(models.TextChoices):
+        DEFAULT = "default", "Recommended"
+        PUBLISHED = "published", "As published (WordNet only)"
+
+    slug = models.SlugField(unique=True, max_length=80)
+    title = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    is_public = models.BooleanField("published", default=False)
+    method = models.CharField(max_length=10, choices=Method, default=Method.DEFAULT)
+    threshold = models.FloatField(
+        default=0.5,
+        validators=[MinValueValidator(0.05), MaxValueValidator(0.95)],
+        help_text="How alike items must be to share a cluster. Higher gives more and smaller clusters.",
+    )
+    key = models.UUIDField(default=uuid4, unique=True, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    # Every change to the truth raises the revision. The build is the pointer that searches follow.
+    revision = models.PositiveIntegerField(default=0, editable=False)
+    build = models.CharField(max_length=40, blank=True, editable=False)
+    build_revision = models.PositiveIntegerField(default=0, editable=False)
+    build_format = models.PositiveSmallIntegerField(default=0, editable=False)
+    awaiting_vectors = models.PositiveIntegerField(
+        default=0, editable=False, help_text="How many items the build has no pretrained vectors for."
+    )
+    encoder_failure = models.TextField(blank=True, editable=False, help_text="Why a pretrained model is missing.")
+
+    class Meta:
+        ordering = ["title", "slug"]
+        verbose_name_plural = "libraries"
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("libraries:search", args=[self.slug])
+
+    @property
+    def folder(self) -> Path:
+        return settings.DATA_DIR / "libraries" / self.key.hex
+
+    @property
+    def job_subject(self) -> str:
+        return f"library:{self.key.hex}"
+
+
+class Cluster(models.Model):
+    """A group of items. Its row, and so the curator's name for it, outlasts re-clustering."""
+
+    library = models.ForeignKey(Library, models.CASCADE, related_name="clusters")
+    machine_name = models.CharField(max_length=200, blank=True, editable=False)
+    curator_name = models.CharField("name", max_length=200, blank=True, help_text="Left empty, KX names it.")
+    cover = models.ForeignKey("Item", models.SET_NULL, null=True, blank=True, related_name="+")
+    parent = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="children")
+    merged_into = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="merged")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return self.curator_name or self.machine_name or f"Cluster {self.pk}"
+
+
+class Item(models.Model):
+    class Kind(models.TextChoices):
+        IMAGE = "image"
+
+    library = models.ForeignKey(Library, models.CASCADE, related_name="items")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.IMAGE, editable=False)
+    name = models.TextField(help_text="The uploaded file's base name.")
+    digest = models.CharField(max_length=64, editable=False)
+    width = models.PositiveIntegerField(default=0, editable=False)
+    height = models.PositiveIntegerField(default=0, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    description = models.TextField(blank=True)
+    tags = models.JSONField(default=list, blank=True, help_text="As people gave them, without machine suggestions.")
+    credit = models.TextField(blank=True)
+    licence = models.TextField(blank=True)
+    # Comparing with this tells a curator's edits from what was uploaded, so that uploading again does not undo them.
+    imported = models.JSONField(default=dict, editable=False)
+
+    published = models.BooleanField(default=True)
+    cluster = models.ForeignKey(Cluster, models.SET_NULL, null=True, blank=True, related_name="items")
+    pinned = models.BooleanField(default=False, help_text="Re-clustering leaves it in its cluster.")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["library", "digest"], name="same_bytes_are_one_item")]
+        indexes = [models.Index(fields=["library", "published", "cluster"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("libraries:item", args=[self.library.slug, self.pk])
+
+    @property
+    def thumbnail_url(self) -> str:
+        return reverse("libraries:rendition", args=[self.library.slug, self.pk, "thumbnail"])
+
+    @property
+    def preview_url(self) -> str:
+        return reverse("libraries:rendition", args=[self.library.slug, self.pk, "preview"])
+
+
+class Upload(models.Model):
+    """Files that arrived together, and then the report of their import."""
+
+    library = models.ForeignKey(Library, models.CASCADE, related_name="uploads")
+    key = models.UUIDField(default=uuid4, editable=False)
+    files = models.JSONField(default=list, help_text="Each file's name and digest, and what was typed for it.")
+    for_all = models.JSONField(default=dict, help_text="What was typed for all of the files.")
+    publish = models.BooleanField(default=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    is_read = models.BooleanField(default=False)
+    added = models.PositiveIntegerField(default=0)
+    updated = models.PositiveIntegerField(default=0)
+    unchanged = models.PositiveIntegerField(default=0)
+    notes = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.files[0]["name"] if len(self.files) == 1 else f"{len(self.files):,} files"
+
+    @property
+    def folder(self) -> Path:
+        return self.library.folder / "incoming" / self.key.hex
+
+    @property
+    def report(self) -> list[Note]:
+        return [Note(**note) for note in self.notes]
+
+
+class TagSuggestion(models.Model):
+    class State(models.TextChoices):
+        PENDING = "pending"
+        ACCEPTED = "accepted"
+        REJECTED = "rejected"
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="suggestions")
+    tag = models.TextField()
+    score = models.FloatField(default=0)
+    state = models.CharField(max_length=10, choices=State, default=State.PENDING)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "tag"], name="a_tag_is_suggested_once")]
+
+    def __str__(self) -> str:
+        return self.tag
+
+
+class Edit(models.Model):
+    """One step in a library's history."""
+
+    library = models.ForeignKey(Library, models.CASCADE, related_name="edits")
+    who = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    when = models.DateTimeField(auto_now_add=True)
+    summary = models.TextField()
+    before = models.JSONField(default=dict)
+    after = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.summary
