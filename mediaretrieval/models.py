@@ -161,6 +161,8 @@ class TagSuggestion(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "tag"], name="a_tag_is_suggested_once")]
+        indexes = [models.Index(fields=["state", "-score"])]
+        verbose_name = "suggested tag"
 
     def __str__(self) -> str:
         return self.tag
@@ -173,11 +175,30 @@ class Edit(models.Model):
     who = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     when = models.DateTimeField(auto_now_add=True)
     summary = models.TextField()
-    before = models.JSONField(default=dict)
-    after = models.JSONField(default=dict)
+    # An edit and its undoing cancel out, so neither stands in the way of undoing an earlier edit.
+    undoes = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="undone_by")
 
     class Meta:
         ordering = ["-pk"]
+        verbose_name_plural = "history"
 
     def __str__(self) -> str:
         return self.summary
+
+
+class Change(models.Model):
+    """What an edit did to one item, cluster or suggestion. It is deleted with its subject."""
+
+    edit = models.ForeignKey(Edit, models.CASCADE, related_name="changes")
+    item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="+")
+    cluster = models.ForeignKey(Cluster, models.CASCADE, null=True, related_name="+")
+    suggestion = models.ForeignKey(TagSuggestion, models.CASCADE, null=True, related_name="+")
+    before = models.JSONField(help_text="The fields that changed, by name.")
+    after = models.JSONField()
+
+    def __str__(self) -> str:
+        return str(self.subject)
+
+    @property
+    def subject(self) -> Item | Cluster | TagSuggestion | None:
+        return self.item or self.cluster or self.suggestion
