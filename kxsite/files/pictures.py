@@ -57,7 +57,7 @@ class Picture:
 def decode(data: bytes, longest: int | None = None) -> Picture:
     """The picture in a file, or its first frame, shrunk to at most `longest` pixels on its long side."""
     try:
-        return _upright_picture(_open(data), longest)
+        return _upright_picture(open_header(data), longest)
     except PictureError:
         raise
     except Image.DecompressionBombError as error:
@@ -73,7 +73,7 @@ def rendition(image: Image.Image, longest: int) -> bytes:
     return file.getvalue()
 
 
-def _open(data: bytes) -> ImageFile.ImageFile:
+def open_header(data: bytes) -> ImageFile.ImageFile:
     """Read the header alone, and refuse what would cost too much to decode."""
     try:
         image = Image.open(io.BytesIO(data), formats=[*_FORMATS, "HEIF"] if READS_HEIC else _FORMATS)

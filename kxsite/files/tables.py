@@ -1,0 +1,176 @@
+"""CSV, TSV and XLSX files as people save them: one header, and rows of text."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from statistics import median_low
+
+from bs4 import UnicodeDammit
+
+from kxsite.files.report import Note
+from kxsite.files.workbooks import WorkbookError, sheets
+
+MAX_BYTES = 256 * 2**20
+MAX_CELLS = 20_000_000
+_SEPARATORS = "\t;,|"  # of two that fit equally well, the one that is rarer in prose
+_SAMPLED_ROWS = 200
+_EXCEL_SEPARATOR = re.compile(r'"?sep=([^\r\n])"?(?=[\r\n])')
+_INVISIBLE = re.compile("[\ufeff\u200b]")
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+HeaderTest = Callable[[list[str]], bool]
+
+
+class TableError(Exception):
+    """Why a file gives no table, in words for whoever supplied it."""
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int  # where it starts in a text file, or its number in a worksheet
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]  # empty over a column that has no name
+    rows: list[Row]  # each as wide as the header
+    notes: list[Note]
+
+
+def read_table(name: str, data: bytes, is_header: HeaderTest = lambda cells: False) -> Table:
+    """The table in a file. Its header is the first row that `is_header` knows, or else the first that spans it."""
+    if len(data) > MAX_BYTES:
+        raise TableError(f"it is larger than {MAX_BYTES // 2**20} MiB; split it into smaller files")
+    if data.startswith(_OLD_OFFICE):
+        raise TableError("it is an old .xls workbook or has a password; save it as .xlsx or CSV, without a password")
+    rows, notes = (_workbook_rows if data.startswith(b"PK\x03\x04") else _text_rows)(name, data, is_header)
+    if not rows:
+        raise TableError("it is empty")
+    start = _header_position(rows, is_header)
+    notes += [Note("skipped", name, "it stands above the header", row.line) for row in rows[:start]]
+    return _table(name, rows[start].cells, rows[start + 1 :], notes)
+
+
+def _table(name: str, header: list[str], rows: list[Row], notes: list[Note]) -> Table:
+    width = len(header)
+    _check_size(width * len(rows))
+    kept = []
+    for row in rows:
+        if any(row.cells[width:]):
+            message = f"it has {_reach(row)} cells and the header {width}; put quotes round a cell that has a separator"
+            notes.append(Note("skipped", name, message, row.line))
+        elif row.cells != header:  # files that were pasted together repeat it
+            kept.append(Row(row.line, _padded(row.cells, width)))
+    return Table(header, kept, notes)
+
+
+def _workbook_rows(name: str, data: bytes, is_header: HeaderTest) -> tuple[list[Row], list[Note]]:
+    """The rows of the worksheet that has the header, or else of the longest."""
+    try:
+        found = {title: list(_filled(rows)) for title, rows in sheets(data, MAX_BYTES, MAX_CELLS)}
+    except WorkbookError as error:
+        raise TableError(str(error)) from error
+    found = {title: rows for title, rows in found.items() if rows}
+    if not found:
+        return [], []
+    chosen = max(found, key=lambda title: (_known_header(found[title], is_header) is not None, len(found[title])))
+    rows = found.pop(chosen)
+    width = max(map(_reach, rows))
+    _check_size(width * len(rows))
+    notes = [Note("skipped", name, f"the worksheet “{title}”: only “{chosen}” is read") for title in found]
+    return [Row(row.line, _padded(row.cells, width)) for row in rows], notes
+
+
+def _text_rows(name: str, data: bytes, is_header: HeaderTest) -> tuple[list[Row], list[Note]]:
+    # A byte-order mark overrules these. Statistical detectors misread short Windows-1252 files too often to be used.
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = (decoded.unicode_markup or "").rstrip("\x1a")
+    if "\0" in text:
+        raise TableError("it is not a CSV, TSV or XLSX file; save it as “CSV UTF-8”")
+    notes = []
+    if text and not (decoded.original_encoding or "").startswith("utf"):
+        notes.append(Note("repaired", name, "read as Western European text; if letters look wrong, save it as UTF-8"))
+    if declared := _EXCEL_SEPARATOR.match(text):
+        text, separator = text[declared.end() :], declared[1]
+    else:
+        separator = _separator(text, is_header)
+    return list(_filled(_records(text, separator, strict=True))), notes
+
+
+def _separator(text: str, is_header: HeaderTest) -> str:
+    """The character that best splits the file's start into a header and rows. A single column gets a tab."""
+    return max(_SEPARATORS, key=lambda separator: _fit(text, separator, is_header))
+
+
+def _fit(text: str, separator: str, is_header: HeaderTest) -> tuple[bool, int, int]:
+    try:
+        rows = list(islice(_filled(_records(text, separator, strict=False)), _SAMPLED_ROWS))
+    except TableError:
+        rows = []
+    if not rows:
+        return False, 0, 0
+    start = _header_position(rows, is_header)
+    header = rows[start].cells
+    fitting = sum(1 < len(row.cells) <= len(header) or (1 < _reach(row) <= len(header)) for row in rows[start:])
+    if start and (fitting < 2 or 2 * fitting <= len(rows) - start) and not is_header(header):
+        return False, 0, 0  # a stray comma in a single column
+    return len(header) > 1 and is_header(header), fitting, len(header) if fitting else 1
+
+
+def _records(text: str, separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=strict)
+    line, count = 1, 0
+    try:
+        for cells in reader:
+            _check_size(count := count + len(cells))
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise TableError(
+            f"line {line}: a cell opens a quotation mark that does not close at its end ({error}); "
+            'put quotes round the whole cell and double those inside it, as in "a ""big"" dog"'
+        ) from error
+
+
+def _filled(records: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:
+    for line, cells in records:
+        clean = [unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).strip() for cell in cells]
+        if any(clean):
+            yield Row(line, clean)
+
+
+def _header_position(rows: list[Row], is_header: HeaderTest) -> int:
+    if (known := _known_header(rows, is_header)) is not None:
+        return known
+    sample = rows[:_SAMPLED_ROWS]
+    sample = [row for row in sample if _count(row) > 1] or sample
+    reach = median_low(map(_reach, sample))
+    count = median_low(map(_count, sample)) - 1  # a column of row numbers often has no name
+    return rows.index(next((row for row in sample if _reach(row) >= reach and _count(row) >= count), sample[0]))
+
+
+def _known_header(rows: list[Row], is_header: HeaderTest) -> int | None:
+    return next((position for position, row in enumerate(rows[:_SAMPLED_ROWS]) if is_header(row.cells)), None)
+
+
+def _count(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _reach(row: Row) -> int:
+    """The number of a row's last filled column."""
+    return max(column for column, cell in enumerate(row.cells, 1) if cell)
+
+
+def _padded(cells: list[str], width: int) -> list[str]:
+    return cells[:width] + [""] * (width - len(cells))
+
+
+def _check_size(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise TableError(f"it has more than {MAX_CELLS:,} cells; split it into smaller files")
