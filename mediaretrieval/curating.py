@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet
 
 from kxsite.jobs.queue import cancel_all, enqueue
 from mediaretrieval import storage
-from mediaretrieval.models import Item, Library
+from mediaretrieval.models import Item, Library, TagSuggestion
 
 IMPORT_JOB = "mediaretrieval.import"
 INDEX_JOB = "mediaretrieval.index"
@@ -20,11 +20,16 @@ CLUSTER_JOB = "mediaretrieval.cluster"
 def changed(library: Library) -> None:
     """Call this in the transaction of any edit to a library's items or clusters."""
     Library.objects.filter(pk=library.pk).update(revision=F("revision") + 1)
+    withdraw_traces(library, library.items.filter(published=False, named_cluster__isnull=False))
     enqueue(INDEX_JOB, library.job_subject, "Update the search", {"library": library.pk}, short=True)
 
 
 def recluster(library: Library) -> None:
     enqueue(CLUSTER_JOB, library.job_subject, "Find clusters", {"library": library.pk})
+
+
+def queue_encoding(library: Library) -> None:
+    enqueue(ENCODE_JOB, library.job_subject, "Study the images", {"library": library.pk})
 
 
 def set_public(library: Library, is_public: bool) -> None:
@@ -37,9 +42,10 @@ def delete_items(items: QuerySet[Item]) -> None:
     libraries = Library.objects.filter(pk__in=items.values("library")).in_bulk()
     for library_id, digest in items.values_list("library", "digest"):
         transaction.on_commit(partial(storage.remove_files, libraries[library_id], digest))
-    items.delete()
     for library in libraries.values():
         changed(library)
+        withdraw_traces(library, items.filter(library=library))
+    items.delete()
 
 
 @transaction.atomic
@@ -48,3 +54,19 @@ def delete_library(library: Library) -> None:
     folder = library.folder
     library.delete()
     transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
+
+
+def withdraw_traces(library: Library, items: QuerySet[Item]) -> None:
+    """Remove what the machine made from these items' words, without waiting for a build that lacks them."""
+    if not items.exists():
+        return
+    library.clusters.filter(pk__in=items.values("named_cluster")).update(machine_name="")
+    pending = TagSuggestion.objects.filter(item__library=library, state=TagSuggestion.State.PENDING)
+    pending.filter(item__in=items.values("pk")).delete()
+    if suggested := set(pending.values_list("tag", flat=True)) & _tags_of(items):
+        others = library.items.filter(published=True).exclude(pk__in=items.values("pk"))
+        pending.filter(tag__in=suggested - _tags_of(others)).delete()
+
+
+def _tags_of(items: QuerySet[Item]) -> set[str]:
+    return {tag for tags in items.values_list("tags", flat=True) for tag in tags}

@@ -32,6 +32,12 @@ class Library(models.Model):
     build = models.CharField(max_length=40, blank=True, editable=False)
     build_revision = models.PositiveIntegerField(default=0, editable=False)
     build_format = models.PositiveSmallIntegerField(default=0, editable=False)
+    clustered_size = models.PositiveIntegerField(
+        default=0, editable=False, help_text="How many items the last full clustering saw."
+    )
+    clustered_vectors = models.PositiveIntegerField(
+        default=0, editable=False, help_text="How many pretrained vectors it had."
+    )
     awaiting_vectors = models.PositiveIntegerField(
         default=0, editable=False, help_text="How many items the build has no pretrained vectors for."
     )
@@ -96,6 +102,9 @@ class Item(models.Model):
     published = models.BooleanField(default=True)
     cluster = models.ForeignKey(Cluster, models.SET_NULL, null=True, blank=True, related_name="items")
     pinned = models.BooleanField(default=False, help_text="Re-clustering leaves it in its cluster.")
+    named_cluster = models.ForeignKey(
+        Cluster, models.SET_NULL, null=True, editable=False, related_name="+", help_text="Whose name may quote it."
+    )
 
     class Meta:
         ordering = ["pk"]
@@ -107,6 +116,10 @@ class Item(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("libraries:item", args=[self.library.slug, self.pk])
+
+    @property
+    def caption(self) -> str:
+        return self.description or ", ".join(self.tags) or self.name
 
     @property
     def thumbnail_url(self) -> str:
@@ -122,6 +135,7 @@ class Upload(models.Model):
 
     library = models.ForeignKey(Library, models.CASCADE, related_name="uploads")
     key = models.UUIDField(default=uuid4, editable=False)
+    title = models.TextField()
     files = models.JSONField(default=list, help_text="Each file's name and digest, and what was typed for it.")
     for_all = models.JSONField(default=dict, help_text="What was typed for all of the files.")
     publish = models.BooleanField(default=True)
@@ -137,11 +151,19 @@ class Upload(models.Model):
         ordering = ["-pk"]
 
     def __str__(self) -> str:
-        return self.files[0]["name"] if len(self.files) == 1 else f"{len(self.files):,} files"
+        return self.title
 
     @property
     def folder(self) -> Path:
         return self.library.folder / "incoming" / self.key.hex
+
+    @property
+    def outcome(self) -> str:
+        if not self.is_read:
+            return "not read yet"
+        skipped = sum(note["action"] == "skipped" for note in self.notes)
+        counts = {"new": self.added, "updated": self.updated, "already there": self.unchanged, "skipped": skipped}
+        return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "no images"
 
     @property
     def report(self) -> list[Note]:

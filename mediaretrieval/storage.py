@@ -8,15 +8,29 @@ from mediaretrieval.models import Library
 RENDITIONS = {"thumbnail": 480, "preview": 1600}
 
 
-def originals_folder(library: Library) -> Path:
-    return library.folder / "originals"
+def original_path(library: Library, digest: str) -> Path:
+    return library.folder / "originals" / digest
+
+
+def rendition_name(digest: str, size: str) -> str:
+    return f"{digest}-{size}.webp"
 
 
 def rendition_path(library: Library, digest: str, size: str) -> Path:
-    return library.folder / "renditions" / f"{digest}-{size}.webp"
+    return library.folder / "renditions" / rendition_name(digest, size)
+
+
+def move_in(library: Library, source: Path, digest: str) -> None:
+    """Take an item's files from the folder in which an import prepared them."""
+    for path in _paths(library, digest):
+        path.parent.mkdir(exist_ok=True)
+        (source / path.name).replace(path)
 
 
 def remove_files(library: Library, digest: str) -> None:
-    (originals_folder(library) / digest).unlink(missing_ok=True)
-    for size in RENDITIONS:
-        rendition_path(library, digest, size).unlink(missing_ok=True)
+    for path in _paths(library, digest):
+        path.unlink(missing_ok=True)
+
+
+def _paths(library: Library, digest: str) -> list[Path]:
+    return [original_path(library, digest), *(rendition_path(library, digest, size) for size in RENDITIONS)]

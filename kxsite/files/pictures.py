@@ -16,6 +16,7 @@ else:
     READS_HEIC = True
 
 MAX_PIXELS = 250_000_000  # the largest phone sensors give 200 million
+MAX_QUERY_PIXELS = 52_000_000  # anyone may send one of these; it admits a phone's 50-megapixel mode
 # Encoders write about ten scans. Each costs a pass over the whole picture, and takes only a few bytes of the file.
 MAX_JPEG_SCANS = 500
 RENDITION_MEDIA_TYPE = "image/webp"
@@ -28,7 +29,6 @@ _FORMATS = ["JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF", "AVIF"]  # JPEG's reade
 _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _START_OF_SCAN = b"\xff\xda"
 _WEBP_LONGEST = 16_383
-_TOO_LARGE = f"the picture has more than {MAX_PIXELS // 10**6} megapixels; save a smaller copy"
 _SRGB = ImageCms.createProfile("sRGB")
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -54,14 +54,14 @@ class Picture:
     format: str  # JPEG, PNG, GIF, WEBP, BMP, TIFF, AVIF or HEIF
 
 
-def decode(data: bytes, longest: int | None = None) -> Picture:
+def decode(data: bytes, longest: int | None = None, max_pixels: int = MAX_PIXELS) -> Picture:
     """The picture in a file, or its first frame, shrunk to at most `longest` pixels on its long side."""
     try:
-        return _upright_picture(open_header(data), longest)
+        return _upright_picture(open_header(data, max_pixels), longest)
     except PictureError:
         raise
     except Image.DecompressionBombError as error:
-        raise PictureError(_TOO_LARGE) from error
+        raise _too_large(max_pixels) from error
     except Exception as error:  # Pillow reports damage with almost every built-in exception
         raise PictureError(f"the picture is damaged, incomplete or of an unusual kind ({error})") from error
 
@@ -73,17 +73,21 @@ def rendition(image: Image.Image, longest: int) -> bytes:
     return file.getvalue()
 
 
-def open_header(data: bytes) -> ImageFile.ImageFile:
+def open_header(data: bytes, max_pixels: int = MAX_PIXELS) -> ImageFile.ImageFile:
     """Read the header alone, and refuse what would cost too much to decode."""
     try:
         image = Image.open(io.BytesIO(data), formats=[*_FORMATS, "HEIF"] if READS_HEIC else _FORMATS)
     except UnidentifiedImageError as error:
         raise PictureError(_why_unidentified(data)) from error
-    if image.width * image.height > MAX_PIXELS:
-        raise PictureError(_TOO_LARGE)
+    if image.width * image.height > max_pixels:
+        raise _too_large(max_pixels)
     if image.info.get("progressive") and data.count(_START_OF_SCAN) > MAX_JPEG_SCANS:
         raise PictureError(f"the JPEG has more than {MAX_JPEG_SCANS} progressive scans; save it again")
     return image
+
+
+def _too_large(max_pixels: int) -> PictureError:
+    return PictureError(f"the picture has more than {max_pixels // 10**6} megapixels; save a smaller copy")
 
 
 def _why_unidentified(data: bytes) -> str:
