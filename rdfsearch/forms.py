@@ -1,9 +1,11 @@
 import re
+from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 
-from kxsite.forms import ManyFilesField
+from kxsite.files.unpacking import is_litter
+from kxsite.forms import ManyFilesField, ManyFilesInput
 
 
 def validate_base(base: str) -> None:
@@ -13,8 +15,11 @@ def validate_base(base: str) -> None:
 
 class FilesForm(forms.Form):
     upload = ManyFilesField(
-        label="Files", help_text="RDF/XML, Turtle, N-Triples, N-Quads, TriG or JSON-LD, also in a .zip or .gz."
+        label="Files",
+        required=False,
+        help_text="RDF/XML, Turtle, N-Triples, N-Quads, TriG or JSON-LD, also in a .zip or .gz.",
     )
+    folder = ManyFilesField(label="Or a folder", required=False, widget=ManyFilesInput({"webkitdirectory": True}))
     base = forms.CharField(
         label="Base IRI",
         required=False,
@@ -23,11 +28,19 @@ class FilesForm(forms.Form):
         help_text="Only for files with relative addresses: the site that they came from.",
     )
 
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        chosen = [*given.get("upload", []), *given.get("folder", [])]
+        given["upload"] = [file for file in chosen if not is_litter(file.name)]
+        if not given["upload"]:
+            raise ValidationError("Choose at least one file.")
+        return given
+
 
 class NewDatasetForm(FilesForm):
     title = forms.CharField(max_length=200, required=False, help_text="Left empty, it is taken from the first file.")
 
-    field_order = ["upload", "title", "base"]
+    field_order = ["upload", "folder", "title", "base"]
 
 
 class MoreFilesForm(FilesForm):

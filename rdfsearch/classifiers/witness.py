@@ -81,7 +81,7 @@ class NoisyWitness:
             # The pull toward the defaults settles the rates that a small or uniform dataset says nothing about.
             return trials.loss(cls._of(free)) + float(np.sum((free - start) ** 2)) / len(samples)
 
-        return cls._of(minimize(loss, start, method="L-BFGS-B", options={"maxiter": 15, "ftol": 1e-4}).x)
+        return cls._of(minimize(loss, start, method="L-BFGS-B", options={"maxiter": 20, "ftol": 1e-6}).x)
 
     def _free(self) -> np.ndarray:
         return np.append(logit(astuple(self)[:3]), np.log(self.sharpness))

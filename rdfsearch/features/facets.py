@@ -7,11 +7,11 @@ import numpy as np
 
 from kxsite.files.arrays import distinct, pack, unpack
 from rdfsearch.features.matrix import Facet
-from rdfsearch.features.paths import LIST_MEMBER, Facts, Path
+from rdfsearch.features.paths import LIST_MEMBER, Facts, Path, is_transparent
 from rdfsearch.graph import vocabulary
 from rdfsearch.graph.labels import Labels
 from rdfsearch.graph.tensor import Graph
-from rdfsearch.graph.terms import is_code, local_name
+from rdfsearch.graph.terms import is_code
 
 # With fewer entities than this, values that nobody shares may still be traits rather than identifiers.
 FEW_ENTITIES = 20
@@ -22,7 +22,7 @@ REPEATED_SHARE = 0.6
 def facet_of(graph: Graph, labels: Labels, paths: list[Path]) -> Facet:
     keys = [blake2b("/".join(path).encode(), digest_size=5).hexdigest() for path in paths]
     steps = [_step_label(graph, labels, step) for step in paths[0] if step != LIST_MEMBER]
-    steps[1:] = [label for label, step in zip(steps[1:], paths[0][1:], strict=False) if not _is_transparent(step)]
+    steps[1:] = [label for label, step in zip(steps[1:], paths[0][1:], strict=False) if not is_transparent(step)]
     label = " › ".join([steps[0], steps[-1]] if len(steps) > 1 else steps)
     return Facet(label, [list(path) for path in paths], keys, askable=not any(map(is_code, steps)))
 
@@ -32,7 +32,9 @@ def usefulness(facts: Facts, facet_count: int, entity_count: int) -> np.ndarray:
     pairs, holders = np.unique(pack(facts.paths, facts.values), return_counts=True)
     facets = unpack(pairs)[0]
     known = np.bincount(unpack(distinct(pack(facts.paths, facts.entities)))[0], minlength=facet_count)
-    share = holders / np.maximum(known[facets], 1)
+    # Something stated only where it is true, such as "venomous", divides too.
+    compared = np.where(2 * known <= entity_count, known + 1, known)
+    share = holders / compared[facets]
     # The chance that the facet tells two entities apart, counting most the values that a person is likely to know.
     dividing = np.bincount(facets, share * (1 - share) * np.sqrt(share), facet_count)
     shared = np.bincount(facets, holders * (holders > 1), facet_count) / np.maximum(
@@ -56,6 +58,7 @@ def _step_label(graph: Graph, labels: Labels, step: str) -> str:
     predicate = graph.terms.find(step.removeprefix("^"))
     assert predicate is not None
     name = labels.name(graph, predicate)
+    name = vocabulary.PLAINER_NAMES.get(name, name)
     name = re.sub(r"^(has|had|is|was) (?=.{3})", "", name, flags=re.IGNORECASE)
     name = name[:1].upper() + name[1:]
     if not step.startswith("^"):
@@ -67,8 +70,3 @@ def _step_label(graph: Graph, labels: Labels, step: str) -> str:
         if " " in name
         else f"{name} of"
     )
-
-
-def _is_transparent(step: str) -> bool:
-    """Steps that add nothing to a facet's name: rdf:value, a container's rdf:_1, a blank node's label."""
-    return step == vocabulary.VALUE or local_name(step).startswith("_") or vocabulary.name_rank(step) is not None

@@ -54,11 +54,11 @@ class Scale:
     @classmethod
     def of(cls, values: np.ndarray) -> "Scale":
         if np.mean(values < 0) > STRAY_NEGATIVES or not values.any():
-            return cls(False, 0.0, 2 * float(values.std()) or 1.0)
+            return cls(False, 0.0, _spread(values) or 1.0)
         values = values[values >= 0]
         shift = 0.0 if values.all() else float(values[values > 0].min()) / 2
         # Where values differ by little, as years do, nobody is 10% out.
-        return cls(True, shift, min(1.0, 2 * float(np.log(values + shift).std())) or 1.0)
+        return cls(True, shift, min(1.0, _spread(np.log(values + shift))) or 1.0)
 
     def position(self, values: np.ndarray | float) -> np.ndarray:
         if self.logarithmic:
@@ -67,6 +67,11 @@ class Scale:
 
     def number(self, position: float) -> float:
         return math.exp(position * self.unit) - self.shift if self.logarithmic else position * self.unit
+
+
+def _spread(values: np.ndarray) -> float:
+    """About two standard deviations, whatever a few mistyped values are."""
+    return float(np.ptp(np.quantile(values, [0.02, 0.98]))) / 2 or 2 * float(values.std())
 
 
 def written(number: float) -> str:

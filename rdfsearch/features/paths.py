@@ -9,6 +9,7 @@ from rdfsearch.graph import vocabulary
 from rdfsearch.graph.hierarchy import ancestors
 from rdfsearch.graph.labels import NONE, Labels, name_links, ranks
 from rdfsearch.graph.tensor import Graph
+from rdfsearch.graph.terms import local_name
 
 MAX_STEPS = 3
 PRIVATE_SHARE = 0.9
@@ -33,6 +34,11 @@ class Facts:
         return cls(*map(np.concatenate, zip(*((p.entities, p.paths, p.values) for p in parts), strict=True)))
 
 
+def is_transparent(step: str) -> bool:
+    """Steps that add nothing to a facet's name: rdf:value, a container's rdf:_1, a blank node's label."""
+    return step == vocabulary.VALUE or local_name(step).startswith("_") or vocabulary.name_rank(step) is not None
+
+
 def walk(graph: Graph, labels: Labels, entities: np.ndarray) -> tuple[list[Path], Facts]:
     walker = _Walker(graph, labels, entities)
     frontier = Facts(np.arange(len(entities), dtype=np.int32), np.zeros(len(entities), np.int32), entities)
@@ -41,8 +47,8 @@ def walk(graph: Graph, labels: Labels, entities: np.ndarray) -> tuple[list[Path]
         reached = walker.through_lists(walker.forward(frontier, from_entity=step == 0))
         onward = walker.is_intermediate(reached)
         is_blank = reached.values >= graph.first_blank
-        is_named_value = (labels.label[reached.values] != NONE) & (step == 0)
-        found.append(reached.where(~is_blank & (~onward | is_named_value)))
+        is_part = onward & (walker.mentions[reached.values] == 1) & (step > 0)
+        found.append(reached.where(~is_blank & ~is_part))
         frontier = reached.where(onward)
     return walker.paths, Facts.joined([*found, walker.backward()])
 
@@ -58,7 +64,8 @@ class _Walker:
         ignored = [p for p in predicates if vocabulary.is_housekeeping(p) or vocabulary.direct_form(p) in predicates]
         self.describes = ~graph.using(ignored) & (ranks(graph, vocabulary.picture_rank) == NONE)
         self.describes[name_links(graph)] = False
-        self.leads_on = graph.mask(graph.subjects[self.describes & ~self.is_type & ~self.is_name])
+        is_placing = self.is_type | graph.using([*vocabulary.BROADER, *vocabulary.NARROWER])
+        self.leads_on = graph.mask(graph.subjects[self.describes & ~is_placing & ~self.is_name])
         self.mentions = np.bincount(graph.objects, minlength=len(graph.terms))
 
     def forward(self, frontier: Facts, from_entity: bool) -> Facts:

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from kxsite.files.arrays import distinct, firsts, pack, unpack
-from rdfsearch.features.paths import Facts, Path
+from rdfsearch.features.paths import Facts, Path, is_transparent
 from rdfsearch.graph.labels import NONE, Labels
 from rdfsearch.graph.tensor import Graph
 from rdfsearch.graph.terms import local_name, text_of
@@ -59,15 +59,20 @@ def merged_paths(
 
 
 def _namesakes(graph: Graph, paths: list[Path], facts: Facts) -> sparse.coo_array:
-    """Link `dbo:genre` to `dbp:genre`. Paths to literals stay apart, since two `height`s may differ in unit."""
+    """Link `dbo:genre` to `dbp:genre`, and `medium/rdf:value` to `medium/rdfs:label`.
+
+    Other paths to literals stay apart, since two `height`s may differ in unit.
+    """
     leads_to_nodes = np.bincount(facts.paths, facts.values < graph.literal_count, len(paths)) == 0
     first: dict[tuple, int] = {}
-    linking = np.flatnonzero(leads_to_nodes).tolist()
-    names = (tuple((step[0], local_name(step.removeprefix("^"))) for step in paths[number]) for number in linking)
-    partners = np.array([first.setdefault(name, number) for name, number in zip(names, linking, strict=True)], np.intp)
-    return sparse.coo_array(
-        (np.ones(len(linking)), (np.array(linking, np.intp), partners)), shape=(len(paths), len(paths))
-    )
+    partners = np.arange(len(paths))
+    for number, path in enumerate(paths):
+        if len(path) > 1 and is_transparent(path[-1]):
+            partners[number] = first.setdefault(path[:-1], number)
+        elif leads_to_nodes[number]:
+            name = tuple((step[0], local_name(step.removeprefix("^"))) for step in path)
+            partners[number] = first.setdefault(name, number)
+    return sparse.coo_array((np.ones(len(paths)), (np.arange(len(paths)), partners)), shape=(len(paths), len(paths)))
 
 
 def _same_text(literal: str) -> str:

@@ -82,7 +82,9 @@ def _richness(graph: Graph, labels: Labels) -> np.ndarray:
     statements = np.bincount(graph.subjects, telling, count)
     predicates = np.bincount(graph.subjects, telling & firsts(graph.subjects, graph.predicates), count)
     richness = statements * predicates * np.where(labels.label == NONE, UNLABELLED_WEIGHT, 1)
-    richness[labels.is_name_node | _is_schema(graph)] *= 1e-6  # they lead only where there is nothing else
+    is_part = (labels.label == NONE) & (np.bincount(graph.objects, minlength=count) == 1)
+    is_part[: graph.first_blank] &= ~graph.mask(graph.subjects[~telling])[: graph.first_blank]
+    richness[is_part | labels.is_name_node | _is_schema(graph)] *= 1e-6  # they lead only where there is nothing else
     return richness
 
 

@@ -61,7 +61,9 @@ class Labels:
         shown = (rank != vocabulary.HIDDEN_NAME) & (self.language[texts] != OTHER_LANGUAGE)
         names = [self.name(graph, text) for text in texts[shown][np.argsort(rank[shown], kind="stable")]]
         label = self.name(graph, node).casefold()
-        return [name for name in dict.fromkeys(names) if name.casefold() != label]
+        others = [name for name in dict.fromkeys(names) if name.casefold() != label]
+        # "Harpia harpyja" adds more to "Harpy eagle" than "American harpy eagle" does.
+        return sorted(others, key=lambda name: not set(name.casefold().split()).isdisjoint(label.split()))
 
     def _wikidata_property(self, graph: Graph, code: str) -> str:
         described = graph.terms.find(f"<http://www.wikidata.org/entity/{code}>")

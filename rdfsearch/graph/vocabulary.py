@@ -40,6 +40,13 @@ _HOUSEKEEPING = re.compile(
 )
 _WIKIDATA_STATEMENT = re.compile(r"<http://www\.wikidata\.org/prop/(P\d+)>")
 
+PLAINER_NAMES = {  # for CIDOC-CRM's predicates
+    "Begin of the begin": "Earliest date",
+    "End of the end": "Latest date",
+    "Is referred to by": "Noted as",
+    "Is current or former member of": "Member of",
+}
+
 # Extracts from Wikidata seldom carry the labels of their properties. These are widely used ones.
 WIKIDATA_PROPERTIES = {
     "P17": "Country", "P19": "Place of birth", "P20": "Place of death", "P21": "Sex or gender", "P22": "Father",

@@ -7,11 +7,10 @@ import numpy as np
 
 from kxsite.files.arrays import best
 from rdfsearch.catalogue import Catalogue
-from rdfsearch.ranking.description import Clue, Measure, Trait
+from rdfsearch.ranking.description import Clue
 from rdfsearch.ranking.verdicts import verdicts
 
 EXACT_NAME_LOG_ODDS = 4.0
-CLUES_FOR_SIMILARITY = 40
 
 
 @dataclass
@@ -38,21 +37,6 @@ def answer(catalogue: Catalogue, clues: Sequence[Clue], text: str, limit: int) -
         found = 0
     entities = best(log_odds, limit)[:found]
     return Answer(probabilities, found, entities, verdicts(features, clues, entities), words_found)
-
-
-def similar(catalogue: Catalogue, entity: int, limit: int) -> np.ndarray:
-    """The entities that a full description of this one would be mistaken for."""
-    features = catalogue.features
-    held = features.traits[entity]
-    held = held[features.listed[held] & (features.holders.sizes[held] > 1)]
-    rarest = held[np.argsort(features.holders.sizes[held], kind="stable")[:CLUES_FOR_SIMILARITY]]
-    clues: list[Clue] = [Trait(int(features.facet[feature]), int(feature)) for feature in rarest]
-    for facet, numbers in features.numbers_of(entity).items():
-        if features.facets[facet].askable:
-            clues.append(Measure(facet, numbers[0], numbers[0]))
-    text = "" if clues else catalogue.entity_name(entity)
-    ranked = answer(catalogue, clues, text, limit + 1).entities
-    return ranked[ranked != entity][:limit]
 
 
 def _text_log_odds(catalogue: Catalogue, text: str) -> np.ndarray:

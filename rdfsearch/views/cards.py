@@ -2,9 +2,9 @@
 
 import zlib
 from dataclasses import dataclass, field
+from textwrap import shorten
 
 from django.urls import reverse
-from django.utils.text import Truncator
 
 from rdfsearch.catalogue import Catalogue
 from rdfsearch.models import Dataset
@@ -14,7 +14,7 @@ from rdfsearch.ranking.verdicts import Verdict
 from rdfsearch.views.state import SearchState
 
 PLACEHOLDER_TINTS = 6
-SUMMARY_LENGTH = 170
+SUMMARY_LENGTH = 150
 
 
 @dataclass
@@ -29,7 +29,7 @@ class Card:
 
     @property
     def summary(self) -> str:
-        return Truncator(self.description[: 2 * SUMMARY_LENGTH]).chars(SUMMARY_LENGTH)
+        return shorten(self.description[: 2 * SUMMARY_LENGTH], SUMMARY_LENGTH, placeholder="…")
 
     @property
     def initial(self) -> str:

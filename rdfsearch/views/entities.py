@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import cache_control
@@ -9,12 +10,13 @@ from django.views.decorators.cache import cache_control
 from rdfsearch.catalogue import Catalogue
 from rdfsearch.features.numbers import written
 from rdfsearch.graph import vocabulary
+from rdfsearch.graph.labels import NONE
 from rdfsearch.graph.records import notes_about, pages_about
 from rdfsearch.graph.terms import is_code, is_literal, web_address
 from rdfsearch.models import Dataset
 from rdfsearch.pictures import picture_key, picture_path
-from rdfsearch.ranking.answers import similar
 from rdfsearch.ranking.description import Trait
+from rdfsearch.ranking.similarity import similar
 from rdfsearch.views.cards import card_of
 from rdfsearch.views.opening import with_catalogue
 from rdfsearch.views.state import SearchState
@@ -88,4 +90,6 @@ def _value(dataset: Dataset, catalogue: Catalogue, feature: int) -> Value | None
         return Value(name, dataset.get_absolute_url() + search.query)
     if is_literal(spelling):
         return None if web_address(spelling) else Value(name)
-    return Value(name) if catalogue.labels.is_worded(catalogue.graph, term) else None
+    # An unlabelled node with statements of its own only leads to values, which have their own rows.
+    is_stepping_stone = catalogue.labels.label[term] == NONE and len(catalogue.graph.about(np.array([term]))[1])
+    return Value(name) if catalogue.labels.is_worded(catalogue.graph, term) and not is_stepping_stone else None

@@ -50,7 +50,7 @@ def chips(state: SearchState) -> list[Chip]:
         if isinstance(clue, Trait):
             made.append(Chip(facet, state.name_of(clue), remove, state.denying(clue).query, clue.absent))
         else:
-            made.append(Chip(facet, amount_text(clue), remove))
+            made.append(Chip("", state.name_of(clue), remove))
     if state.text:
         made.append(Chip("Words", f"“{state.text}”", replace(state, text="").query))
     return made

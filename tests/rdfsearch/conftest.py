@@ -1,0 +1,24 @@
+import pytest
+
+from tests.rdfsearch.graphs import BIRDS, catalogue_of, new_dataset
+
+
+@pytest.fixture(autouse=True)
+def quick_training(monkeypatch):
+    monkeypatch.setattr("rdfsearch.catalogue.TRAINING_SAMPLES", 40)
+    monkeypatch.setattr("rdfsearch.ranking.text_weight.QUERIES", 20)
+
+
+@pytest.fixture(scope="session")
+def birds():
+    """The catalogue of `graphs.BIRDS`."""
+    return catalogue_of(BIRDS)
+
+
+@pytest.fixture
+def dataset(run_jobs):
+    """The same birds as a published dataset."""
+    made = new_dataset()
+    run_jobs()
+    made.refresh_from_db()
+    return made

@@ -1,0 +1,83 @@
+"""Small graphs, and short ways to ask about them."""
+
+import io
+
+from rdfsearch import curating
+from rdfsearch.catalogue import Catalogue
+from rdfsearch.graph.tensor import Graph
+from rdfsearch.models import Dataset
+from rdfsearch.ranking.answers import answer
+from rdfsearch.ranking.lookup import clue_by_value
+from rdfsearch.reading import DEFAULT_BASE, read
+
+EX = "http://example.org/"
+PREFIXES = f"""@prefix : <{EX}> .
+@prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+@prefix xl: <http://www.w3.org/2008/05/skos-xl#> .
+@prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
+@prefix schema: <https://schema.org/> .
+"""
+BIRDS = """
+:heron a :Bird ; rdfs:label "Grey heron", "Héron cendré"@fr ; :colour "grey" ; :habitat :river, :marsh ; :eats :fish ;
+    :mass 1500 ; rdfs:comment "Stands motionless in the shallows." .
+:kingfisher a :Bird ; rdfs:label "Kingfisher" ; :colour "blue" ; :habitat :river ; :eats :fish ; :mass 40 .
+:wren a :Bird ; rdfs:label "Wren" ; :colour "brown" ; :habitat :wood ; :eats :insects ; :mass 9 .
+:owl a :Bird ; rdfs:label "Tawny owl" ; :colour "brown" ; :habitat :wood ; :eats :mice ; :mass 480 .
+:bittern a :Bird ; rdfs:label "Bittern" ; :colour "brown" ; :habitat :marsh ; :eats :fish .
+:dodo a :Bird ; rdfs:label "Dodo" .
+:river skos:broader :wetland . :marsh skos:broader :wetland .
+"""
+
+
+def turtle(text):
+    return (PREFIXES + text).encode()
+
+
+def graph_of(text):
+    document = read("test.ttl", turtle(text), DEFAULT_BASE)
+    assert document.notes == []
+    return Graph.of([document])
+
+
+def catalogue_of(text, wanted_class=""):
+    return Catalogue.of(graph_of(text), wanted_class)
+
+
+def facet(catalogue, label):
+    return [found.label for found in catalogue.features.facets].index(label)
+
+
+def clue(catalogue, label, value, absent=False):
+    found = clue_by_value(catalogue, facet(catalogue, label), value, absent)
+    assert found is not None, (label, value)
+    return found
+
+
+def ranked(catalogue, *clues, text=""):
+    return [catalogue.entity_name(entity) for entity in answer(catalogue, clues, text, 50).entities]
+
+
+def form(catalogue):
+    """What a visitor is offered: facet → value → count. A numeric facet has no values."""
+    features = catalogue.features
+    return {
+        found.label: {catalogue.feature_name(at): len(features.holders[at]) for at in features.commonest(number, 100)}
+        for number, found in enumerate(features.facets)
+        if found.askable
+    }
+
+
+def add_file(dataset, text, name="birds.ttl", **options):
+    """Upload Turtle and queue the build."""
+    stored = curating.store_files(dataset, [(name, io.BytesIO(turtle(text)))])
+    intake = curating.add_sources(dataset, stored, **options)
+    curating.queue_build(dataset)
+    return intake
+
+
+def new_dataset(text=BIRDS, slug="birds", is_public=True):
+    dataset = Dataset.objects.create(slug=slug, title=slug.capitalize(), is_public=is_public)
+    add_file(dataset, text)
+    return dataset

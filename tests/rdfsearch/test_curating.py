@@ -1,0 +1,114 @@
+import shutil
+
+import pytest
+
+from kxsite.jobs.models import Job
+from kxsite.jobs.queue import run_here
+from rdfsearch import curating, startup
+from rdfsearch.live import live_catalogue
+from rdfsearch.models import Dataset
+from tests.rdfsearch.graphs import BIRDS, add_file, new_dataset
+
+ROBIN = ':robin a :Bird ; rdfs:label "Robin" ; :colour "red" .'
+
+
+def names(dataset):
+    dataset.refresh_from_db()
+    catalogue = live_catalogue(dataset)
+    return {catalogue.entity_name(entity) for entity in range(dataset.entity_count)}
+
+
+def test_the_same_file_again_changes_nothing(dataset):
+    intake = add_file(dataset, BIRDS, name="copy.ttl")
+    assert (intake.added, intake.changed, dataset.sources.count()) == ([], [], 1)
+    assert Dataset.objects.get().revision == dataset.revision
+
+
+def test_another_file_of_the_same_name_is_added(dataset, run_jobs):
+    assert add_file(dataset, ROBIN).namesakes == ["birds.ttl"]
+    run_jobs()
+    assert names(dataset) > {"Robin", "Wren"}
+
+
+def test_a_replacement_can_be_undone(dataset, run_jobs):
+    add_file(dataset, ROBIN, replace=True)
+    run_jobs()
+    assert names(dataset) == {"Robin"}
+    curating.restore_source(dataset.sources.get(state="replaced"))
+    run_jobs()
+    assert "Wren" in names(dataset) and "Robin" not in names(dataset)
+
+
+def test_an_unreadable_file_replaces_nothing_and_fails_its_job(dataset, run_jobs):
+    add_file(dataset, "", replace=True)
+    (job,) = run_jobs()
+    assert job.state == Job.State.FAILED and "birds.ttl: it holds no statements" in job.error
+    assert len(names(dataset)) == 6
+
+
+@pytest.mark.parametrize("withdraw", [curating.unpublish_source, curating.delete_source])
+def test_a_withdrawn_file_is_hidden_at_once_and_leaves_no_build(dataset, run_jobs, client, withdraw):
+    (robin,) = add_file(dataset, ROBIN, name="robin.ttl").added
+    run_jobs()
+    withdraw(dataset.sources.get(pk=robin.pk))
+    assert client.get("/datasets/birds/?q=robin").status_code == 503
+    run_jobs()
+    assert "Robin" not in names(dataset)
+    assert [build.name for build in (dataset.folder / "builds").iterdir()] == [dataset.build]
+
+
+def test_deleting_the_last_file_empties_the_dataset(dataset, run_jobs, django_capture_on_commit_callbacks):
+    with django_capture_on_commit_callbacks(execute=True):
+        curating.delete_source(dataset.sources.get())
+    assert [job.state for job in run_jobs()] == [Job.State.DONE]
+    assert [path for path in dataset.folder.rglob("*") if path.is_file()] == []
+
+
+def test_deleting_a_dataset_removes_its_folder_and_stops_its_jobs(
+    dataset, run_jobs, django_capture_on_commit_callbacks
+):
+    curating.rebuild(dataset)
+    with django_capture_on_commit_callbacks(execute=True):
+        curating.delete_dataset(dataset)
+    assert not dataset.folder.exists() and run_jobs() == []
+
+
+def test_a_failed_job_leaves_the_last_build_serving(dataset, run_jobs):
+    curating.choose_class(dataset, "http://example.org/Fish")
+    (job,) = run_jobs()
+    assert "Nothing in the data has the type" in job.error
+    assert len(names(dataset)) == 6
+
+
+def test_an_older_revision_never_replaces_a_newer_build(dataset):
+    Dataset.objects.update(build_revision=dataset.revision + 5)
+    run_here(curating.BUILD_JOB, dataset.job_subject, "Late", {"dataset": dataset.pk})
+    assert (
+        [build.name for build in (dataset.folder / "builds").iterdir()]
+        == [Dataset.objects.get().build]
+        == [dataset.build]
+    )
+
+
+def test_queued_rebuilds_merge(run_jobs):
+    dataset = new_dataset()
+    add_file(dataset, ROBIN, name="robin.ttl")
+    assert len(run_jobs()) == 1 and len(names(dataset)) == 7
+
+
+@pytest.mark.parametrize("fault", ["old format", "missing"])
+def test_an_unusable_build_is_made_again_at_the_start(dataset, run_jobs, fault):
+    if fault == "missing":
+        shutil.rmtree(dataset.folder / "builds")
+    else:
+        Dataset.objects.update(build_format=0)
+    startup.rebuild_outdated()
+    run_jobs()
+    assert len(names(dataset)) == 6
+
+
+def test_the_demo_is_public_and_marked_as_model_written(run_jobs, client):
+    startup.load_demo()
+    run_jobs()
+    assert Dataset.objects.get().entity_count == 100
+    assert "Model-written sample data" in client.get("/datasets/sample-animals/").text
