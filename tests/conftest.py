@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from kxsite.jobs.models import Job
 from kxsite.jobs.running import run_queued
+from kxsite.language.wordnet import load as load_wordnet
 from tests.kxsite.sites import Site
 
 hypothesis.settings.register_profile(
@@ -34,6 +35,12 @@ def data_dir(settings, tmp_path_factory):
     settings.DATA_DIR = tmp_path_factory.mktemp("data")
     cache.clear()
     return settings.DATA_DIR
+
+
+@pytest.fixture(scope="session")
+def wordnet():
+    """Compiled once into the user's cache folder, where every test and test site finds it."""
+    return load_wordnet()
 
 
 @pytest.fixture

@@ -1,1 +1,1 @@
-"""Words and the keyword index, shared by every kind of search."""
+"""Words, WordNet, query syntax, the keyword index and fusion, shared by every kind of search."""

@@ -13,6 +13,7 @@ _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u00ad]")
 # Letters that Unicode does not decompose, and apostrophes, which people leave out.
 _PLAIN = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "’": "", "ʼ": "", "'": ""})
 
+CLAUSE_END = re.compile(r"[,;:.!?()\[\]/|\n–—]")
 STOP_WORDS = frozenset(
     "a about an and any are as at be been but by do does for from had has have he her his how i in into is it its me "
     "my of on or our she so some than that the their them then there these they this those to very was we were what "
@@ -26,6 +27,11 @@ def words(text: str) -> list[str]:
         return _ASCII_WORD.findall(text.lower().replace("'", ""))
     bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
     return _WORD.findall(unicodedata.normalize("NFC", bare).translate(_PLAIN))
+
+
+def clauses(text: str) -> list[list[str]]:
+    """The words of a text, in the runs that its punctuation marks off."""
+    return [found for clause in CLAUSE_END.split(text) if (found := words(clause))]
 
 
 def folded(text: str) -> str:

@@ -1,0 +1,51 @@
+"""Model files from the Hugging Face hub, by way of its cache on this machine."""
+
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ANSWER_SECONDS = 5
+RETRY_SECONDS = 600
+
+
+class EncoderUnavailable(Exception):
+    """Why a model cannot be used, in words for a curator."""
+
+
+@dataclass
+class HubModel:
+    name: str
+    files: list[str]
+    _folder: Path | None = field(default=None, init=False)
+    _failure: str = field(default="", init=False)
+    _retry_at: float = field(default=0.0, init=False)
+
+    def folder(self, download: bool) -> Path:
+        """Where the files are. Once they are on this machine the hub is never asked again, so vectors stay alike."""
+        self._folder = self._folder or self._cached()
+        if self._folder is None:
+            if not download:
+                raise EncoderUnavailable(f"{self.name} has not been downloaded yet")
+            self._folder = self._downloaded()
+        return self._folder
+
+    def _cached(self) -> Path | None:
+        from huggingface_hub import try_to_load_from_cache
+
+        paths = [try_to_load_from_cache(self.name, file) for file in self.files]
+        if not all(isinstance(path, str) for path in paths):
+            return None
+        return Path(str(paths[0])).parents[self.files[0].count("/")]
+
+    def _downloaded(self) -> Path:
+        from huggingface_hub import model_info, snapshot_download
+
+        if time.monotonic() < self._retry_at:
+            raise EncoderUnavailable(self._failure)
+        try:
+            model_info(self.name, timeout=ANSWER_SECONDS)  # the download's own first request has no time limit
+            return Path(snapshot_download(self.name, allow_patterns=self.files))
+        except Exception as error:  # the hub's client passes on the errors of its transport and of the disk as they are
+            self._failure = f"{self.name} could not be downloaded ({type(error).__name__}: {error})"
+            self._retry_at = time.monotonic() + RETRY_SECONDS
+            raise EncoderUnavailable(self._failure) from error

@@ -1,0 +1,7 @@
+"""Rank a library's items for some words, a photo or one of themselves, and suggest tags."""
+
+from mediaretrieval.ranking.index import Entry, Index
+from mediaretrieval.ranking.searching import METHODS, ClusterHit, Hit, Results, search
+from mediaretrieval.ranking.suggestions import Suggestion, suggest_tags
+
+__all__ = ["METHODS", "ClusterHit", "Entry", "Hit", "Index", "Results", "Suggestion", "search", "suggest_tags"]

@@ -1,0 +1,134 @@
+"""All that searching and clustering need to know of a library's items, in a form that a build can store."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import PurePath
+
+import numpy as np
+
+from kxsite.files.arrays import Rows, Strings
+from kxsite.language import wordnet
+from kxsite.language.concepts import ConceptIndex
+from kxsite.language.hierarchy import Hierarchy
+from kxsite.language.keywords import Field, KeywordIndex
+from kxsite.language.syntax import affirmed
+from kxsite.language.terms import Terms
+from kxsite.language.words import folded
+
+NAME_WEIGHT = 0.3  # a file's name may say what it shows, but is more often a camera's number
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    description: str = ""
+    tags: Sequence[str] = ()
+    name: str = ""  # of the file
+
+    @property
+    def text(self) -> str:
+        """What the item's sentence vector is made from. Empty if nobody has said anything of it."""
+        return f"{affirmed(self.description)} {', '.join(self.tags)}".strip()
+
+
+@dataclass
+class Index:
+    """Row i of everything here is the item `ids[i]`."""
+
+    ids: np.ndarray
+    keywords: KeywordIndex
+    wording: Strings  # each item's texts, folded, as " one text | another "
+    hierarchy: Hierarchy  # over the terms of description and tags together
+    concepts: ConceptIndex
+    described: Rows  # item → the terms of its description
+    tagged: Rows  # item → the terms of its tags
+    tag_names: Strings  # sorted
+    item_tags: Rows  # item → positions in `tag_names`
+    sentences: np.ndarray | None = None  # unit rows, or zeros for an item that has no vector
+    pictures: np.ndarray | None = None
+
+    @classmethod
+    def of(
+        cls, entries: Sequence[Entry], sentences: np.ndarray | None = None, pictures: np.ndarray | None = None
+    ) -> "Index":
+        english = wordnet.load()
+        tag_names, item_tags = _tags(entries)
+        fields = Terms.of(english, [*([affirmed(e.description)] for e in entries), *(e.tags for e in entries)])
+        described, tagged = fields.matrix[: len(entries)], fields.matrix[len(entries) :]
+        terms = replace(fields, held=Rows.of(len(entries), *(described + tagged).nonzero()))
+        return cls(
+            ids=np.array([entry.id for entry in entries], np.int64),
+            keywords=_keywords(entries, tag_names, item_tags),
+            wording=_wording(entries, tag_names),
+            hierarchy=Hierarchy.of(english, terms),
+            concepts=ConceptIndex.of(english, terms),
+            described=Rows.of(len(entries), *described.nonzero()),
+            tagged=Rows.of(len(entries), *tagged.nonzero()),
+            tag_names=Strings.of(tag_names),
+            item_tags=item_tags,
+            sentences=sentences,
+            pictures=pictures,
+        )
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def terms(self) -> Terms:
+        return self.hierarchy.terms
+
+    @cached_property
+    def descriptions(self) -> Hierarchy:
+        """The descriptions alone, which the published methods keep apart from the tags."""
+        return replace(self.hierarchy, terms=replace(self.terms, held=self.described))
+
+    @cached_property
+    def tags(self) -> Hierarchy:
+        return replace(self.hierarchy, terms=replace(self.terms, held=self.tagged))
+
+    @cached_property
+    def has_terms(self) -> np.ndarray:
+        return self.terms.held.sizes > 0
+
+    @cached_property
+    def has_sentence(self) -> np.ndarray:
+        return self._filled(self.sentences)
+
+    @cached_property
+    def has_picture(self) -> np.ndarray:
+        return self._filled(self.pictures)
+
+    def row_of(self, item: int) -> int | None:
+        rows = np.flatnonzero(self.ids == item)
+        return int(rows[0]) if len(rows) else None
+
+    def terms_of(self, row: int) -> list[str]:
+        return [self.terms.names[term] for term in self.terms.held[row]]
+
+    def _filled(self, vectors: np.ndarray | None) -> np.ndarray:
+        return np.zeros(len(self), bool) if vectors is None else np.asarray(vectors.any(axis=1))
+
+
+def _tags(entries: Sequence[Entry]) -> tuple[list[str], Rows]:
+    names = sorted({tag for entry in entries for tag in entry.tags})
+    position = {name: index for index, name in enumerate(names)}
+    pairs = [(row, position[tag]) for row, entry in enumerate(entries) for tag in set(entry.tags)]
+    return names, Rows.of(len(entries), *np.array(pairs, np.int32).reshape(-1, 2).T)
+
+
+def _keywords(entries: Sequence[Entry], tag_names: list[str], item_tags: Rows) -> KeywordIndex:
+    count, rows = len(entries), np.arange(len(entries))
+    texts = [*(entry.description for entry in entries), *(PurePath(entry.name).stem for entry in entries), *tag_names]
+    fields = [
+        Field(rows, rows, 1.0),
+        Field(rows, count + rows, NAME_WEIGHT),
+        Field(np.repeat(rows, item_tags.sizes), 2 * count + item_tags.columns, 1.0),
+    ]
+    return KeywordIndex.of(count, texts, fields)
+
+
+def _wording(entries: Sequence[Entry], tag_names: list[str]) -> Strings:
+    tags = {name: folded(name) for name in tag_names}
+    texts = ([folded(entry.description), folded(entry.name), *map(tags.__getitem__, entry.tags)] for entry in entries)
+    return Strings.of(f" {' | '.join(own)} " for own in texts)
