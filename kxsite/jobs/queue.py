@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,7 +11,8 @@ from django.db import transaction
 
 from kxsite.jobs.claims import new_claim
 from kxsite.jobs.models import Job, Queue
-from kxsite.jobs.running import ProgressListener, Run, claimed_fields
+from kxsite.jobs.running import ProgressListener, Run, claimed_fields, run_queued
+from kxsite.jobs.sweep import recover_abandoned_jobs
 
 
 @transaction.atomic
@@ -36,6 +38,18 @@ def run_here(kind: str, subject: str, title: str, arguments: dict[str, Any]) -> 
         Run(job, on_progress).execute()
     job.refresh_from_db()
     return job
+
+
+def finish_here(subject: str) -> None:
+    """Sees a subject's jobs, and those that they queue, to their end: in this process, unless a worker is quicker."""
+    jobs = Job.objects.filter(subject=subject)
+    while jobs.active().exists():
+        if job := jobs.claimable().first():
+            with _progress_bar(job.title) as on_progress:
+                run_queued(job.pk, "command line", on_progress)
+        else:
+            recover_abandoned_jobs()
+            time.sleep(0.2)
 
 
 def cancel_all(subject: str) -> None:

@@ -130,12 +130,12 @@ def claimed_fields(claim: UUID, worker: str) -> dict[str, Any]:
     return {"state": Job.State.RUNNING, "claim": claim, "worker": worker, "started_at": now, "heartbeat_at": now}
 
 
-def run_queued(job_id: int, worker: str) -> None:
+def run_queued(job_id: int, worker: str, on_progress: ProgressListener | None = None) -> None:
     """Runs the job if this call wins the claim, so a message that is delivered twice does no harm."""
     with new_claim() as claim:
         Job.objects.claimable().filter(pk=job_id).update(**claimed_fields(claim, worker))
         if job := Job.objects.filter(pk=job_id, claim=claim).first():
-            Run(job).execute()
+            Run(job, on_progress).execute()
 
 
 def _handler_for(kind: str) -> Handler:
