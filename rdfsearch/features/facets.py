@@ -16,6 +16,7 @@ from rdfsearch.graph.terms import is_code
 # With fewer entities than this, values that nobody shares may still be traits rather than identifiers.
 FEW_ENTITIES = 20
 SHARED_SHARE = 0.2
+FLAG_COVERAGE = 0.8
 REPEATED_SHARE = 0.6
 
 
@@ -33,8 +34,8 @@ def usefulness(facts: Facts, facet_count: int, entity_count: int) -> np.ndarray:
     facets = unpack(pairs)[0]
     known = np.bincount(unpack(distinct(pack(facts.paths, facts.entities)))[0], minlength=facet_count)
     # Something stated only where it is true, such as "venomous", divides too.
-    compared = np.where(2 * known <= entity_count, known + 1, known)
-    share = holders / compared[facets]
+    is_flag = (known[facets] < FLAG_COVERAGE * entity_count) & (holders > 1)
+    share = holders / (known[facets] + is_flag)
     # The chance that the facet tells two entities apart, counting most the values that a person is likely to know.
     dividing = np.bincount(facets, share * (1 - share) * np.sqrt(share), facet_count)
     shared = np.bincount(facets, holders * (holders > 1), facet_count) / np.maximum(
