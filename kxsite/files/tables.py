@@ -19,7 +19,8 @@ MAX_CELLS = 20_000_000
 _SEPARATORS = "\t;,|"  # of two that fit equally well, the one that is rarer in prose
 _SAMPLED_ROWS = 200
 _EXCEL_SEPARATOR = re.compile(r'"?sep=([^\r\n])"?(?=[\r\n])')
-_INVISIBLE = re.compile("[\ufeff\u200b]")
+_PLAIN_SPACES = str.maketrans({"\ufeff": "", "\u200b": "", "\xa0": " ", "\u202f": " "})
+_CODE_FENCE = re.compile(r"\A```\w*(?=[\r\n])|(?<=[\r\n])```\s*\Z")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 HeaderTest = Callable[[list[str]], bool]
@@ -65,8 +66,9 @@ def _table(name: str, header: list[str], rows: list[Row], notes: list[Note]) -> 
             message = f"it has {_reach(row)} cells and the header {width}; put quotes round a cell that has a separator"
             notes.append(Note("skipped", name, message, row.line))
         elif row.cells != header:  # files that were pasted together repeat it
-            kept.append(Row(row.line, _padded(row.cells, width)))
-    return Table(header, kept, notes)
+            kept.append(row)
+    width = max(map(_reach, [Row(0, header), *kept]))  # without the empty columns that trailing separators make
+    return Table(header[:width], [Row(row.line, _padded(row.cells, width)) for row in kept], notes)
 
 
 def _workbook_rows(name: str, data: bytes, is_header: HeaderTest) -> tuple[list[Row], list[Note]]:
@@ -89,7 +91,7 @@ def _workbook_rows(name: str, data: bytes, is_header: HeaderTest) -> tuple[list[
 def _text_rows(name: str, data: bytes, is_header: HeaderTest) -> tuple[list[Row], list[Note]]:
     # A byte-order mark overrules these. Statistical detectors misread short Windows-1252 files too often to be used.
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = (decoded.unicode_markup or "").rstrip("\x1a")
+    text = _CODE_FENCE.sub("", (decoded.unicode_markup or "").rstrip("\x1a"))
     if "\0" in text:
         raise TableError("it is not a CSV, TSV or XLSX file; save it as “CSV UTF-8”")
     notes = []
@@ -139,7 +141,7 @@ def _records(text: str, separator: str, strict: bool) -> Iterator[tuple[int, lis
 
 def _filled(records: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:
     for line, cells in records:
-        clean = [unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).strip() for cell in cells]
+        clean = [unicodedata.normalize("NFC", cell.translate(_PLAIN_SPACES)).strip() for cell in cells]
         if any(clean):
             yield Row(line, clean)
 
@@ -150,12 +152,21 @@ def _header_position(rows: list[Row], is_header: HeaderTest) -> int:
     sample = rows[:_SAMPLED_ROWS]
     sample = [row for row in sample if _count(row) > 1] or sample
     reach = median_low(map(_reach, sample))
-    count = median_low(map(_count, sample)) - 1  # a column of row numbers often has no name
-    return rows.index(next((row for row in sample if _reach(row) >= reach and _count(row) >= count), sample[0]))
+    count = median_low(map(_count, sample))
+    # A first column, of row names or numbers, often has no heading. If others lack one, a second header row follows.
+    spanning = (row for row in sample if _reach(row) >= reach and _count(row) + (not row.cells[0]) >= count)
+    first = next(spanning, sample[0])
+    if _reach(sample[0]) >= reach and any(map(_is_number, first.cells)):
+        first = sample[0]  # what follows is data, so this is the header after all
+    return rows.index(first)
 
 
 def _known_header(rows: list[Row], is_header: HeaderTest) -> int | None:
     return next((position for position, row in enumerate(rows[:_SAMPLED_ROWS]) if is_header(row.cells)), None)
+
+
+def _is_number(cell: str) -> bool:
+    return re.fullmatch(r"[-+]?[\d.,]+", cell) is not None
 
 
 def _count(row: Row) -> int:

@@ -37,27 +37,38 @@ def embedded(data: bytes) -> Annotation:
     except Exception:  # it is for `decode` to say what is wrong with the picture
         return Annotation()
     fields = {name: values for block in (_xmp, _iptc, _exif, _png) for name, values in _read(block, image).items()}
-    return Annotation(
-        description=_description(fields, _iptc_is_newer(image)),
-        tags=_tags(fields),
-        credit=_first(
-            fields, "dc:creator iptc:byline exif:Artist exif:XPAuthor png:Author photoshop:Credit iptc:credit"
-        ),
-        licence=_first(fields, "xmpRights:UsageTerms cc:license dc:rights iptc:rights exif:Copyright png:Copyright"),
-    )
+    licence = _first(fields, "xmpRights:UsageTerms cc:license dc:rights iptc:rights exif:Copyright png:Copyright")
+    return Annotation(_description(fields, _iptc_is_newer(image)), _tags(fields), _credit(fields), licence)
 
 
 def _description(fields: Fields, iptc_is_newer: bool) -> str:
     """The caption, or else the title. EXIF comes first, as the Metadata Working Group's guidelines have it."""
     copies = "iptc:caption dc:description" if iptc_is_newer else "dc:description iptc:caption"
-    names = f"exif:ImageDescription {copies} png:Description exif:XPComment"
-    titles = "photoshop:Headline iptc:headline dc:title iptc:title exif:XPTitle png:Title"
-    texts = [text for text in _all(fields, f"{names} {titles}") if not _CAMERA_FILLER.fullmatch(text)]
-    if not texts:
+    others = (
+        "png:Description exif:XPComment photoshop:Headline iptc:headline dc:title iptc:title exif:XPTitle png:Title"
+    )
+    captions, titles = (
+        [text for text in _all(fields, names) if not _CAMERA_FILLER.fullmatch(text)]
+        for names in (f"exif:ImageDescription {copies}", others)
+    )
+    return _intact(captions or titles[:1])
+
+
+def _credit(fields: Fields) -> str:
+    creators = [_first(fields, name) for name in ("exif:Artist", "dc:creator", "iptc:byline") if fields.get(name)]
+    return _intact(creators) or _first(fields, "exif:XPAuthor png:Author photoshop:Credit iptc:credit")
+
+
+def _intact(copies: list[str]) -> str:
+    """The first text, or a later one that it is a maimed copy of: EXIF is meant to be ASCII, and IPTC is short."""
+    if not copies:
         return ""
-    # EXIF is meant to be ASCII and IPTC has a length limit, so the first copy may be a maimed one of a later.
-    pattern = re.sub(r"\\\?|\ufffd", ".", re.escape(texts[0][:2000]))
-    return max((text for text in texts if re.match(pattern, text)), key=lambda text: (len(text), -text.count("?")))
+    whole = [
+        copy
+        for copy in copies
+        if len(copy) >= len(copies[0]) and all(mine in (its, "?") for mine, its in zip(copies[0], copy, strict=False))
+    ]
+    return max(whole, key=lambda copy: (len(copy), -copy.count("?")))
 
 
 def _tags(fields: Fields) -> list[str]:

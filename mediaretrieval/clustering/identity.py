@@ -1,0 +1,56 @@
+"""Which earlier cluster each newly found one continues, so that what a curator did to it stays true."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+NONE = -1
+
+
+@dataclass(frozen=True)
+class Previous:
+    """The clusters as they stand, by the ids of items and of clusters."""
+
+    clusters: Mapping[int, int] = field(default_factory=dict)  # item → cluster, for each item that is in one
+    pinned: Collection[int] = frozenset()  # items that stay where they are, in a cluster or in none
+    named: Collection[int] = frozenset()  # clusters that must not vanish
+    merged: Collection[int] = frozenset()  # clusters that others were merged into, which must not fall apart again
+
+    def labels(self, items: Sequence[int]) -> np.ndarray:
+        return np.array([self.clusters.get(item, NONE) for item in items], np.int64)
+
+    @property
+    def unused(self) -> int:
+        """The first label that is no earlier cluster's id."""
+        return max(self.clusters.values(), default=0) + 1
+
+
+def continued(items: Sequence[int], found: np.ndarray, previous: Previous) -> np.ndarray:
+    """Relabel found clusters with the ids of earlier ones, or else from `previous.unused` up, and apply the pins."""
+    before = previous.labels(items)
+    heirs = _heirs(found, before, set(previous.merged))
+    labels = np.array([heirs.get(label, label + previous.unused) for label in found.tolist()], np.int64)
+    labels[found == NONE] = NONE
+    vanished = set(previous.named) - set(heirs.values())
+    # A merge that was swallowed whole, or whose members no longer resemble anything, is kept too.
+    vanished |= set(previous.merged) - set(heirs.values())
+    stays = np.isin(before, list(vanished)) | np.isin(items, list(previous.pinned))
+    stays |= np.isin(before, list(previous.merged))
+    return np.where(stays, before, labels)
+
+
+def _heirs(found: np.ndarray, before: np.ndarray, merged: set[int]) -> dict[int, int]:
+    """Pair found and earlier clusters, those that share the most members first."""
+    both = (found != NONE) & (before != NONE)
+    shared = Counter(zip(found[both].tolist(), before[both].tolist(), strict=True))
+    veterans = Counter(found[both].tolist())
+    heirs: dict[int, int] = {}
+    taken = set()
+    for (new, old), count in shared.most_common():
+        is_part_of_merge = old in merged and 2 * count > veterans[new]
+        if new not in heirs and (old not in taken or is_part_of_merge):
+            heirs[new] = old
+            taken.add(old)
+    return heirs

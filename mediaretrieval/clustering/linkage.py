@@ -1,0 +1,100 @@
+"""Average linkage, a batch of items at a time, so that no table of all pairs is needed.
+
+The mean similarity between the members of two groups is the dot product of the groups' mean vectors. A group is
+therefore held as its mean and its size, and takes part in later batches as one weighted point.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from mediaretrieval.clustering.identity import NONE
+
+BATCH = 1024
+
+
+def link(vectors: np.ndarray, threshold: float, labels: np.ndarray, fixed: int = 0) -> np.ndarray:
+    """Give a group to each item whose label is NONE. Groups numbered below `fixed` never merge with each other."""
+    labels = labels.copy()
+    waiting = np.flatnonzero(labels == NONE)
+    means, sizes = group_means(vectors, labels)
+    count = len(sizes)
+    means = np.concatenate([means, np.empty((len(waiting), vectors.shape[1]), np.float32)])
+    sizes = np.concatenate([sizes, np.ones(len(waiting))])
+    successor = np.arange(len(sizes))
+    for start in range(0, len(waiting), BATCH):
+        batch = waiting[start : start + BATCH]
+        nearest, similarity = nearest_of(vectors[batch], means[:count])
+        near = np.unique(nearest[similarity > threshold])
+        points = np.concatenate([means[near], vectors[batch]])
+        weights = np.concatenate([sizes[near], np.ones(len(batch))])
+        roots = _agglomerate(points, weights, threshold, int(np.sum(near < fixed)))
+        # A group keeps the number of its oldest part; one made of new items alone gets the next free number.
+        survivors, group = np.unique(roots, return_inverse=True)
+        old = near[survivors[survivors < len(near)]]
+        numbers = np.concatenate([old, count + np.arange(len(survivors) - len(old))])
+        count += len(survivors) - len(old)
+        means[near] = 0
+        means[numbers], sizes[numbers] = group_means(points, group, weights)
+        successor[near], labels[batch] = numbers[group[: len(near)]], numbers[group[len(near) :]]
+    return _roots(successor)[labels]
+
+
+def group_means(
+    vectors: np.ndarray, labels: np.ndarray, weights: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and the size of each group, by its label."""
+    members = np.flatnonzero(labels != NONE)
+    weights = np.ones(len(members)) if weights is None else weights[members]
+    sizes = np.bincount(labels[members], weights)
+    shares = (weights / sizes[labels[members]]).astype(np.float32)
+    return sparse.csr_array((shares, (labels[members], members)), shape=(len(sizes), len(vectors))) @ vectors, sizes
+
+
+def nearest_of(vectors: np.ndarray, means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each vector, the most similar mean and that similarity."""
+    nearest, similarity = np.zeros(len(vectors), np.int64), np.full(len(vectors), -np.inf, np.float32)
+    for start in range(0, len(vectors) if len(means) else 0, BATCH):
+        block = vectors[start : start + BATCH] @ means.T
+        nearest[start : start + BATCH], similarity[start : start + BATCH] = block.argmax(axis=1), block.max(axis=1)
+    return nearest, similarity
+
+
+def _agglomerate(points: np.ndarray, weights: np.ndarray, threshold: float, fixed: int) -> np.ndarray:
+    """The first point of each point's group, by the nearest-neighbour chain.
+
+    scipy's linkage takes neither weights nor points that must stay apart.
+    """
+    table = np.triu(points @ points.T)
+    table += table.T  # exactly symmetric, or the chain could run in a circle
+    np.fill_diagonal(table, -np.inf)
+    table[:fixed, :fixed] = -np.inf  # a weighted mean with minus infinity keeps their descendants apart too
+    weights, parent = weights.copy(), np.arange(len(points))
+    for first in range(len(points)):
+        chain = [first]
+        while chain:
+            last = chain[-1]
+            partner = int(table[last].argmax())
+            if table[last, partner] <= threshold:
+                chain.pop()
+            elif len(chain) > 1 and table[last, chain[-2]] == table[last, partner]:
+                kept, gone = sorted((chain.pop(), chain.pop()))
+                _merge(table, weights, kept, gone)
+                parent[gone] = kept
+                chain = chain or [kept]
+            else:
+                chain.append(partner)
+    return _roots(parent)
+
+
+def _merge(table: np.ndarray, weights: np.ndarray, kept: int, gone: int) -> None:
+    share = weights[gone] / (weights[kept] + weights[gone])
+    mean = (1 - share) * table[kept] + share * table[gone]
+    table[kept] = table[:, kept] = np.minimum(mean, np.maximum(table[kept], table[gone]))  # rounding must not raise it
+    table[gone] = table[:, gone] = -np.inf
+    weights[kept] += weights[gone]
+
+
+def _roots(parent: np.ndarray) -> np.ndarray:
+    while not np.array_equal(grandparent := parent[parent], parent):
+        parent = grandparent
+    return parent
