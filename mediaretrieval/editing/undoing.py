@@ -78,7 +78,7 @@ def _refuse_if_edited_again(steps: dict[int, Step], since: QuerySet[Change], col
 
 def _homes(edit: Edit) -> dict[int, int]:
     """For each cluster that still exists, the one that stands for it once the edit is undone."""
-    merges = dict(edit.library.clusters.values_list("pk", "merged_into"))
+    merges: dict[int, int | None] = dict(edit.library.clusters.values_list("pk", "merged_into"))
     for pk, before in edit.changes.filter(cluster__isnull=False).values_list("cluster", "before"):
         if "merged_into_id" in before and before["merged_into_id"] is None:
             merges[pk] = None

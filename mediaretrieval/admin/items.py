@@ -1,0 +1,160 @@
+"""The list of items, edited in place or in bulk."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.db.models.functions import Concat, Lower
+from django.http import HttpRequest, HttpResponse
+from django.utils.html import format_html
+
+from mediaretrieval import curating
+from mediaretrieval.admin.base import CurationAdmin, announce, captioned, curator, link, list_url
+from mediaretrieval.admin.clusters import in_use
+from mediaretrieval.admin.fields import TagsField, TextField
+from mediaretrieval.admin.filters import ClusterFilter, TagFilter, TagLines
+from mediaretrieval.admin.forms import SelectionForm, SharedForm
+from mediaretrieval.editing import clusters, tags
+from mediaretrieval.editing.items import edit_item, set_published
+from mediaretrieval.editing.wording import counted
+from mediaretrieval.models import Cluster, Item, Library
+
+SEPARATORS = 'With commas between. Put quotes round a tag that has a comma in it: "Paris, France".'
+
+
+class ItemRowForm(SharedForm):
+    description = TextField(required=False)
+    tags = TagsField(required=False, help_text=SEPARATORS)
+
+
+class ItemForm(ItemRowForm):
+    credit = TextField(required=False, widget=forms.Textarea(attrs={"rows": 1}))
+    licence = TextField(required=False, widget=forms.Textarea(attrs={"rows": 1}))
+
+
+class TagsForm(SelectionForm):
+    tags = TagsField(max_length=1000, help_text=SEPARATORS, widget=forms.TextInput(attrs={"autofocus": True}))
+
+
+class MoveForm(SelectionForm):
+    verb = "Move"
+    explanation = "Moved items are pinned, so re-clustering leaves them there."
+    cluster = forms.ModelChoiceField(Cluster.objects.none(), required=False, label="To the cluster")
+    name = forms.CharField(max_length=200, required=False, label="Or to a new one named")
+
+    def __init__(self, data: Any, count: int, library: Library) -> None:
+        super().__init__(data, count)
+        choices = in_use().filter(library=library).order_by(Lower(Concat("curator_name", "machine_name")))
+        self.fields["cluster"].queryset = choices  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        super().clean()
+        if not self.errors and bool(self.cleaned_data["cluster"]) == bool(self.cleaned_data["name"]):
+            raise forms.ValidationError("Either choose a cluster or name a new one.")
+
+
+class DeleteForm(SelectionForm):
+    verb = "Delete for good"
+    explanation = "This deletes the uploaded files too, and cannot be undone. To hide items, unpublish them."
+
+
+@admin.register(Item)
+class ItemAdmin(CurationAdmin):
+    form = ItemForm
+    list_display = ["picture", "description", "tags", "placement", "published"]
+    list_editable = ["description", "tags", "published"]
+    list_filter = ["library", TagFilter, ClusterFilter, "published", "pinned"]
+    search_fields = ["name", "description", "tag_lines"]
+    search_help_text = "Searches names, descriptions and tags."
+    fields = ["preview", "description", "tags", "credit", "licence", "published", "placement", "pinned"]
+    readonly_fields = ["preview", "placement"]
+    when_empty = "No items yet. Go back to the site and upload some pictures."
+    actions = ["add_tags", "remove_tags", "move", "pin", "unpin", "publish", "unpublish", "delete_selected"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Item]:
+        items = super().get_queryset(request).select_related("library", "cluster")
+        return items.alias(tag_lines=TagLines("tags"))
+
+    def get_changelist_form(self, request: HttpRequest, **options: Any) -> Any:
+        return ItemRowForm
+
+    @admin.display(description="Item", ordering="name")
+    def picture(self, item: Item) -> str:
+        return captioned(item)
+
+    @admin.display(description="Picture")
+    def preview(self, item: Item) -> str:
+        return format_html('<img class="preview" src="{}" alt="">', item.preview_url)
+
+    @admin.display(description="Cluster", ordering="cluster_id")
+    def placement(self, item: Item) -> str:
+        url = list_url("item", library__id__exact=item.library_id, cluster=item.cluster_id or "")
+        name = link(url, item.cluster) if item.cluster else "None"
+        return format_html('{} <span class="badge">pinned</span>', name) if item.pinned else name
+
+    def save_model(self, request: HttpRequest, obj: Item, form: Any, change: bool) -> None:
+        edit_item(obj, curator(request), form.edited)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.has_change_permission(request)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        return [str(item) for item in objs], {"items": len(objs)}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Item) -> None:
+        curating.delete_items(Item.objects.filter(pk=obj.pk))
+
+    @admin.action(description="Add tags…", permissions=["change"])
+    def add_tags(self, request: HttpRequest, items: QuerySet[Item]) -> HttpResponse | None:
+        return self._retag(request, items, tags.add_tags, "Add tags to")
+
+    @admin.action(description="Remove tags…", permissions=["change"])
+    def remove_tags(self, request: HttpRequest, items: QuerySet[Item]) -> HttpResponse | None:
+        return self._retag(request, items, tags.remove_tags, "Remove tags from")
+
+    def _retag(self, request: HttpRequest, items: QuerySet[Item], verb: Any, title: str) -> HttpResponse | None:
+        answer = self.ask(request, items, TagsForm, title)
+        if isinstance(answer, HttpResponse):
+            return answer
+        self.apply(request, items, verb, answer.cleaned_data["tags"])
+        return None
+
+    @admin.action(description="Move to a cluster…", permissions=["change"])
+    def move(self, request: HttpRequest, items: QuerySet[Item]) -> HttpResponse | None:
+        if not (library := self.only_library(request, items)):
+            return None
+        answer = self.ask(request, items, MoveForm, "Move", library=library)
+        if isinstance(answer, HttpResponse):
+            return answer
+        if target := answer.cleaned_data["cluster"]:
+            announce(request, clusters.move_items(curator(request), items, target))
+        else:
+            self.apply(request, items, clusters.move_to_new_cluster, answer.cleaned_data["name"])
+        return None
+
+    @admin.action(description="Pin to their clusters", permissions=["change"])
+    def pin(self, request: HttpRequest, items: QuerySet[Item]) -> None:
+        self.apply(request, items, clusters.set_pinned, True)
+
+    @admin.action(description="Unpin", permissions=["change"])
+    def unpin(self, request: HttpRequest, items: QuerySet[Item]) -> None:
+        self.apply(request, items, clusters.set_pinned, False)
+
+    @admin.action(description="Publish", permissions=["change"])
+    def publish(self, request: HttpRequest, items: QuerySet[Item]) -> None:
+        self.apply(request, items, set_published, True)
+
+    @admin.action(description="Unpublish", permissions=["change"])
+    def unpublish(self, request: HttpRequest, items: QuerySet[Item]) -> None:
+        self.apply(request, items, set_published, False)
+
+    # This replaces the stock action, whose page lists every row and cannot post back a large selection.
+    @admin.action(description="Delete…", permissions=["delete"])
+    def delete_selected(self, request: HttpRequest, items: QuerySet[Item]) -> HttpResponse | None:
+        answer = self.ask(request, items, DeleteForm, "Delete")
+        if isinstance(answer, HttpResponse):
+            return answer
+        curating.delete_items(Item.objects.filter(pk__in=items.values("pk")))
+        messages.success(request, f"Deleted {counted(answer.cleaned_data['count'], 'item')}.")
+        return None

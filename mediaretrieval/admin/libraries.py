@@ -1,0 +1,94 @@
+"""The list of libraries, which leads to each one's items, tags, clusters, suggestions and history."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html_join
+
+from mediaretrieval import curating
+from mediaretrieval.admin.base import CurationAdmin, link, list_url
+from mediaretrieval.admin.fields import TextField
+from mediaretrieval.admin.forms import SharedForm
+from mediaretrieval.admin.tags import vocabulary
+from mediaretrieval.editing.wording import counted
+from mediaretrieval.models import Item, Library
+
+
+class LibraryForm(SharedForm):
+    description = TextField(required=False)
+
+
+@admin.register(Library)
+class LibraryAdmin(CurationAdmin):
+    form = LibraryForm
+    list_display = ["title", "is_public", "curate"]
+    list_filter = ["is_public"]
+    search_fields = ["title", "slug"]
+    fields = ["curate", "title", "slug", "description", "is_public", "method", "threshold"]
+    readonly_fields = ["curate"]
+    when_empty = "No libraries yet. Go back to the site and upload some pictures."
+    actions = ["publish", "unpublish", "recluster"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Library]:
+        return super().get_queryset(request).annotate(size=Count("items"))
+
+    def get_urls(self) -> list[URLPattern]:
+        tags = path("<int:pk>/tags/", self.admin_site.admin_view(self.tags_view), name="mediaretrieval_library_tags")
+        return [tags, *super().get_urls()]
+
+    def tags_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        context = self.admin_site.each_context(request) | {"opts": self.opts}
+        return vocabulary(request, get_object_or_404(Library, pk=pk), context)
+
+    def curate(self, library: Any) -> str:
+        links = [
+            link(list_url("item", library__id__exact=library.pk), counted(library.size, "item")),
+            link(reverse("admin:mediaretrieval_library_tags", args=[library.pk]), "Tags"),
+            link(list_url("cluster", library__id__exact=library.pk), "Clusters"),
+            link(list_url("tagsuggestion", item__library__id__exact=library.pk), "Suggested tags"),
+            link(list_url("edit", library__id__exact=library.pk), "History"),
+        ]
+        return format_html_join(" · ", "{}", ([html] for html in links))
+
+    def save_model(self, request: HttpRequest, obj: Library, form: Any, change: bool) -> None:
+        Library.objects.filter(pk=obj.pk).update(**form.edited)
+        if {"method", "threshold"} & set(form.edited):
+            curating.changed(obj)
+            curating.recluster(obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.has_change_permission(request)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Counts, where Django would load and list every item, and refuse on account of the history."""
+        items = Item.objects.filter(library__in=[library.pk for library in objs])
+        return [str(library) for library in objs], {"libraries": len(objs), "items": items.count()}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Library) -> None:
+        curating.delete_library(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Library]) -> None:
+        for library in queryset:
+            curating.delete_library(library)
+
+    @admin.action(description="Publish", permissions=["change"])
+    def publish(self, request: HttpRequest, libraries: QuerySet[Library]) -> None:
+        for library in libraries:
+            curating.set_public(library, True)
+            messages.success(request, f"Published {library}.")
+
+    @admin.action(description="Unpublish", permissions=["change"])
+    def unpublish(self, request: HttpRequest, libraries: QuerySet[Library]) -> None:
+        for library in libraries:
+            curating.set_public(library, False)
+            messages.success(request, f"Unpublished {library}.")
+
+    @admin.action(description="Find clusters again", permissions=["change"])
+    def recluster(self, request: HttpRequest, libraries: QuerySet[Library]) -> None:
+        for library in libraries:
+            curating.recluster(library)
+            messages.success(request, f"Finding the clusters of {library} in the background.")
