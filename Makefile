@@ -38,7 +38,7 @@ $(BIN)/pip:
 
 .venv/installed: pyproject.toml requirements.txt | $(BIN)/pip
 	$(if $(TORCH),$(BIN)/pip $(INSTALL_TORCH))
-	$(BIN)/pip install --quiet -r requirements.txt -e .
+	$(BIN)/pip install --quiet -r requirements.txt -e '.[demo]'
 	touch $@
 
 .venv/installed-dev: .venv/installed

@@ -13,6 +13,7 @@ urlpatterns = [
     path("api/", RedirectView.as_view(pattern_name="api:openapi-view")),
     path("api/", api.urls),
     path("datasets/", include("rdfsearch.urls")),
+    path("libraries/", include("mediaretrieval.urls")),
     path("jobs/", include("kxsite.jobs.urls")),
     path("", views.home, name="home"),
     path("healthz", views.health, name="health"),

@@ -14,18 +14,39 @@ IMPORT_JOB = "mediaretrieval.import"
 INDEX_JOB = "mediaretrieval.index"
 ENCODE_JOB = "mediaretrieval.encode"
 CLUSTER_JOB = "mediaretrieval.cluster"
+SUGGEST_JOB = "mediaretrieval.suggest"
+QUICKLY_CLUSTERED = 2000  # items; so few need not wait behind another library's long job
 
 
 @transaction.atomic
 def changed(library: Library) -> None:
     """Call this in the transaction of any edit to a library's items or clusters."""
-    Library.objects.filter(pk=library.pk).update(revision=F("revision") + 1)
+    revise(library)
     withdraw_traces(library, library.items.filter(published=False, named_cluster__isnull=False))
+    queue_indexing(library)
+
+
+def revise(library: Library) -> None:
+    Library.objects.filter(pk=library.pk).update(revision=F("revision") + 1)
+
+
+def queue_indexing(library: Library) -> None:
     enqueue(INDEX_JOB, library.job_subject, "Update the search", {"library": library.pk}, short=True)
 
 
 def recluster(library: Library) -> None:
-    enqueue(CLUSTER_JOB, library.job_subject, "Find clusters", {"library": library.pk})
+    queue_clustering(library, afresh=True)
+
+
+def queue_clustering(library: Library, afresh: bool = False) -> None:
+    is_small = library.items.count() <= QUICKLY_CLUSTERED
+    enqueue(
+        CLUSTER_JOB, library.job_subject, "Find clusters", {"library": library.pk, "afresh": afresh}, short=is_small
+    )
+
+
+def queue_suggesting(library: Library) -> None:
+    enqueue(SUGGEST_JOB, library.job_subject, "Suggest tags", {"library": library.pk})
 
 
 def queue_encoding(library: Library) -> None:

@@ -32,6 +32,7 @@ class Library(models.Model):
     build = models.CharField(max_length=40, blank=True, editable=False)
     build_revision = models.PositiveIntegerField(default=0, editable=False)
     build_format = models.PositiveSmallIntegerField(default=0, editable=False)
+    cluster_revision = models.PositiveIntegerField(default=0, editable=False)
     clustered_size = models.PositiveIntegerField(
         default=0, editable=False, help_text="How many items the last full clustering saw."
     )
@@ -40,6 +41,9 @@ class Library(models.Model):
     )
     awaiting_vectors = models.PositiveIntegerField(
         default=0, editable=False, help_text="How many items the build has no pretrained vectors for."
+    )
+    unseen_images = models.PositiveIntegerField(
+        default=0, editable=False, help_text="How many of those lack the vector of their picture."
     )
     encoder_failure = models.TextField(blank=True, editable=False, help_text="Why a pretrained model is missing.")
 

@@ -40,7 +40,7 @@ class Contents:
 
 
 def read(upload: Upload, progress: Callable[[float], None]) -> Contents:
-    contents = Contents()
+    contents = Contents(notes=upload.report)
     for done, file in enumerate(upload.files):
         for member in unpack(_received(upload, file["digest"]), file["name"]):
             if isinstance(member, Note):

@@ -1,0 +1,132 @@
+"""The JSON API for libraries."""
+
+from typing import Annotated, Any
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Field, File, Form, Query, Router, Schema, UploadedFile
+from ninja.errors import HttpError
+
+from mediaretrieval import browsing, searching
+from mediaretrieval.live import NotReadyError, open_library, visible_libraries, what_is_missing
+from mediaretrieval.models import Item, Library
+
+router = Router(tags=["libraries"])
+
+Limit = Annotated[int, Query(ge=0, le=searching.MAX_RESULTS)]
+Offset = Annotated[int, Query(ge=0, le=2**31)]
+
+
+class LibraryOut(Schema):
+    slug: str
+    title: str
+    description: str
+    images: int
+
+
+class ImageOut(Schema):
+    id: int
+    name: str
+    description: str
+    tags: list[str]
+    credit: str
+    licence: str
+    width: int
+    height: int
+    cluster: int | None
+    thumbnail: str
+
+
+class ImagesOut(Schema):
+    count: int
+    items: list[ImageOut]
+
+
+class ResultOut(ImageOut):
+    score: float
+    reasons: list[str]
+
+
+class ClusterOut(Schema):
+    id: int
+    name: str
+    size: int
+
+
+class SearchOut(Schema):
+    results: list[ResultOut]
+    clusters: list[ClusterOut] = Field(description="The results' clusters, the best first; `size` counts results.")
+    missing: str = Field(description="What the search had to do without, if anything.")
+
+
+@router.get("", response=list[LibraryOut])
+def list_libraries(request: HttpRequest) -> list[dict[str, Any]]:
+    return [vars(shelf.library) | {"images": shelf.size} for shelf in browsing.shelves(visible_libraries(request))]
+
+
+@router.get("/{slug}/images", response=ImagesOut)
+def list_images(
+    request: HttpRequest, slug: str, limit: Limit = 100, offset: Offset = 0, cluster: int | None = None
+) -> dict[str, Any]:
+    """The published images, in the order that they were added."""
+    items = browsing.shown(open_library(request, slug))
+    if cluster is not None:
+        items = items.filter(cluster__pk=cluster)
+    return {"count": items.count(), "items": [_image(item) for item in items[offset : offset + limit]]}
+
+
+@router.get("/{slug}/clusters", response=list[ClusterOut])
+def list_clusters(request: HttpRequest, slug: str, limit: Limit = 100, offset: Offset = 0) -> list[dict[str, Any]]:
+    """The clusters, the largest first."""
+    library = open_library(request, slug)
+    tiles = browsing.tiles(library, browsing.cluster_sizes(library)[offset : offset + limit])
+    return [{"id": tile.cluster.pk, "name": tile.cluster.name, "size": tile.size} for tile in tiles]
+
+
+@router.get("/{slug}/images/search", response=SearchOut)
+def search_by_words(
+    request: HttpRequest,
+    slug: str,
+    q: Annotated[str, Query(max_length=searching.MAX_TEXT)] = "",
+    like: int | None = None,
+    limit: Limit = 10,
+) -> dict[str, Any]:
+    """Rank the images by words, by their likeness to the image whose id is `like`, or by both."""
+    library = open_library(request, slug)
+    example = None if like is None else get_object_or_404(browsing.shown(library), pk=like)
+    return _search(library, q, None, example, limit)
+
+
+@router.post("/{slug}/images/search", response=SearchOut)
+def search_by_photo(
+    request: HttpRequest,
+    slug: str,
+    photo: File[UploadedFile],
+    q: Annotated[str, Query(max_length=searching.MAX_TEXT)] = "",
+    description: Annotated[str, Form(max_length=searching.MAX_TEXT)] = "",
+    limit: Limit = 10,
+) -> dict[str, Any]:
+    """Rank the images by a photo, which is not kept. Words about it go in `q` or in the form's `description`."""
+    return _search(open_library(request, slug), description or q, photo.read(), None, limit)
+
+
+def _search(library: Library, text: str, photo: bytes | None, like: Item | None, limit: int) -> dict[str, Any]:
+    try:
+        found = searching.search(library, text, photo, like, limit)
+    except NotReadyError as error:
+        raise HttpError(503, str(error)) from error
+    except searching.PhotoError as error:
+        raise HttpError(422, str(error)) from error
+    return {
+        "results": [_image(each.item) | {"score": each.score, "reasons": each.reasons} for each in found.results],
+        "clusters": [
+            {"id": group.cluster.pk, "name": group.cluster.name, "size": len(group.results)}
+            for group in found.groups
+            if group.cluster
+        ],
+        "missing": what_is_missing(library),
+    }
+
+
+def _image(item: Item) -> dict[str, Any]:
+    return vars(item) | {"cluster": item.cluster_id, "thumbnail": item.thumbnail_url}

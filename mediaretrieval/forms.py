@@ -1,0 +1,90 @@
+import re
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.core.exceptions import ValidationError
+
+from kxsite.files.pictures import READS_HEIC
+from kxsite.forms import ManyFilesField
+from mediaretrieval.images.annotation import Annotation, clean, distinct_tags
+from mediaretrieval.importing.receiving import Sent
+from mediaretrieval.searching import MAX_RESULTS, MAX_TEXT
+
+
+class ImagesForm(forms.Form):
+    upload = ManyFilesField(error_messages={"required": "Choose at least one file."})
+    # The page's script fills this with each file's path, description and tags, in the order of the files.
+    details = forms.JSONField(required=False, widget=forms.HiddenInput)
+    description = forms.CharField(label="Description for all", required=False, max_length=2000)
+    tags = forms.CharField(label="Tags for all", required=False, max_length=2000, help_text="With commas between.")
+    credit = forms.CharField(required=False, max_length=500, help_text="For images that name none of their own.")
+    licence = forms.CharField(required=False, max_length=500)
+
+    most_files = settings.DATA_UPLOAD_MAX_NUMBER_FILES
+    most_bytes = settings.MAX_UPLOAD_BYTES
+    reads_heic = READS_HEIC
+
+    def typed_fields(self) -> list[forms.BoundField]:
+        return [field for field in self.visible_fields() if field.name != "upload"]
+
+    def clean_details(self) -> list[dict[str, str]]:
+        count = len(self.cleaned_data.get("upload", []))
+        details = self.cleaned_data["details"] or [{}] * count
+        if count and not (isinstance(details, list) and len(details) == count and all(map(_holds_texts, details))):
+            raise ValidationError("The descriptions do not fit the files. Reload the page and choose the files again.")
+        return details
+
+    def sent(self) -> list[Sent]:
+        pairs = zip(self.cleaned_data["upload"], self.cleaned_data["details"], strict=True)
+        return [Sent(clean(typed.get("path", "")) or file.name, file, _annotation(typed)) for file, typed in pairs]
+
+    def for_all(self) -> Annotation:
+        return _annotation(self.cleaned_data)
+
+
+class NewLibraryForm(ImagesForm):
+    title = forms.CharField(
+        label="Library title", max_length=200, required=False, help_text="Left empty, it is the folder's or zip's name."
+    )
+
+    field_order = ["upload", "title"]
+
+    def library_title(self) -> str:
+        folder, slash, _ = self.sent()[0].path.partition("/")
+        name = folder.removesuffix(".zip") if slash or folder.endswith(".zip") else ""
+        name = re.sub("[-_]", " ", name).strip()[:200]
+        return self.cleaned_data["title"] or name[:1].upper() + name[1:] or "Images"
+
+
+class MoreImagesForm(ImagesForm):
+    hold_back = forms.BooleanField(
+        label="Hold them back",
+        required=False,
+        help_text="They stay unpublished, and out of searches, until you publish them.",
+    )
+
+
+class AboutForm(forms.Form):
+    title = forms.CharField(max_length=200)
+    description = forms.CharField(required=False, max_length=2000, widget=forms.Textarea({"rows": 3}))
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(required=False, max_length=MAX_TEXT)
+    like = forms.IntegerField(required=False)
+    view = forms.ChoiceField(required=False, choices=[("grid", "Grid"), ("clusters", "By cluster")])
+    limit = forms.IntegerField(required=False, min_value=1, max_value=MAX_RESULTS)
+    photo = forms.FileField(required=False, allow_empty_file=True)
+
+
+def _holds_texts(value: Any) -> bool:
+    return isinstance(value, dict) and all(isinstance(text, str) for text in value.values())
+
+
+def _annotation(typed: dict[str, str]) -> Annotation:
+    description, tags, credit, licence = (
+        clean(typed.get(name, "")) for name in ("description", "tags", "credit", "licence")
+    )
+    # Where semicolons part the tags, a comma belongs to its tag.
+    return Annotation(description, distinct_tags(tags.split(";" if ";" in tags else ",")), credit, licence)

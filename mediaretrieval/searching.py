@@ -1,0 +1,91 @@
+"""Search a library's live build, and answer with its rows."""
+
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import numpy as np
+from django.conf import settings
+
+from kxsite import encoders
+from kxsite.files.pictures import MAX_QUERY_PIXELS, PictureError, decode
+from mediaretrieval import browsing, ranking
+from mediaretrieval.live import NotReadyError, live_index, standing
+from mediaretrieval.models import Cluster, Item, Library
+
+MAX_TEXT = 2000
+MAX_RESULTS = 600
+ENCODED_SIDE = 896  # pixels on the long side of what the encoder is shown, of an item and of a query photo alike
+
+_decoding = threading.Lock()  # one photo at a time, so that visitors together cannot exhaust the memory
+
+
+class PhotoError(Exception):
+    """Why a query photo cannot be used, in words for whoever sent it."""
+
+
+@dataclass(frozen=True)
+class Result:
+    item: Item
+    score: float
+    reasons: list[str]
+
+
+@dataclass(frozen=True)
+class ResultGroup:
+    cluster: Cluster | None
+    results: list[Result]
+
+
+@dataclass(frozen=True)
+class Found:
+    results: list[Result] = field(default_factory=list)
+    has_more: bool = False
+
+    @property
+    def groups(self) -> list[ResultGroup]:
+        """The results under their clusters, in the order of each cluster's best."""
+        groups: dict[int | None, ResultGroup] = {}
+        for result in self.results:
+            groups.setdefault(result.item.cluster_id, ResultGroup(result.item.cluster, [])).results.append(result)
+        return list(groups.values())
+
+
+def search(
+    library: Library, text: str = "", photo: bytes | None = None, like: Item | None = None, limit: int = 10
+) -> Found:
+    """The photo is only ever held in memory."""
+    if (index := live_index(library)) is None:
+        if browsing.shown(library).exists():
+            raise NotReadyError(f"{library.title} is being prepared. Try again in a moment.")
+        return Found()
+    now = standing(library, index)
+    found = ranking.search(
+        index,
+        text,
+        photo=None if photo is None else _photo_vector(photo, index, has_words=bool(text.strip())),
+        like=like.pk if like else None,
+        clusters=now.clusters,
+        visible=now.visible,
+        method=library.method,
+        limit=limit,
+        encoders=encoders.downloaded() if settings.PRETRAINED else None,
+    )
+    items = browsing.shown(library).select_related("cluster").in_bulk([hit.id for hit in found.hits])
+    results = [Result(items[hit.id], hit.score, hit.reasons) for hit in found.hits if hit.id in items]
+    return Found(results, has_more=found.total > limit)
+
+
+def _photo_vector(photo: bytes, index: ranking.Index, has_words: bool) -> np.ndarray | None:
+    """None if pictures cannot be compared, but the words about the photo can."""
+    try:
+        with _decoding:
+            image = decode(photo, ENCODED_SIDE, MAX_QUERY_PIXELS).image
+    except PictureError as error:
+        raise PhotoError(f"That photo cannot be used: {error}.") from error
+    if settings.PRETRAINED and index.pictures is not None:
+        with suppress(encoders.EncoderUnavailable):
+            return encoders.pictures().images([image])[0]
+    if not has_words:
+        raise NotReadyError("This library cannot compare pictures at present. Add a few words about the photo.")
+    return None

@@ -1,0 +1,21 @@
+from django.urls import path
+
+from mediaretrieval.views import clusters, items, managing, search
+
+app_name = "libraries"
+# Names that are not a library's start with "~", which no slug can.
+urlpatterns = [
+    path("", search.index, name="index"),
+    path("~upload/", managing.upload, name="upload"),
+    path("<slug:slug>/", search.search, name="search"),
+    path("<slug:slug>/clusters/", clusters.all_clusters, name="clusters"),
+    path("<slug:slug>/clusters/none", clusters.unclustered, name="unclustered"),
+    path("<slug:slug>/clusters/<int:pk>", clusters.cluster, name="cluster"),
+    path("<slug:slug>/items/<int:pk>", items.item, name="item"),
+    path("<slug:slug>/items/<int:pk>/<slug:size>.webp", items.rendition, name="rendition"),
+    path("<slug:slug>/items/<int:pk>/original", items.original, name="original"),
+    path("<slug:slug>/items/<int:pk>/change", items.change, name="change_item"),
+    path("<slug:slug>/manage/", managing.manage, name="manage"),
+    path("<slug:slug>/manage/change", managing.change, name="change"),
+    path("<slug:slug>/manage/uploads/<int:pk>", managing.report, name="report"),
+]

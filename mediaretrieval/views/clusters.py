@@ -1,0 +1,49 @@
+"""Browsing a library by its clusters."""
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from mediaretrieval import browsing
+from mediaretrieval.live import open_library, what_is_missing
+from mediaretrieval.models import Cluster, Library
+
+CLUSTERS_A_PAGE = 60
+ITEMS_A_PAGE = 120
+
+
+@require_safe
+def all_clusters(request: HttpRequest, slug: str) -> HttpResponse:
+    library = open_library(request, slug)
+    page = Paginator(browsing.cluster_sizes(library), CLUSTERS_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "library": library,
+        "page": page,
+        "tiles": browsing.tiles(library, page),
+        "loose": browsing.shown(library).filter(cluster=None).count(),
+        "missing": what_is_missing(library),
+    }
+    return render(request, "libraries/clusters.html", context)
+
+
+@require_safe
+def cluster(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    library = open_library(request, slug)
+    found = get_object_or_404(library.clusters, pk=pk)
+    if found.merged_into_id:
+        return redirect("libraries:cluster", slug, found.merged_into_id)
+    if not browsing.shown(library).filter(cluster=found).exists():
+        raise Http404  # even its name may tell of unpublished items
+    return _members(request, library, found)
+
+
+@require_safe
+def unclustered(request: HttpRequest, slug: str) -> HttpResponse:
+    return _members(request, open_library(request, slug), None)
+
+
+def _members(request: HttpRequest, library: Library, cluster: Cluster | None) -> HttpResponse:
+    page = Paginator(browsing.shown(library).filter(cluster=cluster), ITEMS_A_PAGE).get_page(request.GET.get("page"))
+    context = {"library": library, "cluster": cluster, "heading": cluster or "In no cluster", "page": page}
+    return render(request, "libraries/cluster.html", context)

@@ -1,0 +1,79 @@
+"""The list of libraries, and a library's search page."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.vary import vary_on_headers
+from django_htmx.http import push_url
+
+from mediaretrieval import browsing, searching
+from mediaretrieval.forms import SearchForm
+from mediaretrieval.live import NotReadyError, open_library, visible_libraries, what_is_missing
+from mediaretrieval.models import Item, Library
+
+PAGE = 60
+
+
+@require_safe
+@vary_on_headers("HX-Request")
+def index(request: HttpRequest) -> HttpResponse:
+    template = "libraries/list.html" if "HX-Request" in request.headers else "libraries/index.html"
+    return render(request, template, {"shelves": browsing.shelves(visible_libraries(request))})
+
+
+@csrf_exempt  # a search changes nothing; it is a POST only so that it can carry a photo
+@require_http_methods(["GET", "HEAD", "POST"])
+@vary_on_headers("HX-Target")
+def search(request: HttpRequest, slug: str) -> HttpResponse:
+    library = open_library(request, slug)
+    form = SearchForm(request.POST if request.method == "POST" else request.GET, request.FILES)
+    is_valid, asked = form.is_valid(), form.cleaned_data
+    is_fragment = request.headers.get("HX-Target") == "found"
+    if request.method == "POST" and is_valid and not asked["photo"] and not is_fragment:
+        return redirect(_address(library, asked))
+    like = get_object_or_404(browsing.shown(library), pk=asked["like"]) if asked.get("like") else None
+    context = {"library": library, "asked": asked, "like": like, "missing": what_is_missing(library)}
+    if not is_valid:
+        context["problem"] = " ".join(f"{name}: {' '.join(map(str, errors))}" for name, errors in form.errors.items())
+    elif asked["q"] or asked["photo"] or like:
+        context |= _found(library, asked, like)
+    else:
+        context |= _everything(library, asked["view"], request.GET.get("page"))
+    if is_fragment:
+        return push_url(render(request, "libraries/found.html", context), _address(library, asked))
+    return render(request, "libraries/search.html", context)
+
+
+def _address(library: Library, asked: dict[str, Any]) -> str:
+    """The search as a URL, without its photo."""
+    query = {name: value for name, value in asked.items() if value and name != "photo"}
+    if query.get("view") == "grid":
+        del query["view"]
+    return reverse("libraries:search", args=[library.slug], query=query)
+
+
+def _found(library: Library, asked: dict[str, Any], like: Item | None) -> dict[str, Any]:
+    limit = asked["limit"] or PAGE
+    try:
+        photo = asked["photo"].read() if asked["photo"] else None
+        found = searching.search(library, asked["q"], photo, like, limit)
+    except (NotReadyError, searching.PhotoError) as error:
+        return {"problem": str(error)}
+    return {
+        "searched": True,
+        "results": found.results,
+        "groups": found.groups if asked["view"] == "clusters" else [],
+        "cut_off": found.has_more,
+        "more": found.has_more and limit < searching.MAX_RESULTS and min(limit + PAGE, searching.MAX_RESULTS),
+    }
+
+
+def _everything(library: Library, view: str, page: str | None) -> dict[str, Any]:
+    if view == "clusters" and (sizes := browsing.cluster_sizes(library)):
+        return {"tiles": browsing.tiles(library, sizes[:PAGE])}
+    return {"page": Paginator(browsing.shown(library).order_by("-pk"), PAGE).get_page(page)}
