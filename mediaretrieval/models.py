@@ -206,7 +206,7 @@ class Edit(models.Model):
 
     class Meta:
         ordering = ["-pk"]
-        verbose_name_plural = "history"
+        verbose_name_plural = "history entries"
 
     def __str__(self) -> str:
         return self.summary
