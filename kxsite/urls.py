@@ -8,6 +8,7 @@ from kxsite.accounts import ThrottledSignInForm
 from kxsite.api import api
 
 admin.site.site_header = admin.site.site_title = "KX administration"
+admin.site.site_url = None  # the header has a plainer way back
 
 urlpatterns = [
     path("api/", RedirectView.as_view(pattern_name="api:openapi-view")),
