@@ -28,7 +28,7 @@ def list_datasets(request: HttpRequest) -> list[dict[str, Any]]:
     ]
 
 
-@router.post("/{slug}/search", response=schemas.SearchOut)
+@router.post("/{slug:slug}/search", response=schemas.SearchOut)
 def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> dict[str, Any]:
     """Rank the entities by features, words or both. A wrong feature lowers an entity and never removes it."""
     catalogue = _catalogue(request, slug)
@@ -56,7 +56,7 @@ def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> dict[str
     }
 
 
-@router.get("/{slug}/facets", response=list[schemas.FacetOut])
+@router.get("/{slug:slug}/facets", response=list[schemas.FacetOut])
 def list_facets(request: HttpRequest, slug: str) -> list[dict[str, Any]]:
     """The predicates, paths and inverse links that are worth asking about, the most useful first."""
     features = _catalogue(request, slug).features
@@ -73,7 +73,7 @@ def list_facets(request: HttpRequest, slug: str) -> list[dict[str, Any]]:
     ]
 
 
-@router.get("/{slug}/facets/{facet_id}", response=list[schemas.FeatureOut])
+@router.get("/{slug:slug}/facets/{facet_id}", response=list[schemas.FeatureOut])
 def list_features(
     request: HttpRequest,
     slug: str,

@@ -15,6 +15,17 @@ CAUSES_SHOWN = 5
 
 
 def build(run: Run, dataset: Dataset) -> None:
+    try:
+        _build(run, dataset)
+    except FileNotFoundError as error:
+        raise JobError("A file was deleted while it was being read.") from error
+    finally:
+        # Saving a build makes the folder of a dataset that was deleted meanwhile again.
+        if not Dataset.objects.filter(key=dataset.key).exists():
+            shutil.rmtree(dataset.folder, ignore_errors=True)
+
+
+def _build(run: Run, dataset: Dataset) -> None:
     """`dataset` must have been loaded before its sources are, so that the revision is never newer than they are."""
     reading = Reading.of(dataset)
     run.progress("Reading files", 0)

@@ -7,6 +7,7 @@ from typing import IO
 
 from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 
 from kxsite.files import originals
 from kxsite.jobs.queue import cancel_all, enqueue
@@ -35,12 +36,14 @@ def add_sources(dataset: Dataset, stored: list[originals.Original], base: str = 
     _lock(dataset)
     known = {source.digest: source for source in dataset.sources.all()}
     intake = Intake()
-    for original in {original.digest: original for original in reversed(stored)}.values():
+    given = {original.digest: original for original in reversed(stored)}
+    others = {source.name for source in known.values() if source.state == State.IN_USE and source.digest not in given}
+    for original in given.values():
         source = known.get(original.digest)
         if source is None:
             source = SourceFile(dataset=dataset, base=base, replaces_namesakes=replace, **vars(original))
             intake.added.append(source)
-        elif source.state != State.IN_USE or base not in ("", source.base) or (replace and _has_namesake(source)):
+        elif source.state != State.IN_USE or base not in ("", source.base) or (replace and source.name in others):
             source.state, source.base, source.replaces_namesakes = State.IN_USE, base or source.base, replace
             source.statement_count = source.replaced_by = None
             source.save()
@@ -52,6 +55,8 @@ def add_sources(dataset: Dataset, stored: list[originals.Original], base: str = 
         intake.namesakes = sorted(names & {source.name for source in intake.added})
     SourceFile.objects.bulk_create(intake.added, batch_size=500)
     if intake.added or intake.changed:
+        if replace:
+            _mark_as_one_upload([*intake.added, *intake.changed, *intake.unchanged])
         revise(dataset)
     return intake
 
@@ -66,7 +71,7 @@ def unpublish_source(source: SourceFile) -> None:
 def restore_source(source: SourceFile) -> None:
     """Put a file back in use. If it had been replaced, what replaced it steps aside."""
     if source.replaced_by and source.replaced_by.state == State.IN_USE:
-        SourceFile.objects.filter(pk=source.replaced_by.pk).update(state=State.UNPUBLISHED)
+        unpublish_source(source.replaced_by)
     SourceFile.objects.filter(pk=source.pk).update(state=State.IN_USE, replaced_by=None)
     rebuild(source.dataset)
 
@@ -122,5 +127,9 @@ def _lock(dataset: Dataset) -> None:
     Dataset.objects.select_for_update().get(pk=dataset.pk)
 
 
-def _has_namesake(source: SourceFile) -> bool:
-    return source.dataset.sources.filter(name=source.name, state=State.IN_USE).exclude(pk=source.pk).exists()
+def _mark_as_one_upload(sources: list[SourceFile]) -> None:
+    """Files that came together never replace each other: a browser sends `a/data.ttl` and `b/data.ttl` by one name."""
+    now = timezone.now()
+    for source in sources:
+        source.uploaded_at = now
+    SourceFile.objects.bulk_update(sources, ["uploaded_at"], batch_size=500)

@@ -1,7 +1,9 @@
 """Read a dataset's source files into one graph."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from kxsite.files.report import Note
 from kxsite.files.unpacking import unpack
@@ -10,6 +12,7 @@ from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.reading import DEFAULT_BASE, Document, read
 
 MAX_NOTES = 5000  # for one source, such as an archive of many files
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
 @dataclass
@@ -24,7 +27,7 @@ class Reading:
     @classmethod
     def of(cls, dataset: Dataset) -> "Reading":
         in_use = dataset.sources.filter(state=SourceFile.State.IN_USE)
-        return cls(list(in_use.order_by("-replaces_namesakes", "-pk")))
+        return cls(list(in_use.order_by("-replaces_namesakes", "-uploaded_at", "-pk")))
 
     def graph(self, progress: Callable[[float], None] = lambda _: None) -> Graph:
         return Graph.of(self._documents(progress))
@@ -40,7 +43,7 @@ class Reading:
         total, done = sum(source.size for source in self.sources) or 1, 0
         successors: dict[str, SourceFile] = {}
         for source in self.sources:
-            if source.name in successors:
+            if source.name in successors and source.uploaded_at != successors[source.name].uploaded_at:
                 source.replaced_by = successors[source.name]
                 self.replaced.append(source)
                 continue
@@ -57,7 +60,7 @@ class Reading:
                 yield document
             done += source.size
             if count and source.replaces_namesakes:
-                successors[source.name] = source
+                successors.setdefault(source.name, source)
             self._record(source, count, notes)
 
     def _record(self, source: SourceFile, count: int, notes: list[Note]) -> None:
@@ -68,7 +71,12 @@ class Reading:
             notes[MAX_NOTES:] = [Note(notes[MAX_NOTES].action, source.name, f"{len(notes) - MAX_NOTES} more notes")]
         if source.statement_count is None:
             self.first_read.append(source)
-        outcome = count, [asdict(note) for note in notes], False
+        outcome = count, [_storable(note) for note in notes], False
         if outcome != (source.statement_count, source.notes, source.replaces_namesakes):
             source.statement_count, source.notes, source.replaces_namesakes = outcome
             self.changed.append(source)
+
+
+def _storable(note: Note) -> dict[str, Any]:
+    """A note quotes its file, and PostgreSQL stores neither NUL nor half of a surrogate pair."""
+    return asdict(note) | {"file": _UNSTORABLE.sub("�", note.file), "message": _UNSTORABLE.sub("�", note.message)}

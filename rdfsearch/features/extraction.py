@@ -10,7 +10,7 @@ from rdfsearch.features.paths import Facts, Path
 from rdfsearch.features.twins import canonical_values, merged_paths
 from rdfsearch.graph import vocabulary
 from rdfsearch.graph.hierarchy import ancestors, broader_links
-from rdfsearch.graph.labels import NONE, OTHER_LANGUAGE, Labels
+from rdfsearch.graph.labels import NONE, OTHER_LANGUAGE, Labels, has_text
 from rdfsearch.graph.tensor import Graph
 from rdfsearch.graph.terms import LONGEST_VALUE_BYTES, is_code, web_address, words_from
 
@@ -20,7 +20,8 @@ NUMBER_USEFULNESS = 0.5
 
 def extract(graph: Graph, labels: Labels, entity_count: int, paths: list[Path], facts: Facts) -> Features:
     is_prose = (facts.values < graph.literal_count) & (np.diff(graph.terms.offsets)[facts.values] > LONGEST_VALUE_BYTES)
-    facts = facts.where(~is_prose)
+    is_empty = (facts.values < graph.literal_count) & ~has_text(graph)[facts.values]  # unknown, as no statement is
+    facts = facts.where(~is_prose & ~is_empty)
     numbers, is_year = _literal_numbers(graph, facts.values)
     canonical = canonical_values(graph, labels, facts.values)
     groups = merged_paths(graph, labels, paths, facts, canonical)
@@ -154,7 +155,7 @@ def _readable(
     terms = graph.terms.unpacked
     is_literal = value < graph.literal_count
     readable = np.ones(len(value), bool)
-    readable[is_literal] = [web_address(terms[at]) is None and terms[at] != '""' for at in value[is_literal].tolist()]
+    readable[is_literal] = [web_address(terms[at]) is None for at in value[is_literal].tolist()]
     unlabelled = ~is_literal & (labels.label[value] == NONE)
     # A bare code that entities share directly can still be offered as "like Sencha and Matcha".
     by_example = np.array([len(candidate.paths[0]) == 1 for candidate in facets], bool)[facet] & (holders > 1)

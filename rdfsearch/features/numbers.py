@@ -16,6 +16,7 @@ _IDENTIFIER_NAME = re.compile(
     r"\b(id|identifier|code|isbn|issn|zip|postcode|phone|telephone|notation)\b", re.IGNORECASE
 )
 LARGEST = 1e100
+FARTHEST = 1e8  # positions are float32, and their distances are raised to the fourth power
 STRAY_NEGATIVES = 0.01  # a few, such as -999 for "not recorded", do not make an amount a signed quantity
 
 
@@ -54,7 +55,7 @@ class Scale:
     @classmethod
     def of(cls, values: np.ndarray) -> "Scale":
         if np.mean(values < 0) > STRAY_NEGATIVES or not values.any():
-            return cls(False, 0.0, _spread(values) or 1.0)
+            return cls(False, 0.0, max(_spread(values) or 1.0, 1 / LARGEST))
         values = values[values >= 0]
         shift = 0.0 if values.all() else float(values[values > 0].min()) / 2
         # Where values differ by little, as years do, nobody is 10% out.
@@ -62,8 +63,8 @@ class Scale:
 
     def position(self, values: np.ndarray | float) -> np.ndarray:
         if self.logarithmic:
-            return np.log(np.maximum(np.add(values, self.shift), 1 / LARGEST)) / self.unit
-        return np.divide(values, self.unit)
+            values = np.log(np.maximum(np.add(values, self.shift), 1 / LARGEST))
+        return np.clip(np.divide(values, self.unit), -FARTHEST, FARTHEST)
 
     def number(self, position: float) -> float:
         return math.exp(position * self.unit) - self.shift if self.logarithmic else position * self.unit

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from urllib.parse import urljoin
 
 import numpy as np
 from scipy import sparse
@@ -12,6 +13,7 @@ from rdfsearch.features.paths import Facts, Path, is_transparent
 from rdfsearch.graph.labels import NONE, Labels
 from rdfsearch.graph.tensor import Graph
 from rdfsearch.graph.terms import local_name, text_of
+from rdfsearch.reading import DEFAULT_BASE
 
 SAME_FACTS = 0.85
 # Two yes/no predicates often agree by chance. Predicates with this many values do not.
@@ -34,7 +36,21 @@ def canonical_values(graph: Graph, labels: Labels, values: np.ndarray) -> np.nda
         named = {_singular(labels.name(graph, number)) for number in group if labels.label[number] != NONE}
         if len(named) <= 1:
             canonical[group] = max(group, key=lambda number: (labels.label[number] != NONE, uses[number]))
-    return canonical
+    return _with_relative_twins(graph, labels, canonical)
+
+
+def _with_relative_twins(graph: Graph, labels: Labels, canonical: np.ndarray) -> np.ndarray:
+    """Read with no base, `/habitats/Bog` is `https://example.org/habitats/Bog` if both have one label."""
+    relative = graph.terms.starting(f"<{urljoin(DEFAULT_BASE, '/')}")
+    if not relative:
+        return canonical
+    terms, target = graph.terms.unpacked, np.arange(len(canonical), dtype=np.int32)
+    by_path = {terms[number].split("/", 3)[-1]: canonical[number] for number in relative}
+    for number in np.flatnonzero(labels.label[: graph.first_blank] != NONE).tolist():
+        twin = by_path.get(terms[number].split("/", 3)[-1])
+        if twin is not None and labels.label[twin] == labels.label[number]:
+            target[canonical[number]] = twin
+    return target[canonical]
 
 
 def merged_paths(

@@ -17,6 +17,9 @@ UNLABELLED_WEIGHT = 0.25
 LEADING_SHARE = 0.4
 PEER_RICHNESS = 0.4
 PEER_SHARE = 0.02
+# A graph is an ontology alone if this share of it defines terms, and it has no more individuals than authors.
+ONTOLOGY_SHARE = 0.9
+CREDITS = 5
 
 
 class UnknownClassError(ValueError):
@@ -40,15 +43,12 @@ class Scope:
 
     @classmethod
     def of(cls, graph: Graph, labels: Labels, wanted: str = "") -> "Scope":
-        members = _members(graph)
+        stated, members = _members(graph)
         richness = _richness(graph, labels)
-        classes = np.repeat(np.arange(len(members)), members.sizes)
-        totals = np.bincount(classes, richness[members.columns], len(members))
-        ranked = [number for number in np.argsort(-totals, kind="stable")[:CHOICES_OFFERED] if members.sizes[number]]
+        ranked = _richest(members, richness)
         choices = [ClassChoice(iri_of(graph.terms[n]), labels.name(graph, n), len(members[n])) for n in ranked]
-        if not wanted:
-            stands_out = ranked and _stands_out(graph, members, richness, ranked)
-            wanted = choices[0].iri if stands_out else EVERYTHING
+        # An ontology may file the class that stands out under a superclass that does not: species under taxon ranks.
+        wanted = wanted or _leader(graph, members, richness) or _leader(graph, stated, richness) or EVERYTHING
         if wanted == EVERYTHING:
             return cls(_named_subjects(graph, labels), EVERYTHING, choices)
         number = graph.terms.find(node_term(wanted))
@@ -62,8 +62,8 @@ class Scope:
         return at if at < len(self.entities) and self.entities[at] == term else None
 
 
-def _members(graph: Graph) -> Rows:
-    """class → its instances and those of its subclasses."""
+def _members(graph: Graph) -> tuple[Rows, Rows]:
+    """class → its own instances, and class → those with its subclasses' too."""
     typed = (
         graph.using([vocabulary.TYPE]) & (graph.objects >= graph.literal_count) & (graph.objects < graph.first_blank)
     )
@@ -72,7 +72,18 @@ def _members(graph: Graph) -> Rows:
     above = ancestors(len(graph.terms), graph.subjects[up], graph.objects[up], classes)
     which, cells = above.gather(classes)
     pairs = distinct(np.concatenate([pack(classes, nodes), pack(above.columns[cells], nodes[which])]))
-    return Rows.of(len(graph.terms), *unpack(pairs))
+    return Rows.of(len(graph.terms), classes, nodes), Rows.of(len(graph.terms), *unpack(pairs))
+
+
+def _richest(members: Rows, richness: np.ndarray) -> list[int]:
+    classes = np.repeat(np.arange(len(members)), members.sizes)
+    totals = np.bincount(classes, richness[members.columns], len(members))
+    return [number for number in np.argsort(-totals, kind="stable")[:CHOICES_OFFERED] if members.sizes[number]]
+
+
+def _leader(graph: Graph, members: Rows, richness: np.ndarray) -> str:
+    ranked = _richest(members, richness)
+    return iri_of(graph.terms[ranked[0]]) if ranked and _stands_out(graph, members, richness, ranked) else ""
 
 
 def _richness(graph: Graph, labels: Labels) -> np.ndarray:
@@ -117,7 +128,7 @@ def _named_subjects(graph: Graph, labels: Labels) -> np.ndarray:
 
 
 def _is_schema(graph: Graph) -> np.ndarray:
-    """Which nodes are the dataset's own classes and properties."""
+    """Which nodes are the dataset's own classes and properties. In an ontology alone, those are the data."""
     typed = graph.using([vocabulary.TYPE])
     classes = distinct(graph.objects[typed]).tolist()
     individuals = ("#Thing>", "#NamedIndividual>", "#Resource>")
@@ -125,4 +136,7 @@ def _is_schema(graph: Graph) -> np.ndarray:
     meta = [
         n for n, s in spellings.items() if s.startswith(vocabulary.SCHEMA_NAMESPACES) and not s.endswith(individuals)
     ]
-    return graph.mask(graph.subjects[typed & graph.mask(meta)[graph.objects]]) | graph.mask(list(graph.used_predicates))
+    is_defined = graph.mask(graph.subjects[typed & graph.mask(meta)[graph.objects]])
+    others = distinct(graph.subjects[typed & ~is_defined[graph.subjects]])
+    is_ontology = len(others) <= CREDITS and is_defined[graph.subjects].mean() >= ONTOLOGY_SHARE
+    return (is_defined & (not is_ontology)) | graph.mask(list(graph.used_predicates))

@@ -8,7 +8,16 @@ import numpy as np
 from kxsite.files.arrays import Rows, firsts
 from rdfsearch.graph import vocabulary
 from rdfsearch.graph.tensor import Graph
-from rdfsearch.graph.terms import is_code, is_literal, language_of, local_name, text_of, web_address, words_from
+from rdfsearch.graph.terms import (
+    is_code,
+    is_literal,
+    language_of,
+    local_name,
+    text_of,
+    web_address,
+    words_from,
+    words_of,
+)
 
 NONE = -1
 ENGLISH, NO_LANGUAGE, OTHER_LANGUAGE = 0, 1, 2
@@ -29,7 +38,7 @@ class Labels:
     def of(cls, graph: Graph) -> "Labels":
         language = np.array([_language_rank(term) for term in graph.terms.unpacked[: graph.literal_count]], np.int8)
         naming = ranks(graph, vocabulary.name_rank)
-        literal = _has_text(graph)[graph.objects]
+        literal = has_text(graph)[graph.objects]
         direct = np.flatnonzero((naming != NONE) & literal)
         linking = name_links(graph)
         link, text = _linked_names(graph, linking, literal & (naming != NONE) & (naming < vocabulary.FIRST_ALTERNATIVE))
@@ -46,7 +55,7 @@ class Labels:
         """Words for any term."""
         spelling = graph.terms[term if self.label[term] == NONE else self.label[term]]
         if is_literal(spelling):
-            return " ".join(text_of(spelling).split())
+            return words_of(spelling)
         if spelling.startswith(f"<{vocabulary.WIKIDATA}"):
             return self._wikidata_property(graph, local_name(spelling))
         return words_from(spelling)
@@ -106,10 +115,16 @@ def _descriptions(graph: Graph, language: np.ndarray, literal: np.ndarray) -> np
 
 
 def _pictures(graph: Graph) -> np.ndarray:
-    rank = ranks(graph, vocabulary.picture_rank)
+    files = _addresses(graph, ranks(graph, vocabulary.picture_file_rank), graph.objects)
+    pictures = np.where(files[graph.objects] == NONE, graph.objects, files[graph.objects])
+    return _addresses(graph, ranks(graph, vocabulary.picture_rank), pictures)
+
+
+def _addresses(graph: Graph, rank: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Each node's best web address, given a rank and a value for every statement."""
     terms = graph.terms.unpacked
-    found = np.array([at for at in np.flatnonzero(rank != NONE) if web_address(terms[graph.objects[at]])], int)
-    return _choose(graph, graph.subjects[found], graph.objects[found], rank[found])
+    found = np.array([at for at in np.flatnonzero(rank != NONE) if web_address(terms[values[at]])], int)
+    return _choose(graph, graph.subjects[found], values[found], rank[found])
 
 
 def _choose(graph: Graph, nodes: np.ndarray, values: np.ndarray, *costs: np.ndarray) -> np.ndarray:
@@ -121,11 +136,12 @@ def _choose(graph: Graph, nodes: np.ndarray, values: np.ndarray, *costs: np.ndar
     return chosen
 
 
-def _has_text(graph: Graph) -> np.ndarray:
-    has_text = np.zeros(len(graph.terms), bool)
+def has_text(graph: Graph) -> np.ndarray:
+    """Which terms are literals that are not blank."""
+    found = np.zeros(len(graph.terms), bool)
     literals = graph.terms.unpacked[: graph.literal_count]
-    has_text[: len(literals)] = [term[1] not in '" \\' or bool(text_of(term).strip()) for term in literals]
-    return has_text
+    found[: len(literals)] = [term[1] not in '" \\' or bool(text_of(term).strip()) for term in literals]
+    return found
 
 
 def _language_rank(literal: str) -> int:

@@ -13,6 +13,10 @@ _CODE = re.compile(
     r"|.*[0-9a-fA-F]{8}[0-9a-fA-F-]{8}.*"  # hashes and UUIDs
     r"|.*\.(?i:jpe?g|gif|png|svg|pdf|html?|mp[34])"
 )
+_DURATION = re.compile(
+    r"P(?=.*\d)(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?)?", re.ASCII
+)
+_DURATION_UNITS = ("yr", "mo", "d", "h", "min", "s")
 
 
 def is_literal(term: str) -> bool:
@@ -32,6 +36,16 @@ def text_of(literal: str) -> str:
     quoted = literal[: literal.rindex('"') + 1]
     # Canonical N-Triples uses only the escapes that JSON has.
     return json.loads(quoted, strict=False) if "\\" in quoted else quoted[1:-1]
+
+
+def words_of(literal: str) -> str:
+    """A literal's text on one line. The duration "PT1H15M" reads "1 h 15 min"; an untyped "P3D" may be a code."""
+    text = " ".join(text_of(literal).split())
+    duration = _DURATION.fullmatch(text)
+    if not duration or not ("T" in text or datatype_of(literal).lower().endswith("duration")):
+        return text
+    parts = zip(duration.groups(), _DURATION_UNITS, strict=True)
+    return " ".join(f"{amount} {unit}" for amount, unit in parts if amount and float(amount)) or "0 min"
 
 
 def language_of(literal: str) -> str:

@@ -32,8 +32,10 @@ _NAMES = (
 )
 FIRST_ALTERNATIVE = _NAMES.index("scientificname")
 HIDDEN_NAME = _NAMES.index("hiddenlabel")
+_HONORIFIC = "<http://xmlns.com/foaf/0.1/title>"  # "Dr", unlike every other vocabulary's title
 _DESCRIPTIONS = ("description", "abstract", "definition", "summary", "comment", "scopenote", "note")
 _PICTURES = ("depiction", "image", "img", "picture", "photo", "thumbnail", "thumbnailurl", "representation", "p18")
+_PICTURE_FILES = ("contenturl", "url")
 _HOUSEKEEPING = re.compile(
     r"created|modified|datemodified|contributor|changenote|editorialnote|historynote|deprecated|version|versioninfo"
     r"|sameas|seealso|isdefinedby|inscheme|wasderivedfrom|wikipage\w+|homepage|page|url|primarytopic|isprimarytopicof"
@@ -72,7 +74,7 @@ WIKIDATA_PROPERTIES = {
 
 
 def name_rank(predicate: str) -> int | None:
-    return _rank(predicate, _NAMES)
+    return None if predicate == _HONORIFIC else _rank(predicate, _NAMES)
 
 
 def description_rank(predicate: str) -> int | None:
@@ -81,6 +83,11 @@ def description_rank(predicate: str) -> int | None:
 
 def picture_rank(predicate: str) -> int | None:
     return _rank(predicate, _PICTURES)
+
+
+def picture_file_rank(predicate: str) -> int | None:
+    """For the address that a node about a picture holds, as a schema.org ImageObject does."""
+    return _rank(predicate, _PICTURE_FILES)
 
 
 def is_housekeeping(predicate: str) -> bool:

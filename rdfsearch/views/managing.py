@@ -36,8 +36,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         return render(request, "datasets/upload.html", {"form": form})
     stem = form.cleaned_data["upload"][0].name.partition(".")[0].replace("-", " ").replace("_", " ")[:200]
     title = form.cleaned_data["title"] or stem[:1].upper() + stem[1:] or "Dataset"
-    dataset = Dataset.objects.create(title=title, slug=free_slug(Dataset.objects.all(), title, "dataset"))
-    return _take_files(request, dataset, form.cleaned_data)
+    return _take_files(request, _new_dataset(title), form.cleaned_data)
 
 
 @curator_required
@@ -104,6 +103,14 @@ def export(request: HttpRequest, slug: str) -> StreamingHttpResponse:
         raise Http404
     headers = {"Content-Disposition": content_disposition_header(True, f"{slug}.nt") or ""}
     return StreamingHttpResponse(catalogue.graph.ntriples(), content_type="application/n-triples", headers=headers)
+
+
+def _new_dataset(title: str) -> Dataset:
+    while True:  # another upload may take the slug between the look and the insert
+        slug = free_slug(Dataset.objects.all(), title, "dataset")
+        dataset, is_new = Dataset.objects.get_or_create(slug=slug, defaults={"title": title})
+        if is_new:
+            return dataset
 
 
 def _take_files(request: HttpRequest, dataset: Dataset, given: dict[str, Any]) -> HttpResponse:

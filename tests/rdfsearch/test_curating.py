@@ -1,15 +1,18 @@
+import io
 import shutil
 
 import pytest
 
+from kxsite.files import builds
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import run_here
 from rdfsearch import curating, startup
 from rdfsearch.live import live_catalogue
 from rdfsearch.models import Dataset
-from tests.rdfsearch.graphs import BIRDS, add_file, new_dataset
+from tests.rdfsearch.graphs import BIRDS, add_file, new_dataset, turtle
 
 ROBIN = ':robin a :Bird ; rdfs:label "Robin" ; :colour "red" .'
+JAY = ':jay a :Bird ; rdfs:label "Jay" ; :colour "pink" .'
 
 
 def names(dataset):
@@ -112,3 +115,57 @@ def test_the_demo_is_public_and_marked_as_model_written(run_jobs, client):
     run_jobs()
     assert Dataset.objects.get().entity_count == 100
     assert "Model-written sample data" in client.get("/datasets/sample-animals/").text
+
+
+def upload_together(dataset, *texts):
+    stored = curating.store_files(dataset, [("birds.ttl", io.BytesIO(turtle(text))) for text in texts])
+    intake = curating.add_sources(dataset, stored, replace=True)
+    curating.queue_build(dataset)
+    return intake
+
+
+def test_namesakes_in_one_upload_replace_earlier_files_but_not_each_other(dataset, run_jobs):
+    upload_together(dataset, ROBIN, JAY)
+    run_jobs()
+    assert names(dataset) == {"Robin", "Jay"}
+    assert len(upload_together(dataset, ROBIN, JAY).unchanged) == 2
+
+
+def test_a_known_file_is_not_replaced_by_a_namesake_that_comes_with_it(dataset, run_jobs):
+    upload_together(dataset, BIRDS, ROBIN)
+    run_jobs()
+    assert names(dataset) > {"Robin", "Wren"}
+
+
+def test_the_later_of_two_waiting_replacements_wins(dataset, run_jobs):
+    upload_together(dataset, ROBIN)
+    upload_together(dataset, JAY)
+    run_jobs()
+    assert names(dataset) == {"Jay"}
+
+
+def test_undoing_a_replacement_hides_its_data_at_once(dataset, run_jobs, client):
+    add_file(dataset, ROBIN, replace=True)
+    run_jobs()
+    curating.restore_source(dataset.sources.get(state="replaced"))
+    assert client.get("/datasets/birds/?q=robin").status_code == 503
+
+
+def test_a_dataset_deleted_as_its_build_is_saved_leaves_nothing(dataset, run_jobs, monkeypatch):
+    write = builds.write
+
+    def delete_then_write(*arguments):
+        curating.delete_dataset(Dataset.objects.get())
+        return write(*arguments)
+
+    monkeypatch.setattr(builds, "write", delete_then_write)
+    curating.rebuild(dataset)
+    run_jobs()
+    assert not dataset.folder.exists()
+
+
+def test_a_note_that_quotes_a_nul_can_be_stored_in_any_database(dataset, run_jobs):
+    add_file(dataset, f"{ROBIN}\n:jay \0 :blue .", name="robin.ttl")
+    run_jobs()
+    (note,) = dataset.sources.get(name="robin.ttl").report
+    assert "\0" not in note.message and note.line == 9
