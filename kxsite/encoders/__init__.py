@@ -29,12 +29,16 @@ class TextEncoder(Protocol):
     def texts(self, texts: Sequence[str]) -> np.ndarray: ...
 
 
+class CaptionEncoder(TextEncoder, Protocol):
+    def knows(self, word: str) -> bool: ...
+
+
 @dataclass
 class TextEncoders:
     """What a search can encode its words with: to compare them with sentences, and with pictures."""
 
     sentences: TextEncoder | None = None
-    pictures: TextEncoder | None = None
+    pictures: CaptionEncoder | None = None
 
 
 def downloaded() -> TextEncoders:

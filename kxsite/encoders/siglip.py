@@ -41,6 +41,10 @@ class PictureEncoder:
         encodings = self._tokenizer.encode_batch(list(texts))
         return self._run("SiglipTextModel", np.array([encoding.ids for encoding in encodings], np.int64))
 
+    def knows(self, word: str) -> bool:
+        """Whether a lower-case word is common enough on the web to have a token of its own, as "selfie" is."""
+        return self._tokenizer.token_to_id(f"▁{word}") is not None
+
     def _run(self, kind: str, inputs: np.ndarray) -> np.ndarray:
         tower = self._tower(kind)
         import torch

@@ -22,8 +22,10 @@ COUNTS = "ic-bnc-add1.dat"
 UNCOUNTED_INFORMATION = 8.0
 # WordNet's senses were counted in general prose, where a table is mostly one of figures and a plant is a factory.
 # People who describe what they saw mean the visible thing, and seldom Stephen Crane by "crane".
-VISIBLE = {"noun.animal": 8.0, "noun.plant": 4.0, "noun.artifact": 4.0, "noun.object": 4.0, "noun.food": 2.0}
+# So a visible sense's count is doubled, and it starts from these imagined occurrences where others start from one.
+VISIBLE = {"noun.animal": 8, "noun.plant": 4, "noun.artifact": 4, "noun.object": 4, "noun.Tops": 4, "noun.food": 2}
 NAMED_INDIVIDUAL = 0.2
+VERB = 0.5
 # A "white horse" is nearly always a horse, whatever else WordNet says.
 PLAIN_ADJECTIVES = frozenset("big black blue brown gray green grey little old red small white yellow young".split())
 
@@ -99,6 +101,8 @@ def _steps_up(synset: int, parents: list[list[int]]) -> dict[int, int]:
 def _senses(reader: Reader, synsets: list[Synset], positions: dict[tuple[str, int], int]) -> Senses:
     """Single words of every part of speech and compound nouns, with a weight for each of their synsets."""
     senses: Senses = defaultdict(dict)
+    # WordNet files "man" and "human" under the primates, where a search for animals would find them.
+    species, person = (positions[NOUN, reader.synset(name).offset()] for name in ("homo.n.02", "person.n.01"))
     with reader.open("index.sense") as file:
         lines = file.read().splitlines()
     for key, offset, rank, count in map(str.split, lines):
@@ -107,10 +111,19 @@ def _senses(reader: Reader, synsets: list[Synset], positions: dict[tuple[str, in
         if " " in name and (part != NOUN or not STOP_WORDS.isdisjoint([name.split()[0], name.split()[-1]])):
             continue
         position = positions[part, int(offset)]
-        synset = synsets[position]
-        preference = NAMED_INDIVIDUAL if synset.instance_hypernyms() else VISIBLE.get(synset.lexname(), 1.0)
-        senses[name][position] = (int(count) + 1 / int(rank)) * preference
+        if position == species:
+            position = person
+        weight = _commonness(synsets[position], int(count), int(rank))
+        senses[name][position] = max(weight, senses[name].get(position, 0.0))
     return senses
+
+
+def _commonness(synset: Synset, count: int, rank: int) -> float:
+    if synset.instance_hypernyms():
+        return (count + 1 / rank) * NAMED_INDIVIDUAL
+    if synset.lexname() in VISIBLE:
+        return 2 * count + VISIBLE[synset.lexname()] / rank
+    return (count + 1 / rank) * (VERB if synset.pos() == "v" else 1)
 
 
 def _without_idioms(senses: Senses, ancestors: list[dict[int, int]]) -> Senses:

@@ -9,10 +9,10 @@ import numpy as np
 @dataclass
 class Signal:
     values: np.ndarray
+    known: np.ndarray  # the documents that this measure applies to: a photo without words has no sentence vector
     weight: float
     # Where nearly all documents score alike, or there are only a few, their own spread would blow up a trifle.
     least_spread: float
-    known: np.ndarray  # the documents that this measure applies to: a photo without words has no sentence vector
 
     def standardised(self) -> np.ndarray:
         """How far each document stands out from the rest, and zero where the measure does not apply."""

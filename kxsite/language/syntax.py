@@ -1,22 +1,25 @@
 """What a query asks for and what it rules out. Every text is a valid query."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from kxsite.language.words import CLAUSE_END, STOP_WORDS, folded, words
 
 NEGATIONS = frozenset("arent doesnt except excluding isnt neither no nor not without".split())
-# "Without a nest or eggs" rules out two things. "Without a saddle in a field" rules out one, and asks for the field.
+LONGEST_SCOPE = 12  # words; bounds what one "not" can take from a text that has no punctuation
+_OF_PREDICATES = frozenset("arent doesnt isnt not".split())
 _ALTERNATIVES = frozenset(["or", "nor"])
-_RESUMING = frozenset(
-    "above and at behind beside but by from in inside near next on outside over that under which while who with".split()
-)
+_CONJUNCTIONS = frozenset("and but that which while who with".split())
+_PREPOSITIONS = frozenset("above at behind beside by from in inside near next on outside over under".split())
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»＂", '"') | {"−": "-"})
+_UNPRINTABLE = re.compile(r"[\x00-\x08\ud800-\udfff]")
 # A minus counts only at the start of a word and before a letter: "black-headed", "a - b" and "-5" are plain text.
-_TOKEN = re.compile(
-    rf'(?P<minus>(?<![^\s,;(])-(?=[^\W\d_]|"))?(?:"(?P<phrase>[^"]*)"|(?P<end>{CLAUSE_END.pattern})|[^\s",;()]+)'
-)
-_MAY_NEGATE = re.compile(r"(?i)\b(?:no[rt]?|neither|without|except|excluding)\b|n['’]?t\b")
+# A quotation mark that follows a letter or digit opens nothing: it means inches, or is a stray.
+_MINUS = r'(?P<minus>(?<![^\s,;(])-(?=[^\W\d_]|"))'
+_TOKEN = re.compile(_MINUS + r'?(?:(?<!\w)"(?P<phrase>[^"]*)"|(?P<plain>[^\s",;]+[,;]?|[,;]))')
+_MAY_NEGATE = re.compile(r"(?i)\b(?:no[rt]?|neither|without|except|excluding|(?:are|does|is)n['’]?t)\b")
 
 
 @dataclass(frozen=True)
@@ -27,42 +30,47 @@ class Query:
 
 
 @dataclass(frozen=True)
+class Statement:
+    """A description, parted so that "a stork without a nest" does not count as having a nest."""
+
+    affirmed: str
+    denied: str = ""
+
+    @classmethod
+    def of(cls, description: str) -> "Statement":
+        if not _MAY_NEGATE.search(description):
+            return cls(description)
+        kept, denied = _split([_Token(piece) for piece in description.split()])
+        return cls(_joined(kept), ", ".join(denied))
+
+
+@dataclass(frozen=True)
 class _Token:
     text: str
-    minus: bool
-    quoted: bool
+    minus: bool = False
+    quoted: bool = False
 
-    @property
+    @cached_property
     def word(self) -> str:
         """What the token is to the grammar. Quoting a word takes that away."""
         return "" if self.quoted or self.minus else folded(self.text)
 
     @property
     def ends_clause(self) -> bool:
-        return not self.quoted and bool(CLAUSE_END.fullmatch(self.text[-1]))
+        return not self.quoted and bool(CLAUSE_END.fullmatch(self.text[-1:]))
+
+    @property
+    def is_subject(self) -> bool:
+        return bool(words(self.text)) and self.word not in STOP_WORDS and self.word not in _PREPOSITIONS
 
 
 def parse(text: str) -> Query:
     tokens = [
-        _Token(
-            match[0].removeprefix(match["minus"] or "").strip('"') or " ", bool(match["minus"]), bool(match["phrase"])
-        )
-        for match in _TOKEN.finditer(text.translate(_QUOTES))
+        _Token(match["plain"] or match["phrase"], bool(match["minus"]), quoted=not match["plain"])
+        for match in _TOKEN.finditer(_UNPRINTABLE.sub(" ", text).translate(_QUOTES))
     ]
     kept, unwanted = _split(tokens)
-    return Query(
-        wanted=" ".join(token.text for token in kept).replace(" ,", ",").strip(" ,;"),
-        phrases=tuple(dict.fromkeys(phrase for token in kept if token.quoted and (phrase := folded(token.text)))),
-        unwanted=tuple(dict.fromkeys(filter(None, map(folded, unwanted)))),
-    )
-
-
-def affirmed(description: str) -> str:
-    """A description less what it denies, so that "a stork without a nest" does not count as having a nest."""
-    if not _MAY_NEGATE.search(description):
-        return description
-    tokens = [_Token(piece, minus=False, quoted=False) for piece in description.split()]
-    return " ".join(token.text for token in _split(tokens)[0])
+    return Query(_joined(kept), _distinct(token.text for token in kept if token.quoted), _distinct(unwanted))
 
 
 def _split(tokens: list[_Token]) -> tuple[list[_Token], list[str]]:
@@ -74,8 +82,8 @@ def _split(tokens: list[_Token]) -> tuple[list[_Token], list[str]]:
         if token.minus:
             unwanted.append(token.text)
         elif scope:
-            unwanted += _alternatives(scope)
-            kept.append(_Token(",", minus=False, quoted=False))  # the words on either side were never neighbours
+            unwanted += _alternatives(scope, token.word)
+            kept.append(_Token(","))  # the words on either side were never neighbours
         else:
             kept.append(token)
         position += 1 + len(scope)
@@ -83,32 +91,46 @@ def _split(tokens: list[_Token]) -> tuple[list[_Token], list[str]]:
 
 
 def _scope(tokens: list[_Token], position: int) -> list[_Token]:
-    """The tokens that this one denies, if it is a negation: "not in flight" takes its first preposition along."""
-    if tokens[position].word not in NEGATIONS or tokens[position].ends_clause:
+    """The tokens that this one denies, if it is a negation.
+
+    "Not active by day" denies the whole clause. "Without a saddle in a field" denies the saddle, but not the field.
+    """
+    negation = tokens[position].word
+    if negation not in NEGATIONS or tokens[position].ends_clause:
         return []
+    separators = _separators(negation)
+    resuming = (_CONJUNCTIONS if negation in _OF_PREDICATES else _CONJUNCTIONS | _PREPOSITIONS) - separators
     scope: list[_Token] = []
     has_subject = False
-    for following in range(position + 1, len(tokens)):
-        token = tokens[following]
-        if token.minus or token.word in NEGATIONS - _ALTERNATIVES or (has_subject and token.word in _RESUMING):
+    for token in tokens[position + 1 : position + 1 + LONGEST_SCOPE]:
+        if token.minus or token.word in NEGATIONS - separators or (has_subject and token.word in resuming):
             break
         scope.append(token)
-        has_subject = token.word not in _ALTERNATIVES and (has_subject or _is_subject(token))
+        has_subject = token.word not in separators and (has_subject or token.is_subject)
         if token.ends_clause:
             break
-    numbered = tokens[position].word == "no" and bool(scope) and scope[0].word[:1].isdigit()  # "Study No 5"
-    return scope if any(map(_is_subject, scope)) and not numbered else []
+    numbered = negation == "no" and bool(scope) and scope[0].word[:1].isdigit()  # "Study No 5"
+    return scope if any(token.is_subject for token in scope) and not numbered else []
 
 
-def _is_subject(token: _Token) -> bool:
-    return bool(words(token.text)) and token.word not in STOP_WORDS | _RESUMING
+def _separators(negation: str) -> frozenset[str]:
+    """The words that join denied things. "Without cars and people" has two, but "no tail and long legs" has one."""
+    return _ALTERNATIVES | {"and"} if negation in ("without", "except", "excluding") else _ALTERNATIVES
 
 
-def _alternatives(scope: list[_Token]) -> list[str]:
+def _alternatives(scope: list[_Token], negation: str) -> list[str]:
     groups: list[list[str]] = [[]]
     for token in scope:
-        if token.word in _ALTERNATIVES:
+        if token.word in _separators(negation):
             groups.append([])
-        elif groups[-1] or _is_subject(token):
+        elif groups[-1] or token.is_subject:
             groups[-1].append(token.text)
-    return [" ".join(group) for group in groups]
+    return [" ".join(group) for group in groups if group]
+
+
+def _joined(tokens: list[_Token]) -> str:
+    return re.sub(r"(?: ?,)+", ",", " ".join(piece for token in tokens for piece in token.text.split())).strip(" ,;")
+
+
+def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(folded, texts))))

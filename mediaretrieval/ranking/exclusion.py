@@ -1,25 +1,43 @@
-"""Leave out the items that have what a query rules out."""
+"""What becomes of the items that have something a query rules out."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from kxsite.encoders import TextEncoders
-from kxsite.language import wordnet
-from kxsite.language.terms import terms
+from mediaretrieval.ranking import pictures
 from mediaretrieval.ranking.index import Index
-from mediaretrieval.ranking.mentions import Mention, quoting, spelling
+from mediaretrieval.ranking.matching import is_intelligible
+from mediaretrieval.ranking.mentions import mentions, spelling
+
+DENIAL_BONUS = 1.0  # for an item that says itself that it lacks the thing
+# A picture cannot settle it as words do: any horse looks a little like "a rider". So it lowers the item, in proportion
+# to its cosine, and bars it only if it plainly shows the thing and nobody has said what it shows.
+PICTURE_PENALTY = 20.0
+PLAINLY_SHOWN = 0.07
+MOST_LOOKED_FOR = 3  # each costs a pass through the picture model
 
 
 @dataclass
 class Exclusion:
     barred: np.ndarray
-    denying: np.ndarray  # the items that say themselves that they lack it
+    adjustment: np.ndarray  # to the scores of the rest
 
     @classmethod
-    def of(cls, index: Index, unwanted: str, encoders: TextEncoders) -> "Exclusion":
-        found = [Mention.of(index, term) for term in terms(wordnet.load(), unwanted)]
-        if not found:
-            return cls(quoting(index, unwanted), np.zeros(len(index), bool))
-        barred = np.all([mention.by_item > 0 for mention in found], axis=0)
-        return cls(barred, spelling(index, unwanted) & ~barred)
+    def of(cls, index: Index, unwanted: tuple[str, ...], encoders: TextEncoders) -> "Exclusion":
+        barred, adjustment = np.zeros(len(index), bool), np.zeros(len(index), np.float32)
+        for thing in unwanted:
+            denying = spelling(index.denials, thing)
+            barred |= _affirming(index, thing) & ~denying  # "No entry sign" is found by its title, whatever its tags
+            adjustment += DENIAL_BONUS * denying
+        if index.pictures is not None and encoders.pictures:
+            for thing in [thing for thing in unwanted if is_intelligible(thing, encoders)][:MOST_LOOKED_FOR]:
+                cosines = pictures.showing(index.pictures, thing, encoders.pictures)
+                barred |= (cosines >= PLAINLY_SHOWN) & ~index.has_terms
+                adjustment -= PICTURE_PENALTY * np.maximum(cosines, 0)
+        return cls(barred, adjustment)
+
+
+def _affirming(index: Index, thing: str) -> np.ndarray:
+    """The items whose words say that they have it or a kind of it."""
+    return np.all([mention.strength > 0 for mention in mentions(index, thing)], axis=0)

@@ -12,7 +12,7 @@ from kxsite.language import wordnet
 from kxsite.language.concepts import ConceptIndex
 from kxsite.language.hierarchy import Hierarchy
 from kxsite.language.keywords import Field, KeywordIndex
-from kxsite.language.syntax import affirmed
+from kxsite.language.syntax import Statement
 from kxsite.language.terms import Terms
 from kxsite.language.words import folded
 
@@ -29,7 +29,7 @@ class Entry:
     @property
     def text(self) -> str:
         """What the item's sentence vector is made from. Empty if nobody has said anything of it."""
-        return f"{affirmed(self.description)} {', '.join(self.tags)}".strip()
+        return f"{Statement.of(self.description).affirmed} {', '.join(self.tags)}".strip()
 
 
 @dataclass
@@ -38,6 +38,7 @@ class Index:
 
     ids: np.ndarray
     keywords: KeywordIndex
+    denials: KeywordIndex  # what descriptions say is absent, which `keywords` and the terms leave out
     wording: Strings  # each item's texts, folded, as " one text | another "
     hierarchy: Hierarchy  # over the terms of description and tags together
     concepts: ConceptIndex
@@ -54,12 +55,15 @@ class Index:
     ) -> "Index":
         english = wordnet.load()
         tag_names, item_tags = _tags(entries)
-        fields = Terms.of(english, [*([affirmed(e.description)] for e in entries), *(e.tags for e in entries)])
+        statements = [Statement.of(entry.description) for entry in entries]
+        affirmed, rows = [statement.affirmed for statement in statements], np.arange(len(entries))
+        fields = Terms.of(english, [*([text] for text in affirmed), *(entry.tags for entry in entries)])
         described, tagged = fields.matrix[: len(entries)], fields.matrix[len(entries) :]
         terms = replace(fields, held=Rows.of(len(entries), *(described + tagged).nonzero()))
         return cls(
             ids=np.array([entry.id for entry in entries], np.int64),
-            keywords=_keywords(entries, tag_names, item_tags),
+            keywords=_keywords(entries, affirmed, tag_names, item_tags),
+            denials=KeywordIndex.of(len(entries), [each.denied for each in statements], [Field(rows, rows, 1.0)]),
             wording=_wording(entries, tag_names),
             hierarchy=Hierarchy.of(english, terms),
             concepts=ConceptIndex.of(english, terms),
@@ -99,6 +103,13 @@ class Index:
     def has_picture(self) -> np.ndarray:
         return self._filled(self.pictures)
 
+    @cached_property
+    def picture_centre(self) -> tuple[np.ndarray, np.ndarray]:
+        """About the mean picture, and each one's dot product with it. The extra count keeps it off a lone picture."""
+        assert self.pictures is not None
+        centre = self.pictures.sum(axis=0) / np.float32(self.has_picture.sum() + 1)
+        return centre, self.pictures @ centre
+
     def row_of(self, item: int) -> int | None:
         rows = np.flatnonzero(self.ids == item)
         return int(rows[0]) if len(rows) else None
@@ -117,9 +128,9 @@ def _tags(entries: Sequence[Entry]) -> tuple[list[str], Rows]:
     return names, Rows.of(len(entries), *np.array(pairs, np.int32).reshape(-1, 2).T)
 
 
-def _keywords(entries: Sequence[Entry], tag_names: list[str], item_tags: Rows) -> KeywordIndex:
+def _keywords(entries: Sequence[Entry], descriptions: list[str], tag_names: list[str], item_tags: Rows) -> KeywordIndex:
     count, rows = len(entries), np.arange(len(entries))
-    texts = [*(entry.description for entry in entries), *(PurePath(entry.name).stem for entry in entries), *tag_names]
+    texts = [*descriptions, *(PurePath(entry.name).stem for entry in entries), *tag_names]
     fields = [
         Field(rows, rows, 1.0),
         Field(rows, count + rows, NAME_WEIGHT),

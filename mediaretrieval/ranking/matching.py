@@ -4,82 +4,114 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from kxsite.encoders import TextEncoder, TextEncoders
+from kxsite.encoders import TextEncoders
 from kxsite.language import wordnet
-from kxsite.language.fusion import Signal
+from kxsite.language.fusion import Signal, fuse
+from kxsite.language.terms import terms
+from mediaretrieval.ranking import pictures
 from mediaretrieval.ranking.index import Index
 from mediaretrieval.ranking.mentions import Mention, coverage, mentions
 
+# Each signal's weight, and the least spread that it is standardised by.
+COVERAGE = (0.2, 0.25)
+KEYWORDS = (0.1, 0.25)
+CONCEPTS = (0.1, 0.1)
+SENTENCE = (0.5, 0.1)
+PICTURE = (1.5, 0.025)
+LOOKALIKE = (1.5, 0.1)
+# For an item whose words meet the whole query. No picture shows that it is of "Aunt May" or from "1932".
+WHOLE_QUERY_BONUS = 2.0
+
 # Cosines from which one signal is reason enough to show an item.
-SENTENCE_FLOOR = 0.35
-PICTURE_FLOOR = 0.03
+SENTENCE_FLOOR = 0.4
 CONCEPT_FLOOR = 0.25
-LOOKALIKE_FLOOR = 0.45
+LOOKALIKE_FLOOR = 0.55
 
 
 @dataclass
 class Match:
+    size: int
     signals: list[Signal] = field(default_factory=list)
     grounds: list[tuple[str, np.ndarray]] = field(default_factory=list)  # a reason, and the items that it holds for
     mentions: list[Mention] = field(default_factory=list)
 
     def __add__(self, other: "Match") -> "Match":
-        return Match(self.signals + other.signals, self.grounds + other.grounds, self.mentions + other.mentions)
+        return Match(
+            self.size, self.signals + other.signals, self.grounds + other.grounds, self.mentions + other.mentions
+        )
 
-    def found(self, size: int) -> np.ndarray:
+    def scores(self) -> np.ndarray:
+        scores = fuse(self.signals) if self.signals else np.zeros(self.size, np.float32)
+        if self.mentions:
+            scores += WHOLE_QUERY_BONUS * np.min([mention.strength for mention in self.mentions], axis=0)
+        return scores
+
+    def found(self) -> np.ndarray:
         """The items above the floor: those for which there is a reason to give."""
         held = [items for _, items in self.grounds] + [mention.strength > 0 for mention in self.mentions]
-        return np.any([np.zeros(size, bool), *held], axis=0)
+        return np.any([np.zeros(self.size, bool), *held], axis=0)
 
 
 def by_words(index: Index, text: str, encoders: TextEncoders) -> Match:
-    english = wordnet.load()
-    found = mentions(index, text)
-    if not found:
-        return Match()
+    match = Match(len(index), mentions=mentions(index, text))
+    if not match.mentions:
+        return match
     keywords = index.keywords.scores(text)
     worded = index.has_terms | (keywords > 0)
-    match = Match(mentions=found)
     match.signals += [
-        Signal(coverage(index, found), 0.3, 0.25, worded),
-        Signal(keywords / (keywords.max() or 1), 0.1, 0.25, worded),
-        Signal(index.concepts.similarities(english, [text]), 0.1, 0.1, worded),
+        Signal(coverage(index, match.mentions), worded, *COVERAGE),
+        Signal(keywords / (keywords.max() or 1), worded, *KEYWORDS),
+        Signal(index.concepts.similarities(wordnet.load(), [text]), worded, *CONCEPTS),
     ]
-    if not any(english.all_senses(mention.term) or mention.spelt.any() for mention in found):
+    denied = (index.denials.scores(text) > 0) & (keywords == 0)
+    match.grounds.append(("Has your words, but after a negation", denied))
+    if not is_intelligible(text, encoders):
         return match
-    if index.sentences is not None and encoders.sentences:
+    if index.sentences is not None and encoders.sentences and index.has_sentence.any():
         cosines = index.sentences @ encoders.sentences.texts([text])[0]
-        match.signals.append(Signal(cosines, 0.5, 0.1, index.has_sentence))
+        match.signals.append(Signal(cosines, index.has_sentence, *SENTENCE))
         match.grounds.append(("Its words are close in meaning", cosines >= SENTENCE_FLOOR))
     if index.pictures is not None and encoders.pictures:
-        cosines = showing(index.pictures, text, encoders.pictures)
-        match.signals.append(Signal(cosines, 1.5, 0.02, index.has_picture))
-        match.grounds.append(("The picture fits your words", cosines >= PICTURE_FLOOR))
+        cosines = pictures.showing(index.pictures, text, encoders.pictures)
+        match.signals.append(Signal(cosines, index.has_picture, *PICTURE))
+        match.grounds.append(("The picture fits your words", pictures.fitting(cosines)))
     return match
 
 
-def showing(pictures: np.ndarray, text: str, encoder: TextEncoder) -> np.ndarray:
-    return pictures @ encoder.texts([f"a photo of {text}"])[0]
+def is_intelligible(text: str, encoders: TextEncoders) -> bool:
+    """Whether an encoder can be trusted with a text. They score "zzzz" as highly as a real word, so no floor would do.
+
+    Nearly any letter, pair of letters or number is in the dictionary, so these vouch only for themselves.
+    """
+    english = wordnet.load()
+    found = terms(english, text)
+    telling = [term for term in found if len(term) > 2 and not term.isdigit()]
+    known = [
+        bool(english.all_senses(term) or (encoders.pictures and encoders.pictures.knows(term)))
+        for term in telling or found
+    ]
+    return any(known) if telling else bool(known) and all(known)
 
 
 def by_photo(index: Index, photo: np.ndarray, reason: str = "Looks like your photo") -> Match:
     if index.pictures is None:
-        return Match()
+        return Match(len(index))
     cosines = index.pictures @ photo
-    return Match([Signal(cosines, 1.5, 0.05, index.has_picture)], [(reason, cosines >= LOOKALIKE_FLOOR)])
+    signal = Signal(pictures.centred(cosines, photo, *index.picture_centre), index.has_picture, *LOOKALIKE)
+    return Match(len(index), [signal], [(reason, cosines >= LOOKALIKE_FLOOR)])
 
 
 def by_example(index: Index, row: int) -> Match:
-    match = Match()
+    match = Match(len(index))
     if index.pictures is not None and index.has_picture[row]:
         match += by_photo(index, index.pictures[row], "Looks alike")
     if index.has_terms[row]:
         cosines = index.concepts.similarities(wordnet.load(), index.terms_of(row))
         alike = cosines >= CONCEPT_FLOOR
-        match.signals.append(Signal(cosines, 0.5, 0.1, index.has_terms))
+        match.signals.append(Signal(cosines, index.has_terms, *CONCEPTS))
         if index.sentences is not None and index.has_sentence[row]:
             cosines = index.sentences @ index.sentences[row]
             alike |= cosines >= SENTENCE_FLOOR
-            match.signals.append(Signal(cosines, 0.5, 0.1, index.has_sentence))
+            match.signals.append(Signal(cosines, index.has_sentence, *SENTENCE))
         match.grounds.append(("Is described in a similar way", alike))
     return match

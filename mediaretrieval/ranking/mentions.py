@@ -7,6 +7,7 @@ import numpy as np
 
 from kxsite.language import wordnet
 from kxsite.language.concepts import rarity
+from kxsite.language.keywords import KeywordIndex
 from kxsite.language.terms import terms
 from kxsite.language.words import content_words
 from mediaretrieval.ranking.index import Index
@@ -24,7 +25,7 @@ class Mention:
     @classmethod
     def of(cls, index: Index, term: str) -> "Mention":
         by_term = index.hierarchy.kinds_of(wordnet.load(), term)
-        return cls(term, by_term, index.terms.best_of(by_term), spelling(index, term))
+        return cls(term, by_term, index.terms.best_of(by_term), spelling(index.keywords, term))
 
     @property
     def strength(self) -> np.ndarray:
@@ -42,9 +43,9 @@ def coverage(index: Index, found: list[Mention]) -> np.ndarray:
     return (weights / weights.sum()) @ strengths
 
 
-def spelling(index: Index, text: str) -> np.ndarray:
+def spelling(keywords: KeywordIndex, text: str) -> np.ndarray:
     """The items that have every one of these words."""
-    return np.all([index.keywords.scores(word) > 0 for word in content_words(text)], axis=0)
+    return np.all([keywords.scores(word) > 0 for word in content_words(text)], axis=0)
 
 
 def quoting(index: Index, phrase: str) -> np.ndarray:

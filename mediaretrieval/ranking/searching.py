@@ -7,7 +7,6 @@ import numpy as np
 from kxsite.encoders import TextEncoders
 from kxsite.files.arrays import best
 from kxsite.language import wordnet
-from kxsite.language.fusion import fuse
 from kxsite.language.syntax import Query, parse
 from kxsite.language.terms import terms
 from mediaretrieval.ranking import cluster_rank
@@ -19,7 +18,6 @@ from mediaretrieval.ranking.mentions import mentions, quoting
 from mediaretrieval.ranking.reasons import reasons
 
 METHODS = ("default", "published", "keywords")  # the last is plain BM25, the baseline of the evaluation
-DENIAL_BONUS = 1.0
 
 
 @dataclass(frozen=True)
@@ -67,22 +65,18 @@ def search(
     query, encoders = parse(text), encoders or TextEncoders()
     clusters = np.full(len(index), NO_CLUSTER) if clusters is None else clusters
     match, scores = _own_scores(index, query, photo, example, method, encoders)
-    if not (query.wanted or photo is not None or example is not None) and query.unwanted:
-        match.grounds.append(("Has nothing that you ruled out", np.ones(len(index), bool)))
-    allowed = np.ones(len(index), bool) if visible is None else visible.copy()
+    exclusion = Exclusion.of(index, query.unwanted, encoders if method == "default" else TextEncoders())
+    allowed = np.all([~exclusion.barred, *(quoting(index, phrase) for phrase in query.phrases)], axis=0)
+    if visible is not None:
+        allowed &= visible
     if example is not None:
         allowed[example] = False
-    for phrase in query.phrases:
-        allowed &= quoting(index, phrase)
-    for unwanted in query.unwanted:
-        exclusion = Exclusion.of(index, unwanted, encoders)
-        allowed &= ~exclusion.barred
-        scores = scores + DENIAL_BONUS * exclusion.denying
     if method == "default":
-        scores = cluster_rank.by_mean(scores, clusters, allowed)
+        scores = cluster_rank.by_mean(scores, clusters, allowed) + exclusion.adjustment
     elif method == "published":
         scores = cluster_rank.by_sum(scores, clusters, allowed)
-    return _results(index, match, scores, clusters, np.flatnonzero(allowed & match.found(len(index))), limit)
+    match.grounds += _grounds_of_syntax(index, query, by_words_alone=photo is None and example is None)
+    return _results(index, match, scores, clusters, np.flatnonzero(allowed & match.found()), limit)
 
 
 def _own_scores(
@@ -90,19 +84,32 @@ def _own_scores(
 ) -> tuple[Match, np.ndarray]:
     if method == "keywords":
         scores = index.keywords.scores(query.wanted)
-        return Match(grounds=[("Has some of your words", scores > 0)]), scores
-    if method == "published" and (query.wanted or example is not None):
-        own = [] if example is None else [index.terms.names[term] for term in index.described[example]]
-        scores = index.descriptions.semsim(wordnet.load(), terms(wordnet.load(), query.wanted) + own)
-        return Match(
-            grounds=[("Its description is related", scores > 0)], mentions=mentions(index, query.wanted)
-        ), scores
+        return Match(len(index), grounds=[("Has some of your words", scores > 0)]), scores
+    # The published method compares descriptions and nothing else. With none to compare, the picture stands in.
+    if method == "published" and (asked := _described(index, query, example)):
+        scores = index.descriptions.semsim(wordnet.load(), asked)
+        grounds = [("Its description is related", scores > 0)]
+        return Match(len(index), grounds=grounds, mentions=mentions(index, query.wanted)), scores
     match = by_words(index, query.wanted, encoders)
     if photo is not None:
         match += by_photo(index, photo)
     if example is not None:
         match += by_example(index, example)
-    return match, fuse(match.signals) if match.signals else np.zeros(len(index), np.float32)
+    return match, match.scores()
+
+
+def _described(index: Index, query: Query, example: int | None) -> list[str]:
+    own = [] if example is None else [index.terms.names[term] for term in index.described[example]]
+    return terms(wordnet.load(), query.wanted) + own
+
+
+def _grounds_of_syntax(index: Index, query: Query, by_words_alone: bool) -> list[tuple[str, np.ndarray]]:
+    """Whatever passes the filters is a result if it has a quoted phrase, or if the query only rules things out."""
+    passing = np.ones(len(index), bool)
+    grounds = [(f"Has the phrase “{phrase}”", passing) for phrase in query.phrases]
+    if query.unwanted and by_words_alone and not terms(wordnet.load(), query.wanted):
+        grounds.append(("Has nothing that you ruled out", passing))
+    return grounds
 
 
 def _results(
