@@ -77,7 +77,7 @@ def words_from(term: str) -> str:
     page = local_name(document)
     # In `Red_fox#species` the page names the thing and the fragment only says what kind of thing it is.
     names_page = fragment in ("this", "id", "it", "me") or (
-        fragment.islower() and page[:1].isupper() and "." not in page
+        fragment.islower() and page[:1].isupper() and "." not in page and page != "XMLSchema"
     )
     name = unquote(page if names_page else local_name(term))
     name = _CIDOC_NUMBER.sub("", name)

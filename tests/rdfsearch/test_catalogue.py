@@ -1,6 +1,6 @@
 """Common ways of writing data give the names, pictures and form that a person expects."""
 
-from rdfsearch.graph.terms import words_of
+from rdfsearch.graph.terms import words_from, words_of
 from tests.rdfsearch.graphs import EX, catalogue_of, facet, form
 
 VOCABULARIES = "@prefix foaf: <http://xmlns.com/foaf/0.1/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .\n"
@@ -52,3 +52,7 @@ def test_an_ontology_is_searched_for_its_terms_rather_than_its_author():
     terms = [f':T{n} a owl:Class ; rdfs:label "T{n}" ; rdfs:comment "A term." .' for n in range(20)]
     credits = ':o a owl:Ontology ; foaf:maker :me . :me a foaf:Person ; foaf:name "Author" .'
     assert names(catalogue_of("\n".join([VOCABULARIES, credits, *terms]))) >= {"T0", "T4"}
+
+
+def test_a_datatype_is_called_by_its_own_name():
+    assert words_from("<http://www.w3.org/2001/XMLSchema#string>") == "String"
