@@ -1,12 +1,14 @@
 """Make the feature matrix from a graph, with no configuration."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kxsite.files.arrays import Rows, distinct, firsts, pack, unpack
 from rdfsearch.features import facets as facet_rules
 from rdfsearch.features.matrix import Facet, Features
-from rdfsearch.features.numbers import Scale, names_identifier, number_in, with_unit
 from rdfsearch.features.paths import Facts, Path
+from rdfsearch.features.quantities import measure
 from rdfsearch.features.twins import canonical_values, merged_paths
 from rdfsearch.graph import vocabulary
 from rdfsearch.graph.hierarchy import ancestors, broader_links
@@ -14,7 +16,6 @@ from rdfsearch.graph.labels import NONE, OTHER_LANGUAGE, Labels, has_text
 from rdfsearch.graph.tensor import Graph
 from rdfsearch.graph.terms import LONGEST_VALUE_BYTES, is_code, web_address, words_from
 
-NUMERIC_SHARE = 0.8
 NUMBER_USEFULNESS = 0.5
 
 
@@ -22,16 +23,16 @@ def extract(graph: Graph, labels: Labels, entity_count: int, paths: list[Path], 
     is_prose = (facts.values < graph.literal_count) & (np.diff(graph.terms.offsets)[facts.values] > LONGEST_VALUE_BYTES)
     is_empty = (facts.values < graph.literal_count) & ~has_text(graph)[facts.values]  # unknown, as no statement is
     facts = facts.where(~is_prose & ~is_empty)
-    numbers, is_year = _literal_numbers(graph, facts.values)
     canonical = canonical_values(graph, labels, facts.values)
     groups = merged_paths(graph, labels, paths, facts, canonical)
     facets = [facet_rules.facet_of(graph, labels, [paths[path] for path in group]) for group in groups]
     facts = _renumbered(facts, groups, len(paths))
-    _find_scales(facets, facts, numbers, is_year)
+    amounts = measure(graph, labels, facets, facts)
 
     is_numeric = np.array([facet.scale is not None for facet in facets], bool)[facts.paths]
-    measured, written = facts.where(is_numeric & ~np.isnan(numbers[facts.values])), facts.where(~is_numeric)
-    stated = _distinct(Facts(written.entities, written.paths, canonical[written.values]))
+    measured, written = facts.where(~np.isnan(amounts)), facts.where(~is_numeric)
+    numbers, measured.values = np.unique(amounts[~np.isnan(amounts)], return_inverse=True)  # values now index numbers
+    stated = _distinct(replace(written, values=canonical[written.values]))
     order = _judge(facets, stated, measured, entity_count)
     measured, written = (_renumbered(part, order[:, None].tolist(), len(facets)) for part in (measured, written))
     return _matrix(
@@ -39,39 +40,17 @@ def extract(graph: Graph, labels: Labels, entity_count: int, paths: list[Path], 
     )
 
 
-def _literal_numbers(graph: Graph, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    numbers, is_year = np.full(len(graph.terms), np.nan), np.zeros(len(graph.terms), bool)
-    literals = distinct(values[values < graph.literal_count])
-    if len(literals):
-        terms = graph.terms.unpacked
-        numbers[literals], is_year[literals] = zip(*(number_in(terms[at]) for at in literals.tolist()), strict=True)
-    return numbers, is_year
-
-
 def _renumbered(facts: Facts, groups: list[list[int]], count: int) -> Facts:
     """The facts with each path replaced by the number of the group that holds it."""
     group_of = np.zeros(count, np.int32)
     for number, group in enumerate(groups):
         group_of[group] = number
-    return Facts(facts.entities, group_of[facts.paths], facts.values)
+    return replace(facts, paths=group_of[facts.paths])
 
 
 def _distinct(facts: Facts) -> Facts:
     facts = facts.where(np.lexsort((facts.values, pack(facts.paths, facts.entities))))
     return facts.where(firsts(facts.entities, facts.paths, facts.values))
-
-
-def _find_scales(facets: list[Facet], facts: Facts, numbers: np.ndarray, is_year: np.ndarray) -> None:
-    parsed = facts.where(~np.isnan(numbers[facts.values]))
-    by_facet = Rows.of(len(facets), parsed.paths, parsed.values)
-    for number in np.flatnonzero(
-        by_facet.sizes >= NUMERIC_SHARE * np.bincount(facts.paths, minlength=len(facets))
-    ).tolist():
-        facet = facets[number]
-        if not names_identifier(facet.label):
-            facet.scale = Scale.of(numbers[by_facet[number]])
-            facet.label = with_unit(facet.label)
-            facet.is_year = bool(is_year[by_facet[number]].mean() > 0.5)
 
 
 def _judge(facets: list[Facet], stated: Facts, measured: Facts, entity_count: int) -> np.ndarray:
@@ -144,7 +123,7 @@ def _with_broader(
     sources = np.flatnonzero(rises[written.paths])
     which, cells = above.gather(values[sources])
     origin = np.concatenate([np.arange(len(values)), sources[which]])
-    facts = Facts(written.entities[origin], written.paths[origin], np.concatenate([values, above.columns[cells]]))
+    facts = replace(written.where(origin), values=np.concatenate([values, above.columns[cells]]))
     return facts, written.values[origin], np.arange(len(origin)) < len(values)
 
 

@@ -64,10 +64,6 @@ def _step_label(graph: Graph, labels: Labels, step: str) -> str:
     name = name[:1].upper() + name[1:]
     if not step.startswith("^"):
         return name
-    return (
-        f"Has {name[0].lower()}{name[1:-3]}"
-        if name.endswith(" of")
-        else f"{name} (in reverse)"
-        if " " in name
-        else f"{name} of"
-    )
+    if name.endswith(" of"):
+        return f"Has {name[0].lower()}{name[1:-3]}"
+    return f"{name} (in reverse)" if " " in name else f"{name} of"

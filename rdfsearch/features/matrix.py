@@ -1,6 +1,6 @@
 """The entity × feature matrix, as searches read it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,15 @@ from rdfsearch.features.paths import LIST_MEMBER
 
 
 @dataclass
+class Conversion:
+    """From a unit as the data writes it to its facet's unit."""
+
+    written: str
+    factor: float
+    offset: float
+
+
+@dataclass
 class Facet:
     label: str
     paths: list[list[str]]  # all that were merged; the label comes from the first
@@ -19,6 +28,9 @@ class Facet:
     askable: bool
     scale: Scale | None = None  # of a numeric facet
     is_year: bool = False
+    unit: str = ""
+    conversions: list[Conversion] = field(default_factory=list)  # where the data gives each number a unit
+    unit_predicates: list[str] = field(default_factory=list)  # which state it; none where it follows the number
 
     @property
     def key(self) -> str:

@@ -1,6 +1,6 @@
 """Walk from each entity to the values that describe it, through intermediate nodes and against links."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,28 +20,29 @@ Path = tuple[str, ...]  # steps as SPARQL writes them: <p>, ^<p>, or LIST_MEMBER
 
 @dataclass
 class Facts:
-    """Three columns: this entity has this value (a term) at the end of this path."""
+    """Columns: this entity has this value (a term) at the end of this path, whose last step starts at this node."""
 
     entities: np.ndarray
     paths: np.ndarray
     values: np.ndarray
+    holders: np.ndarray
 
     def where(self, kept: np.ndarray) -> "Facts":
-        return Facts(self.entities[kept], self.paths[kept], self.values[kept])
+        return Facts(*(column[kept] for column in vars(self).values()))
 
     @classmethod
     def joined(cls, parts: list["Facts"]) -> "Facts":
-        return cls(*map(np.concatenate, zip(*((p.entities, p.paths, p.values) for p in parts), strict=True)))
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
 
 def is_transparent(step: str) -> bool:
     """Steps that add nothing to a facet's name: rdf:value, a container's rdf:_1, a blank node's label."""
-    return step == vocabulary.VALUE or local_name(step).startswith("_") or vocabulary.name_rank(step) is not None
+    return vocabulary.is_value(step) or local_name(step).startswith("_") or vocabulary.name_rank(step) is not None
 
 
 def walk(graph: Graph, labels: Labels, entities: np.ndarray) -> tuple[list[Path], Facts]:
     walker = _Walker(graph, labels, entities)
-    frontier = Facts(np.arange(len(entities), dtype=np.int32), np.zeros(len(entities), np.int32), entities)
+    frontier = Facts(np.arange(len(entities), dtype=np.int32), np.zeros(len(entities), np.int32), entities, entities)
     found = []
     for step in range(MAX_STEPS):
         reached = walker.through_lists(walker.forward(frontier, from_entity=step == 0))
@@ -62,6 +63,7 @@ class _Walker:
         self.is_name = (ranks(graph, vocabulary.name_rank) != NONE) & (graph.objects < graph.literal_count)
         predicates = set(graph.used_predicates.values())
         ignored = [p for p in predicates if vocabulary.is_housekeeping(p) or vocabulary.direct_form(p) in predicates]
+        self.is_unit = graph.using(filter(vocabulary.is_unit, predicates))
         self.describes = ~graph.using(ignored) & (ranks(graph, vocabulary.picture_rank) == NONE)
         self.describes[name_links(graph)] = False
         is_placing = self.is_type | graph.using([*vocabulary.BROADER, *vocabulary.NARROWER])
@@ -77,10 +79,11 @@ class _Walker:
             kept &= ~self.is_name[statements]
         else:
             # A step back to where the walk began says nothing.
-            kept &= ~self.is_type[statements] & (objects != self.entities[frontier.entities[which]])
+            kept &= ~self.is_type[statements] & ~self.is_unit[statements]
+            kept &= objects != self.entities[frontier.entities[which]]
         which, statements = which[kept], statements[kept]
         paths = self._extended(frontier.paths[which], graph.predicates[statements])
-        return Facts(frontier.entities[which], paths, graph.objects[statements])
+        return Facts(frontier.entities[which], paths, graph.objects[statements], graph.subjects[statements])
 
     def backward(self) -> Facts:
         """Named things that link to several entities, such as a collection to its members."""
@@ -91,7 +94,9 @@ class _Walker:
         _, group, sizes = np.unique(pack(subjects, predicates), return_inverse=True, return_counts=True)
         useful = graph.mask(predicates[sizes[group] > 1])[predicates]
         paths = self._extended(np.zeros(useful.sum(), np.int32), predicates[useful], prefix="^")
-        return Facts(np.searchsorted(self.entities, objects[useful]).astype(np.int32), paths, subjects[useful])
+        return Facts(
+            np.searchsorted(self.entities, objects[useful]).astype(np.int32), paths, subjects[useful], objects[useful]
+        )
 
     def through_lists(self, facts: Facts) -> Facts:
         """Replace each rdf:List by its members."""
@@ -106,9 +111,8 @@ class _Walker:
         members = Rows.of(count, graph.subjects[first], graph.objects[first])
         holder, cells = members.gather(np.concatenate([lists.values, tails.columns[cells]]))
         stems, renumbered = np.unique(lists.paths[which[holder]], return_inverse=True)
-        flat = Facts(
-            lists.entities[which[holder]], (len(self.paths) + renumbered).astype(np.int32), members.columns[cells]
-        )
+        paths = (len(self.paths) + renumbered).astype(np.int32)
+        flat = replace(lists.where(which[holder]), paths=paths, values=members.columns[cells])
         self.paths += [(*self.paths[stem], LIST_MEMBER) for stem in stems]
         return Facts.joined([facts.where(~is_list), flat])
 

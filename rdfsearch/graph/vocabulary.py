@@ -95,6 +95,15 @@ def is_housekeeping(predicate: str) -> bool:
     return _HOUSEKEEPING.fullmatch(_plain(predicate)) is not None
 
 
+def is_value(predicate: str) -> bool:
+    """Whether a predicate gives the number or text that a node stands for."""
+    return _rank(predicate, ("value", "numericvalue", "numericalvalue", "quantityamount")) is not None
+
+
+def is_unit(predicate: str) -> bool:
+    return _rank(predicate, ("unit", "units", "unitcode", "unittext", "quantityunit", "currency")) is not None
+
+
 def direct_form(predicate: str) -> str | None:
     """Wikidata says everything twice: through a statement node, and through this predicate."""
     match = _WIKIDATA_STATEMENT.fullmatch(predicate)

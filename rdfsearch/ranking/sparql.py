@@ -1,14 +1,15 @@
 """The SPARQL query that finds a description's exact matches."""
 
+import json
 import math
 from collections.abc import Sequence
 
 from rdfsearch.catalogue import Catalogue
 from rdfsearch.features.matrix import Facet
-from rdfsearch.features.numbers import YEAR_PATTERN
+from rdfsearch.features.numbers import LARGEST, WITH_UNIT_PATTERN, YEAR_PATTERN
 from rdfsearch.graph.classes import EVERYTHING
 from rdfsearch.graph.vocabulary import RDFS
-from rdfsearch.ranking.description import Clue, Measure, Trait
+from rdfsearch.ranking.description import Clue, Trait
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
 
@@ -24,21 +25,43 @@ def exact_query(catalogue: Catalogue, clues: Sequence[Clue]) -> str:
 
 def _pattern(catalogue: Catalogue, clue: Clue, variable: str) -> list[str]:
     facet = catalogue.features.facets[clue.facet]
-    path = " | ".join("/".join(steps) for steps in facet.paths)
-    match = [f"?entity {path} {variable} .", _condition(catalogue, facet, clue, variable)]
-    if not clue.absent:
-        return match
-    return [f"?entity {path} {variable}_known .", "FILTER NOT EXISTS {", *(f"  {line}" for line in match), "}"]
-
-
-def _condition(catalogue: Catalogue, facet: Facet, clue: Clue, variable: str) -> str:
     if isinstance(clue, Trait):
         terms = (catalogue.graph.terms[term] for term in catalogue.features.spellings[clue.feature])
-        return f"VALUES {variable} {{ {' '.join(terms)} }}"
-    return f"FILTER({_comparison(catalogue, facet, clue, variable)})"
+        match = [_link(facet.paths, variable), f"VALUES {variable} {{ {' '.join(terms)} }}"]
+        known = [_link(facet.paths, f"{variable}_known")]
+    else:
+        match = _within(facet, variable, *clue.bounds(catalogue.features))
+        known = _within(facet, f"{variable}_known", -LARGEST, math.inf)
+    return [*known, "FILTER NOT EXISTS {", *(f"  {line}" for line in match), "}"] if clue.absent else match
 
 
-def _comparison(catalogue: Catalogue, facet: Facet, clue: Measure, variable: str) -> str:
-    text = f'REPLACE(STR({variable}), "{YEAR_PATTERN}", "$2$3", "s")' if facet.is_year else f"STR({variable})"
-    sides = zip((">=", "<="), clue.bounds(catalogue.features), strict=True)
-    return " && ".join(f"xsd:double({text}) {sign} {bound!r}" for sign, bound in sides if math.isfinite(bound))
+def _link(paths: list[list[str]], variable: str, subject: str = "?entity") -> str:
+    return f"{subject} {' | '.join('/'.join(steps) for steps in paths)} {variable} ."
+
+
+def _within(facet: Facet, variable: str, low: float, high: float) -> list[str]:
+    lines, text = [_link(facet.paths, variable)], f"STR({variable})"
+    if facet.is_year:
+        text = f'REPLACE({text}, "{YEAR_PATTERN}", "$2$3", "s")'
+    if facet.unit_predicates:
+        node, unit = f"{variable}_node", f'COALESCE(STR({variable}_unit), "")'
+        long_paths = [steps for steps in facet.paths if len(steps) > 1]
+        lines = [
+            _link([steps[:-1] for steps in long_paths], node),
+            _link([steps[-1:] for steps in long_paths], variable, node),
+            f"OPTIONAL {{ {node} {' | '.join(facet.unit_predicates)} {variable}_unit }}",
+        ]
+    elif facet.conversions:
+        unit = f'IF(REGEX({text}, "{WITH_UNIT_PATTERN}"), REPLACE({text}, "{WITH_UNIT_PATTERN}", "$3"), "")'
+        text = f'REPLACE({text}, "{WITH_UNIT_PATTERN}", "$1")'
+    number = f"xsd:double({text})"
+    conditions = []
+    if facet.conversions:
+        rows = " ".join(
+            f"({json.dumps(c.written, ensure_ascii=False)} {c.factor!r} {c.offset!r})" for c in facet.conversions
+        )
+        lines.append(f"VALUES ({variable}_written {variable}_factor {variable}_offset) {{ {rows} }}")
+        number = f"{number} * {variable}_factor + {variable}_offset"
+        conditions.append(f"{unit} = {variable}_written")
+    conditions += [f"{number} {sign} {bound!r}" for sign, bound in ((">=", low), ("<=", high)) if math.isfinite(bound)]
+    return [*lines, f"FILTER({' && '.join(conditions)})"]

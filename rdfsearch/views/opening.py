@@ -19,7 +19,7 @@ def with_catalogue(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpR
             dataset, catalogue = open_dataset(request, slug)
         except NotReadyError as error:
             response = render(request, "datasets/not_ready.html", {"dataset": error.dataset}, status=503)
-            response["Retry-After"] = 5
+            response["Retry-After"] = response["Refresh"] = 3
             return response
         return view(request, dataset, catalogue, **route)
 

@@ -85,6 +85,42 @@ def test_a_flag_that_is_stated_only_when_true_is_offered():
     assert form(catalogue_of(statements)) == {"Venomous": {"True": 3}}
 
 
+@pytest.mark.parametrize(
+    ("values", "label", "numbers"),
+    [
+        (['"7 kg"', '"500 g"', '"2kg"'], "V (kg)", [7, 0.5, 2]),
+        (['"10 °C"', '"212 °F"', '"0°C"'], "V (°C)", [10, 100, 0]),
+        (['"200 calories"', "90", '"40 calories"'], "V (cal)", [200, 90, 40]),
+        (
+            [f'[ schema:value {n} ; schema:unitCode "{u}" ]' for n, u in [(7, "KGM"), (500, "GRM"), (1, "KGM")]],
+            "V (kg)",
+            [7, 0.5, 1],
+        ),
+        (
+            [f"[ :numericValue {n} ; :unit :{u} ]" for n, u in [(2, "M"), (50, "CentiM"), (1, "M")]],
+            "V (m)",
+            [2, 0.5, 1],
+        ),
+        (
+            [f'[ rdf:value {n} ; :currency "{u}" ]' for n, u in [(5, "EUR"), (900, "JPY"), (8, "EUR")]],
+            "V (EUR)",
+            [5, 8],
+        ),
+    ],
+)
+def test_numbers_are_brought_into_one_unit(values, label, numbers):
+    catalogue = catalogue_of("".join(f":s{n} a :T ; :v {value} ." for n, value in enumerate(values)))
+    assert form(catalogue) == {label: {}}
+    assert catalogue.features.numbers.values_of(0).tolist() == pytest.approx(numbers)
+
+
+def test_a_number_before_a_word_is_no_amount():
+    assert form(catalogue_of(':a a :T ; :v "3 Musketeers" . :b a :T ; :v "101 Dalmatians" .'))["V"] == {
+        "3 Musketeers": 1,
+        "101 Dalmatians": 1,
+    }
+
+
 def test_a_bare_code_is_offered_by_example():
     catalogue = catalogue_of("""@prefix wdt: <http://www.wikidata.org/prop/direct/> .
         :a a :T ; rdfs:label "Sencha" ; wdt:P31 :Q6097 ; wdt:P99999 :Q1 .

@@ -20,6 +20,11 @@ STATEMENTS = [
     ":mass 300",
     ':seen "ca. 1920"^^xsd:date',
     ':seen "1990-01-02"^^xsd:date',
+    ':span "30 cm"',
+    ':span "1.2m"',
+    ':span "2 kg"',
+    ':load [ schema:value 500 ; schema:unitCode "GRM" ]',
+    ":load [ schema:value 12 ; :unit :KiloGM ]",
     ':nest [ :of "mud" ]',
     ':calls ("tick" "churr")',
 ]
