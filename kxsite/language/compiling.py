@@ -22,12 +22,13 @@ COUNTS = "ic-bnc-add1.dat"
 UNCOUNTED_INFORMATION = 8.0
 # WordNet's senses were counted in general prose, where a table is mostly one of figures and a plant is a factory.
 # People who describe what they saw mean the visible thing, and seldom Stephen Crane by "crane".
-# So a visible sense's count is doubled, and it starts from these imagined occurrences where others start from one.
-VISIBLE = {"noun.animal": 8, "noun.plant": 4, "noun.artifact": 4, "noun.object": 4, "noun.Tops": 4, "noun.food": 2}
+# So a visible sense's count is doubled, and it starts from more imagined occurrences than the one that others get.
+VISIBLE = frozenset(["noun.animal", "noun.artifact", "noun.object", "noun.plant", "noun.Tops"])
+VISIBLE_START = 4
 NAMED_INDIVIDUAL = 0.2
-VERB = 0.5
+VERB = 0.3
 # A "white horse" is nearly always a horse, whatever else WordNet says.
-PLAIN_ADJECTIVES = frozenset("big black blue brown gray green grey little old red small white yellow young".split())
+PLAIN_ADJECTIVES = frozenset("big black blue brown gray green grey large little old red small white young".split())
 
 _PARTS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}  # as sense keys number them
 
@@ -54,6 +55,7 @@ def compile_wordnet() -> WordNet:
             members=Rows.of(len(synsets), readings.columns, np.repeat(np.arange(len(names)), readings.sizes)),
             ancestors=_rows(ancestors, np.uint8),
             parts="".join(map(_part, synsets)),
+            individual=np.array([bool(synset.instance_hypernyms()) for synset in synsets]),
             depth=np.array([synset.max_depth() + 1 for synset in synsets], np.uint8),
             information=_added_information(synsets, parents, counts.ic(COUNTS)),
             endings=[[part, *rule] for part in "nva" for rule in reader.MORPHOLOGICAL_SUBSTITUTIONS[part]],
@@ -122,7 +124,7 @@ def _commonness(synset: Synset, count: int, rank: int) -> float:
     if synset.instance_hypernyms():
         return (count + 1 / rank) * NAMED_INDIVIDUAL
     if synset.lexname() in VISIBLE:
-        return 2 * count + VISIBLE[synset.lexname()] / rank
+        return 2 * count + VISIBLE_START / rank
     return (count + 1 / rank) * (VERB if synset.pos() == "v" else 1)
 
 

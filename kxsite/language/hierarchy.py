@@ -6,8 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from kxsite.files.arrays import Rows, firsts, pack
-from kxsite.language.lexicon import LIKELY, WordNet
+from kxsite.language.lexicon import WordNet
 from kxsite.language.terms import Terms
+
+# Below this a rare sense would make a scooter a kind of duck.
+SURE = 0.5
 
 
 @dataclass
@@ -29,13 +32,13 @@ class Hierarchy:
         return cls(documents, below, np.maximum.reduceat(senses.values[which][order], starts))
 
     def kinds_of(self, wordnet: WordNet, term: str) -> np.ndarray:
-        """How surely each term of the collection is this term, a synonym of it or a kind of it: 0, or LIKELY to 1."""
+        """How surely each term of the collection is this term, a synonym of it or a kind of it: 0, or from SURE to 1."""
         senses = wordnet.likely_senses(term)
         which, cells = self.below.gather(np.fromiter(senses, np.intp))
         sureness = np.zeros(len(self.terms.names), np.float32)
         both = self.likelihood[cells] * np.fromiter(senses.values(), np.float32)[which]
         np.maximum.at(sureness, self.below.columns[cells], both)
-        sureness[sureness < LIKELY] = 0
+        sureness[sureness < SURE] = 0
         return self._with_itself(sureness, term)
 
     def wu_palmer(self, wordnet: WordNet, term: str) -> np.ndarray:

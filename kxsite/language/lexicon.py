@@ -23,6 +23,7 @@ class WordNet:
     members: Rows  # synset → lemmas
     ancestors: Rows  # synset → itself and all that it is a kind of, with the number of steps
     parts: str  # each synset's part of speech: n, v, a or r
+    individual: np.ndarray  # whether each synset is one named thing, such as Norway
     depth: np.ndarray  # of each synset on its longest path from a root, which has depth 1
     information: np.ndarray  # what each synset says beyond its parents, in nats
     endings: list[list[str]]  # part of speech, an inflected ending, and the lemma's ending
@@ -47,7 +48,7 @@ class WordNet:
         return self._words_for(self.ancestors.columns[nearest_first].tolist(), word)
 
     def all_senses(self, term: str) -> dict[int, float]:
-        """A folded word's synsets, each with how common it is beside the commonest. None for an unknown word."""
+        """A folded word's synsets, each with how common it is beside the commonest. Empty if it is unknown."""
         weights: dict[int, float] = {}
         for _, synset, weight in self._readings(term):
             weights[synset] = max(weight, weights.get(synset, 0.0))
@@ -57,11 +58,15 @@ class WordNet:
     def likely_senses(self, term: str) -> dict[int, float]:
         return {synset: weight for synset, weight in self.all_senses(term).items() if weight >= LIKELY}
 
+    def is_name(self, term: str) -> bool:
+        """Whether a folded term is most likely a name or a number, which is how an unknown word counts too."""
+        commonest = next(iter(self.all_senses(term)), None)
+        return commonest is None or term.isdigit() or bool(self.individual[commonest])
+
     def is_compound(self, term: str) -> bool:
         """Whether several folded words are one noun, in the singular or the plural."""
-        return any(part == NOUN and base in self._positions for part, base in self._bases(term)) or (
-            term in self._positions
-        )
+        forms = [term, *(base for part, base in self._bases(term) if part == NOUN)]
+        return any(form in self._positions for form in forms)
 
     @cached_property
     def compound_starts(self) -> frozenset[str]:

@@ -9,7 +9,7 @@ from platformdirs import user_cache_path
 from kxsite.files import builds
 from kxsite.language.lexicon import WordNet
 
-FORMAT = 1  # raise this with any change to what `compiling` makes
+FORMAT = 2  # raise this with any change to what `compiling` makes
 
 
 @cache

@@ -15,6 +15,7 @@ from kxsite.language.keywords import Field, KeywordIndex
 from kxsite.language.syntax import Statement
 from kxsite.language.terms import Terms
 from kxsite.language.words import folded
+from mediaretrieval.ranking.gallery import Gallery
 
 NAME_WEIGHT = 0.3  # a file's name may say what it shows, but is more often a camera's number
 
@@ -104,11 +105,10 @@ class Index:
         return self._filled(self.pictures)
 
     @cached_property
-    def picture_centre(self) -> tuple[np.ndarray, np.ndarray]:
-        """About the mean picture, and each one's dot product with it. The extra count keeps it off a lone picture."""
-        assert self.pictures is not None
-        centre = self.pictures.sum(axis=0) / np.float32(self.has_picture.sum() + 1)
-        return centre, self.pictures @ centre
+    def gallery(self) -> Gallery | None:
+        if self.pictures is None or not self.has_picture.any():
+            return None
+        return Gallery(self.pictures, self.has_picture)
 
     def row_of(self, item: int) -> int | None:
         rows = np.flatnonzero(self.ids == item)

@@ -4,23 +4,28 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from kxsite.encoders import TextEncoders
+from kxsite.encoders import TextEncoder, TextEncoders
 from kxsite.language import wordnet
 from kxsite.language.fusion import Signal, fuse
 from kxsite.language.terms import terms
-from mediaretrieval.ranking import pictures
+from mediaretrieval.ranking.gallery import Gallery
 from mediaretrieval.ranking.index import Index
 from mediaretrieval.ranking.mentions import Mention, coverage, mentions
 
 # Each signal's weight, and the least spread that it is standardised by.
-COVERAGE = (0.2, 0.25)
-KEYWORDS = (0.1, 0.25)
-CONCEPTS = (0.1, 0.1)
-SENTENCE = (0.5, 0.1)
-PICTURE = (1.5, 0.025)
-LOOKALIKE = (1.5, 0.1)
-# For an item whose words meet the whole query. No picture shows that it is of "Aunt May" or from "1932".
-WHOLE_QUERY_BONUS = 2.0
+# Two people's captions of one photo agree far less than either agrees with the picture, hence its lead.
+COVERAGE = (0.04, 0.25)
+KEYWORDS = (0.02, 0.25)
+CONCEPTS = (0.01, 0.1)
+SENTENCE = (0.2, 0.1)
+PICTURE = (1.0, 0.025)
+KINDRED = (0.5, 0.1)
+LOOKALIKE = (1.0, 0.1)
+WORDED_ALIKE = (0.5, 0.1)
+# But no picture shows that it is of a "holiday" or from "Norway". So an item gains this many standard deviations if its
+# words meet the whole query, and as many for having the query's names and numbers.
+BONUS = 2.0
+LONGEST_TOPIC = 2  # terms. Up to here a query asks for all of a kind; beyond, it describes one picture.
 
 # Cosines from which one signal is reason enough to show an item.
 SENTENCE_FLOOR = 0.4
@@ -43,7 +48,9 @@ class Match:
     def scores(self) -> np.ndarray:
         scores = fuse(self.signals) if self.signals else np.zeros(self.size, np.float32)
         if self.mentions:
-            scores += WHOLE_QUERY_BONUS * np.min([mention.strength for mention in self.mentions], axis=0)
+            scores += BONUS * np.min([mention.strength for mention in self.mentions], axis=0)
+        if names := [mention.spelt for mention in self.mentions if wordnet.load().is_name(mention.term)]:
+            scores += BONUS * np.mean(names, axis=0)
         return scores
 
     def found(self) -> np.ndarray:
@@ -71,11 +78,21 @@ def by_words(index: Index, text: str, encoders: TextEncoders) -> Match:
         cosines = index.sentences @ encoders.sentences.texts([text])[0]
         match.signals.append(Signal(cosines, index.has_sentence, *SENTENCE))
         match.grounds.append(("Its words are close in meaning", cosines >= SENTENCE_FLOOR))
-    if index.pictures is not None and encoders.pictures:
-        cosines = pictures.showing(index.pictures, text, encoders.pictures)
-        match.signals.append(Signal(cosines, index.has_picture, *PICTURE))
-        match.grounds.append(("The picture fits your words", pictures.fitting(cosines)))
+    if index.gallery and encoders.pictures:
+        match += _in_pictures(index.gallery, text, encoders.pictures, is_topic=len(match.mentions) <= LONGEST_TOPIC)
     return match
+
+
+def _in_pictures(gallery: Gallery, text: str, encoder: TextEncoder, is_topic: bool) -> Match:
+    if is_topic:
+        cosines = gallery.showing(text, encoder)
+        likeness, fitting = gallery.with_kindred(cosines)
+        signals = [Signal(cosines, gallery.known, *PICTURE), Signal(likeness, gallery.known, *KINDRED)]
+    else:
+        cosines = gallery.vectors @ encoder.texts([text])[0]
+        fitting = cosines >= gallery.floor(cosines)
+        signals = [Signal(cosines, gallery.known, *PICTURE)]
+    return Match(len(cosines), signals, [("The picture fits your words", fitting)])
 
 
 def is_intelligible(text: str, encoders: TextEncoders) -> bool:
@@ -94,11 +111,10 @@ def is_intelligible(text: str, encoders: TextEncoders) -> bool:
 
 
 def by_photo(index: Index, photo: np.ndarray, reason: str = "Looks like your photo") -> Match:
-    if index.pictures is None:
+    if not index.gallery:
         return Match(len(index))
-    cosines = index.pictures @ photo
-    signal = Signal(pictures.centred(cosines, photo, *index.picture_centre), index.has_picture, *LOOKALIKE)
-    return Match(len(index), [signal], [(reason, cosines >= LOOKALIKE_FLOOR)])
+    signal = Signal(index.gallery.likeness(photo[None]), index.has_picture, *LOOKALIKE)
+    return Match(len(index), [signal], [(reason, index.gallery.vectors @ photo >= LOOKALIKE_FLOOR)])
 
 
 def by_example(index: Index, row: int) -> Match:
@@ -108,10 +124,10 @@ def by_example(index: Index, row: int) -> Match:
     if index.has_terms[row]:
         cosines = index.concepts.similarities(wordnet.load(), index.terms_of(row))
         alike = cosines >= CONCEPT_FLOOR
-        match.signals.append(Signal(cosines, index.has_terms, *CONCEPTS))
+        match.signals.append(Signal(cosines, index.has_terms, *WORDED_ALIKE))
         if index.sentences is not None and index.has_sentence[row]:
             cosines = index.sentences @ index.sentences[row]
             alike |= cosines >= SENTENCE_FLOOR
-            match.signals.append(Signal(cosines, index.has_sentence, *SENTENCE))
+            match.signals.append(Signal(cosines, index.has_sentence, *WORDED_ALIKE))
         match.grounds.append(("Is described in a similar way", alike))
     return match
