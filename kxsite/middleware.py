@@ -43,7 +43,8 @@ def _refuse_if_too_large(request: HttpRequest) -> HttpResponse | None:
 
 
 def _refuse_if_too_frequent(request: HttpRequest) -> HttpResponse | None:
-    if settings.RATE_LIMIT is None or request.path == "/healthz":
+    # One page of a library asks for a hundred thumbnails, each hardly dearer than a static file.
+    if settings.RATE_LIMIT is None or request.path == "/healthz" or request.path.endswith(".webp"):
         return None
     usage = get_usage(request, group="visitors", key="ip", rate=settings.RATE_LIMIT, increment=True)
     if not usage["should_limit"]:

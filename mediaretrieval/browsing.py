@@ -47,7 +47,7 @@ def tiles(library: Library, sizes: Iterable[tuple[int, int]]) -> list[Tile]:
 
 def shelves(libraries: QuerySet[Library]) -> list[Shelf]:
     items = Item.objects.filter(library__in=libraries, published=True).select_related("library").defer("imported")
-    samples = _firsts(items, "library_id", [F("pk")], STRIP_PICTURES)
+    samples = _firsts(items, "library_id", [F("pk").desc()], STRIP_PICTURES)
     counted = libraries.annotate(size=Count("items", filter=Q(items__published=True))).order_by("title", "slug")
     return [Shelf(library, library.size, samples[library.pk]) for library in counted]
 
@@ -59,7 +59,7 @@ def _cluster_of(members: list[Item]) -> Cluster | None:
 def _firsts(items: QuerySet[Item], group: str, order: list, count: int) -> dict[int, list[Item]]:
     """The first few items of each group, in one query."""
     ranked = items.annotate(place=Window(RowNumber(), partition_by=group, order_by=order))
-    groups = defaultdict(list)
+    groups: dict[int, list[Item]] = defaultdict(list)
     for item in ranked.filter(place__lte=count).order_by("place"):
         groups[getattr(item, group)].append(item)
     return groups

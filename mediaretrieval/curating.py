@@ -1,7 +1,9 @@
 """What a curator does to a library as a whole. Each verb changes the truth; a build follows from it."""
 
 import shutil
+from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -22,7 +24,7 @@ QUICKLY_CLUSTERED = 2000  # items; so few need not wait behind another library's
 def changed(library: Library) -> None:
     """Call this in the transaction of any edit to a library's items or clusters."""
     revise(library)
-    withdraw_traces(library, library.items.filter(published=False, named_cluster__isnull=False))
+    _withdraw_traces(library, library.items.filter(published=False))
     queue_indexing(library)
 
 
@@ -65,7 +67,7 @@ def delete_items(items: QuerySet[Item]) -> None:
         transaction.on_commit(partial(storage.remove_files, libraries[library_id], digest))
     for library in libraries.values():
         changed(library)
-        withdraw_traces(library, items.filter(library=library))
+        _withdraw_traces(library, items.filter(library=library))
     items.delete()
 
 
@@ -77,17 +79,19 @@ def delete_library(library: Library) -> None:
     transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
-def withdraw_traces(library: Library, items: QuerySet[Item]) -> None:
+def _withdraw_traces(library: Library, items: QuerySet[Item]) -> None:
     """Remove what the machine made from these items' words, without waiting for a build that lacks them."""
     if not items.exists():
         return
     library.clusters.filter(pk__in=items.values("named_cluster")).update(machine_name="")
     pending = TagSuggestion.objects.filter(item__library=library, state=TagSuggestion.State.PENDING)
     pending.filter(item__in=items.values("pk")).delete()
-    if suggested := set(pending.values_list("tag", flat=True)) & _tags_of(items):
-        others = library.items.filter(published=True).exclude(pk__in=items.values("pk"))
-        pending.filter(tag__in=suggested - _tags_of(others)).delete()
+    orphans = set(pending.values_list("tag", flat=True).distinct()) & set(chain.from_iterable(_tag_lists(items)))
+    others = _tag_lists(library.items.filter(published=True).exclude(pk__in=items.values("pk")))
+    while orphans and (tags := next(others, None)) is not None:
+        orphans.difference_update(tags)
+    pending.filter(tag__in=orphans).delete()
 
 
-def _tags_of(items: QuerySet[Item]) -> set[str]:
-    return {tag for tags in items.values_list("tags", flat=True) for tag in tags}
+def _tag_lists(items: QuerySet[Item]) -> Iterator[list[str]]:
+    return items.values_list("tags", flat=True).iterator()

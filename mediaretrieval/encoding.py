@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 
 import numpy as np
 from django.conf import settings
@@ -55,15 +54,22 @@ def _encode_pictures(run: Run, library: Library) -> None:
     if keys := vector_cache(library).missing(encoders.PictureEncoder, published_entries(library)[1]):
         run.progress("Fetching the model for pictures", 0)
         model = encoders.pictures(download=True)
+        faults: list[PictureError] = []  # such as HEIC files, once their reader has been uninstalled
 
         def vectors(batch: list[str]) -> Batch:
             images = {}
             for digest in batch:
-                with suppress(FileNotFoundError, PictureError):  # deleted since, or its reader was uninstalled
+                try:
                     images[digest] = decode(storage.original_path(library, digest).read_bytes(), ENCODED_SIDE).image
+                except FileNotFoundError:
+                    continue  # deleted since the job began
+                except PictureError as error:
+                    faults.append(error)
             return list(images), model.images(list(images.values()))
 
         _fill(run, library, model, _batches(run, "Looking at the pictures", keys, PICTURES_A_BATCH, vectors))
+        if faults:
+            raise encoders.EncoderUnavailable(f"{len(faults):,} of the originals can no longer be read: {faults[0]}")
 
 
 def _batches(

@@ -7,7 +7,8 @@ from django.core.exceptions import ValidationError
 
 from kxsite.files.pictures import READS_HEIC
 from kxsite.forms import ManyFilesField
-from mediaretrieval.images.annotation import Annotation, clean, distinct_tags
+from mediaretrieval.admin.fields import read_tags
+from mediaretrieval.images.annotation import Annotation, clean
 from mediaretrieval.importing.receiving import Sent
 from mediaretrieval.searching import MAX_RESULTS, MAX_TEXT
 
@@ -17,7 +18,9 @@ class ImagesForm(forms.Form):
     # The page's script fills this with each file's path, description and tags, in the order of the files.
     details = forms.JSONField(required=False, widget=forms.HiddenInput)
     description = forms.CharField(label="Description for all", required=False, max_length=2000)
-    tags = forms.CharField(label="Tags for all", required=False, max_length=2000, help_text="With commas between.")
+    tags = forms.CharField(
+        label="Tags for all", required=False, max_length=2000, help_text='Such as: tower, "Paris, France"'
+    )
     credit = forms.CharField(required=False, max_length=500, help_text="For images that name none of their own.")
     licence = forms.CharField(required=False, max_length=500)
 
@@ -86,5 +89,4 @@ def _annotation(typed: dict[str, str]) -> Annotation:
     description, tags, credit, licence = (
         clean(typed.get(name, "")) for name in ("description", "tags", "credit", "licence")
     )
-    # Where semicolons part the tags, a comma belongs to its tag.
-    return Annotation(description, distinct_tags(tags.split(";" if ";" in tags else ",")), credit, licence)
+    return Annotation(description, read_tags(tags), credit, licence)

@@ -12,6 +12,7 @@ from kxsite.files.report import Note
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import finish_here, run_here
 from mediaretrieval import browsing, curating
+from mediaretrieval.editing.wording import counted
 from mediaretrieval.images.annotation import Annotation
 from mediaretrieval.importing import receiving
 from mediaretrieval.live import catch_up, what_is_missing
@@ -79,10 +80,10 @@ class Command(BaseCommand):
         self.stdout.write(f"Images: {upload.outcome}.")
         if missing := what_is_missing(library):
             self.stdout.write(f"{missing} {library.encoder_failure}".strip())
-        self.stdout.write(
-            f"{library.slug}: {browsing.shown(library).count():,} images in {len(browsing.cluster_sizes(library)):,} "
-            f"clusters, {'public' if library.is_public else 'private'}, at {library.get_absolute_url()}"
-        )
+        images = counted(browsing.shown(library).count(), "image")
+        clusters = counted(len(browsing.cluster_sizes(library)), "cluster")
+        access = "public" if library.is_public else "private"
+        self.stdout.write(f"{library.slug}: {images} in {clusters}, {access}, at {library.get_absolute_url()}")
 
 
 def _check(slug: str, paths: list[Path], sheets: list[Path]) -> None:

@@ -1,0 +1,54 @@
+"""Small picture files, and libraries that are made of them by the real import."""
+
+import io
+import random
+import zipfile
+
+from PIL import Image
+
+from mediaretrieval.images.annotation import Annotation
+from mediaretrieval.importing import receiving
+from mediaretrieval.models import Library
+
+FARM = {
+    "collie.png": ("A dog herds the sheep", "dog;pet"),
+    "puppy.png": ("A young dog chews a bone", "dog;pet"),
+    "beagle.png": ("A dog sleeps", "dog;pet"),
+    "tractor.png": ("A red tractor ploughs", "tractor;machine"),
+    "old-tractor.png": ("A rusty tractor", "tractor;machine"),
+}
+
+
+def png(seed, size=(24, 16)):
+    """A picture whose bytes differ for each seed."""
+    file = io.BytesIO()
+    Image.frombytes("RGB", size, random.Random(seed).randbytes(3 * size[0] * size[1])).save(file, "PNG")
+    return file.getvalue()
+
+
+def zipped(files):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return file.getvalue()
+
+
+def described(album):
+    """The files of an album, given as name → (description, tags), with their sheet."""
+    rows = "".join(f"{name},{description},{tags}\n" for name, (description, tags) in album.items())
+    return {name: png(name) for name in album} | {"sheet.csv": f"file,description,tags\n{rows}".encode()}
+
+
+def send(files, slug="farm", publish=True, **for_all):
+    """Queue an upload to a library, which is made, and public, if need be."""
+    library, _ = Library.objects.get_or_create(slug=slug, defaults={"title": slug.title(), "is_public": True})
+    sent = [receiving.Sent(name, io.BytesIO(data)) for name, data in files.items()]
+    upload = receiving.receive(library, sent, Annotation(**for_all), publish)
+    receiving.queue_import(upload)
+    return upload
+
+
+def found(client, text="", slug="farm", **query):
+    reply = client.get(f"/api/libraries/{slug}/images/search", {"q": text, **query})
+    return [result["name"] for result in reply.json()["results"]]
