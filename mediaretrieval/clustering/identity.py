@@ -33,11 +33,8 @@ def continued(items: Sequence[int], found: np.ndarray, previous: Previous) -> np
     heirs = _heirs(found, before, set(previous.merged))
     labels = np.array([heirs.get(label, label + previous.unused) for label in found.tolist()], np.int64)
     labels[found == NONE] = NONE
-    vanished = set(previous.named) - set(heirs.values())
-    # A merge that was swallowed whole, or whose members no longer resemble anything, is kept too.
-    vanished |= set(previous.merged) - set(heirs.values())
-    stays = np.isin(before, list(vanished)) | np.isin(items, list(previous.pinned))
-    stays |= np.isin(before, list(previous.merged))
+    held_together = set(previous.merged) | set(previous.named).difference(heirs.values())
+    stays = np.isin(before, list(held_together)) | np.isin(items, list(previous.pinned))
     return np.where(stays, before, labels)
 
 

@@ -9,21 +9,20 @@ from scipy import sparse
 
 from mediaretrieval.clustering.identity import NONE
 
-BATCH = 1024
+BATCH = 256
 
 
-def link(vectors: np.ndarray, threshold: float, labels: np.ndarray, fixed: int = 0) -> np.ndarray:
-    """Give a group to each item whose label is NONE. Groups numbered below `fixed` never merge with each other."""
+def link(vectors: np.ndarray, threshold: float, labels: np.ndarray, waiting: np.ndarray) -> np.ndarray:
+    """Give a group to each waiting item. The groups in `labels` take in others, but never each other."""
     labels = labels.copy()
-    waiting = np.flatnonzero(labels == NONE)
     means, sizes = group_means(vectors, labels)
-    count = len(sizes)
+    fixed = count = len(sizes)
     means = np.concatenate([means, np.empty((len(waiting), vectors.shape[1]), np.float32)])
     sizes = np.concatenate([sizes, np.ones(len(waiting))])
     successor = np.arange(len(sizes))
     for start in range(0, len(waiting), BATCH):
         batch = waiting[start : start + BATCH]
-        nearest, similarity = nearest_of(vectors[batch], means[:count])
+        nearest, similarity = nearest_of(vectors, batch, means[:count])
         near = np.unique(nearest[similarity > threshold])
         points = np.concatenate([means[near], vectors[batch]])
         weights = np.concatenate([sizes[near], np.ones(len(batch))])
@@ -33,10 +32,11 @@ def link(vectors: np.ndarray, threshold: float, labels: np.ndarray, fixed: int =
         old = near[survivors[survivors < len(near)]]
         numbers = np.concatenate([old, count + np.arange(len(survivors) - len(old))])
         count += len(survivors) - len(old)
-        means[near] = 0
+        means[near] = 0  # those that were absorbed attract nothing more
         means[numbers], sizes[numbers] = group_means(points, group, weights)
         successor[near], labels[batch] = numbers[group[: len(near)]], numbers[group[len(near) :]]
-    return _roots(successor)[labels]
+    labels[waiting] = _roots(successor)[labels[waiting]]
+    return labels
 
 
 def group_means(
@@ -50,11 +50,11 @@ def group_means(
     return sparse.csr_array((shares, (labels[members], members)), shape=(len(sizes), len(vectors))) @ vectors, sizes
 
 
-def nearest_of(vectors: np.ndarray, means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each vector, the most similar mean and that similarity."""
-    nearest, similarity = np.zeros(len(vectors), np.int64), np.full(len(vectors), -np.inf, np.float32)
-    for start in range(0, len(vectors) if len(means) else 0, BATCH):
-        block = vectors[start : start + BATCH] @ means.T
+def nearest_of(vectors: np.ndarray, rows: np.ndarray, means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For some of the vectors, the most similar mean and that similarity."""
+    nearest, similarity = np.zeros(len(rows), np.int64), np.full(len(rows), -np.inf, np.float32)
+    for start in range(0, len(rows) if len(means) else 0, BATCH):
+        block = vectors[rows[start : start + BATCH]] @ means.T
         nearest[start : start + BATCH], similarity[start : start + BATCH] = block.argmax(axis=1), block.max(axis=1)
     return nearest, similarity
 
@@ -74,7 +74,7 @@ def _agglomerate(points: np.ndarray, weights: np.ndarray, threshold: float, fixe
         while chain:
             last = chain[-1]
             partner = int(table[last].argmax())
-            if table[last, partner] <= threshold:
+            if not table[last, partner] > threshold:  # also ends at a NaN
                 chain.pop()
             elif len(chain) > 1 and table[last, chain[-2]] == table[last, partner]:
                 kept, gone = sorted((chain.pop(), chain.pop()))
@@ -87,7 +87,7 @@ def _agglomerate(points: np.ndarray, weights: np.ndarray, threshold: float, fixe
 
 
 def _merge(table: np.ndarray, weights: np.ndarray, kept: int, gone: int) -> None:
-    share = weights[gone] / (weights[kept] + weights[gone])
+    share = float(weights[gone] / (weights[kept] + weights[gone]))
     mean = (1 - share) * table[kept] + share * table[gone]
     table[kept] = table[:, kept] = np.minimum(mean, np.maximum(table[kept], table[gone]))  # rounding must not raise it
     table[gone] = table[:, gone] = -np.inf
