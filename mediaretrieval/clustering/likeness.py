@@ -11,7 +11,7 @@ from kxsite.language import concepts
 from mediaretrieval.clustering.items import Items
 
 CONCEPT_DIMENSIONS = 768
-TAG_WEIGHT = 1.25  # beside the description's 1
+TAG_WEIGHT = 1.5  # beside the description's 1
 # Each view's weight, and how many blank items its mean is taken with. Without those, two items would be opposites.
 WORDS, SENTENCE, PICTURE = (1.0, 8), (0.7, 8), (0.7, 4)
 # Items on one subject often have the very same tags, but never the same description or picture.
@@ -27,8 +27,13 @@ def vectors(items: Items) -> np.ndarray:
 
 
 def _words(items: Items) -> np.ndarray:
-    tags = concepts.vectors(items.wordnet, items.tags) * np.float32(TAG_WEIGHT)
-    return _unit(_folded(concepts.vectors(items.wordnet, items.descriptions) + tags))
+    descriptions, tags = (concepts.vectors(items.wordnet, terms) for terms in (items.descriptions, items.tags))
+    spread = np.bincount((descriptions + tags).indices, minlength=tags.shape[1])
+    # Where a third of the items are vehicles, being a vehicle must not make a bus much like a train.
+    rarity = np.sqrt(concepts.rarity(spread, len(items.entries)))
+    for field in (descriptions, tags):
+        field.data *= rarity[field.indices]
+    return _unit(_folded(concepts.unit_rows(descriptions) + concepts.unit_rows(tags) * np.float32(TAG_WEIGHT)))
 
 
 def _folded(matrix: sparse.csr_array) -> np.ndarray:
