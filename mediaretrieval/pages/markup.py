@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import Protocol
 
-from bs4 import UnicodeDammit
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
@@ -31,11 +30,7 @@ class Listener(Protocol):
 
 def decode(data: bytes, charset: str | None = None) -> str:
     """The text of a page. `charset` is what its server said, which outranks what the page says."""
-    return html_to_unicode(charset and f"text/html; charset={charset}", data, auto_detect_fun=_undeclared)[1]
-
-
-def _undeclared(data: bytes) -> str | None:
-    return UnicodeDammit(data, user_encodings=["utf-8"], is_html=True).original_encoding
+    return html_to_unicode(charset and f"text/html; charset={charset}", data)[1]
 
 
 def is_html(data: bytes) -> bool:
