@@ -5,6 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from statistics import median_low
@@ -109,11 +110,11 @@ def _separator(text: str, is_header: HeaderTest) -> str:
     return max(_SEPARATORS, key=lambda separator: _fit(text, separator, is_header))
 
 
-def _fit(text: str, separator: str, is_header: HeaderTest) -> tuple[bool, int, int]:
-    try:
-        rows = list(islice(_filled(_records(text, separator, strict=False)), _SAMPLED_ROWS))
-    except TableError:
-        rows = []
+def _fit(text: str, separator: str, is_header: HeaderTest) -> tuple[bool, float, int]:
+    """Whether the header is a known one, the share of rows that fit under it, and its width."""
+    rows: list[Row] = []
+    with suppress(TableError):  # the rows before a fault still show the separator, so that the fault can be named
+        rows.extend(islice(_filled(_records(text, separator, strict=False)), _SAMPLED_ROWS))
     if not rows:
         return False, 0, 0
     start = _header_position(rows, is_header)
@@ -121,7 +122,7 @@ def _fit(text: str, separator: str, is_header: HeaderTest) -> tuple[bool, int, i
     fitting = sum(1 < len(row.cells) <= len(header) or (1 < _reach(row) <= len(header)) for row in rows[start:])
     if start and (fitting < 2 or 2 * fitting <= len(rows) - start) and not is_header(header):
         return False, 0, 0  # a stray comma in a single column
-    return len(header) > 1 and is_header(header), fitting, len(header) if fitting else 1
+    return len(header) > 1 and is_header(header), fitting / len(rows), len(header) if fitting else 1
 
 
 def _records(text: str, separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:

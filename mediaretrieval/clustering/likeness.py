@@ -47,7 +47,7 @@ def _folded(matrix: sparse.csr_array) -> np.ndarray:
 
 
 def _centred(view: np.ndarray, weight: float, blanks: int) -> np.ndarray:
-    known = view.any(axis=1)
+    known = np.asarray(view.any(axis=1))
     centred = view - (view.sum(axis=0, dtype=np.float64) / (known.sum() + blanks)).astype(np.float32)
     centred *= (weight * known[:, None]).astype(np.float32)
     return centred

@@ -39,7 +39,7 @@ def lead(items: Items, threshold: float, labels: np.ndarray, free: np.ndarray) -
     for leader in np.sort(oldest[known != NONE]):
         gather(leader)
     unused = count(labels.max(initial=NONE) + 1)
-    for leader in np.flatnonzero(free):
+    for leader in np.flatnonzero(free).tolist():
         if free[leader]:
             labels[leader], free[leader] = next(unused), False
             gather(leader)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 from bs4 import UnicodeDammit
 from PIL import ExifTags, Image, IptcImagePlugin
+from PIL.ImageFile import ImageFile
 
 from kxsite.files.pictures import open_header
 from mediaretrieval.images import xmp
@@ -91,32 +92,32 @@ def _first(fields: Fields, names: str) -> str:
     return next(("; ".join(fields[name]) for name in names.split() if fields.get(name)), "")
 
 
-def _read(block: Callable[[Image.Image], Fields], image: Image.Image) -> Fields:
+def _read(block: Callable[[ImageFile], Fields], image: ImageFile) -> Fields:
     try:
         return {name: list(filter(None, map(clean, values))) for name, values in block(image).items()}
     except Exception:  # Pillow reports damage with almost every built-in exception
         return {}
 
 
-def _xmp(image: Image.Image) -> Fields:
+def _xmp(image: ImageFile) -> Fields:
     packet = image.info.get("xmp")
     return xmp.properties(packet) if packet else {}
 
 
-def _iptc(image: Image.Image) -> Fields:
+def _iptc(image: ImageFile) -> Fields:
     records = IptcImagePlugin.getiptcinfo(image) or {}
     found = {name: records.get((2, number)) or [] for number, name in _IPTC_FIELDS.items()}
     return {f"iptc:{name}": _decoded([value] if isinstance(value, bytes) else value) for name, value in found.items()}
 
 
-def _iptc_is_newer(image: Image.Image) -> bool:
+def _iptc_is_newer(image: ImageFile) -> bool:
     """Programs that keep XMP in step store a digest of the IPTC block, so a wrong one shows a later edit of IPTC."""
     resources = image.info.get("photoshop", {})
     digest = hashlib.md5(resources.get(_IPTC_RESOURCE, b""), usedforsecurity=False).digest()
     return resources.get(_IPTC_DIGEST_RESOURCE, digest) != digest
 
 
-def _exif(image: Image.Image) -> Fields:
+def _exif(image: ImageFile) -> Fields:
     exif = Image.Image.getexif(image)  # PNG's own method would first decode the pixels
     found = {}
     for name in ("ImageDescription", "Artist", "Copyright"):
@@ -128,7 +129,7 @@ def _exif(image: Image.Image) -> Fields:
     return found
 
 
-def _png(image: Image.Image) -> Fields:
+def _png(image: ImageFile) -> Fields:
     return {f"png:{name}": [image.info.get(name, "")] for name in ("Title", "Description", "Author", "Copyright")}
 
 

@@ -1,0 +1,1 @@
+"""The retrieval measures of the SANB paper, for each method on a judged library."""

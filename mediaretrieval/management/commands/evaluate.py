@@ -1,0 +1,79 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from kxsite.files.tables import TableError
+from mediaretrieval.evaluation.judgments import read_judgments
+from mediaretrieval.evaluation.measures import agreement
+from mediaretrieval.evaluation.trials import Outcome, Trial, run_alone
+from mediaretrieval.models import Library
+from mediaretrieval.snapshot import Snapshot
+
+Judged = dict[str, set[int]]
+HEADINGS = ["Method", "Precision", "Recall", "Accuracy", "MRR", "Clusters", "ARI", "Clustering", "A query", "Memory"]
+
+
+class Command(BaseCommand):
+    help = "Compares the published method, the default and BM25 on a library with judged queries. Changes nothing."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", help="the library")
+        parser.add_argument("judgments", type=Path, help="a table with a row for each relevant pair of query and file")
+        parser.add_argument("--top", type=int, default=10, help="how many results each query gets (default: 10)")
+        parser.add_argument("--categories", type=Path, help="a table of file and category, to judge the clusters by")
+
+    def handle(self, *args: Any, slug: str, judgments: Path, top: int, categories: Path | None, **options: Any) -> None:
+        if top < 1:
+            raise CommandError("--top must be at least 1.")
+        if (library := Library.objects.filter(slug=slug).first()) is None:
+            raise CommandError(f"There is no library called {slug!r}.")
+        snapshot = Snapshot.of(library)
+        relevant = self._read(judgments, "query", snapshot)
+        truth = self._read(categories, "category", snapshot) if categories else {}
+        if sum(map(len, truth.values())) > len(set().union(*truth.values())):
+            raise CommandError(f"{categories} puts a file in more than one category.")
+        self.stdout.write(
+            f"{len(snapshot.entries):,} items, {len(relevant):,} queries, top {top}; times are of CPU\n\n"
+        )
+        self._row(HEADINGS)
+        self._row(["---"] * len(HEADINGS))
+        for name, trial in _trials(snapshot, library.threshold).items():
+            self._row([name, *_cells(run_alone(trial, relevant, top), truth)])
+
+    def _read(self, path: Path, key: str, snapshot: Snapshot) -> Judged:
+        try:
+            judgments = read_judgments(path.name, path.read_bytes(), key, snapshot.entries)
+        except (OSError, TableError) as error:
+            raise CommandError(f"{path} cannot be used: {getattr(error, 'strerror', error)}.") from error
+        for note in judgments.notes:
+            self.stderr.write(str(note))
+        return judgments.items
+
+    def _row(self, cells: list[str]) -> None:
+        padded = [cell.rjust(max(len(heading), 7)) for cell, heading in zip(cells[1:], HEADINGS[1:], strict=True)]
+        self.stdout.write(f"| {' | '.join([cells[0].ljust(22), *padded])} |")
+
+
+def _trials(snapshot: Snapshot, threshold: float) -> dict[str, Trial]:
+    trials = {
+        "BM25": Trial("keywords", threshold, snapshot.entries),
+        "published": Trial("published", threshold, snapshot.entries),
+        "default, WordNet alone": Trial("default", threshold, snapshot.entries),
+    }
+    if snapshot.vector_count:
+        trials["default"] = Trial("default", threshold, snapshot.entries, snapshot.sentences, snapshot.pictures)
+    return trials
+
+
+def _cells(outcome: Outcome, truth: Judged) -> list[str]:
+    return [
+        *(f"{measure:.3f}" for measure in outcome.quality),
+        f"{len(set(outcome.homes.values())):,}" if outcome.homes else "",
+        f"{agreement(outcome.homes, truth):.3f}" if outcome.homes and truth else "",
+        f"{outcome.clustering_seconds:.2f} s" if outcome.homes else "",
+        f"{outcome.query_seconds * 1000:.1f} ms",
+        f"{outcome.memory / 2**20:,.0f} MiB",
+    ]
