@@ -35,7 +35,9 @@ class Items:
         entries: Iterable[Annotated],
         sentences: np.ndarray | None = None,
         pictures: np.ndarray | None = None,
+        passages: np.ndarray | None = None,
     ) -> "Items":
+        """`passages` has a sentence vector, or zeros, for each of the entries' `passages` in turn."""
         entries = list(entries)
         descriptions = Terms.of(wordnet, ([entry.description] for entry in entries))
         tags = Terms.of(wordnet, (entry.tags for entry in entries))

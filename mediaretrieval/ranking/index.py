@@ -15,22 +15,10 @@ from kxsite.language.keywords import Field, KeywordIndex
 from kxsite.language.syntax import Statement
 from kxsite.language.terms import Terms
 from kxsite.language.words import folded
+from mediaretrieval.ranking.entry import Entry
 from mediaretrieval.ranking.gallery import Gallery
 
 NAME_WEIGHT = 0.3  # a file's name may say what it shows, but is more often a camera's number
-
-
-@dataclass(frozen=True)
-class Entry:
-    id: int
-    description: str = ""
-    tags: Sequence[str] = ()
-    name: str = ""  # of the file
-
-    @property
-    def text(self) -> str:
-        """What the item's sentence vector is made from. Empty if nobody has said anything of it."""
-        return f"{Statement.of(self.description).affirmed} {', '.join(self.tags)}".strip()
 
 
 @dataclass
@@ -52,8 +40,13 @@ class Index:
 
     @classmethod
     def of(
-        cls, entries: Sequence[Entry], sentences: np.ndarray | None = None, pictures: np.ndarray | None = None
+        cls,
+        entries: Sequence[Entry],
+        sentences: np.ndarray | None = None,
+        pictures: np.ndarray | None = None,
+        passages: np.ndarray | None = None,
     ) -> "Index":
+        """`passages` has a sentence vector, or zeros, for each of the entries' `passages` in turn."""
         english = wordnet.load()
         tag_names, item_tags = _tags(entries)
         statements = [Statement.of(entry.description) for entry in entries]
