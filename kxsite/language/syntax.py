@@ -64,21 +64,22 @@ class _Token:
         return bool(words(self.text)) and self.word not in STOP_WORDS and self.word not in _PREPOSITIONS
 
 
-def parse(text: str) -> Query:
+def parse(text: str, negations: bool = True) -> Query:
+    """Without `negations`, "not" and "without" are words like any other, and only a minus rules anything out."""
     tokens = [
         _Token(match["plain"] or match["phrase"], bool(match["minus"]), quoted=not match["plain"])
         for match in _TOKEN.finditer(_UNPRINTABLE.sub(" ", text).translate(_QUOTES))
     ]
-    kept, unwanted = _split(tokens)
+    kept, unwanted = _split(tokens, negations)
     return Query(_joined(kept), _distinct(token.text for token in kept if token.quoted), _distinct(unwanted))
 
 
-def _split(tokens: list[_Token]) -> tuple[list[_Token], list[str]]:
+def _split(tokens: list[_Token], negations: bool = True) -> tuple[list[_Token], list[str]]:
     kept, unwanted = [], []
     position = 0
     while position < len(tokens):
         token = tokens[position]
-        scope = _scope(tokens, position)
+        scope = _scope(tokens, position) if negations else []
         if token.minus:
             unwanted.append(token.text)
         elif scope:

@@ -10,6 +10,8 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0900-\u0dff])+")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u00ad]")
+_WRITTEN_LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0dff]|{_ACCENT.pattern})"
+_WRITTEN_WORD = re.compile(rf"[{_UNSPACED}]|{_WRITTEN_LETTER}+(?:['’]{_WRITTEN_LETTER}+)*")
 # Letters that Unicode does not decompose, and apostrophes, which people leave out.
 _PLAIN = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "’": "", "ʼ": "", "'": ""})
 
@@ -27,6 +29,11 @@ def words(text: str) -> list[str]:
         return _ASCII_WORD.findall(text.lower().replace("'", ""))
     bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
     return _WORD.findall(unicodedata.normalize("NFC", bare).translate(_PLAIN))
+
+
+def spans(text: str) -> list[tuple[int, int]]:
+    """Where each word starts and ends in the text as it is written."""
+    return [word.span() for word in _WRITTEN_WORD.finditer(text)]
 
 
 def clauses(text: str) -> list[list[str]]:
