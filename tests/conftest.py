@@ -101,3 +101,14 @@ def context(context):
     context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", "localhost"), block)
     yield context
     assert blocked == []
+
+
+@pytest.fixture(scope="session")
+def real_encoders():
+    """MiniLM and SigLIP themselves, downloaded if need be."""
+    from kxsite import encoders
+
+    try:
+        return encoders.TextEncoders(encoders.sentences(download=True), encoders.pictures(download=True))
+    except encoders.EncoderUnavailable as error:
+        pytest.skip(f"the model hub cannot be reached: {error}")

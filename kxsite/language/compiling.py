@@ -27,6 +27,7 @@ VISIBLE = frozenset(["noun.animal", "noun.artifact", "noun.object", "noun.plant"
 VISIBLE_START = 4
 NAMED_INDIVIDUAL = 0.2
 VERB = 0.3
+EPITHET = 0.5  # an uncounted sense that is a person, as "ostrich" and "rocker" have
 # A "white horse" is nearly always a horse, whatever else WordNet says.
 PLAIN_ADJECTIVES = frozenset("big black blue brown gray green grey large little old red small white young".split())
 
@@ -125,6 +126,8 @@ def _commonness(synset: Synset, count: int, rank: int) -> float:
         return (count + 1 / rank) * NAMED_INDIVIDUAL
     if synset.lexname() in VISIBLE:
         return 2 * count + VISIBLE_START / rank
+    if synset.lexname() == "noun.person" and not count:
+        return EPITHET / rank
     return (count + 1 / rank) * (VERB if synset.pos() == "v" else 1)
 
 
@@ -133,7 +136,7 @@ def _without_idioms(senses: Senses, ancestors: list[dict[int, int]]) -> Senses:
         first, _, rest = name.partition(" ")
         if first not in PLAIN_ADJECTIVES or rest not in senses:
             return False
-        return all(ancestors[synset].keys().isdisjoint(senses[rest]) for synset in senses[name])
+        return any(ancestors[synset].keys().isdisjoint(senses[rest]) for synset in senses[name])
 
     return {name: found for name, found in senses.items() if not is_idiom(name)}
 

@@ -32,7 +32,7 @@ class Hierarchy:
         return cls(documents, below, np.maximum.reduceat(senses.values[which][order], starts))
 
     def kinds_of(self, wordnet: WordNet, term: str) -> np.ndarray:
-        """How surely each term of the collection is this term, a synonym of it or a kind of it: 0, or from SURE to 1."""
+        """How surely each of the collection's terms is this one, a synonym or a kind of it: 0, or from SURE to 1."""
         senses = wordnet.likely_senses(term)
         which, cells = self.below.gather(np.fromiter(senses, np.intp))
         sureness = np.zeros(len(self.terms.names), np.float32)

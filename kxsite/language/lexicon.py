@@ -14,6 +14,7 @@ NOUN = "n"
 UNINFLECTED_PREFERENCE = 4.0
 # A sense is likely if it is at least this common beside the word's commonest.
 LIKELY = 0.3
+BROAD = 200  # kinds
 
 
 @dataclass
@@ -63,6 +64,11 @@ class WordNet:
         commonest = next(iter(self.all_senses(term)), None)
         return commonest is None or term.isdigit() or bool(self.individual[commonest])
 
+    def is_broad(self, term: str) -> bool:
+        """Whether a folded term most likely names a class with a great many kinds, as "animal" does."""
+        commonest = next(iter(self.all_senses(term)), None)
+        return commonest is not None and bool(self._kind_counts[commonest] >= BROAD)
+
     def is_compound(self, term: str) -> bool:
         """Whether several folded words are one noun, in the singular or the plural."""
         forms = [term, *(base for part, base in self._bases(term) if part == NOUN)]
@@ -73,6 +79,10 @@ class WordNet:
         """Every run of words that a longer compound begins with."""
         compounds = [name.split() for name in [*self._positions, *self.irregular] if " " in name]
         return frozenset(" ".join(parts[:count]) for parts in compounds for count in range(1, len(parts)))
+
+    @cached_property
+    def _kind_counts(self) -> np.ndarray:
+        return np.bincount(self.ancestors.columns)
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -90,7 +100,10 @@ class WordNet:
 
     def _bases(self, term: str) -> list[tuple[str, str]]:
         """What a form may be an inflection of. A listed exception shuts out the rules, as in WordNet's own Morphy."""
-        listed = [(part, base) for part, base in self.irregular.get(term, [])]
+        head = term.rpartition(" ")[2]
+        listed = [(part, base) for part, base in self.irregular.get(term, [])] or [
+            (part, term.removesuffix(head) + base) for part, base in self.irregular.get(head, [])
+        ]
         settled = {part for part, _ in listed}
         return listed + [
             (part, term.removesuffix(ending) + replacement)

@@ -3,14 +3,18 @@
 import numpy as np
 
 NO_CLUSTER = -1
-CLUSTER_WEIGHT = 0.25
+# Company says much of whether an item is an "animal", and little of whether it is the one that a sentence describes.
+WEIGHT = 0.25
+WEIGHT_IF_SPECIFIC = 0.05
 
 
-def by_mean(scores: np.ndarray, clusters: np.ndarray, allowed: np.ndarray) -> np.ndarray:
-    """The default: an item's own score, drawn towards its cluster's mean."""
+def by_mean(scores: np.ndarray, clusters: np.ndarray, allowed: np.ndarray, specific: bool) -> np.ndarray:
+    """The default: an item's own score plus a share of the mean of its fellow members'."""
     groups = _groups(clusters)
-    means = np.bincount(groups, scores * allowed) / np.maximum(np.bincount(groups, allowed), 1)
-    return (1 - CLUSTER_WEIGHT) * scores + CLUSTER_WEIGHT * means[groups]
+    others = np.bincount(groups, scores * allowed)[groups] - scores * allowed
+    # Dividing by the whole count takes the item as an average one, so that a single fellow cannot carry it far.
+    means = others / np.maximum(np.bincount(groups, allowed), 1)[groups]
+    return scores + (WEIGHT_IF_SPECIFIC if specific else WEIGHT) * means
 
 
 def by_sum(scores: np.ndarray, clusters: np.ndarray, allowed: np.ndarray) -> np.ndarray:

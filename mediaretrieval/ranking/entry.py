@@ -26,6 +26,11 @@ class Entry:
         """What an image's sentence vector is made from. Empty if nobody has said anything of it, and for a page."""
         return "" if self.is_page else f"{Statement.of(self.description).affirmed} {', '.join(self.tags)}".strip()
 
+    @property
+    def content(self) -> str:
+        """All that a page says. It is not read for negations, as a description is."""
+        return "\n".join([self.title, "".join(self.excerpts)]) if self.is_page else ""
+
     @cached_property
     def excerpts(self) -> list[str]:
         """A page's text in pieces. Every page has at least one, though it may be empty."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kxsite.encoders import TextEncoders
+from mediaretrieval.ranking.gallery import PLAIN
 from mediaretrieval.ranking.index import Index
 from mediaretrieval.ranking.matching import is_intelligible
 from mediaretrieval.ranking.mentions import mentions, spelling
@@ -13,7 +14,6 @@ DENIAL_BONUS = 1.0  # for an item that says itself that it lacks the thing
 # A picture cannot settle it as words do: any horse looks a little like "a rider". So it lowers the item, in proportion
 # to its cosine, and bars it only if it plainly shows the thing and nobody has said what it shows.
 PICTURE_PENALTY = 30.0
-PLAINLY_SHOWN = 0.07
 MOST_LOOKED_FOR = 3  # each costs a pass through the picture model
 
 
@@ -32,7 +32,7 @@ class Exclusion:
         if index.gallery and encoders.pictures:
             for thing in [thing for thing in unwanted if is_intelligible(thing, encoders)][:MOST_LOOKED_FOR]:
                 cosines = index.gallery.showing(thing, encoders.pictures)
-                barred |= (cosines >= PLAINLY_SHOWN) & ~index.has_terms
+                barred |= (cosines >= PLAIN) & ~index.has_terms
                 adjustment -= PICTURE_PENALTY * np.maximum(cosines, 0)
         return cls(barred, adjustment)
 

@@ -9,9 +9,9 @@ from kxsite.encoders import TextEncoder
 from kxsite.files.arrays import best
 
 # Cosines between a text and a picture. They are small: 0.1 is a sure match.
+PLAIN = 0.075
 CONVINCING = 0.06
 FAINTEST = 0.02
-WIDEST_GAP = 0.1
 # How far below the floor a picture may be if it resembles the best matches by at least KINDRED.
 KINDRED_ALLOWANCE = 0.025
 KINDRED = 0.1
@@ -24,8 +24,8 @@ class Gallery:
     known: np.ndarray
 
     def showing(self, thing: str, encoder: TextEncoder) -> np.ndarray:
-        """Each picture's cosine to a word or two, made into the kind of caption that the model learnt from."""
-        return self.vectors @ encoder.texts([f"a photo of {thing}"])[0]
+        """Each picture's cosine to a word or two, worded so that a thing in the background counts too."""
+        return self.vectors @ encoder.texts([f"a photo containing {thing}"])[0]
 
     def floor(self, cosines: np.ndarray) -> float:
         """The least cosine to a text that is worth showing.
@@ -35,7 +35,7 @@ class Gallery:
         """
         top = float(cosines.max())
         convincing = min(CONVINCING, 0.03 + 0.005 * np.log1p(self.known.sum()))
-        return max(convincing - 3 * (top - convincing), FAINTEST, top - WIDEST_GAP)
+        return max(convincing - 3 * (top - convincing), FAINTEST)
 
     def with_kindred(self, cosines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each picture's likeness to the best matches of a text, and whether it is worth showing for that text."""

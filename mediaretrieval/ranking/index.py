@@ -1,5 +1,6 @@
 """All that searching and clustering need to know of a library's items, in a form that a build can store."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,8 +18,10 @@ from kxsite.language.terms import Terms
 from kxsite.language.words import folded
 from mediaretrieval.ranking.entry import Entry
 from mediaretrieval.ranking.gallery import Gallery
+from mediaretrieval.ranking.passages import Passages, with_pages
 
 NAME_WEIGHT = 0.3  # a file's name may say what it shows, but is more often a camera's number
+TITLE_WEIGHT = 1.0  # beside the title's part in the page's content
 
 
 @dataclass
@@ -31,10 +34,13 @@ class Index:
     wording: Strings  # each item's texts, folded, as " one text | another "
     hierarchy: Hierarchy  # over the terms of description and tags together
     concepts: ConceptIndex
-    described: Rows  # item → the terms of its description
+    described: Rows  # item → the terms of its description, or of a page's content
     tagged: Rows  # item → the terms of its tags
     tag_names: Strings  # sorted
     item_tags: Rows  # item → positions in `tag_names`
+    site_names: Strings
+    item_sites: np.ndarray  # positions in `site_names`
+    passages: Passages
     sentences: np.ndarray | None = None  # unit rows, or zeros for an item that has no vector
     pictures: np.ndarray | None = None
 
@@ -49,7 +55,8 @@ class Index:
         """`passages` has a sentence vector, or zeros, for each of the entries' `passages` in turn."""
         english = wordnet.load()
         tag_names, item_tags = _tags(entries)
-        statements = [Statement.of(entry.description) for entry in entries]
+        site_names = sorted({entry.site for entry in entries})
+        statements = [Statement(e.content) if e.is_page else Statement.of(e.description) for e in entries]
         affirmed, rows = [statement.affirmed for statement in statements], np.arange(len(entries))
         fields = Terms.of(english, [*([text] for text in affirmed), *(entry.tags for entry in entries)])
         described, tagged = fields.matrix[: len(entries)], fields.matrix[len(entries) :]
@@ -65,7 +72,10 @@ class Index:
             tagged=Rows.of(len(entries), *tagged.nonzero()),
             tag_names=Strings.of(tag_names),
             item_tags=item_tags,
-            sentences=sentences,
+            site_names=Strings.of(site_names),
+            item_sites=np.array([bisect_left(site_names, entry.site) for entry in entries], np.int32),
+            passages=Passages.of(entries, passages),
+            sentences=with_pages(entries, sentences, passages),
             pictures=pictures,
         )
 
@@ -75,6 +85,10 @@ class Index:
     @property
     def terms(self) -> Terms:
         return self.hierarchy.terms
+
+    @property
+    def is_page(self) -> np.ndarray:
+        return self.passages.is_page
 
     @cached_property
     def descriptions(self) -> Hierarchy:
@@ -123,16 +137,25 @@ def _tags(entries: Sequence[Entry]) -> tuple[list[str], Rows]:
 
 def _keywords(entries: Sequence[Entry], descriptions: list[str], tag_names: list[str], item_tags: Rows) -> KeywordIndex:
     count, rows = len(entries), np.arange(len(entries))
-    texts = [*descriptions, *(PurePath(entry.name).stem for entry in entries), *tag_names]
+    is_page = np.array([entry.is_page for entry in entries], bool)
+    names = ["" if entry.is_page else PurePath(entry.name).stem for entry in entries]
+    texts = [*descriptions, *names, *(entry.title for entry in entries), *tag_names]
     fields = [
-        Field(rows, rows, 1.0),
+        # Two fields, so that the length of a description is judged against descriptions and not against pages.
+        Field(rows[~is_page], rows[~is_page], 1.0),
+        Field(rows[is_page], rows[is_page], 1.0),
         Field(rows, count + rows, NAME_WEIGHT),
-        Field(np.repeat(rows, item_tags.sizes), 2 * count + item_tags.columns, 1.0),
+        Field(rows, 2 * count + rows, TITLE_WEIGHT),
+        Field(np.repeat(rows, item_tags.sizes), 3 * count + item_tags.columns, 1.0),
     ]
     return KeywordIndex.of(count, texts, fields)
 
 
 def _wording(entries: Sequence[Entry], tag_names: list[str]) -> Strings:
     tags = {name: folded(name) for name in tag_names}
-    texts = ([folded(entry.description), folded(entry.name), *map(tags.__getitem__, entry.tags)] for entry in entries)
+    texts = ([*map(folded, _quotable(entry)), *map(tags.__getitem__, entry.tags)] for entry in entries)
     return Strings.of(f" {' | '.join(own)} " for own in texts)
+
+
+def _quotable(entry: Entry) -> list[str]:
+    return [entry.description, entry.title, *entry.blocks] if entry.is_page else [entry.description, entry.name]

@@ -8,7 +8,7 @@ from kxsite.encoders import TextEncoder, TextEncoders
 from kxsite.language import wordnet
 from kxsite.language.fusion import Signal, fuse
 from kxsite.language.terms import terms
-from mediaretrieval.ranking.gallery import Gallery
+from mediaretrieval.ranking.gallery import PLAIN, Gallery
 from mediaretrieval.ranking.index import Index
 from mediaretrieval.ranking.mentions import Mention, coverage, mentions
 
@@ -19,7 +19,7 @@ KEYWORDS = (0.02, 0.25)
 CONCEPTS = (0.01, 0.1)
 SENTENCE = (0.2, 0.1)
 PICTURE = (1.0, 0.025)
-KINDRED = (0.5, 0.1)
+KINDRED = (0.3, 0.1)
 LOOKALIKE = (1.0, 0.1)
 WORDED_ALIKE = (0.5, 0.1)
 # But no picture shows that it is of a "holiday" or from "Norway". So an item gains this many standard deviations if its
@@ -31,6 +31,9 @@ LONGEST_TOPIC = 2  # terms. Up to here a query asks for all of a kind; beyond, i
 SENTENCE_FLOOR = 0.4
 CONCEPT_FLOOR = 0.25
 LOOKALIKE_FLOOR = 0.55
+WIDEST_GAP = 0.1  # below the picture that best fits a description
+DESCRIPTION_HANDICAP = 0.015  # one wrong detail costs the right picture much, and chance seldom fits them all
+BROAD_WORD_HANDICAP = 0.02  # nobody captions a cat "an animal", so the model scores broad words low throughout
 
 
 @dataclass
@@ -44,6 +47,10 @@ class Match:
         return Match(
             self.size, self.signals + other.signals, self.grounds + other.grounds, self.mentions + other.mentions
         )
+
+    @property
+    def is_specific(self) -> bool:
+        return len(self.mentions) > LONGEST_TOPIC
 
     def scores(self) -> np.ndarray:
         scores = fuse(self.signals) if self.signals else np.zeros(self.size, np.float32)
@@ -79,20 +86,29 @@ def by_words(index: Index, text: str, encoders: TextEncoders) -> Match:
         match.signals.append(Signal(cosines, index.has_sentence, *SENTENCE))
         match.grounds.append(("Its words are close in meaning", cosines >= SENTENCE_FLOOR))
     if index.gallery and encoders.pictures:
-        match += _in_pictures(index.gallery, text, encoders.pictures, is_topic=len(match.mentions) <= LONGEST_TOPIC)
+        match += (_depicted if match.is_specific else _showing)(index.gallery, text, encoders.pictures)
     return match
 
 
-def _in_pictures(gallery: Gallery, text: str, encoder: TextEncoder, is_topic: bool) -> Match:
-    if is_topic:
-        cosines = gallery.showing(text, encoder)
-        likeness, fitting = gallery.with_kindred(cosines)
-        signals = [Signal(cosines, gallery.known, *PICTURE), Signal(likeness, gallery.known, *KINDRED)]
-    else:
-        cosines = gallery.vectors @ encoder.texts([text])[0]
-        fitting = cosines >= gallery.floor(cosines)
-        signals = [Signal(cosines, gallery.known, *PICTURE)]
-    return Match(len(cosines), signals, [("The picture fits your words", fitting)])
+def _showing(gallery: Gallery, topic: str, encoder: TextEncoder) -> Match:
+    english = wordnet.load()
+    cosines = gallery.showing(topic, encoder) + BROAD_WORD_HANDICAP * all(map(english.is_broad, terms(english, topic)))
+    likeness, fitting = gallery.with_kindred(cosines)
+    signals = [Signal(cosines, gallery.known, *PICTURE), Signal(likeness, gallery.known, *KINDRED)]
+    return Match(len(cosines), signals, _pictured(cosines, fitting))
+
+
+def _depicted(gallery: Gallery, description: str, encoder: TextEncoder) -> Match:
+    cosines = gallery.vectors @ encoder.texts([description])[0] + DESCRIPTION_HANDICAP
+    fitting = gallery.known & (cosines >= max(gallery.floor(cosines), cosines.max() - WIDEST_GAP))
+    return Match(len(cosines), [Signal(cosines, gallery.known, *PICTURE)], _pictured(cosines, fitting))
+
+
+def _pictured(cosines: np.ndarray, fitting: np.ndarray) -> list[tuple[str, np.ndarray]]:
+    return [
+        ("The picture fits your words", fitting & (cosines >= PLAIN)),
+        ("The picture loosely fits your words", fitting & (cosines < PLAIN)),
+    ]
 
 
 def is_intelligible(text: str, encoders: TextEncoders) -> bool:

@@ -14,7 +14,7 @@ from mediaretrieval.ranking.cluster_rank import NO_CLUSTER
 from mediaretrieval.ranking.exclusion import Exclusion
 from mediaretrieval.ranking.index import Index
 from mediaretrieval.ranking.matching import Match, by_example, by_photo, by_words
-from mediaretrieval.ranking.mentions import mentions, quoting
+from mediaretrieval.ranking.mentions import quoting
 from mediaretrieval.ranking.reasons import reasons
 
 METHODS = ("default", "published", "keywords")  # the last is plain BM25, the baseline of the evaluation
@@ -72,7 +72,7 @@ def search(
     if example is not None:
         allowed[example] = False
     if method == "default":
-        scores = cluster_rank.by_mean(scores, clusters, allowed) + exclusion.adjustment
+        scores = cluster_rank.by_mean(scores, clusters, allowed, match.is_specific) + exclusion.adjustment
     elif method == "published":
         scores = cluster_rank.by_sum(scores, clusters, allowed)
     match.grounds += _grounds_of_syntax(index, query, by_words_alone=photo is None and example is None)
@@ -88,8 +88,7 @@ def _own_scores(
     # The published method compares descriptions and nothing else. With none to compare, the picture stands in.
     if method == "published" and (asked := _described(index, query, example)):
         scores = index.descriptions.semsim(wordnet.load(), asked)
-        grounds = [("Its description is related", scores > 0)]
-        return Match(len(index), grounds=grounds, mentions=mentions(index, query.wanted)), scores
+        return Match(len(index), grounds=[("Its description is related in meaning", scores > 0)]), scores
     match = by_words(index, query.wanted, encoders)
     if photo is not None:
         match += by_photo(index, photo)
