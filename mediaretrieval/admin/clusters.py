@@ -28,7 +28,7 @@ class ClusterForm(SharedForm):
 class MergeForm(SelectionForm):
     verb = "Merge"
     explanation = "Their items stay together through re-clustering."
-    target = forms.ModelChoiceField(Cluster.objects.none(), widget=forms.RadioSelect, label="Keep the name")
+    target = forms.ModelChoiceField(Cluster.objects.none(), widget=forms.RadioSelect, label="Merge into")
 
     def __init__(self, data: Any, count: int, clusters: QuerySet[Cluster]) -> None:
         super().__init__(data, count)

@@ -1,13 +1,12 @@
 """Taking an edit back, whole or not at all. An undo is itself an edit, so undoing it is a redo."""
 
 from functools import partial
-from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from mediaretrieval.editing.drafts import SUBJECTS, Draft, Values
+from mediaretrieval.editing.drafts import SUBJECTS, Draft, Step, Values
 from mediaretrieval.editing.tags import carry_over
 from mediaretrieval.editing.wording import quoted
 from mediaretrieval.models import Change, Edit
@@ -15,18 +14,6 @@ from mediaretrieval.models import Change, Edit
 
 class CannotUndo(Exception):
     """Its text tells the curator why."""
-
-
-class Step(NamedTuple):
-    before: Values
-    after: Values
-
-    @property
-    def concerns(self) -> set[str]:
-        """What it decided. Each tag is a decision of its own, while an item's cluster and its pin are one."""
-        fields = {"cluster_id" if field == "pinned" else field for field in self.after if field != "tags"}
-        tags = set(self.before.get("tags", [])) ^ set(self.after.get("tags", []))
-        return fields | {f"tag {tag.casefold()}" for tag in tags}
 
 
 @transaction.atomic
@@ -68,12 +55,19 @@ def _later_edits_in_force(edit: Edit) -> set[int]:
 def _refuse_if_edited_again(steps: dict[int, Step], since: QuerySet[Change], column: str, in_force: set[int]) -> None:
     latest_first = since.order_by("-edit_id").values_list("pk", "edit", column, "before", "after")
     for pk, edit_id, subject_id, before, after in latest_first:
-        if edit_id in in_force and Step(before, after).concerns & steps[subject_id].concerns:
+        if edit_id in in_force and _decisions(Step(before, after)) & _decisions(steps[subject_id]):
             change = Change.objects.get(pk=pk)
             raise CannotUndo(
                 f"It would overwrite a later edit of {quoted([str(change)])} by "
                 f"{change.edit.who or 'a former curator'}: {change.edit}. Undo that first."
             )
+
+
+def _decisions(step: Step) -> set[str]:
+    """Each tag is a decision of its own, while an item's cluster and its pin are one."""
+    fields = {"cluster_id" if field == "pinned" else field for field in step.after if field != "tags"}
+    tags = set(step.before.get("tags", [])) ^ set(step.after.get("tags", []))
+    return fields | {f"tag {tag.casefold()}" for tag in tags}
 
 
 def _homes(edit: Edit) -> dict[int, int]:

@@ -7,7 +7,7 @@ from PIL import Image
 from mediaretrieval.models import Cluster, Item, Library, TagSuggestion
 
 PICTURES = {
-    "cow": ["A cow in a pasture,cow;cattle;pasture"] * 3 + ["A cow in a pasture,cow;pasture"],
+    "cow": ["A cow in a pasture,cow;barn;pasture"] * 3 + ["A cow in a pasture by a barn,cow;pasture"],
     "boat": ["A sailing boat in a harbour,boat;harbour"] * 3,
     "piano": ["A piano at a concert,piano;music"] * 3,
 }
@@ -70,9 +70,9 @@ def test_names_moves_and_merges_outlast_reclustering_and_can_then_be_undone(visi
 
 def test_rejected_suggestion_does_not_come_back(visit, import_pictures, run_jobs):
     waiting = TagSuggestion.objects.filter(item=item("cow3"), state="pending")
-    visit("tagsuggestion/").press("Reject cattle for cow3.png")
+    visit("tagsuggestion/").press("Reject barn for cow3.png")
     run_jobs()
     assert not waiting.exists()
-    visit(f"library/{Library.objects.get().pk}/tags/").submit(chosen="cattle", name="livestock")
+    visit(f"library/{Library.objects.get().pk}/tags/").submit(chosen="barn", name="Barns")
     import_pictures()
     assert not waiting.exists()
