@@ -30,7 +30,7 @@ class Suggestion:
 
 def suggest_tags(index: Index) -> list[Suggestion]:
     """A few tags for each item that it does not have in any spelling, surest first."""
-    spellings = [_meaning(tag) for tag in index.tag_names.unpacked]
+    spellings = [meaning(tag) for tag in index.tag_names.unpacked]
     proposed: dict[int, dict[str, Suggestion]] = defaultdict(dict)
     candidates = sorted([*_mentioned(index, spellings), *_learnt(index)], key=lambda candidate: -candidate[2])
     for row, tag, confidence, reason in candidates:
@@ -41,7 +41,7 @@ def suggest_tags(index: Index) -> list[Suggestion]:
     return sorted((found for own in proposed.values() for found in own.values()), key=lambda found: -found.confidence)
 
 
-def _meaning(text: str) -> str:
+def meaning(text: str) -> str:
     """Equal for "Geese" and "goose", and for "couch" and "sofa": the commonest sense, if WordNet has one."""
     spelling = folded(text)
     return next((f"#{synset}" for synset in wordnet.load().all_senses(spelling)), spelling or text)
@@ -52,7 +52,7 @@ def _mentioned(index: Index, spellings: list[str]) -> Iterator[tuple[int, int, f
     uses = np.bincount(index.item_tags.columns, minlength=len(spellings))
     tags = {spellings[tag]: tag for tag in np.argsort(uses, kind="stable").tolist()}
     names = index.terms.names.unpacked
-    tag_of = np.array([tags.get(_meaning(name), -1) for name in names], np.int32)
+    tag_of = np.array([tags.get(meaning(name), -1) for name in names], np.int32)
     rows = np.repeat(np.arange(len(index)), index.described.sizes)
     named = tag_of[index.described.columns] >= 0
     for row, term in zip(rows[named].tolist(), index.described.columns[named].tolist(), strict=True):

@@ -4,6 +4,7 @@ import pytest
 from django.core.management import call_command
 from PIL import Image
 
+from mediaretrieval import curating
 from mediaretrieval.models import Cluster, Item, Library, TagSuggestion
 
 PICTURES = {
@@ -76,3 +77,10 @@ def test_rejected_suggestion_does_not_come_back(visit, import_pictures, run_jobs
     visit(f"library/{Library.objects.get().pk}/tags/").submit(chosen="barn", name="Barns")
     import_pictures()
     assert not waiting.exists()
+
+
+def test_a_rejection_covers_other_spellings_of_the_tag(import_pictures, run_jobs):
+    assert TagSuggestion.objects.filter(item=item("cow3"), tag="barn").update(tag="Barns", state="rejected") == 1
+    curating.changed(Library.objects.get())
+    run_jobs()
+    assert not TagSuggestion.objects.filter(item=item("cow3"), state="pending").exists()
