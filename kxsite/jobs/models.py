@@ -16,13 +16,18 @@ class JobQuerySet(models.QuerySet["Job"]):
         return self.filter(state__in=Job.ACTIVE_STATES)
 
     def claimable(self) -> "JobQuerySet":
-        """Queued jobs, oldest first, less those that wait for a running job of their kind and subject."""
-        rivals = Job.objects.filter(state=Job.State.RUNNING, kind=models.OuterRef("kind"))
+        """Queued jobs, oldest first, less those that wait for a running job of their kind and subject.
+
+        Children run side by side, and come last, so that another job waits for one of them at most.
+        """
+        rivals = Job.objects.filter(state=Job.State.RUNNING, kind=models.OuterRef("kind"), parent=None)
         rivals = rivals.filter(subject=models.OuterRef("subject"))
-        return self.filter(~models.Exists(rivals), state=Job.State.QUEUED).order_by("pk")
+        free = self.filter(~models.Exists(rivals), state=Job.State.QUEUED)
+        return free.order_by(models.F("parent").asc(nulls_first=True), "pk")
 
     def cancel(self) -> int:
-        return self.active().end(Job.State.CANCELLED)
+        family = models.Q(pk__in=self.values("pk")) | models.Q(parent__in=self.values("pk"))
+        return Job.objects.filter(family).active().end(Job.State.CANCELLED)
 
     def end(self, state: "Job.State", error: str = "") -> int:
         progress = 1.0 if state == Job.State.DONE else models.F("progress")
@@ -45,11 +50,12 @@ class Job(models.Model):
     class State(models.TextChoices):
         QUEUED = "queued"
         RUNNING = "running"
+        WAITING = "waiting"  # for its children
         DONE = "done"
         FAILED = "failed"
         CANCELLED = "cancelled"
 
-    ACTIVE_STATES = (State.QUEUED, State.RUNNING)
+    ACTIVE_STATES = (State.QUEUED, State.RUNNING, State.WAITING)
     RETRYABLE_STATES = (State.FAILED, State.CANCELLED)
 
     kind = models.CharField(max_length=100, help_text="The name of the handler that does the work.")
@@ -57,11 +63,13 @@ class Job(models.Model):
     title = models.TextField()
     arguments = models.JSONField(default=dict)
     queue = models.CharField(max_length=10, choices=Queue, default=Queue.LONG)
+    parent = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="children")
 
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     stage = models.TextField(blank=True)
     progress = models.FloatField(default=0)
     error = models.TextField(blank=True)
+    result = models.JSONField(null=True, blank=True, help_text="What a child hands to its parent.")
 
     claim = models.UUIDField(null=True, help_text="Names the one run that may still report and publish.")
     worker = models.CharField(max_length=300, blank=True)

@@ -16,6 +16,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 
+from kxsite.jobs import families
 from kxsite.jobs.claims import new_claim
 from kxsite.jobs.models import Job, JobQuerySet
 
@@ -34,7 +35,7 @@ class JobError(Exception):
 
 
 class ClaimLost(BaseException):
-    """The job was cancelled or given to another run. Not an Exception, so that no `except Exception` swallows it."""
+    """The job was cancelled, set aside or given to another run. Not an Exception, so that nothing swallows it."""
 
 
 def handler(kind: str) -> Callable[[Handler], Handler]:
@@ -75,8 +76,29 @@ class Run:
             self._write()
             yield
 
+    def gather(self, kind: str, parts: list[dict[str, Any]]) -> list[Any]:
+        """The results of a child job of this kind for each of `parts`, which are their arguments.
+
+        Until all are done this does not return: the job gives up its worker, and is run again from its start.
+        """
+        with self.publishing():
+            if (results := families.take_results(self._job, kind, parts)) is not None:
+                return results
+            self._row().update(state=Job.State.WAITING, claim=None, worker="")
+        families.review(self._job.pk)
+        raise ClaimLost
+
+    def hand_back(self, result: Any) -> None:
+        """Keeps a child's result, which must be JSON, for its parent."""
+        self._write(result=result)
+
     def execute(self) -> None:
         """Runs the handler and records how it ended."""
+        self._attempt()
+        if self._job.parent_id:
+            families.review(self._job.parent_id)
+
+    def _attempt(self) -> None:
         try:
             with self._heartbeat():
                 _handler_for(self._job.kind)(self)

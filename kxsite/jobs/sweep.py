@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db.models import F
 from django.utils import timezone
 
-from kxsite.jobs import claims
+from kxsite.jobs import claims, families
 from kxsite.jobs.models import Job, JobQuerySet
 
 STALE_AFTER = timedelta(seconds=10)
@@ -17,6 +17,9 @@ def recover_abandoned_jobs() -> None:
     for claim in stale.values_list("claim", flat=True):
         if claim and not claims.is_held(claim):
             recover(stale.filter(claim=claim))
+    # A child's process may die for good, or between ending its row and telling its parent.
+    for parent_id in Job.objects.filter(state=Job.State.WAITING).values_list("pk", flat=True):
+        families.review(parent_id)
 
 
 def recover(crashed: JobQuerySet) -> None:

@@ -48,7 +48,7 @@ def retry(request: HttpRequest, job_id: int) -> HttpResponse:
 
 def panel_url(subject: str) -> str:
     """The panel's address for a page. It names the active jobs, as one may end before the panel has loaded."""
-    active = Job.objects.filter(subject=subject).active().values_list("pk", flat=True)
+    active = Job.objects.filter(subject=subject, parent=None).active().values_list("pk", flat=True)
     return reverse("jobs:panel", query={"subject": subject, "watching": list(active)})
 
 
@@ -86,7 +86,9 @@ def _panel_context(subject: str) -> dict[str, Any]:
 
 def _jobs_to_show(subject: str) -> list[Job]:
     """Active jobs in the order that they run, then a subject's last ended job of each kind, or the site's latest."""
-    jobs = Job.objects.filter(subject=subject) if subject else Job.objects.all()
+    jobs = Job.objects.filter(parent=None)
+    if subject:
+        jobs = jobs.filter(subject=subject)
     ended = jobs.exclude(state__in=Job.ACTIVE_STATES)
     if subject:
         ended = ended.filter(ended_at__in=ended.values("kind").annotate(last=Max("ended_at")).values("last"))
