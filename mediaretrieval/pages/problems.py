@@ -17,7 +17,7 @@ _ERROR_TITLE = re.compile(
     r"|(?:this )?page (?:does not|doesn.t) exist|access denied|internal server error|server error|bad gateway"
     r"|bad request|service (?:temporarily )?unavailable|gateway time-?out|too many requests|something went wrong"
     r"|seite nicht gefunden|page (?:introuvable|non trouvée)|página no encontrada)"
-    r"|(?:http )?(?:error )?(?:40[0-5]|410|429|50[0-4])(?: error| forbidden| unauthorized| gone)?"
+    r"|(?:http )?error [45]\d\d|[45]\d\d (?:error|forbidden|unauthorized|gone)|40[34]"
 )
 _BARRED_TITLE = re.compile(r"sign in|log ?in|just a moment…?|attention required|are you a (?:robot|human)\??")
 _CONSENT_TITLE = re.compile(
@@ -47,16 +47,19 @@ def find_problem(title: str, content: list[str], dropped: list[str]) -> str:
     """Why a page's content is missing, or "" if it is there. `content` is the kept text below the title."""
     if sum(map(len, content)) > _LONGEST_NOTICE:
         return ""
-    notices = [_notice(text) for text in content]
-    own = sum(len(text) for text, notice in zip(content, notices, strict=True) if not notice)
+    notices = [notice(text) for text in content]
+    own = sum(len(text) for text, said in zip(content, notices, strict=True) if not said)
     if own <= _LONGEST_NOTICE / 4 and (named := _named_by(title)):
         return named
     if own > _LONGEST_ASIDE or (content and not any(notices)):
         return ""
-    return next(filter(None, [*notices, *(_notice(text[:_LONGEST_NOTICE]) for text in dropped)]), EMPTY_SHELL)
+    return next(filter(None, [*notices, *(notice(text) for text in dropped)]), EMPTY_SHELL)
 
 
-def _notice(text: str) -> str:
+def notice(text: str) -> str:
+    """The problem that a text announces, if any."""
+    if len(text) > _LONGEST_NOTICE:
+        return ""
     return next((problem for problem, pattern in _NOTICES.items() if pattern.search(text.lower())), "")
 
 

@@ -6,26 +6,32 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mediaretrieval.pages.choosing import choose
+from mediaretrieval.pages.classifier import shipped
+from mediaretrieval.pages.layout import Layout
 from mediaretrieval.pages.markup import decode
 from mediaretrieval.pages.outline import Outline, Passage
 from mediaretrieval.pages.page import Block, Page
 from mediaretrieval.pages.problems import find_problem
 from mediaretrieval.pages.walk import walk
 
-VERSION = 1  # raise it when the walk or the weights change, so that stored pages are segmented again
-_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
+VERSION = 2  # raise it when the walk or the weights change, so that stored pages are segmented again
+_ADDRESS = re.compile(r"https?://[\w.-]+(?::\d{1,5})?(?:[/?#]\S*)?", re.IGNORECASE)
 
 
 def segment(data: bytes, charset: str | None = None) -> Page:
     """Split HTML into blocks and tell content from noise. `charset` is the one that its server named."""
     outline = walk(decode(data, charset))
-    return assemble(outline, [passage.linked * 2 < len(passage.text) for passage in outline.passages])
+    if not outline.passages:
+        return assemble(outline, [])
+    layout = Layout(outline)
+    return assemble(outline, choose(layout, shipped().chances(layout)).tolist())
 
 
 def assemble(outline: Outline, kept: Sequence[bool]) -> Page:
     """The page that results from a verdict on each passage."""
     blocks = [
-        Block(passage.kind, passage.text, passage.rank, bool(verdict), key)
+        Block(passage.kind, passage.text, passage.rank, verdict, key)
         for passage, verdict, key in zip(outline.passages, kept, _keys(outline.passages), strict=True)
     ]
     title = outline.title or " ".join(outline.stated.get("og:title", "").split())

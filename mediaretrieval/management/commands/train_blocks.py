@@ -1,0 +1,37 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from mediaretrieval.pages.choosing import choose
+from mediaretrieval.pages.segmenting import assemble
+from mediaretrieval.pages.training.corpus import CorpusError, read_corpus
+from mediaretrieval.pages.training.scoring import score_by_type
+
+
+class Command(BaseCommand):
+    help = "Trains the classifier that tells a page's content from its noise, and prints its cross-validated scores."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("corpus", type=Path, help="a tar of NAME.html files and their truth.json")
+        parser.add_argument("weights", type=Path, help="the .npz file to write")
+
+    def handle(self, *args: Any, corpus: Path, weights: Path, **options: Any) -> None:
+        from mediaretrieval.pages.training.fitting import prepare, train  # scikit-learn would slow down --help
+
+        if weights.is_dir() or not weights.parent.is_dir():
+            raise CommandError(f"{weights} must name a file in a folder that exists.")
+        try:
+            examples = prepare(read_corpus(corpus))
+            classifier, unseen = train(examples)
+            classifier.save(weights)
+        except (CorpusError, OSError) as error:
+            raise CommandError(error) from error
+        extracted = [
+            assemble(example.layout.outline, choose(example.layout, chances).tolist()).text
+            for example, chances in zip(examples, unseen, strict=True)
+        ]
+        for page_type, score in score_by_type([example.page for example in examples], extracted).items():
+            self.stdout.write(f"{page_type:14} {score}")

@@ -1,0 +1,123 @@
+"""What can be measured of a passage before any is judged: its text, its markup, its containers and its place."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from kxsite.language.words import STOP_WORDS
+from mediaretrieval.pages.hints import HINTS
+from mediaretrieval.pages.layout import Layout, groups, near
+
+_TAGS = {tag: number for number, tag in enumerate("p li td pre blockquote h6 h5 h4 h3 h2 h1 dd dt".split(), 1)}
+_SENTENCE_ENDS = tuple('.!?。！？”"…')
+
+
+def measure(layout: Layout) -> np.ndarray:
+    """A row for each passage."""
+    prose = _prose(layout)
+    columns = [*_own(layout).T, *_hints(layout), *_repeats(layout), *_around(layout, prose), *_place(layout, prose)]
+    return np.array(columns, dtype=np.float32).T
+
+
+def _prose(layout: Layout) -> np.ndarray:
+    """How much of a passage reads as running text, from 0 to 1."""
+    parts = np.array([passage.parts for passage in layout.outline.passages])
+    return np.clip((layout.sizes / parts - 5) / 15, 0, 1) * (1 - layout.link_share)
+
+
+def _own(layout: Layout) -> np.ndarray:
+    title = set(layout.outline.title.lower().split())
+    description = set(layout.outline.stated.get("description", "").lower().split())
+    rows = []
+    for passage, words in zip(layout.outline.passages, layout.words, strict=True):
+        opening, sample = words[:40], passage.text[:120]
+        count = len(opening) or 1
+        rows.append(
+            (
+                len(words),
+                len(words) / passage.parts,
+                passage.parts,
+                passage.linked / len(passage.text),
+                passage.links,
+                passage.emphasised / len(passage.text),
+                passage.pictures,
+                passage.rank == "a",
+                len(passage.wrappers),
+                _TAGS.get(passage.wrappers[0].partition(" ")[0], 0) if passage.wrappers else -1,
+                passage.text.endswith(_SENTENCE_ENDS) + 2 * passage.text.endswith(":"),
+                passage.text.endswith(("...", "…", "…]", "»", "→")),
+                passage.text.count(",") / (len(words) + 1),
+                sum(map(str.isupper, sample)) / len(sample),
+                sum(map(str.isdigit, opening)) / count,
+                sum(map(STOP_WORDS.__contains__, opening)) / count,
+                len(title.intersection(opening)) / count,
+                len(description.intersection(opening)) / count,
+                any(map(sample.__contains__, "$€£¥")),
+            )
+        )
+    return np.array(rows)
+
+
+def _hints(layout: Layout) -> Iterator[np.ndarray]:
+    """For each hint, the page's share in the smallest node that gives it: a hint on half the page means little."""
+    shares = (layout.container_sizes / layout.sizes.sum())[layout.ancestors]
+    inherited = layout.container_hints[layout.ancestors]
+    for bit in range(len(HINTS)):
+        smallest = np.where(inherited >> bit & 1, shares, 2).min(axis=1)
+        yield np.where(layout.own_hints >> bit & 1, 0, smallest)
+
+
+def _repeats(layout: Layout) -> Iterator[np.ndarray]:
+    texts = groups(passage.text for passage in layout.outline.passages)
+    is_first = np.diff(np.maximum.accumulate(texts), prepend=-1) > 0
+    yield np.bincount(texts)[texts]
+    yield is_first
+    yield layout.mean_within(is_first)[layout.ancestors[:, 1]]
+    for group in (layout.styles, layout.slots, layout.families):
+        yield np.bincount(group)[group]
+        yield np.bincount(group, layout.sizes)[group] / layout.sizes.sum()
+        yield layout.mean_by(group, layout.link_share)
+    for level in range(2):
+        yield np.bincount(layout.shapes)[layout.shapes][layout.ancestors[:, level]]
+
+
+def _around(layout: Layout, prose: np.ndarray) -> Iterator[np.ndarray]:
+    mass = prose * layout.sizes
+    measures = [
+        layout.container_sizes,
+        layout.stops - layout.starts,
+        layout.mean_within(layout.link_share),
+        layout.mean_within(prose),
+        layout.within(mass) / (mass.sum() + 1),
+    ]
+    for level in range(3):
+        yield from (values[layout.ancestors[:, level]] for values in measures)
+    direct = np.bincount(layout.ancestors[:, 0], mass, minlength=len(layout.starts))
+    yield direct[layout.ancestors[:, 0]] / (direct.max() + 1)
+    yield (layout.ancestors == direct.argmax()).any(axis=1)
+    for first, last in ((-1, -1), (1, 1), (-5, -1), (1, 5)):
+        yield near(layout.sizes, first, last)
+        yield layout.mean_near(layout.link_share, first, last)
+    yield near(layout.is_heading, -1, -1) + 2 * near(layout.is_heading, 1, 1)
+
+
+def _place(layout: Layout, prose: np.ndarray) -> Iterator[np.ndarray]:
+    mass, places = prose * layout.sizes, np.arange(len(prose))
+    before = (np.cumsum(mass) - mass) / (mass.sum() + 1)
+    yield before
+    yield 1 - np.cumsum(mass) / (mass.sum() + 1)
+    yield places / len(places)
+    home = layout.ancestors[:, 0]
+    yield places - layout.starts[home]
+    yield layout.stops[home] - places
+    first_h1 = next((place for place, passage in enumerate(layout.outline.passages) if passage.is_h1), 0)
+    headline = first_h1 if layout.headline is None else layout.headline
+    yield places - headline
+    yield before - before[headline]
+    holds_headline = (layout.starts <= headline) & (headline < layout.stops)
+    yield (~holds_headline[layout.ancestors]).sum(axis=1)
+    shares = layout.container_sizes / layout.sizes.sum()
+    yield np.where(holds_headline, shares, 1)[layout.ancestors].min(axis=1)
+    is_article = "article" in layout.outline.stated.get("og:type", "")
+    for value in (mass.sum(), mass.sum() / layout.sizes.sum(), is_article):
+        yield np.full(len(places), value)

@@ -1,0 +1,1 @@
+"""Training the block classifier from pages whose main text is known."""
