@@ -22,6 +22,7 @@ class LibraryOut(Schema):
     title: str
     description: str
     images: int
+    pages: int
 
 
 class ImageOut(Schema):
@@ -47,21 +48,54 @@ class ResultOut(ImageOut):
     reasons: list[str]
 
 
+class PageOut(Schema):
+    id: int
+    name: str
+    title: str
+    address: str
+    description: str
+    tags: list[str]
+    cluster: int | None
+
+
+class PagesOut(Schema):
+    count: int
+    items: list[PageOut]
+
+
+class SnippetOut(Schema):
+    text: str = Field(description="Plain text, never HTML.")
+    highlights: list[tuple[int, int]] = Field(description="Each match's start and end in `text`, in code points.")
+
+
+class PageResultOut(PageOut):
+    score: float
+    reasons: list[str]
+    snippet: SnippetOut | None
+
+
 class ClusterOut(Schema):
     id: int
     name: str
     size: int
 
 
-class SearchOut(Schema):
-    results: list[ResultOut]
+class FoundOut(Schema):
     clusters: list[ClusterOut] = Field(description="The results' clusters, the best first; `size` counts results.")
     missing: str = Field(description="What the search had to do without, if anything.")
 
 
+class SearchOut(FoundOut):
+    results: list[ResultOut]
+
+
+class PageSearchOut(FoundOut):
+    results: list[PageResultOut]
+
+
 @router.get("", response=list[LibraryOut])
 def list_libraries(request: HttpRequest) -> list[dict[str, Any]]:
-    return [vars(shelf.library) | {"images": shelf.size} for shelf in browsing.shelves(visible_libraries(request))]
+    return [vars(shelf.library) | vars(shelf.holdings) for shelf in browsing.shelves(visible_libraries(request))]
 
 
 @router.get("/{slug}/images", response=ImagesOut)
@@ -69,10 +103,15 @@ def list_images(
     request: HttpRequest, slug: str, limit: Limit = 100, offset: Offset = 0, cluster: int | None = None
 ) -> dict[str, Any]:
     """The published images, in the order that they were added."""
-    items = browsing.shown(open_library(request, slug))
-    if cluster is not None:
-        items = items.filter(cluster__pk=cluster)
-    return {"count": items.count(), "items": [_image(item) for item in items[offset : offset + limit]]}
+    return _listed(open_library(request, slug), Item.Kind.IMAGE, cluster, slice(offset, offset + limit))
+
+
+@router.get("/{slug}/pages", response=PagesOut)
+def list_pages(
+    request: HttpRequest, slug: str, limit: Limit = 100, offset: Offset = 0, cluster: int | None = None
+) -> dict[str, Any]:
+    """The published pages that have content, in the order that they were added."""
+    return _listed(open_library(request, slug), Item.Kind.PAGE, cluster, slice(offset, offset + limit))
 
 
 @router.get("/{slug}/clusters", response=list[ClusterOut])
@@ -93,8 +132,7 @@ def search_by_words(
 ) -> dict[str, Any]:
     """Rank the images by words, by their likeness to the image whose id is `like`, or by both."""
     library = open_library(request, slug)
-    example = None if like is None else get_object_or_404(browsing.shown(library), pk=like)
-    return _search(library, q, None, example, limit)
+    return _search(library, Item.Kind.IMAGE, q, None, like, limit)
 
 
 @router.post("/{slug}/images/search", response=SearchOut)
@@ -107,18 +145,40 @@ def search_by_photo(
     limit: Limit = 10,
 ) -> dict[str, Any]:
     """Rank the images by a photo, which is not kept. Words about it go in `q` or in the form's `description`."""
-    return _search(open_library(request, slug), description or q, photo.read(), None, limit)
+    return _search(open_library(request, slug), Item.Kind.IMAGE, description or q, photo.read(), None, limit)
 
 
-def _search(library: Library, text: str, photo: bytes | None, like: Item | None, limit: int) -> dict[str, Any]:
+@router.get("/{slug}/pages/search", response=PageSearchOut)
+def search_pages(
+    request: HttpRequest,
+    slug: str,
+    q: Annotated[str, Query(max_length=searching.MAX_TEXT)] = "",
+    like: int | None = None,
+    limit: Limit = 10,
+) -> dict[str, Any]:
+    """Rank the pages by words, by their likeness to the item whose id is `like`, or by both."""
+    return _search(open_library(request, slug), Item.Kind.PAGE, q, None, like, limit)
+
+
+def _listed(library: Library, kind: Item.Kind, cluster: int | None, part: slice) -> dict[str, Any]:
+    items = browsing.shown(library).filter(kind=kind)
+    if cluster is not None:
+        items = items.filter(cluster__pk=cluster)
+    return {"count": items.count(), "items": [_fields(item) for item in items[part]]}
+
+
+def _search(
+    library: Library, kind: Item.Kind, text: str, photo: bytes | None, like: int | None, limit: int
+) -> dict[str, Any]:
+    example = None if like is None else get_object_or_404(browsing.shown(library), pk=like)
     try:
-        found = searching.search(library, text, photo, like, limit)
+        found = searching.search(library, text, photo, example, limit, kind)
     except NotReadyError as error:
         raise HttpError(503, str(error)) from error
     except searching.PhotoError as error:
         raise HttpError(422, str(error)) from error
     return {
-        "results": [_image(each.item) | {"score": each.score, "reasons": each.reasons} for each in found.results],
+        "results": [_fields(each.item) | vars(each) for each in found.results],
         "clusters": [
             {"id": group.cluster.pk, "name": group.cluster.name, "size": len(group.results)}
             for group in found.groups
@@ -128,5 +188,5 @@ def _search(library: Library, text: str, photo: bytes | None, like: Item | None,
     }
 
 
-def _image(item: Item) -> dict[str, Any]:
+def _fields(item: Item) -> dict[str, Any]:
     return vars(item) | {"cluster": item.cluster_id, "thumbnail": item.thumbnail_url}

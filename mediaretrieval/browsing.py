@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from django.db.models import Case, Count, F, Q, QuerySet, When, Window
 from django.db.models.functions import RowNumber
 
+from mediaretrieval.editing.wording import counted
 from mediaretrieval.models import Cluster, Item, Library
 
 TILE_PICTURES = 3
@@ -14,21 +15,40 @@ STRIP_PICTURES = 4
 
 
 @dataclass(frozen=True)
+class Holdings:
+    images: int = 0
+    pages: int = 0
+
+    def __bool__(self) -> bool:
+        return bool(self.images or self.pages)
+
+    def __str__(self) -> str:
+        counts = {"image": self.images, "page": self.pages}
+        return " and ".join(counted(count, noun) for noun, count in counts.items() if count) or "0 items"
+
+
+@dataclass(frozen=True)
 class Tile:
     cluster: Cluster
     size: int
+    holdings: Holdings
     samples: list[Item]  # the cover first
 
 
 @dataclass(frozen=True)
 class Shelf:
     library: Library
-    size: int
+    holdings: Holdings
     samples: list[Item]
 
 
 def shown(library: Library) -> QuerySet[Item]:
-    return library.items.filter(published=True).defer("imported")
+    return library.items.shown().defer("imported")
+
+
+def holdings(items: QuerySet[Item]) -> Holdings:
+    """Of some items of one library."""
+    return next(iter(_holdings_by(items, "library").values()), Holdings())
 
 
 def cluster_sizes(library: Library) -> list[tuple[int, int]]:
@@ -42,14 +62,25 @@ def tiles(library: Library, sizes: Iterable[tuple[int, int]]) -> list[Tile]:
     cover_first = Case(When(cluster__cover=F("pk"), then=0), default=1)
     members = shown(library).filter(cluster__in=size_of).select_related("cluster")
     samples = _firsts(members, "cluster_id", [cover_first, F("pk")], TILE_PICTURES)
-    return [Tile(cluster, size, samples[pk]) for pk, size in size_of.items() if (cluster := _cluster_of(samples[pk]))]
+    held = _holdings_by(members, "cluster")
+    return [
+        Tile(cluster, size, held[pk], samples[pk])
+        for pk, size in size_of.items()
+        if (cluster := _cluster_of(samples[pk]))
+    ]
 
 
 def shelves(libraries: QuerySet[Library]) -> list[Shelf]:
-    items = Item.objects.filter(library__in=libraries, published=True).select_related("library").defer("imported")
+    items = Item.objects.shown().filter(library__in=libraries).select_related("library").defer("imported")
     samples = _firsts(items, "library_id", [F("pk").desc()], STRIP_PICTURES)
-    counted = libraries.annotate(size=Count("items", filter=Q(items__published=True))).order_by("title", "slug")
-    return [Shelf(library, library.size, samples[library.pk]) for library in counted]
+    held = _holdings_by(items, "library")
+    return [Shelf(library, held[library.pk], samples[library.pk]) for library in libraries]
+
+
+def _holdings_by(items: QuerySet[Item], group: str) -> dict[int, Holdings]:
+    images, pages = (Count("pk", filter=Q(kind=kind)) for kind in (Item.Kind.IMAGE, Item.Kind.PAGE))
+    rows = items.order_by().values_list(group).annotate(images=images, pages=pages)
+    return defaultdict(Holdings, {pk: Holdings(*counts) for pk, *counts in rows})
 
 
 def _cluster_of(members: list[Item]) -> Cluster | None:

@@ -19,7 +19,7 @@ def build(run: Run, library: Library) -> None:
         return
     run.progress("Indexing words", 0.1)
     snapshot = Snapshot.of(library)
-    index = Index.of(snapshot.entries, snapshot.sentences, snapshot.pictures)
+    index = Index.of(snapshot.entries, snapshot.sentences, snapshot.pictures, snapshot.passages)
     run.progress("Saving", 0.9)
     name = builds.write(library.folder / "builds", library.revision, index)
     with run.publishing():

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 
@@ -10,13 +11,15 @@ from django.db.models import F, QuerySet
 
 from kxsite.jobs.queue import cancel_all, enqueue
 from mediaretrieval import storage
-from mediaretrieval.models import Item, Library, TagSuggestion
+from mediaretrieval.models import Item, ItemQuerySet, Library, TagSuggestion
 
 IMPORT_JOB = "mediaretrieval.import"
 INDEX_JOB = "mediaretrieval.index"
 ENCODE_JOB = "mediaretrieval.encode"
 CLUSTER_JOB = "mediaretrieval.cluster"
 SUGGEST_JOB = "mediaretrieval.suggest"
+FETCH_JOB = "mediaretrieval.fetch"
+EXTRACT_JOB = "mediaretrieval.extract"
 QUICKLY_CLUSTERED = 2000  # items; so few need not wait behind another library's long job
 
 
@@ -24,7 +27,7 @@ QUICKLY_CLUSTERED = 2000  # items; so few need not wait behind another library's
 def changed(library: Library) -> None:
     """Call this in the transaction of any edit to a library's items or clusters."""
     revise(library)
-    _withdraw_traces(library, library.items.filter(published=False))
+    _withdraw_traces(library, library.items.withheld())
     queue_indexing(library)
 
 
@@ -34,6 +37,16 @@ def revise(library: Library) -> None:
 
 def queue_indexing(library: Library) -> None:
     enqueue(INDEX_JOB, library.job_subject, "Update the search", {"library": library.pk}, short=True)
+
+
+@contextmanager
+def indexing_afterwards(library: Library) -> Iterator[None]:
+    """For a job that revises a library row by row. What it has saved becomes searchable even if it is cancelled."""
+    try:
+        yield
+    finally:
+        if Library.objects.filter(pk=library.pk, build_revision__lt=F("revision")).exists():
+            queue_indexing(library)
 
 
 def recluster(library: Library) -> None:
@@ -52,7 +65,27 @@ def queue_suggesting(library: Library) -> None:
 
 
 def queue_encoding(library: Library) -> None:
-    enqueue(ENCODE_JOB, library.job_subject, "Study the images", {"library": library.pk})
+    enqueue(ENCODE_JOB, library.job_subject, "Study the items", {"library": library.pk})
+
+
+def queue_fetching(library: Library) -> None:
+    enqueue(FETCH_JOB, library.job_subject, "Fetch pages", {"library": library.pk})
+
+
+def queue_extracting(library: Library) -> None:
+    enqueue(EXTRACT_JOB, library.job_subject, "Read the pages again", {"library": library.pk})
+
+
+def await_fetching(items: ItemQuerySet) -> int:
+    """Mark those of the items that have an address and no content. Returns how many they are."""
+    return items.without_content().exclude(submitted="").update(status=Item.Status.WAITING, problem="")
+
+
+@transaction.atomic
+def fetch_again(library: Library, items: ItemQuerySet) -> int:
+    if count := await_fetching(items):
+        queue_fetching(library)
+    return count
 
 
 def set_public(library: Library, is_public: bool) -> None:
@@ -64,7 +97,7 @@ def delete_items(items: QuerySet[Item]) -> None:
     """Delete items, of one library or several, with their files."""
     libraries = Library.objects.filter(pk__in=items.values("library")).in_bulk()
     for library_id, digest in items.values_list("library", "digest"):
-        transaction.on_commit(partial(storage.remove_files, libraries[library_id], digest))
+        transaction.on_commit(partial(storage.remove_unused, libraries[library_id], digest))
     for library in libraries.values():
         changed(library)
         _withdraw_traces(library, items.filter(library=library))
@@ -87,7 +120,7 @@ def _withdraw_traces(library: Library, items: QuerySet[Item]) -> None:
     pending = TagSuggestion.objects.filter(item__library=library, state=TagSuggestion.State.PENDING)
     pending.filter(item__in=items.values("pk")).delete()
     orphans = set(pending.values_list("tag", flat=True).distinct()) & set(chain.from_iterable(_tag_lists(items)))
-    others = _tag_lists(library.items.filter(published=True).exclude(pk__in=items.values("pk")))
+    others = _tag_lists(library.items.shown().exclude(pk__in=items.values("pk")))
     while orphans and (tags := next(others, None)) is not None:
         orphans.difference_update(tags)
     pending.filter(tag__in=orphans).delete()

@@ -11,9 +11,9 @@ from kxsite.encoders.cache import Model, text_key
 from kxsite.files.pictures import PictureError, decode
 from kxsite.jobs.running import Run
 from mediaretrieval import curating, storage
-from mediaretrieval.models import Library
+from mediaretrieval.models import Item, Library
 from mediaretrieval.searching import ENCODED_SIDE
-from mediaretrieval.snapshot import published_entries, vector_cache
+from mediaretrieval.snapshot import shown_entries, vector_cache
 
 SENTENCES_A_BATCH = 256
 PICTURES_A_BATCH = 8
@@ -39,7 +39,8 @@ def encode(run: Run, library: Library) -> None:
 
 
 def _encode_sentences(run: Run, library: Library) -> None:
-    texts = {text_key(entry.text): entry.text for entry in published_entries(library)[0] if entry.text}
+    entries, _ = shown_entries(library)
+    texts = {text_key(text): text for entry in entries for text in [entry.text, *entry.passages] if text}
     if keys := vector_cache(library).missing(encoders.SentenceEncoder, texts):
         run.progress("Fetching the model for sentences", 0)
         model = encoders.sentences(download=True)
@@ -47,11 +48,12 @@ def _encode_sentences(run: Run, library: Library) -> None:
         def vectors(batch: list[str]) -> Batch:
             return batch, model.texts([texts[key] for key in batch])
 
-        _fill(run, library, model, _batches(run, "Reading the descriptions", keys, SENTENCES_A_BATCH, vectors))
+        _fill(run, library, model, _batches(run, "Reading the texts", keys, SENTENCES_A_BATCH, vectors))
 
 
 def _encode_pictures(run: Run, library: Library) -> None:
-    if keys := vector_cache(library).missing(encoders.PictureEncoder, published_entries(library)[1]):
+    digests = library.items.shown().filter(kind=Item.Kind.IMAGE).values_list("digest", flat=True)
+    if keys := vector_cache(library).missing(encoders.PictureEncoder, digests):
         run.progress("Fetching the model for pictures", 0)
         model = encoders.pictures(download=True)
         faults: list[PictureError] = []  # such as HEIC files, once their reader has been uninstalled

@@ -7,26 +7,24 @@ from django.core.exceptions import ValidationError
 
 from kxsite.files.pictures import READS_HEIC
 from kxsite.forms import ManyFilesField
-from mediaretrieval.admin.fields import read_tags
+from mediaretrieval.admin.fields import TextField, read_tags
 from mediaretrieval.images.annotation import Annotation, clean
 from mediaretrieval.importing.receiving import Sent
+from mediaretrieval.models import Item
 from mediaretrieval.searching import MAX_RESULTS, MAX_TEXT
 
 
-class ImagesForm(forms.Form):
+class FilesForm(forms.Form):
     upload = ManyFilesField(error_messages={"required": "Choose at least one file."})
     # The page's script fills this with each file's path, description and tags, in the order of the files.
     details = forms.JSONField(required=False, widget=forms.HiddenInput)
-    description = forms.CharField(label="Description for all", required=False, max_length=2000)
     tags = forms.CharField(
         label="Tags for all", required=False, max_length=2000, help_text='Such as: tower, "Paris, France"'
     )
-    credit = forms.CharField(required=False, max_length=500, help_text="For images that name none of their own.")
-    licence = forms.CharField(required=False, max_length=500)
 
+    kind: Item.Kind
     most_files = settings.DATA_UPLOAD_MAX_NUMBER_FILES
     most_bytes = settings.MAX_UPLOAD_BYTES
-    reads_heic = READS_HEIC
 
     def typed_fields(self) -> list[forms.BoundField]:
         return [field for field in self.visible_fields() if field.name != "upload"]
@@ -36,7 +34,7 @@ class ImagesForm(forms.Form):
         details = self.cleaned_data["details"] or [{}] * count
         if count and not (isinstance(details, list) and len(details) == count and all(map(_holds_texts, details))):
             raise ValidationError("The descriptions do not fit the files. Reload the page and choose the files again.")
-        return details
+        return details if count else []
 
     def sent(self) -> list[Sent]:
         pairs = zip(self.cleaned_data["upload"], self.cleaned_data["details"], strict=True)
@@ -46,26 +44,64 @@ class ImagesForm(forms.Form):
         return _annotation(self.cleaned_data)
 
 
-class NewLibraryForm(ImagesForm):
+class ImagesForm(FilesForm):
+    description = forms.CharField(label="Description for all", required=False, max_length=2000)
+    credit = forms.CharField(required=False, max_length=500, help_text="For images that name none of their own.")
+    licence = forms.CharField(required=False, max_length=500)
+
+    field_order = ["upload", "details", "title", "description", "tags", "credit", "licence"]
+    kind = Item.Kind.IMAGE
+    reads_heic = READS_HEIC
+
+
+class PagesForm(FilesForm):
+    upload = ManyFilesField(required=False)
+    addresses = TextField(
+        label="Addresses to fetch", required=False, max_length=1_000_000, help_text="One on each line."
+    )
+
+    field_order = ["upload", "details", "addresses", "title"]
+    kind = Item.Kind.PAGE
+
+    def clean(self) -> None:
+        if not self.errors and not self.cleaned_data["upload"] and not self.cleaned_data["addresses"]:
+            self.add_error("addresses", "Paste an address, or choose a file.")
+
+
+class TitledForm(FilesForm):
     title = forms.CharField(
         label="Library title", max_length=200, required=False, help_text="Left empty, it is the folder's or zip's name."
     )
 
-    field_order = ["upload", "title"]
-
     def library_title(self) -> str:
-        folder, slash, _ = self.sent()[0].path.partition("/")
+        folder, slash, _ = next((file.path for file in self.sent()), "").partition("/")
         name = folder.removesuffix(".zip") if slash or folder.endswith(".zip") else ""
         name = re.sub("[-_]", " ", name).strip()[:200]
-        return self.cleaned_data["title"] or name[:1].upper() + name[1:] or "Images"
+        return self.cleaned_data["title"] or name[:1].upper() + name[1:] or f"{self.kind.label}s"
 
 
-class MoreImagesForm(ImagesForm):
+class HoldBackForm(FilesForm):
     hold_back = forms.BooleanField(
         label="Hold them back",
         required=False,
         help_text="They stay unpublished, and out of searches, until you publish them.",
     )
+
+
+class NewLibraryForm(ImagesForm, TitledForm):
+    pass
+
+
+class MoreImagesForm(ImagesForm, HoldBackForm):
+    pass
+
+
+class NewPagesForm(PagesForm, TitledForm):
+    pass
+
+
+class MorePagesForm(PagesForm, HoldBackForm):
+    pass
 
 
 class AboutForm(forms.Form):

@@ -35,7 +35,7 @@ def group(run: Run, library: Library, afresh: bool) -> None:
         free = {pk: home for pk, (home, pinned) in now.items() if not pinned and before.get(pk) == (home, False)}
         _assign("cluster", {pk: homes.get(pk) for pk, home in free.items() if homes.get(pk) != home})
         if afresh:
-            library.items.filter(published=False, pinned=False).update(cluster=None)
+            library.items.withheld().filter(pinned=False).update(cluster=None)
         _delete_unused(library)
 
 
@@ -46,12 +46,12 @@ def _has_outgrown_its_clusters(library: Library, snapshot: Snapshot) -> bool:
 
 
 def _placements(library: Library) -> Placements:
-    rows = library.items.filter(published=True).values_list("pk", "cluster", "pinned")
+    rows = library.items.shown().values_list("pk", "cluster", "pinned")
     return {pk: (cluster, pinned) for pk, cluster, pinned in rows}
 
 
 def _groups(library: Library, snapshot: Snapshot, placements: Placements, afresh: bool) -> list[Group]:
-    items = Items.of(wordnet.load(), snapshot.entries, snapshot.sentences, snapshot.pictures)
+    items = Items.of(wordnet.load(), snapshot.entries, snapshot.sentences, snapshot.pictures, snapshot.passages)
     previous = Previous(
         clusters={pk: cluster for pk, (cluster, _) in placements.items() if cluster},
         pinned={pk for pk, (_, pinned) in placements.items() if pinned},

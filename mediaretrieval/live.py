@@ -10,12 +10,12 @@ from django.http import Http404, HttpRequest
 
 from kxsite.access import is_curator
 from kxsite.files import builds
-from mediaretrieval import curating
-from mediaretrieval.models import Library
+from mediaretrieval import curating, pages
+from mediaretrieval.models import Item, Library
 from mediaretrieval.ranking import Index
 from mediaretrieval.ranking.cluster_rank import NO_CLUSTER
 
-FORMAT = 1  # raise this with any change to what an Index holds
+FORMAT = 2  # raise this with any change to what an Index holds
 
 
 class NotReadyError(Exception):
@@ -69,7 +69,7 @@ def standing(library: Library, index: Index) -> Standing:
     version = library.build, library.revision, library.cluster_revision
     if (known := _standings.get(library.folder)) and known[0] == version:
         return known[1]
-    homes = dict(library.items.filter(published=True).values_list("pk", "cluster"))
+    homes = dict(library.items.shown().values_list("pk", "cluster"))
     ids = index.ids.tolist()
     found = Standing(
         visible=np.array([pk in homes for pk in ids], bool),
@@ -83,6 +83,8 @@ def what_is_missing(library: Library) -> str:
     """What searches have to do without for now, in words for a visitor."""
     without = "are found only by their descriptions and tags, not by what they show or by a photo"
     if not settings.PRETRAINED:
+        if library.items.shown().exists() and not library.items.shown().filter(kind=Item.Kind.IMAGE).exists():
+            return "Pretrained models are switched off, so pages are found by their words and by related words alone."
         return f"Pretrained models are switched off, so images {without}."
     if not library.unseen_images:
         return ""
@@ -92,7 +94,9 @@ def what_is_missing(library: Library) -> str:
 
 
 def catch_up(library: Library) -> None:
-    """Queue what a library lacks: a build of the current format, or vectors that could not be had before."""
+    """Queue what a library lacks: blocks or a build of the current version, or vectors that could not be had."""
+    if library.items.filter(extraction__version__lt=pages.VERSION).exists():
+        curating.queue_extracting(library)
     if (library.build and live_index(library) is None) or (settings.PRETRAINED and library.awaiting_vectors):
         curating.changed(library)
     elif library.build_revision < library.revision:

@@ -1,12 +1,21 @@
+import re
 from pathlib import Path
 from uuid import uuid4
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.templatetags.static import static
 from django.urls import reverse
 
 from kxsite.files.report import Note
+
+_SITE = re.compile(r"https?://(?:[^/?#]*@)?(\[[^/]*]|[^/?#:]*)")
+
+
+def site_of(address: str) -> str:
+    match = _SITE.match(address.lower())
+    return match[1] if match else ""
 
 
 class Library(models.Model):
@@ -84,9 +93,34 @@ class Cluster(models.Model):
         return self.curator_name or self.machine_name or f"Cluster {self.pk}"
 
 
+class ItemQuerySet(models.QuerySet["Item"]):
+    def shown(self) -> "ItemQuerySet":
+        """What visitors, searches and clusters see."""
+        return self.filter(self._has_content(), published=True)
+
+    def withheld(self) -> "ItemQuerySet":
+        return self.filter(~self._has_content() | models.Q(published=False))
+
+    def without_content(self) -> "ItemQuerySet":
+        return self.filter(~self._has_content())
+
+    def _has_content(self) -> models.Q:
+        """Keeping a block overrules the verdict that a page's content was not captured."""
+        is_rescued = models.Exists(Correction.objects.filter(item=models.OuterRef("pk"), kept=True))
+        return models.Q(status=Item.Status.READY) | models.Q(is_rescued, status=Item.Status.UNCAPTURED)
+
+
 class Item(models.Model):
     class Kind(models.TextChoices):
         IMAGE = "image"
+        PAGE = "page"
+
+    class Status(models.TextChoices):
+        READY = "ready"
+        WAITING = "waiting", "Waiting to be fetched"
+        FAILED = "failed", "Not fetched"
+        UNCAPTURED = "uncaptured", "Content not captured"
+        DUPLICATE = "duplicate", "Already here"
 
     library = models.ForeignKey(Library, models.CASCADE, related_name="items")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.IMAGE, editable=False)
@@ -95,6 +129,15 @@ class Item(models.Model):
     width = models.PositiveIntegerField(default=0, editable=False)
     height = models.PositiveIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    title = models.TextField(blank=True, editable=False)
+    submitted = models.TextField("submitted address", blank=True, editable=False)
+    address = models.TextField("final address", blank=True, editable=False)
+    status = models.CharField(max_length=10, choices=Status, default=Status.READY, editable=False)
+    problem = models.TextField(blank=True, editable=False, help_text="Why a page is not ready.")
+    last_upload = models.ForeignKey(
+        "Upload", models.SET_NULL, null=True, editable=False, related_name="+", help_text="The last to name this page."
+    )
 
     description = models.TextField(blank=True)
     tags = models.JSONField(default=list, blank=True, help_text="As people gave them, without machine suggestions.")
@@ -110,10 +153,18 @@ class Item(models.Model):
         Cluster, models.SET_NULL, null=True, editable=False, related_name="+", help_text="Whose name may quote it."
     )
 
+    objects = ItemQuerySet.as_manager()
+
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["library", "digest"], name="same_bytes_are_one_item")]
-        indexes = [models.Index(fields=["library", "published", "cluster"])]
+        # Many addresses may answer with the same consent wall, and each awaits its own copy.
+        constraints = [
+            models.UniqueConstraint(fields=["library", "digest", "submitted"], name="same_bytes_are_one_item")
+        ]
+        indexes = [
+            models.Index(fields=["library", "published", "cluster", "status", "kind"]),
+            models.Index(fields=["library", "submitted"]),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -122,16 +173,55 @@ class Item(models.Model):
         return reverse("libraries:item", args=[self.library.slug, self.pk])
 
     @property
+    def is_page(self) -> bool:
+        return self.kind == self.Kind.PAGE
+
+    @property
+    def site(self) -> str:
+        return site_of(self.address)
+
+    @property
     def caption(self) -> str:
+        if self.is_page:
+            return self.title or self.name
         return self.description or ", ".join(self.tags) or self.name
 
     @property
     def thumbnail_url(self) -> str:
+        if self.is_page:
+            return static("kx/page.svg")
         return reverse("libraries:rendition", args=[self.library.slug, self.pk, "thumbnail"])
 
     @property
     def preview_url(self) -> str:
         return reverse("libraries:rendition", args=[self.library.slug, self.pk, "preview"])
+
+
+class Extraction(models.Model):
+    """The blocks that the segmenter found in a page's original. They lie apart so that lists of items stay light."""
+
+    item = models.OneToOneField(Item, models.CASCADE, primary_key=True)
+    version = models.PositiveSmallIntegerField(help_text="The segmenter's.")
+    charset = models.TextField(blank=True, help_text="As the page's server named it.")
+    blocks = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Blocks of {self.item}"
+
+
+class Correction(models.Model):
+    """A curator's verdict on a block. Its key comes from the block's text, so it outlasts a new extraction."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="corrections")
+    key = models.CharField(max_length=40)
+    excerpt = models.TextField()
+    kept = models.BooleanField(null=True, help_text="Empty once undone, which leaves it to the segmenter.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "key"], name="one_verdict_a_block")]
+
+    def __str__(self) -> str:
+        return self.excerpt
 
 
 class Upload(models.Model):
@@ -141,6 +231,8 @@ class Upload(models.Model):
     key = models.UUIDField(default=uuid4, editable=False)
     title = models.TextField()
     files = models.JSONField(default=list, help_text="Each file's name and digest, and what was typed for it.")
+    kind = models.CharField(max_length=10, choices=Item.Kind, default=Item.Kind.IMAGE)
+    addresses = models.TextField(blank=True, help_text="Of pages to fetch, as they were pasted.")
     for_all = models.JSONField(default=dict, help_text="What was typed for all of the files.")
     publish = models.BooleanField(default=True)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -167,7 +259,7 @@ class Upload(models.Model):
             return "not read yet"
         skipped = sum(note["action"] == "skipped" for note in self.notes)
         counts = {"new": self.added, "updated": self.updated, "already there": self.unchanged, "skipped": skipped}
-        return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "no images"
+        return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or f"no {self.kind}s"
 
     @property
     def report(self) -> list[Note]:
@@ -213,12 +305,13 @@ class Edit(models.Model):
 
 
 class Change(models.Model):
-    """What an edit did to one item, cluster or suggestion. It is deleted with its subject."""
+    """What an edit did to one item, cluster, suggestion or block. It is deleted with its subject."""
 
     edit = models.ForeignKey(Edit, models.CASCADE, related_name="changes")
     item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="+")
     cluster = models.ForeignKey(Cluster, models.CASCADE, null=True, related_name="+")
     suggestion = models.ForeignKey(TagSuggestion, models.CASCADE, null=True, related_name="+")
+    correction = models.ForeignKey(Correction, models.CASCADE, null=True, related_name="+")
     before = models.JSONField(help_text="The fields that changed, by name.")
     after = models.JSONField()
 
@@ -226,5 +319,5 @@ class Change(models.Model):
         return str(self.subject)
 
     @property
-    def subject(self) -> Item | Cluster | TagSuggestion | None:
-        return self.item or self.cluster or self.suggestion
+    def subject(self) -> Item | Cluster | TagSuggestion | Correction | None:
+        return self.item or self.cluster or self.suggestion or self.correction

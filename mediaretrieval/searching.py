@@ -12,6 +12,7 @@ from kxsite.files.pictures import MAX_QUERY_PIXELS, PictureError, decode
 from mediaretrieval import browsing, ranking
 from mediaretrieval.live import NotReadyError, live_index, standing
 from mediaretrieval.models import Cluster, Item, Library
+from mediaretrieval.ranking.snippets import Snippet
 
 MAX_TEXT = 2000
 MAX_RESULTS = 600
@@ -29,6 +30,7 @@ class Result:
     item: Item
     score: float
     reasons: list[str]
+    snippet: Snippet | None  # of a page
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,14 @@ class Found:
 
 
 def search(
-    library: Library, text: str = "", photo: bytes | None = None, like: Item | None = None, limit: int = 10
+    library: Library,
+    text: str = "",
+    photo: bytes | None = None,
+    like: Item | None = None,
+    limit: int = 10,
+    kind: Item.Kind | None = None,
 ) -> Found:
-    """The photo is only ever held in memory."""
+    """Images and pages together, unless `kind` names one. The photo is only ever held in memory."""
     if (index := live_index(library)) is None:
         if browsing.shown(library).exists():
             raise NotReadyError(f"{library.title} is being prepared. Try again in a moment.")
@@ -67,12 +74,13 @@ def search(
         like=like.pk if like else None,
         clusters=now.clusters,
         visible=now.visible,
+        kind=kind,
         method=library.method,
         limit=limit,
         encoders=encoders.downloaded() if settings.PRETRAINED else None,
     )
     items = browsing.shown(library).select_related("cluster").in_bulk([hit.id for hit in found.hits])
-    results = [Result(items[hit.id], hit.score, hit.reasons) for hit in found.hits if hit.id in items]
+    results = [Result(items[hit.id], hit.score, hit.reasons, hit.snippet) for hit in found.hits if hit.id in items]
     return Found(results, has_more=found.total > limit)
 
 

@@ -15,6 +15,7 @@ from mediaretrieval.models import Library
 
 # Lists the samples in scikit-image's wheel that its documentation calls CC0 or public domain.
 DEMO_SHEET = Path(__file__).parent / "demo.csv"
+DEMO_PAGES = Path(__file__).parent / "demo_pages"
 
 
 def catch_up(**_: Any) -> None:
@@ -26,18 +27,22 @@ def catch_up(**_: Any) -> None:
 
 @transaction.atomic
 def load_demo(**_: Any) -> None:
-    if (package := find_spec("skimage")) is None or package.origin is None:
-        return
-    about = "Public-domain samples from scikit-image, with model-written descriptions and tags."
+    about = "Public-domain pictures from scikit-image. Their descriptions and tags, and the pages, are model-written."
     library, is_new = Library.objects.get_or_create(
-        slug="sample-pictures", defaults={"title": "Pictures (sample)", "description": about, "is_public": True}
+        slug="samples", defaults={"title": "Pictures and pages (sample)", "description": about, "is_public": True}
     )
-    if is_new:
+    if not is_new:
+        return
+    receiving.queue_import(receiving.receive_pages(library, map(_sent, sorted(DEMO_PAGES.iterdir())), "", Annotation()))
+    if (package := find_spec("skimage")) and package.origin:
         receiving.queue_import(receiving.receive(library, _samples(Path(package.origin).parent / "data"), Annotation()))
 
 
 def _samples(folder: Path) -> Iterator[receiving.Sent]:
     with DEMO_SHEET.open(encoding="utf-8", newline="") as sheet:
         names = [row["file"] for row in csv.DictReader(sheet)]
-    for path in filter(Path.exists, [*(folder / name for name in names), DEMO_SHEET]):
-        yield receiving.Sent(path.name, io.BytesIO(path.read_bytes()))
+    return map(_sent, filter(Path.exists, [*(folder / name for name in names), DEMO_SHEET]))
+
+
+def _sent(path: Path) -> receiving.Sent:
+    return receiving.Sent(path.name, io.BytesIO(path.read_bytes()))

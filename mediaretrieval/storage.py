@@ -1,5 +1,6 @@
 """Where an item's original and renditions lie in its library's folder."""
 
+import hashlib
 from pathlib import Path
 
 from mediaretrieval.models import Library
@@ -8,8 +9,16 @@ from mediaretrieval.models import Library
 RENDITIONS = {"thumbnail": 480, "preview": 1600}
 
 
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def originals_folder(library: Library) -> Path:
+    return library.folder / "originals"
+
+
 def original_path(library: Library, digest: str) -> Path:
-    return library.folder / "originals" / digest
+    return originals_folder(library) / digest
 
 
 def rendition_name(digest: str, size: str) -> str:
@@ -27,7 +36,10 @@ def move_in(library: Library, source: Path, digest: str) -> None:
         (source / path.name).replace(path)
 
 
-def remove_files(library: Library, digest: str) -> None:
+def remove_unused(library: Library, digest: str) -> None:
+    """Pages may share an original, and one that was never fetched has none."""
+    if not digest or library.items.filter(digest=digest).exists():
+        return
     for path in _paths(library, digest):
         path.unlink(missing_ok=True)
 

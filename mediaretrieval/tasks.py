@@ -1,14 +1,27 @@
 from kxsite.jobs.running import JobError, Run, handler
 from mediaretrieval import building, curating, encoding, grouping, suggesting
+from mediaretrieval.collecting.capturing import extract_again
+from mediaretrieval.collecting.fetching import fetch_waiting
+from mediaretrieval.collecting.saving import import_pages
 from mediaretrieval.importing.saving import import_upload
-from mediaretrieval.models import Library, Upload
+from mediaretrieval.models import Item, Library, Upload
 
 
 @handler(curating.IMPORT_JOB)
-def import_images(run: Run) -> None:
+def import_files(run: Run) -> None:
     if (upload := Upload.objects.filter(pk=run.arguments["upload"]).first()) is None:
         raise JobError("The upload has been discarded.")
-    import_upload(run, upload)
+    (import_pages if upload.kind == Item.Kind.PAGE else import_upload)(run, upload)
+
+
+@handler(curating.FETCH_JOB)
+def fetch(run: Run) -> None:
+    fetch_waiting(run, _library(run))
+
+
+@handler(curating.EXTRACT_JOB)
+def extract(run: Run) -> None:
+    extract_again(run, _library(run))
 
 
 @handler(curating.INDEX_JOB)

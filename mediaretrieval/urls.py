@@ -1,12 +1,13 @@
 from django.urls import path
 
-from mediaretrieval.views import clusters, items, managing, search
+from mediaretrieval.views import clusters, items, managing, pages, search
 
 app_name = "libraries"
 # Names that are not a library's start with "~", which no slug can.
 urlpatterns = [
     path("", search.index, name="index"),
     path("~upload/", managing.upload, name="upload"),
+    path("~pages/", pages.start_library, name="upload_pages"),
     path("<slug:slug>/", search.search, name="search"),
     path("<slug:slug>/clusters/", clusters.all_clusters, name="clusters"),
     path("<slug:slug>/clusters/none", clusters.unclustered, name="unclustered"),
@@ -15,7 +16,11 @@ urlpatterns = [
     path("<slug:slug>/items/<int:pk>/<slug:size>.webp", items.rendition, name="rendition"),
     path("<slug:slug>/items/<int:pk>/original", items.original, name="original"),
     path("<slug:slug>/items/<int:pk>/change", items.change, name="change_item"),
+    path("<slug:slug>/items/<int:pk>/retry", pages.retry, name="retry_page"),
+    path("<slug:slug>/items/<int:pk>/copy", pages.replace, name="replace_page"),
     path("<slug:slug>/manage/", managing.manage, name="manage"),
+    path("<slug:slug>/manage/pages", pages.add, name="add_pages"),
+    path("<slug:slug>/manage/without-content", pages.without_content, name="without_content"),
     path("<slug:slug>/manage/change", managing.change, name="change"),
     path("<slug:slug>/manage/uploads/<int:pk>", managing.report, name="report"),
 ]

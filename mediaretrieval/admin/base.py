@@ -34,7 +34,7 @@ def thumbnail(item: Item, alt: str) -> str:
 
 
 def captioned(item: Item) -> str:
-    return format_html('{}<span class="item-name">{}</span>', thumbnail(item, ""), item.name)
+    return format_html('{}<span class="item-name">{}</span>', thumbnail(item, ""), item.title or item.name)
 
 
 def row_button(action: str, pk: int, text: str, label: str) -> str:

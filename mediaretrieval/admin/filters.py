@@ -4,11 +4,11 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
-from django.db.models import Func, QuerySet, TextField, Value
+from django.db.models import Func, Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat, StrIndex
 from django.http import HttpRequest
 
-from mediaretrieval.models import Change, Cluster, Item
+from mediaretrieval.models import Change, Cluster, Correction, Item
 
 
 class TagLines(Func):
@@ -65,9 +65,15 @@ class EditsOfItemFilter(ChosenRowFilter):
     model: Any = Item
 
     def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
-        return queryset.filter(pk__in=Change.objects.filter(**{self.parameter_name: self.value()}).values("edit"))
+        return queryset.filter(pk__in=Change.objects.filter(self.changes()).values("edit"))
+
+    def changes(self) -> Q:
+        return Q(item=self.value()) | Q(correction__in=Correction.objects.filter(item=self.value()))
 
 
 class EditsOfClusterFilter(EditsOfItemFilter):
     title = parameter_name = "cluster"
     model = Cluster
+
+    def changes(self) -> Q:
+        return Q(cluster=self.value())

@@ -14,7 +14,13 @@ from mediaretrieval.editing import undoing
 from mediaretrieval.models import Edit
 
 MOST_CHANGES_SHOWN = 100
-LABELS = {"cluster_id": "cluster", "merged_into_id": "merged into", "curator_name": "name", "state": "suggestion"}
+LABELS = {
+    "cluster_id": "cluster",
+    "merged_into_id": "merged into",
+    "curator_name": "name",
+    "state": "suggestion",
+    "kept": "block kept",
+}
 
 
 @admin.register(Edit)
@@ -59,11 +65,14 @@ class EditAdmin(CurationAdmin):
 
 def _rows(edit: Edit) -> Iterator[dict[str, Any]]:
     cluster_names = {cluster.pk: cluster.name for cluster in edit.library.clusters.all()}
-    changes = edit.changes.select_related("item__library", "cluster", "suggestion__item__library").order_by("pk")
+    changes = edit.changes.select_related(
+        "item__library", "cluster", "suggestion__item__library", "correction__item__library"
+    ).order_by("pk")
     for change in changes[:MOST_CHANGES_SHOWN]:
+        part = change.suggestion or change.correction
         for field in change.after:
             yield {
-                "item": change.suggestion.item if change.suggestion else change.item,
+                "item": part.item if part else change.item,
                 "subject": change.subject,
                 "field": LABELS.get(field, field),
                 "before": _shown(field, change.before[field], cluster_names),

@@ -1,5 +1,6 @@
 """The list of items, edited in place or in bulk."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -7,10 +8,12 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.db.models.functions import Concat, Lower
 from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
 from mediaretrieval import curating
 from mediaretrieval.admin.base import CurationAdmin, announce, captioned, curator, link, list_url
+from mediaretrieval.admin.blocks import blocks_page
 from mediaretrieval.admin.clusters import in_use
 from mediaretrieval.admin.fields import TagsField, TextField
 from mediaretrieval.admin.filters import ClusterFilter, TagFilter, TagLines
@@ -64,17 +67,21 @@ class ItemAdmin(CurationAdmin):
     form = ItemForm
     list_display = ["picture", "description", "tags", "placement", "published"]
     list_editable = ["description", "tags", "published"]
-    list_filter = ["library", TagFilter, ClusterFilter, "published", "pinned"]
-    search_fields = ["name", "description", "tag_lines"]
-    search_help_text = "Searches names, descriptions and tags."
+    list_filter = ["library", "kind", "status", TagFilter, ClusterFilter, "published", "pinned"]
+    search_fields = ["name", "title", "submitted", "address", "description", "tag_lines"]
+    search_help_text = "Searches names, titles, addresses, descriptions and tags."
     fields = ["preview", "description", "tags", "credit", "licence", "published", "placement", "pinned"]
     readonly_fields = ["preview", "placement"]
-    when_empty = "No items yet. Go back to the site and upload some pictures."
+    when_empty = "No items yet. Go back to the site and add some pictures or pages."
     actions = ["add_tags", "remove_tags", "move", "pin", "unpin", "publish", "unpublish", "delete_selected"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Item]:
         items = super().get_queryset(request).select_related("library", "cluster")
         return items.alias(tag_lines=TagLines("tags"))
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(partial(blocks_page, self))
+        return [path("<int:pk>/blocks/", view, name="mediaretrieval_item_blocks"), *super().get_urls()]
 
     def get_changelist_form(self, request: HttpRequest, **options: Any) -> Any:
         return ItemRowForm
@@ -83,14 +90,17 @@ class ItemAdmin(CurationAdmin):
     def picture(self, item: Item) -> str:
         return captioned(item)
 
-    @admin.display(description="Picture")
+    @admin.display(description="Content")
     def preview(self, item: Item) -> str:
+        if item.is_page:
+            return link(reverse("admin:mediaretrieval_item_blocks", args=[item.pk]), f"Blocks of {item.caption}")
         return format_html('<img class="preview" src="{}" alt="">', item.preview_url)
 
     @admin.display(description="Cluster", ordering="cluster_id")
     def placement(self, item: Item) -> str:
         url = list_url("item", library__id__exact=item.library_id, cluster=item.cluster_id or "")
-        name = link(url, item.cluster) if item.cluster else "None"
+        nowhere = "None" if item.status == Item.Status.READY else item.get_status_display()
+        name = link(url, item.cluster) if item.cluster else nowhere
         return format_html('{} <span class="badge">pinned</span>', name) if item.pinned else name
 
     def save_model(self, request: HttpRequest, obj: Item, form: Any, change: bool) -> None:

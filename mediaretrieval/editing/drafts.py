@@ -10,7 +10,7 @@ from django.db import connection
 from django.db.models import QuerySet
 
 from mediaretrieval import curating
-from mediaretrieval.models import Change, Cluster, Edit, Item, Library, TagSuggestion
+from mediaretrieval.models import Change, Cluster, Correction, Edit, Item, Library, TagSuggestion
 
 Values = dict[str, Any]  # a row's values, by attribute name
 
@@ -19,6 +19,7 @@ SUBJECTS: dict[Any, tuple[str, str]] = {
     Item: ("item_id", "library"),
     Cluster: ("cluster_id", "library"),
     TagSuggestion: ("suggestion_id", "item__library"),
+    Correction: ("correction_id", "item__library"),
 }
 
 

@@ -1,6 +1,5 @@
 """Sort an upload's files into pictures and sheets, and make the pictures' renditions beside them."""
 
-import hashlib
 import io
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -70,7 +69,7 @@ def _take_sheet(contents: Contents, member: Member) -> None:
 
 
 def _take_picture(contents: Contents, member: Member, upload: Upload) -> Arrival:
-    digest = hashlib.sha256(member.data).hexdigest()
+    digest = storage.digest_of(member.data)
     if digest not in contents.arrivals:
         picture = decode(member.data, max(storage.RENDITIONS.values()))
         if not (upload.folder / digest).exists():

@@ -1,13 +1,13 @@
 """The job that turns an upload into items. Run again after a crash, it adds nothing twice."""
 
-import shutil
 from collections import defaultdict
 from dataclasses import asdict, dataclass, field
 
 from kxsite.files.report import Note
-from kxsite.jobs.running import JobError, Run
+from kxsite.jobs.running import Run
 from mediaretrieval import curating, storage
 from mediaretrieval.images.annotation import Annotation
+from mediaretrieval.importing import receiving
 from mediaretrieval.importing.annotating import annotate_again, layered
 from mediaretrieval.importing.matching import Paths, match
 from mediaretrieval.importing.reading import Arrival, Contents, read
@@ -15,8 +15,6 @@ from mediaretrieval.models import Item, Library, Upload
 
 ITEMS_A_TRANSACTION = 200
 READING_SHARE = 0.95
-MAX_NOTES = 20_000
-CAUSES_SHOWN = 5
 ANNOTATION_FIELDS = ["description", "tags", "credit", "licence"]
 
 
@@ -31,11 +29,8 @@ def import_upload(run: Run, upload: Upload) -> None:
             with run.publishing():
                 saver.save(digests[start : start + ITEMS_A_TRANSACTION])
         with run.publishing():
-            saver.finish()
-    shutil.rmtree(upload.folder, ignore_errors=True)
-    if not upload.added + upload.updated + upload.unchanged:
-        causes = [str(note) for note in upload.report[:CAUSES_SHOWN]] or ["The upload holds no images."]
-        raise JobError("\n".join(["Nothing was loaded.", *causes]))
+            receiving.mark_read(upload, contents.notes + saver.notes)
+    receiving.close(upload)
 
 
 def _all_that_is_said(library: Library, contents: Contents) -> dict[str, list[Annotation]]:
@@ -43,7 +38,7 @@ def _all_that_is_said(library: Library, contents: Contents) -> dict[str, list[An
     said = defaultdict(list, {digest: arrival.said for digest, arrival in contents.arrivals.items()})
     if not contents.sheets:
         return said
-    earlier = library.items.values_list("name", "imported", "digest").iterator()
+    earlier = library.items.filter(kind=Item.Kind.IMAGE).values_list("name", "imported", "digest").iterator()
     places = [
         Paths((path, arrival.digest) for arrival in contents.arrivals.values() for path in arrival.paths),
         Paths((path, digest) for name, imported, digest in earlier for path in imported.get("paths", [name])),
@@ -80,16 +75,6 @@ class _Saver:
         self.upload.unchanged += len(known) - len(updated)
         if new or updated:
             curating.changed(library)
-
-    def finish(self) -> None:
-        notes = sorted(self.contents.notes + self.notes, key=lambda note: note.action != "skipped")
-        if len(notes) > MAX_NOTES:
-            notes[MAX_NOTES:] = [
-                Note(notes[MAX_NOTES].action, str(self.upload), f"{len(notes) - MAX_NOTES} more notes")
-            ]
-        self.upload.notes, self.upload.is_read = [asdict(note) for note in notes], True
-        self.upload.files, self.upload.for_all = [], {}
-        self.upload.save(force_update=True)
 
     def _new_item(self, arrival: Arrival) -> Item:
         annotation = asdict(layered(arrival.embedded, self.said[arrival.digest], Annotation(**self.upload.for_all)))

@@ -21,7 +21,7 @@ def all_clusters(request: HttpRequest, slug: str) -> HttpResponse:
         "library": library,
         "page": page,
         "tiles": browsing.tiles(library, page),
-        "loose": browsing.shown(library).filter(cluster=None).count(),
+        "loose": browsing.holdings(browsing.shown(library).filter(cluster=None)),
         "missing": what_is_missing(library),
     }
     return render(request, "libraries/clusters.html", context)
@@ -44,6 +44,12 @@ def unclustered(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _members(request: HttpRequest, library: Library, cluster: Cluster | None) -> HttpResponse:
-    page = Paginator(browsing.shown(library).filter(cluster=cluster), ITEMS_A_PAGE).get_page(request.GET.get("page"))
-    context = {"library": library, "cluster": cluster, "heading": cluster or "In no cluster", "page": page}
+    members = browsing.shown(library).filter(cluster=cluster)
+    context = {
+        "library": library,
+        "cluster": cluster,
+        "heading": cluster or "In no cluster",
+        "holdings": browsing.holdings(members),
+        "page": Paginator(members, ITEMS_A_PAGE).get_page(request.GET.get("page")),
+    }
     return render(request, "libraries/cluster.html", context)

@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from django.contrib import messages
 from django.contrib.auth.models import User
+from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.cache import get_conditional_response
@@ -14,21 +15,27 @@ from django.views.decorators.http import require_POST, require_safe
 from kxsite.access import curator_required, is_curator
 from kxsite.files.pictures import RENDITION_MEDIA_TYPE
 from mediaretrieval import curating, searching, storage
+from mediaretrieval.blocks import blocks_of
 from mediaretrieval.editing.items import set_published
 from mediaretrieval.live import NotReadyError
 from mediaretrieval.models import Item
 
 ALIKE = 8
+BLOCKS_A_PAGE = 500
 
 
 @require_safe
 def item(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     found = _visible_item(request, slug, pk)
+    is_shown = _is_shown(found)
     try:
-        alike = searching.search(found.library, like=found, limit=ALIKE).results if found.published else []
+        alike = searching.search(found.library, like=found, limit=ALIKE).results if is_shown else []
     except NotReadyError:
         alike = []
-    return render(request, "libraries/item.html", {"library": found.library, "item": found, "results": alike})
+    context = {"library": found.library, "item": found, "is_shown": is_shown, "results": alike}
+    if found.is_page:
+        return render(request, "libraries/page.html", context | _text_of(found, request))
+    return render(request, "libraries/item.html", context)
 
 
 @require_safe
@@ -48,6 +55,8 @@ def rendition(request: HttpRequest, slug: str, pk: int, size: str) -> HttpRespon
 @cache_control(private=True, no_cache=True)
 def original(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
     found = _visible_item(request, slug, pk)
+    if not found.digest:
+        raise Http404
     path = storage.original_path(found.library, found.digest)
     return _file(path, as_attachment=True, filename=found.name, content_type="application/octet-stream")
 
@@ -70,9 +79,25 @@ def change(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 def _visible_item(request: HttpRequest, slug: str, pk: int) -> Item:
     found = get_object_or_404(Item.objects.select_related("library", "cluster"), library__slug=slug, pk=pk)
-    if not (found.published and found.library.is_public or is_curator(request.user)):
+    if not (is_curator(request.user) or found.library.is_public and _is_shown(found)):
         raise Http404
     return found
+
+
+def _is_shown(item: Item) -> bool:
+    return Item.objects.shown().filter(pk=item.pk).exists() if item.is_page else item.published
+
+
+def _text_of(page: Item, request: HttpRequest) -> dict[str, Any]:
+    blocks = blocks_of(page)
+    kept, only_kept = [block for block in blocks if block.kept], request.GET.get("blocks") == "kept"
+    return {
+        "has_content": not Item.objects.without_content().filter(pk=page.pk).exists(),
+        "page": Paginator(kept if only_kept else blocks, BLOCKS_A_PAGE).get_page(request.GET.get("page")),
+        "only_kept": only_kept,
+        "kept": len(kept),
+        "dropped": len(blocks) - len(kept),
+    }
 
 
 def _file(path: Path, **options: Any) -> FileResponse:

@@ -3,7 +3,6 @@
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -42,19 +41,24 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     jobs_panel = panel_url(library.job_subject)
     library.refresh_from_db()  # a job that ended just now is not one that the panel will announce
     sizes = browsing.cluster_sizes(library)
-    counts = library.items.aggregate(
-        shown=Count("pk", filter=Q(published=True)), hidden=Count("pk", filter=Q(published=False))
-    )
+    counts = {
+        "shown": browsing.holdings(browsing.shown(library)),
+        "hidden": library.items.filter(published=False).count(),
+        "clusters": len(sizes),
+        "without_content": library.items.without_content().count(),
+    }
     context = {
         "jobs_panel": jobs_panel,
         "library": library,
         "form": form,
         "about": AboutForm(initial=vars(library), auto_id="about_%s"),
-        "counts": counts | {"clusters": len(sizes)},
+        "counts": counts,
         "tiles": browsing.tiles(library, sizes[:CLUSTERS_SHOWN]),
         "missing": what_is_missing(library),
         "can_encode": settings.PRETRAINED and library.encoder_failure,
-        "uploads": Paginator(library.uploads.defer("files"), UPLOADS_A_PAGE).get_page(request.GET.get("page")),
+        "uploads": Paginator(library.uploads.defer("files", "addresses"), UPLOADS_A_PAGE).get_page(
+            request.GET.get("page")
+        ),
     }
     return render(request, "libraries/manage.html", context)
 

@@ -76,4 +76,5 @@ def _found(library: Library, asked: dict[str, Any], like: Item | None) -> dict[s
 def _everything(library: Library, view: str, page: str | None) -> dict[str, Any]:
     if view == "clusters" and (sizes := browsing.cluster_sizes(library)):
         return {"tiles": browsing.tiles(library, sizes[:PAGE])}
-    return {"page": Paginator(browsing.shown(library).order_by("-pk"), PAGE).get_page(page)}
+    items = browsing.shown(library)
+    return {"page": Paginator(items.order_by("-pk"), PAGE).get_page(page), "holdings": browsing.holdings(items)}

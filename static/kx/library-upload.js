@@ -7,6 +7,7 @@ const NOT_A_PICTURE = /\.(zip|gz|tgz|tar|csv|tsv|xlsx)$/i;
 const HIDDEN = /(^|\/)\./;
 
 const drop = document.getElementById("drop");
+const takesPages = drop.dataset.kind === "page";
 const form = drop.closest("form");
 const list = document.getElementById("chosen");
 const tally = document.getElementById("chosen-tally");
@@ -45,7 +46,7 @@ function rowFor(key) {
     input.ariaLabel = `${input.dataset.field === "tags" ? "Tags" : "Description"} of ${details.path}`;
     input.addEventListener("input", () => (details[input.dataset.field] = input.value));
   }
-  if (NOT_A_PICTURE.test(file.name)) row.querySelectorAll("canvas, input").forEach((part) => part.remove());
+  if (takesPages || NOT_A_PICTURE.test(file.name)) row.querySelectorAll("canvas, input").forEach((part) => part.remove());
   // One at a time, as each photo is decoded at its full size.
   else drawing = drawing.then(() => draw(row.querySelector("canvas"), file));
   return row;

@@ -186,6 +186,8 @@ def test_the_demo_is_public_credited_and_searchable(client, run_jobs):
     startup.load_demo()
     run_jobs()
     library = Library.objects.get()
-    assert library.uploads.get().outcome == "15 new"
-    assert all(item.credit and item.licence in ("CC0", "Public domain") for item in library.items.all())
+    assert [upload.outcome for upload in library.uploads.all()] == ["15 new", "12 new"]
+    assert all(item.credit and item.licence in ("CC0", "Public domain") for item in library.items.filter(kind="image"))
     assert found(client, "feline", library.slug)[0] == "chelsea.png"
+    together = client.get(library.get_absolute_url(), {"q": "espresso"}).context["results"]
+    assert {"coffee.png", "pulling-espresso.html"} <= {result.item.name for result in together}

@@ -1,0 +1,1 @@
+"""From saved files, addresses and bookmarks to the pages of a library."""

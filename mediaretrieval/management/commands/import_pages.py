@@ -1,0 +1,41 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from kxsite.files.originals import files_under
+from kxsite.files.report import Note
+from mediaretrieval.images.annotation import Annotation, clean
+from mediaretrieval.importing import receiving
+from mediaretrieval.management.importing import ImportCommand, check_exist, check_hold_files, opened, printable
+from mediaretrieval.models import Item, Library, Upload
+
+
+class Command(ImportCommand):
+    help = "Adds web pages to a library, new or existing, and clusters them."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        about = "a saved page, a bookmark export, a folder, a .gz, a .zip or a URL"
+        parser.add_argument("sources", nargs="+", metavar="path", help=about)
+
+    def handle(self, *args: Any, slug: str, sources: list[str], **options: Any) -> None:
+        addresses = clean("\n".join(source for source in sources if "://" in source))
+        paths = [Path(source) for source in sources if "://" not in source]
+        check_exist(paths)
+        if not addresses:
+            check_hold_files(paths)
+
+        def receive(library: Library, unreadable: list[Note]) -> Upload:
+            files = (receiving.Sent(name, content) for name, _, content in opened(files_under(paths), unreadable))
+            return receiving.receive_pages(library, files, addresses, Annotation(), publish=not options["hold_back"])
+
+        self._report_on_content(self.add_to(slug, receive, options["public"]))
+
+    def _report_on_content(self, upload: Upload) -> None:
+        pages = Item.objects.filter(last_upload=upload)
+        for page in pages.without_content():
+            self.stdout.write(printable(f"{page.get_status_display()}: {page.submitted or page.name}: {page.problem}"))
+        if pages.without_content().exclude(status=Item.Status.DUPLICATE).count() == pages.count():
+            raise CommandError("None of these pages has content. Import an address again, or upload a saved copy.")

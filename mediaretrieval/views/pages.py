@@ -1,0 +1,81 @@
+"""Web pages: adding them, those without content, and one page's blocks."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from kxsite.access import curator_required
+from kxsite.forms import free_slug
+from mediaretrieval import curating
+from mediaretrieval.collecting.capturing import MAX_PAGE_BYTES, PageError, replace_copy
+from mediaretrieval.editing.wording import counted
+from mediaretrieval.forms import MorePagesForm, NewPagesForm, PagesForm
+from mediaretrieval.importing import receiving
+from mediaretrieval.models import Item, Library
+
+PAGES_LISTED = 50
+
+
+@curator_required
+def start_library(request: HttpRequest) -> HttpResponse:
+    form = NewPagesForm(request.POST, request.FILES) if request.method == "POST" else NewPagesForm()
+    if not form.is_valid():
+        return render(request, "libraries/add_pages.html", {"form": form})
+    title = form.library_title()
+    return _take(Library.objects.create(title=title, slug=free_slug(Library.objects.all(), title, "pages")), form)
+
+
+@curator_required
+def add(request: HttpRequest, slug: str) -> HttpResponse:
+    library = get_object_or_404(Library, slug=slug)
+    form = MorePagesForm(request.POST, request.FILES) if request.method == "POST" else MorePagesForm()
+    if not form.is_valid():
+        return render(request, "libraries/add_pages.html", {"library": library, "form": form})
+    return _take(library, form)
+
+
+@curator_required
+def without_content(request: HttpRequest, slug: str) -> HttpResponse:
+    library = get_object_or_404(Library, slug=slug)
+    if request.method == "POST":
+        count = curating.fetch_again(library, library.items.exclude(status=Item.Status.DUPLICATE))
+        messages.success(request, f"{counted(count, 'page')} will be fetched again.")
+        return redirect("libraries:manage", slug)
+    page = Paginator(library.items.without_content(), PAGES_LISTED).get_page(request.GET.get("page"))
+    return render(request, "libraries/without_content.html", {"library": library, "page": page})
+
+
+@curator_required
+@require_POST
+def retry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    page = _page(slug, pk)
+    curating.fetch_again(page.library, Item.objects.filter(pk=pk))
+    return redirect(page)
+
+
+@curator_required
+@require_POST
+def replace(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    page = _page(slug, pk)
+    if (file := request.FILES.get("copy")) is None:
+        messages.error(request, "Choose the saved page first.")
+        return redirect(page)
+    try:
+        replace_copy(page, file.name or "", file.read(MAX_PAGE_BYTES + 1))
+    except PageError as error:
+        messages.error(request, f"{file.name} was not taken: {str(error).rstrip('.')}.")
+    else:
+        messages.success(request, f"The page now has the content of {file.name}.")
+    return redirect(page)
+
+
+def _page(slug: str, pk: int) -> Item:
+    return get_object_or_404(Item.objects.select_related("library"), library__slug=slug, pk=pk, kind=Item.Kind.PAGE)
+
+
+def _take(library: Library, form: PagesForm) -> HttpResponse:
+    addresses, publish = form.cleaned_data["addresses"], not form.cleaned_data.get("hold_back")
+    receiving.queue_import(receiving.receive_pages(library, form.sent(), addresses, form.for_all(), publish))
+    return redirect("libraries:manage", library.slug)

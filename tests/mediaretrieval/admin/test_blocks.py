@@ -1,0 +1,43 @@
+from django.urls import reverse
+
+from mediaretrieval import pages
+from mediaretrieval.blocks import blocks_of
+from mediaretrieval.editing.undoing import undo
+from mediaretrieval.live import catch_up
+from mediaretrieval.models import Edit, Extraction, Item
+from tests.mediaretrieval.websites import PURR, SHELL, found_pages, send_pages
+
+
+def flip(client, verb, words):
+    page = Item.objects.get()
+    key = next(block.key for block in blocks_of(page) if words in block.text)
+    return client.post(reverse("admin:mediaretrieval_item_blocks", args=[page.pk]), {verb: key}, follow=True)
+
+
+def test_flips_change_the_search_outlast_a_new_extraction_and_can_be_undone_apart(curator, run_jobs, monkeypatch):
+    send_pages({"purr.html": PURR})
+    run_jobs()
+    flip(curator, "drop", "cheetahs")
+    assert "corrected" in flip(curator, "keep", "Advertise").text
+    monkeypatch.setattr(pages, "VERSION", pages.VERSION + 1)
+    catch_up(Item.objects.get().library)
+    run_jobs()
+    assert Extraction.objects.get().version == pages.VERSION
+    assert [len(found_pages(curator, words)) for words in ('"cheetahs"', '"advertise"')] == [0, 1]
+    dropping = Edit.objects.last()
+    assert "Lions cannot purr" in curator.get(reverse("admin:mediaretrieval_edit_change", args=[dropping.pk])).text
+    undo(dropping, curator.user)
+    run_jobs()
+    assert [len(found_pages(curator, words)) for words in ('"cheetahs"', '"advertise"')] == [1, 1]
+
+
+def test_keeping_a_block_rescues_a_page_whose_content_was_not_captured(curator, outsider, run_jobs):
+    send_pages({"shell.html": SHELL})
+    run_jobs()
+    flip(outsider, "keep", "Greyhounds")
+    assert not Edit.objects.exists()
+    flip(curator, "keep", "Greyhounds")
+    run_jobs()
+    assert found_pages(outsider, "greyhound") == ["Kennel"]
+    undo(Edit.objects.get(), curator.user)
+    assert found_pages(outsider, "greyhound") == []
