@@ -10,11 +10,14 @@ from django.db.models import F
 from django.utils import timezone
 
 from kxsite.files import originals
+from kxsite.jobs.models import Job
 from kxsite.jobs.queue import cancel_all, enqueue
-from rdfsearch.models import Dataset, SourceFile
+from rdfsearch.models import Dataset, Evaluation, SourceFile
 
 BUILD_JOB = "rdfsearch.build"
 PICTURES_JOB = "rdfsearch.pictures"
+EVALUATION_JOB = "rdfsearch.evaluation"
+TRIAL_JOB = "rdfsearch.trial"
 State = SourceFile.State
 
 
@@ -121,6 +124,16 @@ def queue_build(dataset: Dataset) -> None:
 
 def queue_pictures(dataset: Dataset) -> None:
     enqueue(PICTURES_JOB, dataset.job_subject, f"Fetch pictures for {dataset.title}"[:200], {"dataset": dataset.pk})
+
+
+@transaction.atomic
+def queue_evaluation(dataset: Dataset, protocol: Evaluation.Protocol) -> None:
+    """Does nothing while the same one is under way."""
+    _lock(dataset)
+    under_way = Job.objects.active().filter(kind=EVALUATION_JOB, subject=dataset.job_subject)
+    if not under_way.filter(arguments__protocol=protocol.value).exists():
+        title = f"Compare the models {protocol.label}: {dataset.title}"[:200]
+        enqueue(EVALUATION_JOB, dataset.job_subject, title, {"dataset": dataset.pk, "protocol": protocol.value})
 
 
 def _lock(dataset: Dataset) -> None:

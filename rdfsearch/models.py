@@ -83,3 +83,24 @@ class SourceFile(models.Model):
     @property
     def report(self) -> list[Note]:
         return [Note(**note) for note in self.notes]
+
+
+class Evaluation(models.Model):
+    """The last comparison of a dataset's models by one protocol."""
+
+    class Protocol(models.TextChoices):
+        USER = "user", "on descriptions"
+        PAPER = "paper", "as in the paper"
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="evaluations")
+    protocol = models.CharField(max_length=10, choices=Protocol)
+    revision = models.PositiveIntegerField(help_text="Of the build that was tested.")
+    report = models.JSONField()
+    plots = models.JSONField(help_text="SVG, by name.")
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["dataset", "protocol"], name="one_evaluation_a_protocol")]
+
+    def __str__(self) -> str:
+        return f"{self.dataset}, {self.get_protocol_display()}"

@@ -1,6 +1,6 @@
 from kxsite.jobs.running import JobError, Run, handler
 from rdfsearch import building, pictures
-from rdfsearch.curating import BUILD_JOB, PICTURES_JOB
+from rdfsearch.curating import BUILD_JOB, EVALUATION_JOB, PICTURES_JOB, TRIAL_JOB
 from rdfsearch.live import live_catalogue
 from rdfsearch.models import Dataset
 
@@ -16,6 +16,20 @@ def fetch_pictures(run: Run) -> None:
     if (catalogue := live_catalogue(dataset)) is None:
         raise JobError("The dataset has to be imported before its pictures can be fetched.")
     pictures.fetch_pictures(run, dataset, catalogue)
+
+
+@handler(EVALUATION_JOB)
+def evaluate(run: Run) -> None:
+    from rdfsearch import evaluating  # scikit-learn and matplotlib would slow the start of every other job
+
+    evaluating.evaluate(run, _dataset(run))
+
+
+@handler(TRIAL_JOB)
+def run_trial(run: Run) -> None:
+    from rdfsearch import evaluating
+
+    evaluating.run_trial(run, _dataset(run))
 
 
 def _dataset(run: Run) -> Dataset:

@@ -1,5 +1,6 @@
 """Paper 1's matrix: a row for each combination of an entity's values, each value an integer code."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from rdfsearch.features.matrix import Features
 from rdfsearch.graph import vocabulary
 
 MISSING = 0  # the code of no value; a facet's values count from 1
-ROW_CAP = 5000  # shared equally among the entities, though each keeps at least one row
+ROW_CAP = 5000  # for all entities together, though each keeps at least one row
 COLUMN_CAP = 200
 
 
@@ -48,10 +49,11 @@ def combinations(features: Features, facets: list[int], entities: np.ndarray, se
     """Rows for sorted entities. One with more than its share of the cap gets a sample that uses its values evenly."""
     random = np.random.default_rng(seed)
     columns = [_codes(features, facet, entities) for facet in facets]
-    share = max(1, cap // max(len(entities), 1))
     products = np.ones(len(entities), np.int64)
     for column in columns:
-        products = np.minimum(products * column.sizes, share + 1)
+        products = np.minimum(products * column.sizes, cap + 1)
+    # The most rows that any one entity may have, if all together are to stay within the cap.
+    share = max(1, bisect_right(range(1, cap + 1), cap, key=lambda most: np.minimum(products, most).sum()))
     owner, ordinal = spread(np.zeros_like(products), np.minimum(products, share))
     sampled = np.flatnonzero(products[owner] > share)
     codes = np.empty((len(owner), len(columns)), np.int32)

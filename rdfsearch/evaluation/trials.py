@@ -1,0 +1,47 @@
+"""What the two protocols have in common: each is a list of trials that can run anywhere, in any order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from rdfsearch.features.matrix import Features
+from rdfsearch.features.selection import Selection
+
+Progress = Callable[[str, float], None]
+Outcome = dict[str, Any]  # as JSON, since it travels between processes
+
+
+class NothingToTestError(Exception):
+    """The data gives a protocol no cases. The message is for the curator."""
+
+
+@dataclass
+class Trial:
+    protocol: str
+    kind: str  # "holdout" or "fold" for the paper's protocol, "repeat" for the user's
+    number: int
+    models: list[str]
+
+
+@dataclass
+class RankedFacet:
+    label: str
+    cosine: float
+    is_kept: bool
+
+
+@dataclass
+class Ranking:
+    """A selection, in words that outlast the build that it was made from."""
+
+    eigenvalues: list[float]
+    elbow: int
+    facets: list[RankedFacet]
+
+    @classmethod
+    def of(cls, features: Features, selection: Selection) -> "Ranking":
+        facets = [
+            RankedFacet(features.facets[facet].label, float(cosine), place < selection.elbow)
+            for place, (facet, cosine) in enumerate(zip(selection.facets, selection.cosines, strict=True))
+        ]
+        return cls(selection.eigenvalues.tolist(), selection.elbow, facets)
