@@ -1,22 +1,19 @@
 """What the search needs of a model."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Protocol, Self
+from typing import Protocol
 
 import numpy as np
 
-from rdfsearch.classifiers.samples import Sample
 from rdfsearch.features.matrix import Features
 from rdfsearch.ranking.description import Clue
 
 
 class Classifier(Protocol):
-    """A dataclass of arrays and plain values, so that a build can hold it."""
+    """Valid only with the features that it was trained on, since it knows entities and features by number."""
 
-    name: ClassVar[str]
-
-    @classmethod
-    def fit(cls, features: Features, samples: Sequence[Sample]) -> Self: ...
+    @property
+    def name(self) -> str: ...
 
     def log_odds(self, features: Features, clues: Sequence[Clue]) -> np.ndarray:
         """A finite score for every entity, whose softmax is the calibrated probability."""

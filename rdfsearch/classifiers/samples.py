@@ -23,9 +23,13 @@ class Sample:
     gap: int | None  # a facet to treat as missing from the entity's record
 
 
-def sample_descriptions(features: Features, count: int, seed: int) -> list[Sample]:
+def popularity(features: Features) -> np.ndarray:
     """The better an entity is recorded, the likelier it is to be described. The first few traits count most."""
-    weights = np.minimum(features.detail, CLUES[1]).astype(float) ** 2
+    return np.minimum(features.detail, CLUES[1]).astype(float) ** 2
+
+
+def sample_descriptions(features: Features, count: int, seed: int) -> list[Sample]:
+    weights = popularity(features)
     if not weights.any():
         return []
     witness = _Witness(features, np.random.default_rng(seed))
