@@ -1,4 +1,4 @@
-"""Groups a library's items by what is said of them and what they show (SANB), and names the groups."""
+"""Groups a library's images (SANB) and pages (SEB) by their subjects, and names the groups."""
 
 from mediaretrieval.clustering.clusters import Group, cluster, join
 from mediaretrieval.clustering.identity import Previous

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from kxsite.language.lexicon import NOUN
-from kxsite.language.terms import LONGEST_COMPOUND
+from kxsite.language.terms import LONGEST_COMPOUND, Terms
 from kxsite.language.words import folded, stems
 from mediaretrieval.clustering.items import Items
 
@@ -24,22 +24,22 @@ Key = tuple[str, ...]  # stems, so that "dog" and "Dogs" are one word
 class Vocabulary:
     """The tags and described things of each item."""
 
-    def __init__(self, items: Items) -> None:
-        self.items = items
+    def __init__(self, items: Items, gists: Terms) -> None:
+        self.items, self.gists = items, gists
         self.key = cache(lambda text: tuple(stems(folded(text).split())))
-        terms = items.descriptions.names.unpacked
+        terms = gists.names.unpacked
         weights = [self._weight(term) for term in range(len(terms))]
         self.words: list[dict[Key, tuple[float, str]]] = [
-            {self.key(terms[term]): (weights[term], terms[term]) for term in items.descriptions.held[item].tolist()}
+            {self.key(terms[term]): (weights[term], terms[term]) for term in gists.held[item].tolist()}
             | {self.key(tag): (TAG_WEIGHT, tag) for tag in entry.tags}
             for item, entry in enumerate(items.entries)
         ]
         self.spread = Counter(key for words in self.words for key in words)
 
     def _weight(self, term: int) -> float:
-        senses = self.items.descriptions.senses
+        senses = self.gists.senses
         if not senses.sizes[term]:  # most likely a name
-            return OTHER_WEIGHT if self.items.descriptions.names[term].isdigit() else NOUN_WEIGHT
+            return OTHER_WEIGHT if self.gists.names[term].isdigit() else NOUN_WEIGHT
         commonest = senses[term][senses.values_of(term).argmax()]
         return NOUN_WEIGHT if self.items.wordnet.parts[commonest] == NOUN else OTHER_WEIGHT
 
@@ -64,13 +64,14 @@ class Vocabulary:
         (weight, word), _ = Counter(use for use, _ in uses).most_common(1)[0]
         if weight == TAG_WEIGHT:
             return word
-        texts = (self.items.entries[member].description for use, member in uses if use[1] == word)
-        return _as_written(word, next(texts))
+        entry = next(self.items.entries[member] for use, member in uses if use[1] == word)
+        # A title's capitals say nothing of how a word is spelt, so it comes last.
+        return _as_written(word, "\n".join([entry.description, *entry.blocks, entry.title]))
 
 
-def names(items: Items, clusters: Sequence[np.ndarray]) -> list[str]:
+def names(items: Items, gists: Terms, clusters: Sequence[np.ndarray]) -> list[str]:
     """A name for each cluster of positions; empty if no member has a word. Of two alike, the later says more."""
-    vocabulary = Vocabulary(items)
+    vocabulary = Vocabulary(items, gists)
     taken: set[str] = set()
     found = []
     for members in clusters:

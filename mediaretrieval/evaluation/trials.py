@@ -24,6 +24,11 @@ class Trial:
     entries: list[Entry]
     sentences: np.ndarray | None = None
     pictures: np.ndarray | None = None
+    passages: np.ndarray | None = None
+
+    @property
+    def vectors(self) -> tuple[np.ndarray | None, np.ndarray | None, np.ndarray | None]:
+        return self.sentences, self.pictures, self.passages
 
 
 @dataclass(frozen=True)
@@ -42,12 +47,12 @@ def run_alone(trial: Trial, relevant: Mapping[str, set[int]], top: int) -> Outco
 
 
 def run(trial: Trial, relevant: Mapping[str, set[int]], top: int) -> Outcome:
-    index = Index.of(trial.entries, trial.sentences, trial.pictures)
+    index = Index.of(trial.entries, *trial.vectors)
     started = process_time()
     homes = _homes(trial)
     clustering_seconds, memory = process_time() - started, psutil.Process().memory_info().rss
     clusters = np.array([homes.get(entry.id, NO_CLUSTER) for entry in trial.entries])
-    models = None if trial.sentences is None and trial.pictures is None else encoders.downloaded()
+    models = None if all(vectors is None for vectors in trial.vectors) else encoders.downloaded()
 
     def answer(query: str) -> list[int]:
         results = search(index, query, clusters=clusters, method=trial.method, limit=top, encoders=models)
@@ -64,6 +69,6 @@ def run(trial: Trial, relevant: Mapping[str, set[int]], top: int) -> Outcome:
 def _homes(trial: Trial) -> dict[int, int]:
     if trial.method == "keywords":
         return {}
-    items = Items.of(wordnet.load(), trial.entries, trial.sentences, trial.pictures)
+    items = Items.of(wordnet.load(), trial.entries, *trial.vectors)
     groups = cluster(items, trial.method, trial.threshold, Previous())
     return {member: number for number, group in enumerate(groups) for member in group.members}

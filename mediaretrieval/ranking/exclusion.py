@@ -8,7 +8,7 @@ from kxsite.encoders import TextEncoders
 from mediaretrieval.ranking.gallery import PLAIN
 from mediaretrieval.ranking.index import Index
 from mediaretrieval.ranking.matching import is_intelligible
-from mediaretrieval.ranking.mentions import mentions, spelling
+from mediaretrieval.ranking.mentions import mentions, quoting, spelling
 
 DENIAL_BONUS = 1.0  # for an item that says itself that it lacks the thing
 # A picture cannot settle it as words do: any horse looks a little like "a rider". So it lowers the item, in proportion
@@ -35,6 +35,12 @@ class Exclusion:
                 barred |= (cosines >= PLAIN) & ~index.has_terms
                 adjustment -= PICTURE_PENALTY * np.maximum(cosines, 0)
         return cls(barred, adjustment)
+
+    @classmethod
+    def of_pages(cls, index: Index, unwanted: tuple[str, ...]) -> "Exclusion":
+        """Only the word itself or the very phrase bars a page. A long text has some kind of nearly anything."""
+        having = [quoting(index, thing) if " " in thing else spelling(index.keywords, thing) for thing in unwanted]
+        return cls(np.any([np.zeros(len(index), bool), *having], axis=0), np.zeros(len(index), np.float32))
 
 
 def _affirming(index: Index, thing: str) -> np.ndarray:

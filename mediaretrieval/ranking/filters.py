@@ -25,7 +25,8 @@ class Filter:
     def items(self, index: Index) -> np.ndarray:
         """The items that have the tag, or are from the site or a subdomain of it."""
         if self.field == "site":
-            sites = [f".{_host(site)}".endswith(f".{_host(self.value)}") for site in index.site_names.unpacked]
+            ending = f".{_host(self.value)}"
+            sites = [bool(site) and f".{_host(site)}".endswith(ending) for site in index.site_names.unpacked]
             return np.array(sites, bool)[index.item_sites]
         tags = np.array([_spelling(tag) == _spelling(self.value) for tag in index.tag_names.unpacked], bool)
         owners = np.repeat(np.arange(len(index)), index.item_tags.sizes)

@@ -49,7 +49,7 @@ def spelling(keywords: KeywordIndex, text: str) -> np.ndarray:
 
 
 def quoting(index: Index, phrase: str) -> np.ndarray:
-    """The items that have a folded phrase word for word, within their description, their name or one tag."""
+    """The items that have a folded phrase word for word, within one text: a description, a block or a tag, say."""
     # The trailing space stays unconsumed, as it may be the next match's leading one.
     pattern = re.escape(f" {phrase}".encode()) + b"(?= )"
     starts = [match.start() for match in re.finditer(pattern, index.wording.data.data)]

@@ -64,7 +64,8 @@ def _trials(snapshot: Snapshot, threshold: float) -> dict[str, Trial]:
         "default, WordNet alone": Trial("default", threshold, snapshot.entries),
     }
     if snapshot.vector_count:
-        trials["default"] = Trial("default", threshold, snapshot.entries, snapshot.sentences, snapshot.pictures)
+        vectors = snapshot.sentences, snapshot.pictures, snapshot.passages
+        trials["default"] = Trial("default", threshold, snapshot.entries, *vectors)
     return trials
 
 
