@@ -9,8 +9,11 @@ from ninja.errors import HttpError
 
 from rdfsearch import schemas
 from rdfsearch.catalogue import Catalogue
+from rdfsearch.classifiers.interface import Classifier
+from rdfsearch.classifiers.repertoire import BEST_NETWORK
 from rdfsearch.graph.terms import iri_of, is_literal, text_of
-from rdfsearch.live import NotReadyError, open_dataset, visible_datasets
+from rdfsearch.live import NotReadyError, live_models, live_repertoire, open_dataset, visible_datasets
+from rdfsearch.models import Dataset
 from rdfsearch.ranking import lookup
 from rdfsearch.ranking.answers import answer
 from rdfsearch.ranking.description import Clue, Measure, Trait
@@ -31,13 +34,12 @@ def list_datasets(request: HttpRequest) -> list[dict[str, Any]]:
 @router.post("/{slug:slug}/search", response=schemas.SearchOut)
 def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> dict[str, Any]:
     """Rank the entities by features, words or both. A wrong feature lowers an entity and never removes it."""
-    catalogue = _catalogue(request, slug)
-    if query.model not in ("", catalogue.model.name):
-        raise HttpError(422, f"This dataset has no model called {query.model!r}. It has: {catalogue.model.name}.")
+    dataset, catalogue = _open(request, slug)
+    model = _model(dataset, catalogue, query.model)
     given = [_clue(catalogue, feature) for feature in query.features]
     clues = list(dict.fromkeys(clue for clue in given if clue))
     row_of = {position: clues.index(clue) for position, clue in enumerate(given) if clue}
-    found = answer(catalogue, clues, query.text, query.limit)
+    found = answer(catalogue, clues, query.text, query.limit, model)
     skipped = [facet for name in query.skip for facet in _facets(catalogue, name)]
     question = (
         next_question(catalogue.features, found.probabilities, clues, skipped) if found.probabilities.any() else None
@@ -49,6 +51,7 @@ def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> dict[str
         return {"iri": catalogue.entity_iri(entity), "label": name, "probability": probability, **reasons}
 
     return {
+        "model": model.name,
         "results": list(map(result, found.entities.tolist(), found.verdicts.tolist())),
         "next_question": question and _question(catalogue, question),
         "exact_matches": exact_count(catalogue.features, clues) if clues else None,
@@ -59,7 +62,7 @@ def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> dict[str
 @router.get("/{slug:slug}/facets", response=list[schemas.FacetOut])
 def list_facets(request: HttpRequest, slug: str) -> list[dict[str, Any]]:
     """The predicates, paths and inverse links that are worth asking about, the most useful first."""
-    features = _catalogue(request, slug).features
+    features = _open(request, slug)[1].features
     return [
         {
             "id": facet.key,
@@ -82,7 +85,7 @@ def list_features(
     offset: Annotated[int, Query(ge=0)] = 0,
 ) -> list[dict[str, Any]]:
     """A facet's values, the commonest first."""
-    catalogue = _catalogue(request, slug)
+    _, catalogue = _open(request, slug)
     if (facet := catalogue.features.facet_by_key.get(facet_id)) is None:
         raise Http404
     return [
@@ -96,11 +99,22 @@ def list_features(
     ]
 
 
-def _catalogue(request: HttpRequest, slug: str) -> Catalogue:
+def _open(request: HttpRequest, slug: str) -> tuple[Dataset, Catalogue]:
     try:
-        return open_dataset(request, slug)[1]
+        return open_dataset(request, slug)
     except NotReadyError as error:
         raise HttpError(503, str(error)) from error
+
+
+def _model(dataset: Dataset, catalogue: Catalogue, name: str) -> Classifier:
+    models = live_models(dataset, catalogue)
+    if name in models:
+        return models[name]
+    repertoire = live_repertoire(dataset)
+    if repertoire is None and name == BEST_NETWORK:
+        raise HttpError(503, "This dataset's networks have not been trained yet. Try again in a minute.")
+    has = f"It has: {', '.join(filter(None, models))}. {repertoire.refusal if repertoire else ''}"
+    raise HttpError(422, f"This dataset has no trained model called {name!r}. {has}".strip())
 
 
 def _facets(catalogue: Catalogue, name: str) -> list[int]:

@@ -5,6 +5,7 @@ import shutil
 from kxsite.files import builds
 from kxsite.jobs.running import JobError, Run
 from rdfsearch.catalogue import FORMAT, Catalogue
+from rdfsearch.curating import queue_training
 from rdfsearch.graph.classes import UnknownClassError
 from rdfsearch.graph.tensor import Graph
 from rdfsearch.models import Dataset
@@ -38,12 +39,15 @@ def _build(run: Run, dataset: Dataset) -> None:
             build=name,
             build_revision=dataset.revision,
             build_format=FORMAT,
+            repertoire="",
             entity_count=catalogue.features.entity_count if catalogue else 0,
             statement_count=len(graph),
         )
         # After a later change these findings may be out of date, and that change's own build records them instead.
         if is_newest and Dataset.objects.filter(pk=dataset.pk, revision=dataset.revision).exists():
             reading.save()
+        if is_newest and catalogue and not run.arguments.get("caller_trains"):
+            queue_training(dataset)
     if is_newest:
         builds.prune(dataset.folder / "builds", name, dataset.revision)
     elif name:

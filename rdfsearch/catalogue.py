@@ -18,7 +18,7 @@ from rdfsearch.graph.terms import iri_of, text_of, web_address
 from rdfsearch.ranking.completion import Completions
 from rdfsearch.ranking.text_weight import fit_text_weight
 
-FORMAT = 3  # raise it when a build's fields or their meaning change; older builds are then made again
+FORMAT = 3  # raise it when the fields of a build or its repertoire, or their meaning, change; they are then made again
 TRAINING_SAMPLES = 500
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import IO
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from kxsite.files import originals
@@ -15,6 +15,7 @@ from kxsite.jobs.queue import cancel_all, enqueue
 from rdfsearch.models import Dataset, Evaluation, SourceFile
 
 BUILD_JOB = "rdfsearch.build"
+TRAINING_JOB = "rdfsearch.training"
 PICTURES_JOB = "rdfsearch.pictures"
 EVALUATION_JOB = "rdfsearch.evaluation"
 TRIAL_JOB = "rdfsearch.trial"
@@ -94,6 +95,28 @@ def choose_class(dataset: Dataset, wanted_class: str) -> None:
     rebuild(dataset)
 
 
+def choose_model(dataset: Dataset, name: str) -> None:
+    """Make a model live; "" is Auto. Raises `DoesNotFit` for a name that is unknown or a network that is too costly."""
+    from rdfsearch.classifiers.training import require_fit  # numpy and scipy would slow down every command's start
+    from rdfsearch.live import live_catalogue
+
+    if name:
+        catalogue = live_catalogue(dataset)
+        require_fit(name, catalogue.features if catalogue else None)
+    _switch_model(dataset, Dataset.objects.exclude(wanted_model=name), name)
+
+
+def restore_model(dataset: Dataset) -> None:
+    """Go back to the choice before the present one."""
+    _switch_model(dataset, Dataset.objects.exclude(previous_model=None), F("previous_model"))
+
+
+@transaction.atomic
+def _switch_model(dataset: Dataset, among: QuerySet[Dataset], name: str | F) -> None:
+    among.filter(pk=dataset.pk).update(wanted_model=name, previous_model=F("wanted_model"))
+    queue_training(dataset)
+
+
 def set_public(dataset: Dataset, is_public: bool) -> None:
     Dataset.objects.filter(pk=dataset.pk).update(is_public=is_public)
 
@@ -120,6 +143,10 @@ def revise(dataset: Dataset, withdrawal: bool = False) -> None:
 
 def queue_build(dataset: Dataset) -> None:
     enqueue(BUILD_JOB, dataset.job_subject, f"Import and train {dataset.title}"[:200], {"dataset": dataset.pk})
+
+
+def queue_training(dataset: Dataset) -> None:
+    enqueue(TRAINING_JOB, dataset.job_subject, f"Train networks for {dataset.title}"[:200], {"dataset": dataset.pk})
 
 
 def queue_pictures(dataset: Dataset) -> None:

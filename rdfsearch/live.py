@@ -8,9 +8,12 @@ from django.http import Http404, HttpRequest
 from kxsite.access import is_curator
 from kxsite.files import builds
 from rdfsearch.catalogue import FORMAT, Catalogue
+from rdfsearch.classifiers.interface import Classifier
+from rdfsearch.classifiers.repertoire import AUTO, Repertoire
 from rdfsearch.models import Dataset
 
 _opened: dict[Path, tuple[str, Catalogue]] = {}
+_repertoires: dict[Path, tuple[str, Repertoire]] = {}
 
 
 class NotReadyError(Exception):
@@ -49,10 +52,39 @@ def live_catalogue(dataset: Dataset) -> Catalogue | None:
         missing = dataset.build
         dataset.refresh_from_db()
         return live_catalogue(dataset) if dataset.build != missing else None
-    for folder in [folder for folder in list(_opened) if not folder.exists()]:
-        _opened.pop(folder, None)  # a deleted dataset's files hold their disk space for as long as they are mapped
+    _close_deleted()
     _opened[dataset.folder] = dataset.build, catalogue
     return catalogue
+
+
+def live_repertoire(dataset: Dataset) -> Repertoire | None:
+    """The networks of the catalogue that `live_catalogue` gave for this same object; None until they are trained."""
+    if not dataset.repertoire:
+        return None
+    name, repertoire = _repertoires.get(dataset.repertoires_folder, ("", None))
+    if name == dataset.repertoire:
+        return repertoire
+    try:
+        repertoire = builds.read(dataset.repertoires_folder / dataset.repertoire, Repertoire)
+    except FileNotFoundError:
+        # Only a successor on the same build will do: the caller already holds that build's catalogue.
+        successor = Dataset.objects.filter(pk=dataset.pk, build=dataset.build).exclude(repertoire=dataset.repertoire)
+        return next(map(live_repertoire, successor), None)
+    _repertoires[dataset.repertoires_folder] = dataset.repertoire, repertoire
+    return repertoire
+
+
+def live_models(dataset: Dataset, catalogue: Catalogue) -> dict[str, Classifier]:
+    """By name. The empty name is the live one: the curator's choice if it is trained, and otherwise Auto's."""
+    models = (live_repertoire(dataset) or Repertoire()).models(catalogue.model)
+    return models | {AUTO: models.get(dataset.wanted_model, models[AUTO])}
+
+
+def _close_deleted() -> None:
+    """Deleted files hold their disk space for as long as they are mapped."""
+    for opened in (_opened, _repertoires):
+        for folder in [folder for folder in list(opened) if not folder.exists()]:
+            opened.pop(folder, None)
 
 
 def needs_building_again(dataset: Dataset) -> bool:

@@ -26,6 +26,11 @@ class Dataset(models.Model):
     entity_count = models.PositiveIntegerField(default=0, editable=False)
     statement_count = models.PositiveBigIntegerField(default=0, editable=False)
 
+    # The networks trained on that build. An empty name for a model is Auto; null is no earlier choice.
+    repertoire = models.CharField(max_length=40, blank=True, editable=False)
+    wanted_model = models.CharField(max_length=20, blank=True, editable=False)
+    previous_model = models.CharField(max_length=20, null=True, editable=False)  # noqa: DJ001
+
     class Meta:
         ordering = ["title", "slug"]
 
@@ -38,6 +43,11 @@ class Dataset(models.Model):
     @property
     def folder(self) -> Path:
         return settings.DATA_DIR / "datasets" / self.key.hex
+
+    @property
+    def repertoires_folder(self) -> Path:
+        """Inside the build, because a network knows entities and features by that build's numbers."""
+        return self.folder / "builds" / self.build / "repertoires"
 
     @property
     def job_subject(self) -> str:

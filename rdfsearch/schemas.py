@@ -39,7 +39,9 @@ class SearchIn(BaseModel):
     features: list[FeatureIn] = Field([], max_length=MAX_CLUES)
     text: Text = ""
     skip: list[Text] = Field([], max_length=1000, description="Predicates, or facet ids, not to ask about.")
-    model: str = Field("", description="Empty for the live model.")
+    model: str = Field(
+        "", max_length=20, description="Empty for the live model, `neural` for the best network, or a name."
+    )
     limit: int = Field(10, ge=0, le=1000)
 
 
@@ -60,6 +62,7 @@ class Question(BaseModel):
 
 
 class SearchOut(BaseModel):
+    model: str = Field(description="The one that answered.")
     results: list[Result]
     next_question: Question | None
     exact_matches: int | None = Field(description="Entities that agree with every feature; null without features.")

@@ -12,10 +12,13 @@ DEMO = Path(__file__).parent / "demo" / "animals.ttl"
 
 
 def rebuild_outdated(**_: Any) -> None:
-    from rdfsearch.live import needs_building_again  # numpy and scipy would slow down every command's start
+    from rdfsearch import live  # numpy and scipy would slow down every command's start
 
-    for dataset in filter(needs_building_again, Dataset.objects.all()):
-        curating.rebuild(dataset)
+    for dataset in Dataset.objects.all():
+        if live.needs_building_again(dataset):
+            curating.rebuild(dataset)
+        elif dataset.build and live.live_repertoire(dataset) is None:
+            curating.queue_training(dataset)
 
 
 @transaction.atomic

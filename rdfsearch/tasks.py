@@ -1,6 +1,6 @@
 from kxsite.jobs.running import JobError, Run, handler
-from rdfsearch import building, pictures
-from rdfsearch.curating import BUILD_JOB, EVALUATION_JOB, PICTURES_JOB, TRIAL_JOB
+from rdfsearch import building, pictures, training
+from rdfsearch.curating import BUILD_JOB, EVALUATION_JOB, PICTURES_JOB, TRAINING_JOB, TRIAL_JOB
 from rdfsearch.live import live_catalogue
 from rdfsearch.models import Dataset
 
@@ -8,6 +8,11 @@ from rdfsearch.models import Dataset
 @handler(BUILD_JOB)
 def build(run: Run) -> None:
     building.build(run, _dataset(run))
+
+
+@handler(TRAINING_JOB)
+def train(run: Run) -> None:
+    training.train(run, _dataset(run))
 
 
 @handler(PICTURES_JOB)

@@ -10,7 +10,7 @@ from rdfsearch.classifiers.repertoire import Repertoire, Trial
 from rdfsearch.classifiers.training import DoesNotFit, Progress, Trainer
 from rdfsearch.classifiers.witness import NoisyWitness
 
-BUDGETS = {"bpxnc": 30.0}  # CPU seconds
+DEFAULT_NETWORK = "bpxnc"  # far ahead of the others in equal time, so it gets the whole budget
 MOST_ENTITIES = 5000  # beyond this, the budget leaves each entity too few descriptions to learn it from
 CLEAR_GAIN = 3  # standard errors; the best of several challengers is often two ahead by luck
 
@@ -23,7 +23,7 @@ def default_repertoire(trainer: Trainer, progress: Progress) -> Repertoire:
             f"and the default training has time for {MOST_ENTITIES:,}."
         )
     try:
-        return compare(trainer, [trainer.network(name, seconds, progress) for name, seconds in BUDGETS.items()])
+        return compare(trainer, [trainer.network(DEFAULT_NETWORK, progress)])
     except DoesNotFit as error:
         return Repertoire(refusal=str(error))
 

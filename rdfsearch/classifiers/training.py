@@ -50,10 +50,16 @@ class Feasibility:
 
 def train(name: str, features: Features, seed: int, progress: Progress = lambda *_: None) -> Classifier:
     """The witness, or a network by its name."""
-    if reason := feasibility(name, features).reason:
-        raise DoesNotFit(reason)
+    require_fit(name, features)
     witness = NoisyWitness.fit(features, sample_descriptions(features, WITNESS_SAMPLES, seed))
     return witness if name == witness.name else Trainer(features, witness, seed).network(name, progress)
+
+
+def require_fit(name: str, features: Features | None) -> Feasibility:
+    plan = feasibility(name, features) if features else Feasibility("The dataset has to be imported first.")
+    if not plan.fits:
+        raise DoesNotFit(plan.reason)
+    return plan
 
 
 def feasibility(name: str, features: Features) -> Feasibility:
@@ -68,6 +74,8 @@ def feasibility(name: str, features: Features) -> Feasibility:
             f"A network has an output for each entity. There are {features.entity_count:,}, "
             f"and the limit is {MOST_ENTITIES:,}."
         )
+    if name not in _networks():
+        return Feasibility(f"There is no model called {name!r}.")
     askable = [number for number, facet in enumerate(features.facets) if facet.askable]
     return _plan(name, Encoding.of(features, askable).width, classes)
 
@@ -87,9 +95,13 @@ def _plan(name: str, inputs: int, classes: int) -> Feasibility:
 
 
 def _estimator(name: str, rows: int, inputs: int, classes: int) -> "Estimator":
+    return _networks()[name].search(rows, inputs, classes)
+
+
+def _networks() -> "dict[str, type[Estimator]]":
     from rdfsearch.classifiers.networks.registry import NETWORKS  # scikit-learn takes a second to import
 
-    return NETWORKS[name].search(rows, inputs, classes)
+    return NETWORKS
 
 
 @dataclass
@@ -101,8 +113,7 @@ class Trainer:
     seed: int
 
     def network(self, name: str, progress: Progress) -> Network:
-        if not (plan := feasibility(name, self.features)).fits:
-            raise DoesNotFit(plan.reason)
+        plan = require_fit(name, self.features)
         progress("Choosing features", 0)
         facts = self._facts
         inputs, entities = drills(facts, plan.drills, self.seed)

@@ -7,6 +7,7 @@ import numpy as np
 
 from kxsite.files.arrays import best
 from rdfsearch.catalogue import Catalogue
+from rdfsearch.classifiers.interface import Classifier
 from rdfsearch.ranking.description import Clue
 from rdfsearch.ranking.verdicts import verdicts
 
@@ -22,9 +23,12 @@ class Answer:
     words_found: bool
 
 
-def answer(catalogue: Catalogue, clues: Sequence[Clue], text: str, limit: int) -> Answer:
+def answer(
+    catalogue: Catalogue, clues: Sequence[Clue], text: str, limit: int, model: Classifier | None = None
+) -> Answer:
+    """By the catalogue's own witness, unless another model is given."""
     features = catalogue.features
-    log_odds = catalogue.model.log_odds(features, clues)
+    log_odds = (model or catalogue.model).log_odds(features, clues)
     relevance = _text_log_odds(catalogue, text)
     words_found = bool(relevance.any())
     log_odds += relevance

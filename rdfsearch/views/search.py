@@ -11,7 +11,7 @@ from django_htmx.http import push_url
 
 from kxsite.files.arrays import best
 from rdfsearch.catalogue import Catalogue
-from rdfsearch.live import visible_datasets
+from rdfsearch.live import live_models, visible_datasets
 from rdfsearch.models import Dataset
 from rdfsearch.ranking.answers import answer
 from rdfsearch.ranking.lookup import MAX_TEXT
@@ -70,7 +70,7 @@ def facet_values(request: HttpRequest, dataset: Dataset, catalogue: Catalogue, k
 
 
 def _results(dataset: Dataset, state: SearchState) -> dict[str, Any]:
-    found = answer(state.catalogue, state.clues, state.text, state.limit)
+    found = answer(state.catalogue, state.clues, state.text, state.limit, live_models(dataset, state.catalogue)[""])
     has_more = state.limit < min(found.found, MOST_RESULTS)
     return {
         "cards": result_cards(dataset, state, found),

@@ -12,7 +12,7 @@ from kxsite.jobs.models import Job
 from kxsite.jobs.queue import run_here
 from rdfsearch import curating
 from rdfsearch.forms import validate_base
-from rdfsearch.live import live_catalogue
+from rdfsearch.live import live_catalogue, live_models, live_repertoire
 from rdfsearch.models import Dataset, SourceFile
 
 
@@ -40,7 +40,10 @@ class Command(BaseCommand):
             raise
         if options["public"]:
             curating.set_public(dataset, True)
-        self._summarise(Dataset.objects.get(pk=dataset.pk), intake)
+        failure = _train_if_due(dataset)
+        dataset.refresh_from_db()
+        self._summarise(dataset, intake)
+        self._name_model(dataset, failure)
 
     def _load(
         self, dataset: Dataset, paths: list[Path], base: str, wanted: str | None, replace: bool
@@ -91,6 +94,12 @@ class Command(BaseCommand):
             f"(class: {kind}), {'public' if dataset.is_public else 'private'}, at {dataset.get_absolute_url()}"
         )
 
+    def _name_model(self, dataset: Dataset, failure: str) -> None:
+        if catalogue := live_catalogue(dataset):
+            repertoire = live_repertoire(dataset)
+            remark = failure or (repertoire.refusal if repertoire else "")
+            self.stdout.write(f"Live model: {live_models(dataset, catalogue)[''].name}. {remark}".strip())
+
 
 def _check(slug: str, paths: list[Path], base: str) -> None:
     try:
@@ -114,5 +123,15 @@ def _build_if_due(dataset: Dataset) -> str:
     if dataset.build_revision == dataset.revision and live_catalogue(dataset):
         return ""
     curating.revise(dataset)
-    job = run_here(curating.BUILD_JOB, dataset.job_subject, f"Import and train {dataset.slug}", {"dataset": dataset.pk})
+    arguments = {"dataset": dataset.pk, "caller_trains": True}
+    job = run_here(curating.BUILD_JOB, dataset.job_subject, f"Import and train {dataset.slug}", arguments)
     return "" if job.state == Job.State.DONE else job.error or "The import was cancelled."
+
+
+def _train_if_due(dataset: Dataset) -> str:
+    """Returns why the training failed, if it did. The dataset can be searched all the same."""
+    dataset.refresh_from_db()
+    if live_repertoire(dataset):
+        return ""
+    title = f"Train networks for {dataset.slug}"
+    return run_here(curating.TRAINING_JOB, dataset.job_subject, title, {"dataset": dataset.pk}).error
