@@ -8,7 +8,7 @@ from django.db.models import Func, Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat, StrIndex
 from django.http import HttpRequest
 
-from mediaretrieval.models import Change, Cluster, Correction, Item
+from mediaretrieval.models import Change, Cluster, Item
 
 
 class TagLines(Func):
@@ -68,7 +68,7 @@ class EditsOfItemFilter(ChosenRowFilter):
         return queryset.filter(pk__in=Change.objects.filter(self.changes()).values("edit"))
 
     def changes(self) -> Q:
-        return Q(item=self.value()) | Q(correction__in=Correction.objects.filter(item=self.value()))
+        return Q(item=self.value()) | Q(correction__item=self.value())
 
 
 class EditsOfClusterFilter(EditsOfItemFilter):

@@ -11,6 +11,7 @@ from mediaretrieval import curating, grouping, startup
 from mediaretrieval.editing import clusters, items
 from mediaretrieval.models import Library, TagSuggestion
 from tests.mediaretrieval.albums import FARM, described, found, png, send
+from tests.mediaretrieval.websites import PURR, send_pages
 
 DOGS, TRACTORS = ["beagle.png", "collie.png", "puppy.png"], ["old-tractor.png", "tractor.png"]
 
@@ -105,6 +106,15 @@ def test_what_was_imported_without_models_gets_its_vectors_at_the_next_start(far
     startup.catch_up()
     run_jobs()
     assert by_photo(client, png("tractor.png")).json()["results"][0]["name"] == "tractor.png"
+
+
+def test_pages_get_their_passages_vectors_and_need_no_model_for_pictures(run_jobs, client, models):
+    library = send_pages({"purr.html": PURR}).library
+    assert {job.state for job in run_jobs()} == {"done"}
+    library.refresh_from_db()
+    assert (library.awaiting_vectors, library.unseen_images, models[1].seen) == (0, 0, [])
+    assert any(b"cheetahs" in text for text in models[0].seen)
+    assert not any(b"Advertise" in text for text in models[0].seen)
 
 
 def test_a_build_of_an_old_format_is_made_again(farm, run_jobs, client):

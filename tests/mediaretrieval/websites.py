@@ -13,7 +13,8 @@ from mediaretrieval.startup import DEMO_PAGES
 PURR, KITTEN, ESPRESSO = (
     (DEMO_PAGES / f"{name}.html").read_bytes() for name in ("why-cats-purr", "new-kitten", "pulling-espresso")
 )
-SHELL = b"<!doctype html><title>Kennel</title><nav><a href='/'>Greyhounds</a></nav><div id=app></div><script></script>"
+SHELL = b"""<!doctype html><title>Kennel</title><nav><a href="/">Greyhounds</a></nav><div id="app"></div>
+<noscript>Please enable JavaScript to use this site.</noscript>"""
 
 
 def ok(body, content_type="text/html"):

@@ -26,6 +26,8 @@ def test_flips_change_the_search_outlast_a_new_extraction_and_can_be_undone_apar
     assert [len(found_pages(curator, words)) for words in ('"cheetahs"', '"advertise"')] == [0, 1]
     dropping = Edit.objects.last()
     assert "Lions cannot purr" in curator.get(reverse("admin:mediaretrieval_edit_change", args=[dropping.pk])).text
+    history = curator.get(reverse("admin:mediaretrieval_item_history", args=[Item.objects.get().pk]), follow=True)
+    assert history.context["cl"].result_count == 2
     undo(dropping, curator.user)
     run_jobs()
     assert [len(found_pages(curator, words)) for words in ('"cheetahs"', '"advertise"')] == [1, 1]

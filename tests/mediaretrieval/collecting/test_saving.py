@@ -50,15 +50,14 @@ def test_the_command_leaves_no_library_if_there_is_no_page(db, tmp_path):
     assert not Library.objects.exists()
 
 
-def test_only_curators_add_pages_or_see_those_without_content(run_jobs, client, outsider, curator):
+def test_only_curators_see_a_page_without_content(run_jobs, client, outsider, curator):
     send_pages({"shell.html": SHELL})
     run_jobs()
     page = Item.objects.get().get_absolute_url()
-    forms = ["/libraries/~pages/", "/libraries/web/manage/pages", "/libraries/web/manage/without-content"]
-    for stranger in (client, outsider):
-        assert stranger.get(page).status_code == 404
-        for url in [*forms, f"{page}/retry", f"{page}/copy"]:
-            reply = stranger.post(url)
-            assert reply.status_code == 403 or "next=" in reply.url
-    assert [curator.get(url).status_code for url in [page, *forms]] == [200] * 4
-    assert "Paste an address, or choose a file." in curator.post(forms[0]).text
+    assert [who.get(page).status_code for who in (client, outsider, curator)] == [404, 404, 200]
+    assert "Content not captured" in curator.get("/libraries/web/manage/without-content").text
+
+
+def test_an_empty_form_starts_no_library(curator):
+    assert "Paste an address, or choose a file." in curator.post("/libraries/~pages/").text
+    assert not Library.objects.exists()

@@ -11,16 +11,18 @@ from tests.mediaretrieval.albums import described, found, png, send
 
 OF_THE_LIBRARY = {"search", "clusters", "unclustered", "cluster", "item", "rendition"}
 FOR_CURATORS = {"upload", "original", "change_item", "manage", "change", "report"}
-ONLY_POST = {"change_item", "change"}
+FOR_CURATORS |= {"upload_pages", "add_pages", "without_content", "retry_page", "replace_page"}
+ONLY_POST = {"change_item", "change", "retry_page", "replace_page"}
 
 
 def address(name, library, item):
     arguments = {
         "upload": [],
+        "upload_pages": [],
         "cluster": [library.slug, item.cluster_id],
         "rendition": [library.slug, item.pk, "preview"],
         "report": [library.slug, library.uploads.last().pk],
-    } | dict.fromkeys(["item", "original", "change_item"], [library.slug, item.pk])
+    } | dict.fromkeys(["item", "original", "change_item", "retry_page", "replace_page"], [library.slug, item.pk])
     return reverse(f"libraries:{name}", args=arguments.get(name, [library.slug]))
 
 
