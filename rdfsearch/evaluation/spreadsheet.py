@@ -12,6 +12,8 @@ from rdfsearch.features.rows import MISSING, coded_values, combinations, paper_f
 from rdfsearch.graph.terms import iri_of, is_literal, text_of
 
 ROWS_A_CHUNK = 500
+# Where the list separator is not a comma, a spreadsheet starts cells and rows inside these ones.
+_INNER_FORMULA = re.compile(r'([;\t\r\n][ "]*)(?=[=+@-])')
 _MONTH = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ ./-]*\d", re.IGNORECASE)
 
 
@@ -34,6 +36,7 @@ def matrix_csv(catalogue: Catalogue, as_codes: bool) -> Iterator[str]:
 
 def as_text(text: str) -> str:
     """An apostrophe goes before whatever a spreadsheet might run as a formula, or turn into a number or a date."""
+    text = _INNER_FORMULA.sub(r"\1'", text)
     is_plain = text[:1].isalpha() and text.upper() not in ("TRUE", "FALSE") and not _MONTH.match(text)
     return text if is_plain else f"'{text}"
 

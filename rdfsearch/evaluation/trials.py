@@ -26,7 +26,6 @@ class Trial:
 @dataclass
 class RankedFacet:
     label: str
-    cosine: float
     is_kept: bool
 
 
@@ -41,7 +40,7 @@ class Ranking:
     @classmethod
     def of(cls, features: Features, selection: Selection) -> "Ranking":
         facets = [
-            RankedFacet(features.facets[facet].label, float(cosine), place < selection.elbow)
-            for place, (facet, cosine) in enumerate(zip(selection.facets, selection.cosines, strict=True))
+            RankedFacet(features.facets[facet].label, place < selection.elbow)
+            for place, facet in enumerate(selection.facets)
         ]
         return cls(selection.eigenvalues.tolist(), selection.elbow, facets)

@@ -5,14 +5,17 @@ from dataclasses import asdict, dataclass, field
 
 import numpy as np
 
-from rdfsearch.classifiers.training import TITLES, DoesNotFit, train
+from rdfsearch.classifiers.networks.registry import NETWORKS
+from rdfsearch.classifiers.training import DoesNotFit, train
+from rdfsearch.classifiers.witness import NoisyWitness
 from rdfsearch.evaluation.descriptions import descriptions
 from rdfsearch.evaluation.measures import Placing, calibration_error
+from rdfsearch.evaluation.titles import titles
 from rdfsearch.evaluation.trials import NothingToTestError, Outcome, Progress, Ranking, Trial
 from rdfsearch.features.matrix import Features
 from rdfsearch.features.selection import select
 
-MODELS = list(TITLES)
+MODELS = [NoisyWitness.name, *NETWORKS]
 REPEATS = 1
 CASES = [(stated, wrong) for stated in (1, 2, 4, 6) for wrong in range(stated // 2 + 1)]
 DESCRIPTIONS = 300  # of each case, in each repeat
@@ -91,11 +94,11 @@ def report(features: Features, outcomes: list[Outcome]) -> Report:
 
 def _result(name: str, repeats: list[Outcome]) -> Result:
     if refusals := [repeat["refusal"] for repeat in repeats if "refusal" in repeat]:
-        return Result(name, TITLES[name], refusals[0])
+        return Result(name, titles()[name], refusals[0])
     pooled = [[Placing(**each) for repeat in repeats for each in repeat["cases"][at]] for at in range(len(CASES))]
     return Result(
         name,
-        TITLES[name],
+        titles()[name],
         overall=Score.of([placing for placings in pooled for placing in placings]),
         cases=[Case(*case, Score.of(placings)) for case, placings in zip(CASES, pooled, strict=True) if placings],
         seconds=float(np.mean([repeat["seconds"] for repeat in repeats])),

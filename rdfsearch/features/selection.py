@@ -16,7 +16,6 @@ class Selection:
     eigenvalues: np.ndarray  # of the normalised columns' covariance, largest first
     elbow: int  # how many facets to keep
     facets: np.ndarray  # every candidate, in Gram-Schmidt order
-    cosines: np.ndarray  # each one's squared cosine to what the earlier ones left of the target
 
     @property
     def kept(self) -> np.ndarray:
@@ -26,11 +25,10 @@ class Selection:
     def of(cls, table: Table) -> "Selection":
         """From balanced rows."""
         if not table.codes.size:
-            return cls(np.empty(0), 0, np.empty(0, np.int32), np.empty(0))
+            return cls(np.empty(0), 0, np.empty(0, np.int32))
         inputs = Normaliser.of(table.codes)(table.codes)
         eigenvalues = np.linalg.eigvalsh(inputs.T @ inputs / len(inputs))[::-1].clip(0)
-        order, cosines = gram_schmidt(inputs, table.entities)
-        return cls(eigenvalues, elbow(eigenvalues), table.facets[order], cosines)
+        return cls(eigenvalues, elbow(eigenvalues), table.facets[gram_schmidt(inputs, table.entities)])
 
 
 def select(features: Features, seed: int) -> Selection:
@@ -49,27 +47,24 @@ def elbow(eigenvalues: np.ndarray) -> int:
     return min(range(1, len(eigenvalues)), key=deviation, default=len(eigenvalues))
 
 
-def gram_schmidt(inputs: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Centred columns in order of choice, and their squared cosines to the target. Of equals, the earlier wins.
+def gram_schmidt(inputs: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """Centred columns by greatest squared cosine to what is left of the target. Of equals, the earlier wins.
 
     The target has a column for each class, so the projections are applied to inner products, never to the rows.
     """
-    _, classes, sizes = np.unique(classes, return_inverse=True, return_counts=True)
+    _, classes = np.unique(classes, return_inverse=True)
     among = inputs.T @ inputs
     with_target = np.array([np.bincount(classes, column) for column in inputs.T])
-    target = float(np.sum(sizes * (1 - sizes / len(classes))))  # its squared length
     floor = ROUNDING * len(classes)
-    waiting, order, cosines = list(range(len(among))), [], []
+    waiting, order = list(range(len(among))), []
     while waiting:
         lengths = among.diagonal()[waiting]
         explained = np.square(with_target[waiting]).sum(axis=1) / np.where(lengths > floor, lengths, np.inf)
         at = int(np.argmax(explained >= explained.max() * (1 - 1e-6)))
         chosen = waiting.pop(at)
         order.append(chosen)
-        cosines.append(explained[at] / target if target > floor else 0.0)
         if lengths[at] > floor:
             shares = among[:, chosen] / lengths[at]
             with_target -= np.outer(shares, with_target[chosen])
             among -= np.outer(shares, among[chosen])
-            target -= explained[at]
-    return np.array(order), np.array(cosines)
+    return np.array(order)
