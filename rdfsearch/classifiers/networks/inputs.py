@@ -56,6 +56,7 @@ class Scaling:
         if not sparse.issparse(X):
             return Inputs(((X - self.origin) * self.factor).astype(np.float32), np.zeros(len(self.origin), np.float32))
         scaled = sparse.csr_array(X, dtype=np.float32, copy=True)
+        scaled.sum_duplicates()
         scaled.data *= self.factor[scaled.indices]
         return Inputs(scaled, (self.origin * self.factor).astype(np.float32))
 

@@ -12,7 +12,7 @@ from rdfsearch.classifiers.networks.weights import Output, Weights
 
 
 class PERLC(Network):
-    """The batch rule. Given a `batch_size` it steps after each batch and keeps the mean of the weights, not the last."""
+    """The batch rule. Given a `batch_size` it steps after each batch, and keeps the mean of its weights."""
 
     title = "Linear perceptron"
 
