@@ -52,8 +52,11 @@ class Match:
     def is_specific(self) -> bool:
         return len(self.mentions) > LONGEST_TOPIC
 
+    def fused(self) -> np.ndarray:
+        return fuse(self.signals) if self.signals else np.zeros(self.size, np.float32)
+
     def scores(self) -> np.ndarray:
-        scores = fuse(self.signals) if self.signals else np.zeros(self.size, np.float32)
+        scores = self.fused()
         if self.mentions:
             scores += BONUS * np.min([mention.strength for mention in self.mentions], axis=0)
         if names := [mention.spelt for mention in self.mentions if wordnet.load().is_name(mention.term)]:

@@ -7,7 +7,7 @@ import numpy as np
 from kxsite.encoders import TextEncoders
 from kxsite.files.arrays import best
 from kxsite.language import wordnet
-from kxsite.language.fusion import Signal, fuse
+from kxsite.language.fusion import Signal
 from kxsite.language.syntax import Query
 from kxsite.language.words import content_words, folded
 from mediaretrieval.ranking.index import Index
@@ -84,7 +84,7 @@ class Reading:
 def _like_the_best(vectors: np.ndarray, match: Match, encoded: np.ndarray) -> np.ndarray:
     """Each page's likeness to the best matches, which know the subject's other words as a short query does not."""
     found = np.flatnonzero(encoded & match.found())
-    scores = fuse(match.signals)[found]
+    scores = match.fused()[found]
     leaders = best(scores, EXEMPLARS)
     weights = np.exp(scores[leaders] - scores.max(initial=0))  # so that a lone good match is not outvoted
     return vectors @ (weights / weights.sum() @ vectors[found[leaders]]).astype(np.float32)

@@ -156,7 +156,8 @@ def _by_default(index: Index, request: _Request, match: Match, rows: np.ndarray)
     if request.example is not None:
         match += by_example(index, request.example)
     match.signals = [replace(signal, known=signal.known & rows) for signal in match.signals]
-    return match, match.scores()
+    # A long text has the words and names of a long query by chance, so only a topic earns a page the bonuses.
+    return match, match.fused() if match.is_specific and index.is_page[rows].any() else match.scores()
 
 
 def _described(index: Index, query: Query, example: int | None) -> list[str]:
