@@ -8,6 +8,7 @@ import numpy as np
 from rdfsearch.classifiers.networks.descent import Adam, batches
 from rdfsearch.classifiers.networks.estimator import STATED_INPUTS, Cost, Lesson, Network, Range
 from rdfsearch.classifiers.networks.feedforward import Layers, Trial, best_of
+from rdfsearch.classifiers.networks.head_start import from_counts
 from rdfsearch.classifiers.networks.inputs import Inputs
 from rdfsearch.classifiers.networks.units import softmax
 from rdfsearch.classifiers.networks.weights import Weights
@@ -29,6 +30,7 @@ class BPXNC(Network):
         rate: float = 0.01,
         batch_size: int | None = None,
         decay: float = 0.0,
+        head_start: bool = False,
         input_range: Range = "unit",
         time_limit: float | None = None,
         random_state: int | None = None,
@@ -38,26 +40,28 @@ class BPXNC(Network):
         self.rate = rate
         self.batch_size = batch_size
         self.decay = decay
+        self.head_start = head_start
         self.input_range = input_range
         self.time_limit = time_limit
         self.random_state = random_state
 
     @classmethod
     def search(cls, n_rows: int, n_inputs: int, n_classes: int) -> Self:
-        return cls(hidden_units=128, epochs=8, rate=0.03, batch_size=128, decay=0.03, input_range="raw")
+        return cls(hidden_units=160, epochs=1, rate=0.0005, batch_size=512, head_start=True, input_range="raw")
 
     def cost(self, n_rows: int, n_inputs: int, n_classes: int) -> Cost:
         units, batch = self.hidden_units, min(self.batch_size or n_rows, n_rows)
         weights = (n_inputs + n_classes) * units
+        counts = n_inputs * n_classes * self.head_start
         row_cells = 14 * n_classes + (14 + min(n_inputs, STATED_INPUTS)) * units
         return Cost.of(
-            floats=8 * weights + 9 * batch * (n_classes + units),
-            products=self.epochs * n_rows * 3 * units * n_classes,
+            floats=8 * weights + 9 * batch * (n_classes + units) + 8 * counts,
+            products=self.epochs * n_rows * 3 * units * n_classes + 12 * units * counts,
             cells=self.epochs * n_rows * (row_cells + (8 * weights + 5e5) / batch),
         )
 
     def _learn(self, lesson: Lesson) -> Weights:
-        layers = Layers.initial(lesson, self.hidden_units)
+        layers = (from_counts if self.head_start else Layers.initial)(lesson, self.hidden_units)
         if self.batch_size is None:
             trials = descend_with_momentum(layers, lesson.inputs, lesson.labels, self.rate)
             return best_of(trials, lesson, MIN_EPOCHS, self.epochs).weights(lesson.scaling)
