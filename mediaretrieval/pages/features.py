@@ -1,21 +1,26 @@
 """What can be measured of a passage before any is judged: its text, its markup, its containers and its place."""
 
 from collections.abc import Iterator
+from operator import attrgetter
+from string import ascii_uppercase, digits
 
 import numpy as np
 
 from kxsite.language.words import STOP_WORDS
 from mediaretrieval.pages.hints import HINTS
-from mediaretrieval.pages.layout import Layout, groups, near
+from mediaretrieval.pages.layout import Layout, groups, near, opening_words
 
 _TAGS = {tag: number for number, tag in enumerate("p li td pre blockquote h6 h5 h4 h3 h2 h1 dd dt".split(), 1)}
-_SENTENCE_ENDS = tuple('.!?。！？”"…')
+_ENDINGS = {":": 1} | dict.fromkeys('.!?。！？”"', 2) | dict.fromkeys("…»→]", 3)
+_STOP_WORDS = {word.encode() for word in STOP_WORDS}
+_COUNTS = attrgetter("parts", "links", "pictures", "emphasised")
 
 
 def measure(layout: Layout) -> np.ndarray:
     """A row for each passage."""
     prose = _prose(layout)
-    columns = [*_own(layout).T, *_hints(layout), *_repeats(layout), *_around(layout, prose), *_place(layout, prose)]
+    columns = [*_own(layout), *_wording(layout), *_hints(layout), *_repeats(layout)]
+    columns += [*_around(layout, prose), *_place(layout, prose)]
     return np.array(columns, dtype=np.float32).T
 
 
@@ -25,46 +30,35 @@ def _prose(layout: Layout) -> np.ndarray:
     return np.clip((layout.sizes / parts - 5) / 15, 0, 1) * (1 - layout.link_share)
 
 
-def _own(layout: Layout) -> np.ndarray:
-    title = set(layout.outline.title.lower().split())
-    description = set(layout.outline.stated.get("description", "").lower().split())
-    rows = []
-    for passage, words in zip(layout.outline.passages, layout.words, strict=True):
-        opening, sample = words[:40], passage.text[:120]
-        count = len(opening) or 1
-        rows.append(
-            (
-                len(words),
-                len(words) / passage.parts,
-                passage.parts,
-                passage.linked / len(passage.text),
-                passage.links,
-                passage.emphasised / len(passage.text),
-                passage.pictures,
-                passage.rank == "a",
-                len(passage.wrappers),
-                _TAGS.get(passage.wrappers[0].partition(" ")[0], 0) if passage.wrappers else -1,
-                passage.text.endswith(_SENTENCE_ENDS) + 2 * passage.text.endswith(":"),
-                passage.text.endswith(("...", "…", "…]", "»", "→")),
-                passage.text.count(",") / (len(words) + 1),
-                sum(map(str.isupper, sample)) / len(sample),
-                sum(map(str.isdigit, opening)) / count,
-                sum(map(STOP_WORDS.__contains__, opening)) / count,
-                len(title.intersection(opening)) / count,
-                len(description.intersection(opening)) / count,
-                any(map(sample.__contains__, "$€£¥")),
-            )
-        )
-    return np.array(rows)
+def _own(layout: Layout) -> list[np.ndarray]:
+    passages = layout.outline.passages
+    parts, links, pictures, emphasised = np.array([_COUNTS(passage) for passage in passages]).T
+    wrappers = np.array([len(passage.wrappers) for passage in passages])
+    tags = np.array([_TAGS.get(passage.wrappers[0][0], 0) if passage.wrappers else -1 for passage in passages])
+    sizes = layout.sizes
+    return [sizes, sizes / parts, parts, layout.link_share, links, emphasised / sizes, pictures, wrappers, tags]
 
 
-def _hints(layout: Layout) -> Iterator[np.ndarray]:
+def _wording(layout: Layout) -> Iterator[np.ndarray]:
+    texts = [passage.text for passage in layout.outline.passages]
+    yield np.array([_ENDINGS.get(text[-1], 0) + text.endswith("...") for text in texts])
+    yield np.array([text.count(",") for text in texts]) / layout.sizes
+    samples = [text[:120].encode() for text in texts]
+    lengths = np.array([len(sample) for sample in samples])
+    for letters in (ascii_uppercase.encode(), digits.encode(), b"$"):
+        yield np.array([len(sample.translate(None, letters)) for sample in samples]) / lengths
+    counts = np.array([len(words) or 1 for words in layout.openings])
+    stated = (layout.outline.title, layout.outline.stated.get("description", ""))
+    for known in (_STOP_WORDS, *(set(opening_words(text)) for text in stated)):
+        yield np.array([len(known.intersection(words)) for words in layout.openings]) / counts
+
+
+def _hints(layout: Layout) -> np.ndarray:
     """For each hint, the page's share in the smallest node that gives it: a hint on half the page means little."""
-    shares = (layout.container_sizes / layout.sizes.sum())[layout.ancestors]
-    inherited = layout.container_hints[layout.ancestors]
-    for bit in range(len(HINTS)):
-        smallest = np.where(inherited >> bit & 1, shares, 2).min(axis=1)
-        yield np.where(layout.own_hints >> bit & 1, 0, smallest)
+    bits = 1 << np.arange(len(HINTS))
+    shares = (layout.container_sizes / layout.sizes.sum()).astype(np.float32)
+    given = np.where(layout.container_markup.hints[:, None] & bits, shares[:, None], 2)
+    return np.where(layout.own_markup.hints[:, None] & bits, 0, given[layout.ancestors.T].min(axis=0)).T
 
 
 def _repeats(layout: Layout) -> Iterator[np.ndarray]:
@@ -111,7 +105,7 @@ def _place(layout: Layout, prose: np.ndarray) -> Iterator[np.ndarray]:
     yield places - layout.starts[home]
     yield layout.stops[home] - places
     first_h1 = next((place for place, passage in enumerate(layout.outline.passages) if passage.is_h1), 0)
-    headline = first_h1 if layout.headline is None else layout.headline
+    headline = first_h1 if layout.outline.headline is None else layout.outline.headline
     yield places - headline
     yield before - before[headline]
     holds_headline = (layout.starts <= headline) & (headline < layout.stops)

@@ -1,10 +1,11 @@
 """What tags, classes and ids say of a node's part in the page."""
 
 import re
-from functools import lru_cache
-from zlib import crc32
 
-BUCKETS = 1 << 15
+import numpy as np
+
+from mediaretrieval.pages.outline import Element
+
 # "<x" is a tag. The rest are words of a class, id or role.
 _WORDS = {
     "navigation": "<nav nav navbar navigation menu submenu megamenu breadcrumb breadcrumbs pagination pager skip",
@@ -35,33 +36,47 @@ _WORDS = {
     "noscript": "<noscript",
 }
 HINTS = list(_WORDS)
-_BITS = {word: 1 << bit for bit, words in enumerate(_WORDS.values()) for word in words.split()}
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_BITS = {word.encode(): 1 << bit for bit, words in enumerate(_WORDS.values()) for word in words.split()}
+_NAME_WORD = re.compile(rb"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
+_NAMING = frozenset({"class", "id", "role", "itemprop", "data-testid"})
+_HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden")
 
 
 def mask(*hints: str) -> int:
     return sum(1 << HINTS.index(hint) for hint in hints)
 
 
-def bucket(token: str) -> int:
-    return crc32(token.encode()) % BUCKETS
+def label(element: Element) -> str:
+    """A node's tag, followed by the names that its author gave it."""
+    tag, attributes = element
+    if attributes:
+        for name, value in attributes.items():
+            if name in _NAMING:
+                tag += " " + value[:120]
+            elif name == "hidden" or (name == "style" and _HIDING_STYLE.search(value)):
+                tag += " hidden"
+            elif name == "aria-hidden" and value == "true":
+                tag += " unspoken"
+            elif name == "href" and value.startswith("#"):
+                tag += " fragment"
+    return tag
 
 
-def read_labels(labels: list[str]) -> tuple[int, set[int]]:
-    """The hints that some nodes' labels give, as bits, and the buckets of all their words."""
-    bits, buckets = 0, set[int]()
-    for label in labels:
-        own_bits, own_buckets = _read_label(label)
-        bits |= own_bits
-        buckets.update(own_buckets)
-    return bits, buckets
+class Markup:
+    """What is said by each of several groups of labels. A page repeats its markup, so equal groups are read once."""
+
+    def __init__(self, groups: list[tuple[str, ...]]) -> None:
+        distinct: dict[tuple[str, ...], int] = {}
+        self.numbers = np.array([distinct.setdefault(group, len(distinct)) for group in groups])
+        self.labels = set().union(*distinct)
+        words = {name: _words(name) for name in self.labels}
+        self.words = [set().union(*map(words.__getitem__, group)) for group in distinct]
+        self.hints = np.array([sum({_BITS[word] for word in _BITS.keys() & own}) for own in self.words])[self.numbers]
 
 
-@lru_cache(maxsize=4096)
-def _read_label(label: str) -> tuple[int, list[int]]:
-    tag, _, names = label.partition(" ")
+def _words(name: str) -> list[bytes]:
+    tag, _, names = name.encode().partition(b" ")
     # The classes of <body> describe the page ("has-sidebar"), and not the text in it.
-    words = [] if tag in ("html", "body") else [word.lower() for word in _NAME_WORD.findall(f"{names} {tag}")]
-    named = words if "-" in tag else words[:-1]
-    tokens = {f"<{tag}", *named}
-    return sum({_BITS.get(token, 0) for token in tokens}), [bucket(token) for token in tokens]
+    if tag in (b"html", b"body"):
+        return []
+    return [b"<" + tag, *map(bytes.lower, _NAME_WORD.findall(name.encode() if b"-" in tag else names))]

@@ -1,16 +1,17 @@
 """An outline as arrays, so that a measure is taken of every passage at once."""
 
-import re
 from collections.abc import Hashable, Iterable
+from string import digits, punctuation
 
 import numpy as np
 
-from mediaretrieval.pages.hints import read_labels
+from mediaretrieval.pages.hints import Markup, label
 from mediaretrieval.pages.outline import Outline
 
 LEVELS = 12  # how many of the containers around a passage count, which keeps the work linear however deep it lies
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W\u3040-\u30ff\u3400-\u9fff]+")
-_DIGITS = re.compile(r"\d+")
+_BYTES_IN_A_WORD = 6  # in UTF-8 this holds roughly for scripts without spaces too
+_OPENING = 150  # characters
+_SPACED = bytes.maketrans(punctuation.encode() + digits.encode(), b" " * len(punctuation) + b"0" * len(digits))
 
 
 class Layout:
@@ -19,26 +20,25 @@ class Layout:
     def __init__(self, outline: Outline) -> None:
         passages, containers = outline.passages, outline.containers
         self.outline = outline
-        self.words = [_WORD.findall(passage.text.lower()) for passage in passages]
-        self.sizes = np.array([len(words) or 0.5 for words in self.words], dtype=float)
+        self.openings = [opening_words(passage.text) for passage in passages]
+        self.sizes = np.array([len(passage.text.encode()) for passage in passages]) / _BYTES_IN_A_WORD
         self.link_share = np.array([min(passage.linked / len(passage.text), 1) for passage in passages])
         self.starts = np.array([*(container.start for container in containers), 0])
         self.stops = np.array([*(container.stop for container in containers), len(passages)])
         self.container_sizes = self.within(self.sizes)
         self.ancestors = _ancestors(outline)
-        self.own_labels = [read_labels(passage.wrappers + passage.inline) for passage in passages]
-        self.container_labels = [*(read_labels(container.labels) for container in containers), (0, set[int]())]
-        self.own_hints = np.array([bits for bits, _ in self.own_labels])
-        self.container_hints = np.array([bits for bits, _ in self.container_labels])
+        own = [tuple(map(label, passage.wrappers[:4] + passage.inline[:2])) for passage in passages]
+        around = [*(tuple(map(label, container.elements)) for container in containers), ("body",)]
+        self.own_markup, self.container_markup = Markup(own), Markup(around)
         self.is_heading = np.array([passage.kind == "heading" for passage in passages])
-        self.headline = outline.headline()
-        # Passages at the same place in a repeated template (cards, posts) share a style and a slot.
-        styles = groups(tuple(passage.wrappers[:2]) for passage in passages)
-        shapes = groups([*(_DIGITS.sub("", container.labels[0]) for container in containers), ""])
-        self.styles = styles
-        self.slots = groups(zip(styles.tolist(), *shapes[self.ancestors[:, :2]].T.tolist(), strict=True))
-        self.families = groups(shapes[self.ancestors[:, :3]].view(f"V{3 * shapes.itemsize}").ravel().tolist())
-        self.shapes = shapes
+        # Passages at the same place in a repeated template (cards, posts) share a style, a slot and a family.
+        self.styles = groups(
+            labels[: min(len(passage.wrappers), 2)] for labels, passage in zip(own, passages, strict=True)
+        )
+        self.shapes = groups(labels[0].encode().translate(None, digits.encode()) for labels in around)
+        shapes_above = self.shapes[self.ancestors[:, :3]].T.tolist()
+        self.slots = groups(zip(self.styles.tolist(), *shapes_above[:2], strict=True))
+        self.families = groups(zip(*shapes_above, strict=True))
 
     def within(self, values: np.ndarray) -> np.ndarray:
         """The sum of the passages' values in each container."""
@@ -58,6 +58,11 @@ class Layout:
         return near(values * self.sizes, first, last) / (near(self.sizes, first, last) + 1e-6)
 
 
+def opening_words(text: str) -> list[bytes]:
+    """A text's first words, with every digit as 0. Bytes are split and hashed several times faster than text."""
+    return text[:_OPENING].encode().lower().translate(_SPACED).split()
+
+
 def near(values: np.ndarray, first: int, last: int) -> np.ndarray:
     running, places = _running(values), np.arange(len(values))
     return running.take(places + last + 1, mode="clip") - running.take(places + first, mode="clip")
@@ -70,7 +75,9 @@ def groups(keys: Iterable[Hashable]) -> np.ndarray:
 
 
 def _running(values: np.ndarray) -> np.ndarray:
-    return np.concatenate([[0.0], np.cumsum(values)])
+    running = np.zeros(len(values) + 1)
+    values.cumsum(out=running[1:])
+    return running
 
 
 def _ancestors(outline: Outline) -> np.ndarray:

@@ -1,9 +1,12 @@
 """What the walk finds in a page, before any of it is judged."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from kxsite.language.words import folded
 from mediaretrieval.pages.page import Kind, Rank
+
+Element = tuple[str, dict[str, str]]  # a tag and its attributes
 
 _LONGEST_TITLE = 300
 
@@ -13,19 +16,22 @@ class Passage:
     """A block before it is judged."""
 
     text: str
-    kind: Kind = "paragraph"
-    rank: Rank = "a"
-    linked: int = 0  # characters in links
-    emphasised: int = 0
-    links: int = 0
-    pictures: int = 0  # since the passage before
-    parts: int = 1  # items or cells
-    inline: list[str] = field(default_factory=list)  # the labels of the markup inside
-    wrappers: list[str] = field(default_factory=list)  # the labels of the nodes that hold only this, innermost first
+    kind: Kind
+    linked: int  # characters in links
+    emphasised: int
+    links: int
+    pictures: int  # since the passage before
+    parts: int  # items or cells
+    inline: list[Element]  # the markup inside
+    wrappers: list[Element]  # the nodes that hold only this, innermost first
+
+    @property
+    def rank(self) -> Rank:
+        return "b" if self.wrappers else "a"
 
     @property
     def is_h1(self) -> bool:
-        return any(label.startswith("h1") for label in self.wrappers)
+        return self.kind == "heading" and any(tag == "h1" for tag, _ in self.wrappers)
 
 
 @dataclass(slots=True)
@@ -34,7 +40,7 @@ class Container:
 
     start: int
     stop: int
-    labels: list[str]
+    elements: list[Element]
 
 
 @dataclass
@@ -44,6 +50,7 @@ class Outline:
     title: str = ""
     stated: dict[str, str] = field(default_factory=dict)  # by <meta>, the canonical link and a "saved from" comment
 
+    @cached_property
     def headline(self) -> int | None:
         """Which passage is the page's title: the heading that repeats most of the stated one, or the first <h1>."""
         headings = {

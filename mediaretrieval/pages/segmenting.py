@@ -15,7 +15,7 @@ from mediaretrieval.pages.page import Block, Page
 from mediaretrieval.pages.problems import find_problem
 from mediaretrieval.pages.walk import walk
 
-VERSION = 2  # raise it when the walk or the weights change, so that stored pages are segmented again
+VERSION = 3  # raise it when the walk or the weights change, so that stored pages are segmented again
 _ADDRESS = re.compile(r"https?://[\w.-]+(?::\d{1,5})?(?:[/?#]\S*)?", re.IGNORECASE)
 
 
@@ -35,7 +35,7 @@ def assemble(outline: Outline, kept: Sequence[bool]) -> Page:
         for passage, verdict, key in zip(outline.passages, kept, _keys(outline.passages), strict=True)
     ]
     title = outline.title or " ".join(outline.stated.get("og:title", "").split())
-    if (headline := outline.headline()) is not None:
+    if (headline := outline.headline) is not None:
         blocks[headline] = replace(blocks[headline], kind="title", kept=True)
         title = " ".join(blocks[headline].text.split())
     content = [block.text for block in blocks if block.kept and block.kind != "title"]
@@ -48,7 +48,7 @@ def _keys(passages: list[Passage]) -> list[str]:
     seen: Counter[str] = Counter()
     keys = []
     for passage in passages:
-        digest = hashlib.blake2b("".join(passage.text.split()).encode(), digest_size=8).hexdigest()
+        digest = hashlib.blake2b(passage.text.encode(), digest_size=8).hexdigest()
         seen[digest] += 1
         keys.append(f"{digest}-{seen[digest]}")
     return keys

@@ -69,10 +69,11 @@ def label(texts: list[str], truth: str) -> np.ndarray:
             shares[place] = 1 if tuple(words) in lines else covered[stop - len(words) : stop].mean()
             support[place] = hits[max(stop - len(words) - SHINGLE, 0) : stop + 1].sum()
             copies[tuple(words)].append(place)
-    # A page may repeat a passage, in its table of contents say. The copies that best fit their neighbours are meant.
+    # Of a repeated paragraph the first copy is meant. Of a heading, which a menu may repeat, the one that fits in.
     spaced = f" {'  '.join(true_words)} "
     for copy, places in copies.items():
         if len(places) > 1:
             meant = lines[copy] or max(spaced.count(f" {'  '.join(copy)} "), 1)
-            shares[sorted(places, key=lambda place: -support[place])[meant:]] = 0
+            ranked = places if len(copy) > 3 * SHINGLE else sorted(places, key=lambda place: -support[place])
+            shares[ranked[meant:]] = 0
     return shares

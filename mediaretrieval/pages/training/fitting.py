@@ -20,7 +20,7 @@ from mediaretrieval.pages.walk import walk
 
 FOLDS = 4
 _SAMPLE = 110  # passages drawn from a page, about
-_LEAST_FOUND = 0.5  # a page that holds less of its true text was saved before its scripts ran, and would mislead
+_LEAST_FOUND = 0.6  # a page that holds less of its true text was saved before its scripts ran, and would mislead
 
 Model = TypeVar("Model")
 

@@ -8,21 +8,20 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
 from mediaretrieval.pages.forest import Forest
-from mediaretrieval.pages.hints import BUCKETS
-from mediaretrieval.pages.vocabulary import FIELDS, Bags, Vocabulary
+from mediaretrieval.pages.vocabulary import BUCKETS, FIELDS, Bags, Vocabulary
 
 DEPTH = 6
-TREES = 200
-_BINS = 128
+TREES = 100
+_BINS = 64
 
 
 def wording_rows(vocabulary: Vocabulary) -> sparse.csr_matrix:
     """The matrix whose product with the weights is the sum of `Vocabulary.scores`."""
-    passages, levels = vocabulary.ancestors.shape
-    around = vocabulary.ancestors.ravel()
-    places = (np.repeat(np.arange(passages), levels), around)
-    inside = sparse.csr_matrix((vocabulary.reach[around], places), shape=(passages, vocabulary.containers.count))
-    parts = [_matrix(vocabulary.text), _matrix(vocabulary.own), inside @ _matrix(vocabulary.containers)]
+    passages, levels = vocabulary.reach.shape
+    places = (np.repeat(np.arange(passages), levels), vocabulary.around_rows.ravel())
+    inside = sparse.csr_matrix((vocabulary.reach.ravel(), places), shape=(passages, vocabulary.around.count))
+    own = _matrix(vocabulary.own)[vocabulary.own_rows]
+    parts = [_matrix(vocabulary.text), own, inside @ _matrix(vocabulary.around)]
     return sparse.hstack(parts, format="csr")
 
 
@@ -37,7 +36,7 @@ def fit_wording(rows: sparse.csr_matrix, is_content: np.ndarray, weights: np.nda
 
 def fit_forest(rows: np.ndarray, is_content: np.ndarray, weights: np.ndarray) -> Forest:
     model = HistGradientBoostingClassifier(
-        learning_rate=0.07,
+        learning_rate=0.09,
         max_iter=TREES,
         max_depth=DEPTH,
         min_samples_leaf=60,

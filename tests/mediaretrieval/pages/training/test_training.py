@@ -8,12 +8,11 @@ from django.core.management import CommandError, call_command
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from mediaretrieval.pages.classifier import Classifier
-from mediaretrieval.pages.hints import BUCKETS
 from mediaretrieval.pages.layout import Layout
 from mediaretrieval.pages.training import learners
 from mediaretrieval.pages.training.corpus import KnownPage, label
 from mediaretrieval.pages.training.scoring import Score, score_by_type
-from mediaretrieval.pages.vocabulary import FIELDS, Vocabulary
+from mediaretrieval.pages.vocabulary import BUCKETS, FIELDS, Vocabulary
 from mediaretrieval.pages.walk import walk
 
 
