@@ -10,7 +10,7 @@ from rdfsearch.classifiers.repertoire import Repertoire, Trial
 from rdfsearch.classifiers.training import DoesNotFit, Progress, Trainer
 from rdfsearch.classifiers.witness import NoisyWitness
 
-DEFAULT_NETWORK = "bpxnc"  # far ahead of the others in equal time, so it gets the whole budget
+DEFAULT_NETWORK = "bpxnc"  # its head start makes it the best of the seven for the time, so it gets the whole budget
 MOST_ENTITIES = 5000  # beyond this, the budget leaves each entity too few descriptions to learn it from
 CLEAR_GAIN = 3  # standard errors; the best of several challengers is often two ahead by luck
 

@@ -81,17 +81,19 @@ def _describe(facts: Facts, entities: np.ndarray, random: np.random.Generator) -
 
 def _truths(facts: Facts, entities: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """Pairs of a row and a fact, with at least one for each row."""
-    rows = np.arange(len(entities))[:, None]
+    each = len(entities), 1
     drawn = facts.draw(np.repeat(entities[:, None], DRAWS, axis=1), random)
-    facets = np.sort(facts.encoding.facets)
-    topics = np.searchsorted(facets, facts.facet[drawn])
-    noticed = random.random((len(rows), len(facets)), np.float32) < random.uniform(*TOPIC_CHANCES, rows.shape)
-    noticed[rows, topics[:, :1]] = True
-    said = noticed[rows, topics]
-    for later in range(1, DRAWS):
-        said[:, later] &= (drawn[:, :later] != drawn[:, [later]]).all(axis=1)
-    said &= said.cumsum(axis=1) <= random.integers(*CLUES, rows.shape)
+    noticed = random.random(drawn.shape) < random.uniform(*TOPIC_CHANCES, each)
+    noticed[:, 0] = True
+    on_topic = np.take_along_axis(noticed, _first_places(facts.facet[drawn]), axis=1)
+    said = on_topic & (_first_places(drawn) == np.arange(DRAWS))
+    said &= said.cumsum(axis=1) <= random.integers(*CLUES, each)
     return np.nonzero(said)[0], drawn[said]
+
+
+def _first_places(values: np.ndarray) -> np.ndarray:
+    """For each cell, where in its row that value first comes."""
+    return (values[:, :, None] == values[:, None, :]).argmax(axis=2)
 
 
 def _of_others(facts: Facts, count: int, random: np.random.Generator) -> np.ndarray:

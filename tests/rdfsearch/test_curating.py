@@ -44,7 +44,7 @@ def test_a_replacement_can_be_undone(dataset, run_jobs):
 
 def test_an_unreadable_file_replaces_nothing_and_fails_its_job(dataset, run_jobs):
     add_file(dataset, "", replace=True)
-    (job,) = run_jobs()
+    job, _training = run_jobs()
     assert job.state == Job.State.FAILED and "birds.ttl: it holds no statements" in job.error
     assert len(names(dataset)) == 6
 
@@ -96,7 +96,8 @@ def test_an_older_revision_never_replaces_a_newer_build(dataset):
 def test_queued_rebuilds_merge(run_jobs):
     dataset = new_dataset()
     add_file(dataset, ROBIN, name="robin.ttl")
-    assert len(run_jobs()) == 1 and len(names(dataset)) == 7
+    assert [job.kind for job in run_jobs()] == [curating.BUILD_JOB, curating.TRAINING_JOB]
+    assert len(names(dataset)) == 7
 
 
 @pytest.mark.parametrize("fault", ["old format", "missing"])
