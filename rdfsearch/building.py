@@ -40,6 +40,7 @@ def _build(run: Run, dataset: Dataset) -> None:
             build_revision=dataset.revision,
             build_format=FORMAT,
             repertoire="",
+            reranker="",
             entity_count=catalogue.features.entity_count if catalogue else 0,
             statement_count=len(graph),
         )

@@ -31,6 +31,12 @@ class Dataset(models.Model):
     wanted_model = models.CharField(max_length=20, blank=True, editable=False)
     previous_model = models.CharField(max_length=20, null=True, editable=False)  # noqa: DJ001
 
+    # The model pre-trained on this dataset, which outlives its builds, and the GRU that re-ranks the live build.
+    pretrained = models.CharField(max_length=40, blank=True, editable=False)
+    pretrained_format = models.PositiveSmallIntegerField(default=0, editable=False)
+    transfer_source = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="borrowers")
+    reranker = models.CharField(max_length=40, blank=True, editable=False)
+
     class Meta:
         ordering = ["title", "slug"]
 
@@ -48,6 +54,15 @@ class Dataset(models.Model):
     def repertoires_folder(self) -> Path:
         """Inside the build, because a network knows entities and features by that build's numbers."""
         return self.folder / "builds" / self.build / "repertoires"
+
+    @property
+    def rerankers_folder(self) -> Path:
+        """Inside the build, for the same reason."""
+        return self.folder / "builds" / self.build / "rerankers"
+
+    @property
+    def pretrained_folder(self) -> Path:
+        return self.folder / "pretrained"
 
     @property
     def job_subject(self) -> str:
@@ -102,8 +117,14 @@ class Evaluation(models.Model):
         USER = "user", "on descriptions"
         PAPER = "paper", "as in the paper"
 
+    class Task(models.TextChoices):
+        SAMPLED = "sampled", "on sampled pairs"
+        JUDGED = "judged", "on judged pairs"
+
+    RERANKING = "reranking"
+
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="evaluations")
-    protocol = models.CharField(max_length=10, choices=Protocol)
+    protocol = models.CharField(max_length=10, choices=[*Protocol.choices, *Task.choices, (RERANKING, "re-ranked")])
     revision = models.PositiveIntegerField(help_text="Of the build that was tested.")
     report = models.JSONField()
     plots = models.JSONField(help_text="SVG, by name.")
@@ -114,3 +135,29 @@ class Evaluation(models.Model):
 
     def __str__(self) -> str:
         return f"{self.dataset}, {self.get_protocol_display()}"
+
+
+class Judgment(models.Model):
+    """That an entity is, or is not, an answer to a query. It names both as text, so it outlives every build."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="judgments")
+    query = models.TextField()
+    iri = models.TextField("IRI")
+    name = models.TextField("entity", help_text="Its name when it was judged.")
+    pair = models.CharField(max_length=32, help_text="A digest of query and IRI, which may be too long to index.")
+    is_right = models.BooleanField("verdict", choices=[(True, "Right"), (False, "Wrong")])
+    is_accepted = models.BooleanField("review", choices=[(False, "Waiting"), (True, "Accepted")], default=False)
+    clicks = models.PositiveBigIntegerField(default=0)
+    created_at = models.DateTimeField("first given", auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["dataset", "is_accepted"])]
+        constraints = [
+            models.UniqueConstraint(fields=["dataset", "pair", "is_right"], name="same_clicks_are_one_judgment"),
+            models.UniqueConstraint(
+                fields=["dataset", "pair"], condition=models.Q(is_accepted=True), name="one_verdict_is_accepted"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.name} is {self.get_is_right_display().lower()} for “{self.query[:80]}”"
