@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest
 from ninja import Query, Router
 from ninja.errors import HttpError
 
-from rdfsearch import schemas
+from rdfsearch import schemas, searching
 from rdfsearch.catalogue import Catalogue
 from rdfsearch.classifiers.interface import Classifier
 from rdfsearch.classifiers.repertoire import BEST_NETWORK
@@ -15,10 +15,11 @@ from rdfsearch.graph.terms import iri_of, is_literal, text_of
 from rdfsearch.live import NotReadyError, live_models, live_repertoire, open_dataset, visible_datasets
 from rdfsearch.models import Dataset
 from rdfsearch.ranking import lookup
-from rdfsearch.ranking.answers import answer
 from rdfsearch.ranking.description import Clue, Measure, Trait
+from rdfsearch.ranking.naming import clue_name
 from rdfsearch.ranking.questions import next_question
 from rdfsearch.ranking.verdicts import Verdict, exact_count
+from rdfsearch.understanding.sentence import understand
 
 router = Router(tags=["datasets"])
 
@@ -35,11 +36,13 @@ def list_datasets(request: HttpRequest) -> list[dict[str, Any]]:
 def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> dict[str, Any]:
     """Rank the entities by features, words or both. A wrong feature lowers an entity and never removes it."""
     dataset, catalogue = _open(request, slug)
-    model = _model(dataset, catalogue, query.model)
+    catalogue, model = catalogue.in_language(query.language), _model(dataset, catalogue, query.model)
     given = [_clue(catalogue, feature) for feature in query.features]
     clues = list(dict.fromkeys(clue for clue in given if clue))
     row_of = {position: clues.index(clue) for position, clue in enumerate(given) if clue}
-    found = answer(catalogue, clues, query.text, query.limit, model)
+    sentence = understand(catalogue, query.text, query.correct)
+    found = searching.search(dataset, catalogue, clues, sentence, query.limit, model)
+    clues = found.clues
     skipped = [facet for name in query.skip for facet in _facets(catalogue, name)]
     question = (
         next_question(catalogue.features, found.probabilities, clues, skipped) if found.probabilities.any() else None
@@ -52,6 +55,9 @@ def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> dict[str
 
     return {
         "model": model.name,
+        "understood": [_understood(catalogue, clue) for clue in sentence.clues],
+        "other_words": sentence.rest,
+        "corrections": dict(sentence.corrections),
         "results": list(map(result, found.entities.tolist(), found.verdicts.tolist())),
         "next_question": question and _question(catalogue, question),
         "exact_matches": exact_count(catalogue.features, clues) if clues else None,
@@ -135,6 +141,14 @@ def _clue(catalogue: Catalogue, given: schemas.FeatureIn) -> Clue | None:
         return None
     low, high = -math.inf if given.min is None else given.min, math.inf if given.max is None else given.max
     return Measure(numeric[0], low, high, given.absent)
+
+
+def _understood(catalogue: Catalogue, clue: Clue) -> dict[str, Any]:
+    label = clue_name(catalogue, clue)
+    if isinstance(clue, Trait):
+        return {"id": catalogue.feature_id(clue.feature), "label": label, "absent": clue.absent}
+    bounds = {name: bound for name, bound in (("min", clue.low), ("max", clue.high)) if math.isfinite(bound)}
+    return {"id": catalogue.features.facets[clue.facet].key, "label": label, **bounds}
 
 
 def _question(catalogue: Catalogue, trait: Trait) -> dict[str, str]:

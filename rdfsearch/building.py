@@ -4,8 +4,9 @@ import shutil
 
 from kxsite.files import builds
 from kxsite.jobs.running import JobError, Run
+from kxsite.language import wordnet
 from rdfsearch.catalogue import FORMAT, Catalogue
-from rdfsearch.curating import queue_training
+from rdfsearch.curating import queue_encoding, queue_training
 from rdfsearch.graph.classes import UnknownClassError
 from rdfsearch.graph.tensor import Graph
 from rdfsearch.models import Dataset
@@ -32,6 +33,8 @@ def _build(run: Run, dataset: Dataset) -> None:
     run.progress("Reading files", 0)
     graph = reading.graph(lambda done: run.progress("Reading files", READING_SHARE * done))
     catalogue = _train(run, dataset, graph) if len(graph) else None
+    run.progress("Opening the dictionary", 0.95)
+    wordnet.load()  # its first use compiles it, which no visitor should wait for
     run.progress("Saving", 0.97)
     name = builds.write(dataset.folder / "builds", dataset.revision, catalogue) if catalogue else ""
     with run.publishing():
@@ -40,6 +43,7 @@ def _build(run: Run, dataset: Dataset) -> None:
             build_revision=dataset.revision,
             build_format=FORMAT,
             repertoire="",
+            meanings="",
             reranker="",
             entity_count=catalogue.features.entity_count if catalogue else 0,
             statement_count=len(graph),
@@ -48,6 +52,7 @@ def _build(run: Run, dataset: Dataset) -> None:
         if is_newest and Dataset.objects.filter(pk=dataset.pk, revision=dataset.revision).exists():
             reading.save()
         if is_newest and catalogue and not run.arguments.get("caller_trains"):
+            queue_encoding(dataset)
             queue_training(dataset)
     if is_newest:
         builds.prune(dataset.folder / "builds", name, dataset.revision)

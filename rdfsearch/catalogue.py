@@ -1,7 +1,7 @@
 """A dataset's build: everything that searching and showing it needs, made from its graph."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,8 +17,9 @@ from rdfsearch.graph.tensor import Graph
 from rdfsearch.graph.terms import iri_of, text_of, web_address
 from rdfsearch.ranking.completion import Completions
 from rdfsearch.ranking.text_weight import fit_text_weight
+from rdfsearch.understanding.phrasebook import Phrasebook
 
-FORMAT = 3  # raise it when the fields of a build or its repertoire, or their meaning, change; they are then made again
+FORMAT = 4  # raise it when the fields of a build or its repertoire, or their meaning, change; they are then made again
 TRAINING_SAMPLES = 500
 
 
@@ -30,6 +31,7 @@ class Catalogue:
     features: Features
     texts: EntityTexts
     completions: Completions
+    phrasebook: Phrasebook
     model: NoisyWitness
     text_weight: float
 
@@ -46,9 +48,16 @@ class Catalogue:
         progress("Indexing words", 0.45)
         texts = EntityTexts.of(graph, labels, scope.entities, paths, facts, features)
         completions = Completions.of(graph, labels, features)
+        phrasebook = Phrasebook.of(graph, labels, features)
         progress("Training", 0.75)
         model = NoisyWitness.fit(features, sample_descriptions(features, TRAINING_SAMPLES, seed=0))
-        return cls(graph, labels, scope, features, texts, completions, model, fit_text_weight(texts.keywords))
+        text_weight = fit_text_weight(texts.keywords)
+        return cls(graph, labels, scope, features, texts, completions, phrasebook, model, text_weight)
+
+    def in_language(self, language: str) -> "Catalogue":
+        """The same catalogue, naming and describing things in this language where the data has it."""
+        wanted = language.partition("-")[0].lower()
+        return self if wanted in ("", "en") else replace(self, labels=replace(self.labels, preferred=wanted))
 
     def node(self, entity: int) -> int:
         return int(self.scope.entities[entity])
@@ -60,7 +69,7 @@ class Catalogue:
         return self.labels.name(self.graph, self.node(entity))
 
     def description(self, node: int) -> str:
-        term = self.labels.description[node]
+        term = self.labels.description_of(self.graph, node)
         return "" if term == NONE else text_of(self.graph.terms[term]).strip()
 
     def picture_address(self, node: int) -> str | None:

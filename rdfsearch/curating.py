@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import IO
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -16,6 +17,7 @@ from rdfsearch.models import Dataset, Evaluation, SourceFile
 
 BUILD_JOB = "rdfsearch.build"
 TRAINING_JOB = "rdfsearch.training"
+ENCODING_JOB = "rdfsearch.encode"
 PICTURES_JOB = "rdfsearch.pictures"
 EVALUATION_JOB = "rdfsearch.evaluation"
 TRIAL_JOB = "rdfsearch.trial"
@@ -147,6 +149,11 @@ def queue_build(dataset: Dataset) -> None:
 
 def queue_training(dataset: Dataset) -> None:
     enqueue(TRAINING_JOB, dataset.job_subject, f"Train networks for {dataset.title}"[:200], {"dataset": dataset.pk})
+
+
+def queue_encoding(dataset: Dataset) -> None:
+    if settings.PRETRAINED:
+        enqueue(ENCODING_JOB, dataset.job_subject, f"Study the words of {dataset.title}"[:200], {"dataset": dataset.pk})
 
 
 def queue_pictures(dataset: Dataset) -> None:

@@ -11,6 +11,7 @@ from rdfsearch.catalogue import FORMAT, Catalogue
 from rdfsearch.classifiers.interface import Classifier
 from rdfsearch.classifiers.repertoire import AUTO, Repertoire
 from rdfsearch.models import Dataset
+from rdfsearch.ranking.relevance import Meanings
 
 _opened: dict[Path, tuple[str, Catalogue]] = {}
 _repertoires: dict[Path, tuple[str, Repertoire]] = {}
@@ -72,6 +73,14 @@ def live_repertoire(dataset: Dataset) -> Repertoire | None:
         return next(map(live_repertoire, successor), None)
     _repertoires[dataset.repertoires_folder] = dataset.repertoire, repertoire
     return repertoire
+
+
+def live_meanings(dataset: Dataset) -> Meanings | None:
+    """The sentence vectors of that same catalogue; None until its entities are encoded."""
+    try:
+        return builds.read(dataset.meanings_folder / dataset.meanings, Meanings) if dataset.meanings else None
+    except FileNotFoundError:
+        return None
 
 
 def live_models(dataset: Dataset, catalogue: Catalogue) -> dict[str, Classifier]:

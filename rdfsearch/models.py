@@ -28,6 +28,7 @@ class Dataset(models.Model):
 
     # The networks trained on that build. An empty name for a model is Auto; null is no earlier choice.
     repertoire = models.CharField(max_length=40, blank=True, editable=False)
+    meanings = models.CharField(max_length=40, blank=True, editable=False)
     wanted_model = models.CharField(max_length=20, blank=True, editable=False)
     previous_model = models.CharField(max_length=20, null=True, editable=False)  # noqa: DJ001
 
@@ -63,6 +64,10 @@ class Dataset(models.Model):
     @property
     def pretrained_folder(self) -> Path:
         return self.folder / "pretrained"
+
+    @property
+    def meanings_folder(self) -> Path:
+        return self.folder / "builds" / self.build / "meanings"
 
     @property
     def job_subject(self) -> str:

@@ -38,6 +38,8 @@ class SearchIn(BaseModel):
 
     features: list[FeatureIn] = Field([], max_length=MAX_CLUES)
     text: Text = ""
+    correct: bool = Field(True, description="Whether to correct typing slips in the text.")
+    language: str = Field("", max_length=35, description="For labels, where the data has it. Empty for English.")
     skip: list[Text] = Field([], max_length=1000, description="Predicates, or facet ids, not to ask about.")
     model: str = Field(
         "", max_length=20, description="Empty for the live model, `neural` for the best network, or a name."
@@ -61,7 +63,18 @@ class Question(BaseModel):
     label: str
 
 
+class Understood(BaseModel):
+    id: str
+    label: str
+    absent: bool = False
+    min: float | None = None
+    max: float | None = None
+
+
 class SearchOut(BaseModel):
+    understood: list[Understood] = Field(description="The features and numbers that were read from the text.")
+    other_words: str = Field(description="The rest of the text.")
+    corrections: dict[str, str]
     model: str = Field(description="The one that answered.")
     results: list[Result]
     next_question: Question | None

@@ -17,8 +17,11 @@ def rebuild_outdated(**_: Any) -> None:
     for dataset in Dataset.objects.all():
         if live.needs_building_again(dataset):
             curating.rebuild(dataset)
-        elif dataset.build and live.live_repertoire(dataset) is None:
-            curating.queue_training(dataset)
+        elif dataset.build:
+            if live.live_meanings(dataset) is None:
+                curating.queue_encoding(dataset)
+            if live.live_repertoire(dataset) is None:
+                curating.queue_training(dataset)
 
 
 @transaction.atomic

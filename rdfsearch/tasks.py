@@ -1,6 +1,6 @@
 from kxsite.jobs.running import JobError, Run, handler
-from rdfsearch import building, pictures, training
-from rdfsearch.curating import BUILD_JOB, EVALUATION_JOB, PICTURES_JOB, TRAINING_JOB, TRIAL_JOB
+from rdfsearch import building, encoding, pictures, training
+from rdfsearch.curating import BUILD_JOB, ENCODING_JOB, EVALUATION_JOB, PICTURES_JOB, TRAINING_JOB, TRIAL_JOB
 from rdfsearch.live import live_catalogue
 from rdfsearch.models import Dataset
 
@@ -13,6 +13,11 @@ def build(run: Run) -> None:
 @handler(TRAINING_JOB)
 def train(run: Run) -> None:
     training.train(run, _dataset(run))
+
+
+@handler(ENCODING_JOB)
+def encode(run: Run) -> None:
+    encoding.encode(run, _dataset(run))
 
 
 @handler(PICTURES_JOB)

@@ -17,14 +17,14 @@ SEED = 0
 LOOK_SECONDS = 1.0
 
 
-class _OvertakenError(Exception):
+class OvertakenError(Exception):
     """The dataset has changed, or is about to, so what is being trained would never be served."""
 
 
 def train(run: Run, dataset: Dataset) -> None:
     try:
         _train(run, dataset)
-    except _OvertakenError:
+    except OvertakenError:
         curating.queue_training(dataset)
     except DoesNotFit as error:
         raise JobError(f"The chosen model does not fit this dataset, so Auto answers. {error}") from error
@@ -37,7 +37,7 @@ def train(run: Run, dataset: Dataset) -> None:
 def _train(run: Run, dataset: Dataset) -> None:
     if (catalogue := live_catalogue(dataset)) is None:
         return
-    trainer, progress = Trainer(catalogue.features, catalogue.model, SEED), _giving_way(run, dataset)
+    trainer, progress = Trainer(catalogue.features, catalogue.model, SEED), giving_way(run, dataset)
     if (repertoire := live_repertoire(dataset)) is None:
         repertoire = default_repertoire(trainer, progress)
         _publish(run, dataset, repertoire)
@@ -46,7 +46,7 @@ def _train(run: Run, dataset: Dataset) -> None:
         _publish(run, dataset, compare(trainer, [*repertoire.networks, network]))
 
 
-def _giving_way(run: Run, dataset: Dataset) -> Progress:
+def giving_way(run: Run, dataset: Dataset) -> Progress:
     """A waiting build goes first: after a withdrawal, visitors see nothing until it is live."""
     waiting = Job.objects.claimable().filter(kind=curating.BUILD_JOB, subject=dataset.job_subject)
     next_look = 0.0
@@ -57,7 +57,7 @@ def _giving_way(run: Run, dataset: Dataset) -> Progress:
         if time.monotonic() >= next_look:
             next_look = time.monotonic() + LOOK_SECONDS
             if waiting.exists() or not Dataset.objects.filter(pk=dataset.pk, build=dataset.build).exists():
-                raise _OvertakenError
+                raise OvertakenError
 
     return progress
 
@@ -71,5 +71,5 @@ def _publish(run: Run, dataset: Dataset, repertoire: Repertoire) -> None:
     if spare := previous if is_published else name:
         shutil.rmtree(folder / spare, ignore_errors=True)
     if not is_published:
-        raise _OvertakenError
+        raise OvertakenError
     dataset.repertoire = name

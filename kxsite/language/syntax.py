@@ -49,6 +49,7 @@ class _Token:
     text: str
     minus: bool = False
     quoted: bool = False
+    span: tuple[int, int] = (0, 0)
 
     @cached_property
     def word(self) -> str:
@@ -66,12 +67,26 @@ class _Token:
 
 def parse(text: str, negations: bool = True) -> Query:
     """Without `negations`, "not" and "without" are words like any other, and only a minus rules anything out."""
-    tokens = [
-        _Token(match["plain"] or match["phrase"], bool(match["minus"]), quoted=not match["plain"])
+    kept, unwanted = _split(_tokens(text), negations)
+    return Query(_joined(kept), _distinct(token.text for token in kept if token.quoted), _distinct(unwanted))
+
+
+def denials(text: str) -> list[tuple[int, int]]:
+    """Where a text rules something out: the span of each negation with all that it denies."""
+    tokens, spans, position = _tokens(text), [], 0
+    while position < len(tokens):
+        denial = [tokens[position], *_scope(tokens, position)]
+        if denial[0].minus or len(denial) > 1:
+            spans.append((denial[0].span[0], denial[-1].span[1] - denial[-1].ends_clause))
+        position += len(denial)
+    return spans
+
+
+def _tokens(text: str) -> list[_Token]:
+    return [
+        _Token(match["plain"] or match["phrase"], bool(match["minus"]), not match["plain"], match.span())
         for match in _TOKEN.finditer(_UNPRINTABLE.sub(" ", text).translate(_QUOTES))
     ]
-    kept, unwanted = _split(tokens, negations)
-    return Query(_joined(kept), _distinct(token.text for token in kept if token.quoted), _distinct(unwanted))
 
 
 def _split(tokens: list[_Token], negations: bool = True) -> tuple[list[_Token], list[str]]:

@@ -1,12 +1,13 @@
 """The words by which entities are found."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from kxsite.files.arrays import Rows, Strings, distinct, pack, unpack
 from kxsite.language.keywords import Field, KeywordIndex
-from kxsite.language.words import folded
+from kxsite.language.words import folded, words
 from rdfsearch.features.matrix import Features
 from rdfsearch.features.paths import Facts, Path
 from rdfsearch.graph import vocabulary
@@ -18,6 +19,7 @@ NAME_WEIGHT = 2.5
 DESCRIPTION_WEIGHT = 1.0
 FEATURE_WEIGHT = 1.0
 OTHER_WEIGHT = 0.5
+_RECORD_NUMBER = re.compile(r"(?=.*\d)\S{3,40}(?: \S{1,20})?")
 
 Pairs = tuple[np.ndarray, np.ndarray]  # entities and terms
 
@@ -26,7 +28,8 @@ Pairs = tuple[np.ndarray, np.ndarray]  # entities and terms
 class EntityTexts:
     keywords: KeywordIndex
     names: Strings  # folded and sorted
-    named: Rows  # name → entities
+    named: Rows  # name → entities; a record number counts as a name
+    spellings: Strings  # every word, for correcting slips
 
     @classmethod
     def of(
@@ -42,12 +45,19 @@ class EntityTexts:
         used = distinct(np.concatenate([terms for (_, terms), _ in weighted]))
         texts = plain_texts(graph, labels, used)
         fields = [Field(owners, np.searchsorted(used, terms), weight) for (owners, terms), weight in weighted]
-        keys = [folded(texts[at]) for at in fields[0].texts.tolist()]
+        other = fields[-1]
+        is_record = np.bincount(other.texts, minlength=len(texts))[other.texts] == 1
+        is_record[is_record] = [bool(_RECORD_NUMBER.fullmatch(texts[at])) for at in other.texts[is_record].tolist()]
+        is_record &= ~np.isin(used[other.texts], _measured(facts, paths, features))
+        keys = [folded(texts[at]) for at in [*fields[0].texts.tolist(), *other.texts[is_record].tolist()]]
         sorted_keys = sorted(set(keys))
         position = {key: at for at, key in enumerate(sorted_keys)}
         rows = np.fromiter(map(position.__getitem__, keys), np.int32, len(keys))
-        named = Rows.of(len(sorted_keys), *unpack(distinct(pack(rows, names[0]))))
-        return cls(KeywordIndex.of(len(entities), texts, fields), Strings.of(sorted_keys), named)
+        named = Rows.of(
+            len(sorted_keys), *unpack(distinct(pack(rows, np.concatenate([names[0], other.documents[is_record]]))))
+        )
+        spellings = Strings.of(sorted(filter(str.isalpha, {word for text in texts for word in words(text)})))
+        return cls(KeywordIndex.of(len(entities), texts, fields), Strings.of(sorted_keys), named, spellings)
 
     def called(self, text: str) -> np.ndarray:
         """The entities that have exactly this name."""
@@ -95,6 +105,12 @@ def _feature_names(labels: Labels, features: Features) -> Pairs:
     owners, values = unpack(distinct(pack(owners[kept], features.value[held[kept]])))
     which, names = names_of(labels, values)
     return owners[which], names
+
+
+def _measured(facts: Facts, paths: list[Path], features: Features) -> np.ndarray:
+    """The literals that are amounts, which name nothing however unique they are."""
+    numeric = {tuple(path) for facet in features.facets if facet.scale for path in facet.paths}
+    return facts.values[np.array([path in numeric for path in paths])[facts.paths]]
 
 
 def _other_text(graph: Graph, entities: np.ndarray, paths: list[Path], facts: Facts) -> Pairs:

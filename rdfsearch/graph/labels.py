@@ -33,6 +33,7 @@ class Labels:
     names: Rows  # node → all of its names, in every language, with the rank of the predicate that gave each
     language: np.ndarray  # of each literal: ENGLISH, NO_LANGUAGE or OTHER_LANGUAGE
     is_name_node: np.ndarray  # nodes that only hold another's name, as in SKOS-XL
+    preferred: str = ""  # a reader's language, which comes before English
 
     @classmethod
     def of(cls, graph: Graph) -> "Labels":
@@ -53,12 +54,31 @@ class Labels:
 
     def name(self, graph: Graph, term: int) -> str:
         """Words for any term."""
-        spelling = graph.terms[term if self.label[term] == NONE else self.label[term]]
+        label = self.label[term]
+        if self.preferred:
+            rank = self.names.values_of(term)
+            proper = self.names[term][np.argsort(rank, kind="stable")][np.sort(rank) < vocabulary.FIRST_ALTERNATIVE]
+            label = self._first_preferred(graph, proper, label)
+        spelling = graph.terms[term if label == NONE else label]
         if is_literal(spelling):
             return words_of(spelling)
         if spelling.startswith(f"<{vocabulary.WIKIDATA}"):
             return self._wikidata_property(graph, local_name(spelling))
         return words_from(spelling)
+
+    def description_of(self, graph: Graph, node: int) -> int:
+        if not self.preferred:
+            return int(self.description[node])
+        statements = graph.about(np.array([node]))[1]
+        describing = [vocabulary.description_rank(graph.terms[at]) is not None for at in graph.predicates[statements]]
+        texts = graph.objects[statements][np.array(describing, bool)]
+        return self._first_preferred(graph, texts[texts < graph.literal_count], self.description[node])
+
+    def _first_preferred(self, graph: Graph, literals: np.ndarray, otherwise: int) -> int:
+        foreign = literals[self.language[literals] == OTHER_LANGUAGE].tolist()
+        return next(
+            (at for at in foreign if language_of(graph.terms[at]).partition("-")[0] == self.preferred), otherwise
+        )
 
     def is_worded(self, graph: Graph, term: int) -> bool:
         """Whether a term's name is words, rather than a code or a file name out of its IRI."""

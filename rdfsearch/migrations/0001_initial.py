@@ -32,6 +32,7 @@ class Migration(migrations.Migration):
                 ("entity_count", models.PositiveIntegerField(default=0, editable=False)),
                 ("statement_count", models.PositiveBigIntegerField(default=0, editable=False)),
                 ("repertoire", models.CharField(blank=True, editable=False, max_length=40)),
+                ("meanings", models.CharField(blank=True, editable=False, max_length=40)),
                 ("wanted_model", models.CharField(blank=True, editable=False, max_length=20)),
                 ("previous_model", models.CharField(editable=False, max_length=20, null=True)),
                 ("pretrained", models.CharField(blank=True, editable=False, max_length=40)),

@@ -8,10 +8,10 @@ import numpy as np
 from kxsite.files.arrays import best
 from rdfsearch.catalogue import Catalogue
 from rdfsearch.classifiers.interface import Classifier
-from rdfsearch.ranking.description import Clue
+from rdfsearch.ranking.description import Clue, contradicts
+from rdfsearch.ranking.relevance import relevance
 from rdfsearch.ranking.verdicts import verdicts
-
-EXACT_NAME_LOG_ODDS = 4.0
+from rdfsearch.understanding.sentence import Sentence, understand
 
 
 @dataclass
@@ -21,32 +21,39 @@ class Answer:
     entities: np.ndarray  # the best of those, in order
     verdicts: np.ndarray  # for each of those, on each clue
     words_found: bool
+    clues: list[Clue]  # those given, and then those understood from the words
+    sentence: Sentence
 
 
 def answer(
-    catalogue: Catalogue, clues: Sequence[Clue], text: str, limit: int, model: Classifier | None = None
+    catalogue: Catalogue,
+    given: Sequence[Clue],
+    text: str | Sentence,
+    limit: int,
+    model: Classifier | None = None,
+    cosines: np.ndarray | None = None,
 ) -> Answer:
-    """By the catalogue's own witness, unless another model is given."""
+    """By the catalogue's own witness, unless another model is given. `cosines` compare the words with each entity."""
     features = catalogue.features
+    sentence = understand(catalogue, text) if isinstance(text, str) else text
+    clues = all_clues(given, sentence)
     log_odds = (model or catalogue.model).log_odds(features, clues)
-    relevance = _text_log_odds(catalogue, text)
-    words_found = bool(relevance.any())
-    log_odds += relevance
-    if text.strip() and not clues:
-        log_odds[relevance == 0] = -np.inf
+    words_found = False
+    if sentence.text:
+        words = relevance(catalogue, sentence, cosines)
+        words_found = bool(words.fits.any())
+        log_odds += words.log_odds
+        if not clues:
+            log_odds[~words.fits] = -np.inf
     found = int(np.isfinite(log_odds).sum())
     probabilities = np.exp(log_odds - log_odds.max()) if found else np.zeros_like(log_odds)
     probabilities /= probabilities.sum() or 1
-    if not clues and not text.strip():
+    if not clues and not sentence.text:
         found = 0
     entities = best(log_odds, limit)[:found]
-    return Answer(probabilities, found, entities, verdicts(features, clues, entities), words_found)
+    return Answer(probabilities, found, entities, verdicts(features, clues, entities), words_found, clues, sentence)
 
 
-def _text_log_odds(catalogue: Catalogue, text: str) -> np.ndarray:
-    if not text:
-        return np.zeros(1, np.float32)
-    scores = catalogue.texts.keywords.scores(text) * np.float32(catalogue.text_weight)
-    if len(called := catalogue.texts.called(text)):
-        scores[called] += scores.max() - scores[called].max() + EXACT_NAME_LOG_ODDS
-    return scores
+def all_clues(given: Sequence[Clue], sentence: Sentence) -> list[Clue]:
+    """What was picked overrules what was read from the words."""
+    return [*given, *(clue for clue in sentence.clues if not any(contradicts(clue, other) for other in given))]

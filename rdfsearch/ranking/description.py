@@ -52,3 +52,10 @@ def having(features: Features, clue: Clue) -> np.ndarray:
     low, high = clue.bounds(features)
     numbers = features.numbers.values_of(clue.facet)
     return features.numbers[clue.facet][(numbers >= low) & (numbers <= high)]
+
+
+def contradicts(one: Clue, other: Clue) -> bool:
+    """Whether two clues are about the same feature or the same number, so that a description needs only one."""
+    if isinstance(one, Trait) and isinstance(other, Trait):
+        return one.feature == other.feature
+    return one.facet == other.facet

@@ -12,12 +12,12 @@ from rdfsearch.ranking.description import Clue, Measure, Trait
 MAX_CLUES = 100
 MAX_TEXT = 2000
 NAMESAKES = 200
-_NUMBER = r"[+-]?(?:[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?|[0-9]*\.?[0-9]+(?:e[+-]?[0-9]+)?|[0-9]+,[0-9]+)"
+NUMBER = r"[+-]?(?:[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?|[0-9]*\.?[0-9]+(?:e[+-]?[0-9]+)?|[0-9]+,[0-9]+)"
 _AMOUNT = re.compile(
-    rf"(?:(?:about|around|ca\.?|~) ?)?(?P<about>{_NUMBER})"
-    rf"|(?P<low>{_NUMBER}) ?(?:to|[-–]|\.\.) ?(?P<high>{_NUMBER})"
-    rf"|(?:under|below|up to|at most|<=?) ?(?P<most>{_NUMBER})"
-    rf"|(?:over|above|from|at least|>=?) ?(?P<least>{_NUMBER})"
+    rf"(?:(?:about|around|ca\.?|~) ?)?(?P<about>{NUMBER})"
+    rf"|(?P<low>{NUMBER}) ?(?:to|[-–]|\.\.) ?(?P<high>{NUMBER})"
+    rf"|(?:under|below|up to|at most|<=?) ?(?P<most>{NUMBER})"
+    rf"|(?:over|above|from|at least|>=?) ?(?P<least>{NUMBER})"
 )
 
 

@@ -10,6 +10,7 @@ from rdfsearch.catalogue import Catalogue
 from rdfsearch.models import Dataset
 from rdfsearch.pictures import picture_key, picture_path
 from rdfsearch.ranking.answers import Answer
+from rdfsearch.ranking.naming import clue_name
 from rdfsearch.ranking.verdicts import Verdict
 from rdfsearch.views.state import SearchState
 
@@ -60,13 +61,15 @@ def card_of(dataset: Dataset, catalogue: Catalogue, entity: int) -> Card:
 
 
 def result_cards(dataset: Dataset, state: SearchState, found: Answer) -> list[Card]:
-    names = [state.name_of(clue) for clue in state.clues]
+    names = [clue_name(state.catalogue, clue) for clue in found.clues]
     cards = []
     for entity, judged in zip(found.entities.tolist(), found.verdicts, strict=True):
         card = card_of(dataset, state.catalogue, entity)
         card.probability = float(found.probabilities[entity])
-        if words := state.catalogue.texts.keywords.words_in(entity, state.text):
+        if words := state.catalogue.texts.keywords.words_in(entity, found.sentence.keywords):
             card.reasons.append(("matching", f"“{' '.join(words)}”"))
+        elif not found.clues:
+            card.reasons.append(("matching", "Near in meaning"))
         for kind in (Verdict.MATCHING, Verdict.CONFLICTING, Verdict.UNKNOWN):
             card.reasons += [
                 (kind.name.lower(), name) for name, verdict in zip(names, judged, strict=True) if verdict == kind

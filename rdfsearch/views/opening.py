@@ -6,13 +6,16 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
+from django.utils.translation.trans_real import parse_accept_lang_header
 from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
 
 from rdfsearch.live import NotReadyError, open_dataset
 
 
 def with_catalogue(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     @require_safe
+    @vary_on_headers("Accept-Language")
     @wraps(view)
     def opened(request: HttpRequest, slug: str, **route: Any) -> HttpResponseBase:
         try:
@@ -21,6 +24,11 @@ def with_catalogue(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpR
             response = render(request, "datasets/not_ready.html", {"dataset": error.dataset}, status=503)
             response["Retry-After"] = response["Refresh"] = 3
             return response
-        return view(request, dataset, catalogue, **route)
+        return view(request, dataset, catalogue.in_language(_language(request)), **route)
 
     return opened
+
+
+def _language(request: HttpRequest) -> str:
+    accepted = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
+    return accepted[0][0] if accepted else ""

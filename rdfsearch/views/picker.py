@@ -1,12 +1,13 @@
 """The controls that change a search: its chips, and the list of features to pick from."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from rdfsearch.features.numbers import written
 from rdfsearch.ranking.description import Measure, Trait
-from rdfsearch.views.state import SearchState, amount_text
+from rdfsearch.ranking.naming import amount_text, clue_name
+from rdfsearch.views.state import SearchState
 
 FACETS_SHOWN = 40
 FACETS_OPEN = 3
@@ -20,6 +21,7 @@ class Chip:
     remove: str
     deny: str = ""
     absent: bool = False
+    edit: str = ""  # the key of a numeric facet
 
 
 @dataclass
@@ -45,21 +47,29 @@ class Group:
 
 def chips(state: SearchState) -> list[Chip]:
     made = []
-    for clue in state.clues:
+    for clue in state.all_clues:
         facet, remove = state.catalogue.features.facets[clue.facet].label, state.without(clue).query
         if isinstance(clue, Trait):
-            made.append(Chip(facet, state.name_of(clue), remove, state.denying(clue).query, clue.absent))
+            made.append(Chip(facet, clue_name(state.catalogue, clue), remove, state.denying(clue).query, clue.absent))
         else:
-            made.append(Chip("", state.name_of(clue), remove))
-    if state.text:
-        made.append(Chip("Words", f"“{state.text}”", replace(state, text="").query))
+            made.append(
+                Chip("", clue_name(state.catalogue, clue), remove, edit=state.catalogue.features.facets[clue.facet].key)
+            )
+    if state.sentence.rest:
+        made.append(
+            Chip(
+                "Other words" if state.sentence.clues else "Words",
+                f"“{state.sentence.rest}”",
+                state.with_words("").query,
+            )
+        )
     return made
 
 
 def option(state: SearchState, feature: int) -> Option:
     catalogue, features = state.catalogue, state.catalogue.features
     trait = Trait(int(features.facet[feature]), feature)
-    chosen = trait in state.clues
+    chosen = trait in state.all_clues
     return Option(
         id=catalogue.feature_id(feature),
         facet=features.facets[trait.facet].label,
@@ -73,13 +83,15 @@ def option(state: SearchState, feature: int) -> Option:
 def groups(state: SearchState) -> list[Group]:
     facets = state.catalogue.features.facets
     useful = [number for number, facet in enumerate(facets[:FACETS_SHOWN]) if facet.askable]
-    made = [group(state, facet, VALUES_SHOWN) for facet in dict.fromkeys([*useful, *(c.facet for c in state.clues)])]
+    made = [
+        group(state, facet, VALUES_SHOWN) for facet in dict.fromkeys([*useful, *(c.facet for c in state.all_clues)])
+    ]
     return [found for found in made if found.options or found.hint]
 
 
 def group(state: SearchState, facet: int, count: int) -> Group:
     features = state.catalogue.features
-    stated = [clue for clue in state.clues if clue.facet == facet]
+    stated = [clue for clue in state.all_clues if clue.facet == facet]
     made = Group(features.facets[facet].key, features.facets[facet].label, is_open=bool(stated) or facet < FACETS_OPEN)
     if features.facets[facet].scale:
         made.hint = _usual_range(features.numbers.values_of(facet))

@@ -10,10 +10,10 @@ from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import push_url
 
 from kxsite.files.arrays import best
+from rdfsearch import searching
 from rdfsearch.catalogue import Catalogue
-from rdfsearch.live import live_models, visible_datasets
+from rdfsearch.live import visible_datasets
 from rdfsearch.models import Dataset
-from rdfsearch.ranking.answers import answer
 from rdfsearch.ranking.lookup import MAX_TEXT
 from rdfsearch.ranking.sparql import exact_query
 from rdfsearch.ranking.verdicts import exact_count
@@ -53,11 +53,12 @@ def suggestions(request: HttpRequest, dataset: Dataset, catalogue: Catalogue) ->
     typed = query.get("typed", "")[:MAX_TEXT].strip()
     query["typed"], _, last = typed.rpartition(",")
     state, _problems = SearchState.read(catalogue, query)
+    whole = ", ".join(filter(None, [state.settled.text if query["typed"] else "", last.strip()]))
     features = catalogue.completions.complete(catalogue.features, last, SUGGESTIONS).tolist() if last.strip() else []
     options = [found for found in (picker.option(state, feature) for feature in features) if not found.chosen]
     named = [card_of(dataset, catalogue, entity) for entity in catalogue.texts.starting(typed, 3)]
     context = {"dataset": dataset, "options": options, "named": named, "typed": typed}
-    return render(request, "datasets/suggestions.html", context | {"as_words": replace(state, text=typed).query})
+    return render(request, "datasets/suggestions.html", context | {"as_words": state.with_words(whole).query})
 
 
 @with_catalogue
@@ -70,13 +71,15 @@ def facet_values(request: HttpRequest, dataset: Dataset, catalogue: Catalogue, k
 
 
 def _results(dataset: Dataset, state: SearchState) -> dict[str, Any]:
-    found = answer(state.catalogue, state.clues, state.text, state.limit, live_models(dataset, state.catalogue)[""])
+    found = searching.search(dataset, state.catalogue, state.clues, state.sentence, state.limit)
     has_more = state.limit < min(found.found, MOST_RESULTS)
     return {
         "cards": result_cards(dataset, state, found),
         "found": found,
-        "exact": exact_count(state.catalogue.features, state.clues),
-        "sparql": exact_query(state.catalogue, state.clues) if state.clues else "",
+        "as_typed": replace(state, correct=False).query,
+        "missing": searching.what_is_missing(dataset) if state.sentence.rest else "",
+        "exact": exact_count(state.catalogue.features, found.clues),
+        "sparql": exact_query(state.catalogue, found.clues) if found.clues else "",
         "more": replace(state, limit=state.limit + PAGE).query if has_more else "",
     }
 

@@ -1,15 +1,17 @@
-"""A search as its URL holds it: `q` for words, `has` and `not` for features, `n.<facet>` for numbers."""
+"""A search as its URL holds it: `q` for a sentence, `has` and `not` for features, `n.<facet>` for numbers."""
 
-import math
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from urllib.parse import urlencode
 
 from django.http import QueryDict
 
 from rdfsearch.catalogue import Catalogue
-from rdfsearch.features.numbers import written
 from rdfsearch.ranking import lookup
-from rdfsearch.ranking.description import Clue, Measure, Trait
+from rdfsearch.ranking.answers import all_clues
+from rdfsearch.ranking.description import Clue, Trait, contradicts
+from rdfsearch.ranking.naming import amount_text
+from rdfsearch.understanding.sentence import Sentence, understand
 
 PAGE = 20
 MOST_RESULTS = 200
@@ -21,6 +23,7 @@ class SearchState:
     clues: tuple[Clue, ...] = ()
     text: str = ""
     limit: int = PAGE
+    correct: bool = True
 
     @classmethod
     def read(cls, catalogue: Catalogue, query: QueryDict) -> tuple["SearchState", list[str]]:
@@ -42,9 +45,8 @@ class SearchState:
                 problems.append(f"“{typed}” is not a number. Try 12, 10 to 20, or under 5.")
         limit = query.get("show", "")
         shown = min(int(limit[:4]), MOST_RESULTS) if limit.isdecimal() else PAGE
-        state = cls(
-            catalogue, tuple(dict.fromkeys(clues)), query.get("q", "").strip()[: lookup.MAX_TEXT], shown or PAGE
-        )
+        text = query.get("q", "").strip()[: lookup.MAX_TEXT]
+        state = cls(catalogue, tuple(dict.fromkeys(clues)), text, shown or PAGE, "as-typed" not in query)
         return state.with_typed(query.get("typed", "")[: lookup.MAX_TEXT]), problems
 
     def with_typed(self, typed: str) -> "SearchState":
@@ -56,18 +58,36 @@ class SearchState:
                 state = state.adding(traits[0])
             else:
                 rest.append(part)
-        return replace(state, text=", ".join(rest)) if rest else state
+        return state.with_words(typed.strip() if state is self else ", ".join(rest)) if rest else state
+
+    def with_words(self, text: str) -> "SearchState":
+        """New words take the place of the old ones, whose chips stay."""
+        return replace(self.settled, text=text, correct=True)
+
+    @cached_property
+    def sentence(self) -> Sentence:
+        return understand(self.catalogue, self.text, self.correct)
+
+    @cached_property
+    def all_clues(self) -> list[Clue]:
+        return all_clues(self.clues, self.sentence)
+
+    @cached_property
+    def settled(self) -> "SearchState":
+        """The sentence's chips as if they had been picked, so that one can be changed without the others."""
+        return replace(self, clues=tuple(self.all_clues), text=self.sentence.rest) if self.sentence.clues else self
 
     def adding(self, clue: Clue) -> "SearchState":
-        kept = [old for old in self.clues if not _contradicts(old, clue)]
+        kept = [old for old in self.clues if not contradicts(old, clue)]
         return replace(self, clues=(*kept, clue), limit=PAGE)
 
     def without(self, clue: Clue) -> "SearchState":
-        return replace(self, clues=tuple(old for old in self.clues if old != clue), limit=PAGE)
+        state = self.settled
+        return replace(state, clues=tuple(old for old in state.clues if old != clue), limit=PAGE)
 
     def denying(self, trait: Trait) -> "SearchState":
         """The same search with "is" turned into "is not", or back."""
-        return self.adding(replace(trait, absent=not trait.absent))
+        return self.settled.adding(replace(trait, absent=not trait.absent))
 
     @property
     def is_empty(self) -> bool:
@@ -75,34 +95,14 @@ class SearchState:
 
     @property
     def parameters(self) -> list[tuple[str, str]]:
-        return [*map(self._parameter, self.clues), *([("q", self.text)] if self.text else [])]
+        words = [("q", self.text), *([] if self.correct else [("as-typed", "1")])] if self.text else []
+        return [*map(self._parameter, self.clues), *words]
 
     @property
     def query(self) -> str:
         return "?" + urlencode(self.parameters + ([("show", str(self.limit))] if self.limit != PAGE else []))
 
-    def name_of(self, clue: Clue) -> str:
-        if isinstance(clue, Measure):
-            return f"{self.catalogue.features.facets[clue.facet].label} {amount_text(clue)}"
-        name = self.catalogue.feature_name(clue.feature)
-        return f"Not {name}" if clue.absent else name
-
     def _parameter(self, clue: Clue) -> tuple[str, str]:
         if isinstance(clue, Trait):
             return "not" if clue.absent else "has", self.catalogue.feature_id(clue.feature)
         return f"n.{self.catalogue.features.facets[clue.facet].key}", amount_text(clue, exact=True)
-
-
-def amount_text(measure: Measure, exact: bool = False) -> str:
-    low, high = (f"{bound:.15g}" if exact else written(bound) for bound in (measure.low, measure.high))
-    if measure.is_estimate:
-        return low if exact else f"about {low}"
-    if math.isinf(measure.low):
-        return f"up to {high}"
-    return f"at least {low}" if math.isinf(measure.high) else f"{low} to {high}"
-
-
-def _contradicts(old: Clue, new: Clue) -> bool:
-    if isinstance(old, Trait) and isinstance(new, Trait):
-        return old.feature == new.feature
-    return old.facet == new.facet

@@ -35,6 +35,15 @@ document.addEventListener("htmx:beforeRequest", ({ detail }) => {
   showSuggestions(false);
 });
 
+finder.addEventListener("click", (event) => {
+  if (!event.target.matches("[data-edit]")) return;
+  event.preventDefault();
+  const field = document.getElementById(event.target.hash.slice(1));
+  field.closest("details").open = document.getElementById("picker").open = true;
+  field.focus();
+  field.select();
+});
+
 let opened = new Map();
 let scrolled = 0;
 

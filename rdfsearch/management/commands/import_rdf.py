@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
@@ -12,7 +13,7 @@ from kxsite.jobs.models import Job
 from kxsite.jobs.queue import run_here
 from rdfsearch import curating
 from rdfsearch.forms import validate_base
-from rdfsearch.live import live_catalogue, live_models, live_repertoire
+from rdfsearch.live import live_catalogue, live_meanings, live_models, live_repertoire
 from rdfsearch.models import Dataset, SourceFile
 
 
@@ -40,6 +41,8 @@ class Command(BaseCommand):
             raise
         if options["public"]:
             curating.set_public(dataset, True)
+        if no_vectors := _encode_if_due(dataset):
+            self.stdout.write(no_vectors)
         failure = _train_if_due(dataset)
         dataset.refresh_from_db()
         self._summarise(dataset, intake)
@@ -126,6 +129,15 @@ def _build_if_due(dataset: Dataset) -> str:
     arguments = {"dataset": dataset.pk, "caller_trains": True}
     job = run_here(curating.BUILD_JOB, dataset.job_subject, f"Import and train {dataset.slug}", arguments)
     return "" if job.state == Job.State.DONE else job.error or "The import was cancelled."
+
+
+def _encode_if_due(dataset: Dataset) -> str:
+    """Returns why there are no sentence vectors, if they were wanted. The dataset can be searched all the same."""
+    dataset.refresh_from_db()
+    if not settings.PRETRAINED or live_meanings(dataset):
+        return ""
+    title = f"Study the words of {dataset.slug}"
+    return run_here(curating.ENCODING_JOB, dataset.job_subject, title, {"dataset": dataset.pk}).error
 
 
 def _train_if_due(dataset: Dataset) -> str:

@@ -126,3 +126,17 @@ def test_pictures_are_shown_only_as_fetched_copies(client, run_jobs, settings, p
     assert b"".join(client.get(copy).streaming_content)[8:12] == b"WEBP"
     curating.set_public(dataset, False)
     assert client.get(copy).status_code == 404
+
+
+def test_changing_one_chip_of_a_sentence_keeps_the_others(client, dataset):
+    found = page(client, "/datasets/birds/", typed="a brwon booming bird of marshes, about 1200 mass, no mice")
+    assert "Read “brwon” as brown." in texts(found, ".corrections")[0]
+    found = page(client, "/datasets/birds/" + found.find(attrs={"aria-label": "Remove Marsh"})["href"])
+    assert texts(found, ".chip > span") == [
+        *("Colour Brown", "Mass about 1200", "Eats Not Mice"),
+        "Words “a booming bird”",
+    ]
+
+
+def test_pages_use_the_browsers_language(client, dataset):
+    assert "Héron cendré</a>" in client.get("/datasets/birds/?q=heron", headers={"Accept-Language": "fr,en;q=0.5"}).text

@@ -1,0 +1,67 @@
+"""How well each entity fits a sentence's words: by keywords, and by meaning where there are sentence vectors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rdfsearch.catalogue import Catalogue
+from rdfsearch.graph import vocabulary
+from rdfsearch.understanding.sentence import Sentence
+
+MEANING_LOG_ODDS = 20.0  # for a cosine of 1: the scale at which MiniLM was trained to pick a text out of a batch
+KEYWORD_SHARE = 0.35  # of their own weight, beside vectors that have read the same words
+NEAR_IN_MEANING = 0.3  # the cosine from which an entity with none of the words is still a result
+USED_WORD_SHARE = 0.5  # for words that count as clues too
+DENIED_WORD_SHARE = 0.5
+EXACT_NAME_LOG_ODDS = 4.0
+NAMES_ENCODED, VALUES_ENCODED, LETTERS_ENCODED = 2, 24, 900
+
+
+@dataclass
+class Meanings:
+    """A unit sentence vector for each entity of one catalogue."""
+
+    vectors: np.ndarray
+
+
+@dataclass
+class Relevance:
+    log_odds: np.ndarray
+    fits: np.ndarray  # whether each entity has anything to do with the words
+
+
+def relevance(catalogue: Catalogue, sentence: Sentence, cosines: np.ndarray | None) -> Relevance:
+    index = catalogue.texts.keywords
+    scores = index.scores(sentence.keywords)
+    if sentence.clues:
+        scores = np.maximum(scores, (1 - USED_WORD_SHARE) * scores + USED_WORD_SHARE * index.scores(sentence.wanted))
+    fits = scores > 0
+    scores -= DENIED_WORD_SHARE * index.scores(sentence.unwanted)
+    scores *= np.float32(catalogue.text_weight)
+    if cosines is not None:
+        scores = KEYWORD_SHARE * scores + MEANING_LOG_ODDS * cosines
+        fits |= cosines >= NEAR_IN_MEANING
+    if len(called := catalogue.texts.called(sentence.text)):
+        scores[called] += scores.max() - scores[called].min() + EXACT_NAME_LOG_ODDS
+        fits[called] = True
+    return Relevance(scores, fits)
+
+
+def profile(catalogue: Catalogue, entity: int) -> str:
+    """An entity in words, for the sentence encoder: its names, its description, and then its features."""
+    features, node = catalogue.features, catalogue.node(entity)
+    names = [catalogue.entity_name(entity), *catalogue.labels.other_names(catalogue.graph, node)[:NAMES_ENCODED]]
+    held = features.traits[entity][features.traits.values_of(entity)]
+    held = held[features.listed[held]].tolist()
+    facets = (features.facets[features.facet[feature]] for feature in held)
+    own = [
+        at
+        for at, facet in zip(held, facets, strict=True)
+        if not facet.is_inverse and vocabulary.description_rank(facet.paths[0][0]) is None
+    ]
+    # Where there is not room for all, a facet with one value, such as the class, says more than a twelfth habitat.
+    own.sort(key=lambda feature: np.count_nonzero(features.facet[held] == features.facet[feature]))
+    values = ", ".join(dict.fromkeys(catalogue.feature_name(feature) for feature in own[:VALUES_ENCODED]))
+    return ". ".join(
+        filter(None, [", ".join(names), catalogue.description(node)[:LETTERS_ENCODED].rstrip("."), values])
+    )

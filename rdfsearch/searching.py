@@ -1,0 +1,46 @@
+"""A search of a dataset with everything that is live for it. The page and the API both come here."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from django.conf import settings
+
+from rdfsearch.catalogue import Catalogue
+from rdfsearch.classifiers.interface import Classifier
+from rdfsearch.live import live_meanings, live_models
+from rdfsearch.models import Dataset
+from rdfsearch.ranking.answers import Answer, answer
+from rdfsearch.ranking.description import Clue
+from rdfsearch.understanding.sentence import Sentence, understand
+
+
+def search(
+    dataset: Dataset,
+    catalogue: Catalogue,
+    clues: Sequence[Clue],
+    text: str | Sentence,
+    limit: int,
+    model: Classifier | None = None,
+) -> Answer:
+    sentence = understand(catalogue, text) if isinstance(text, str) else text
+    model = model or live_models(dataset, catalogue)[""]
+    return answer(catalogue, clues, sentence, limit, model, _cosines(dataset, sentence))
+
+
+def what_is_missing(dataset: Dataset) -> str:
+    """What a search by words has to do without for now, for a visitor."""
+    if settings.PRETRAINED and dataset.meanings:
+        return ""
+    return "Words are matched as they are written: the model that compares meanings is not in use for this dataset."
+
+
+def _cosines(dataset: Dataset, sentence: Sentence) -> np.ndarray | None:
+    """Nonsense is near something in any vector space, so it is never encoded."""
+    if not (settings.PRETRAINED and sentence.makes_sense and sentence.wanted and (meanings := live_meanings(dataset))):
+        return None
+    from kxsite import encoders
+
+    try:
+        return meanings.vectors @ encoders.sentences().texts([sentence.wanted])[0]
+    except encoders.EncoderUnavailable:
+        return None
