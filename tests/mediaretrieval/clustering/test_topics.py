@@ -68,7 +68,7 @@ def test_the_smallest_libraries(clustered, texts, expected):
 
 
 def test_as_published_the_first_free_page_takes_those_above_the_threshold(clustered):
-    pages = [page(1, "heron"), page(2, "justice"), page(3, "stork"), page(4, "fairness")]
+    pages = [page(1, "egret"), page(2, "unfairness"), page(3, "stork"), page(4, "fairness")]
     assert members(clustered(pages, "published")) == [[1, 3], [2, 4]]
 
 
