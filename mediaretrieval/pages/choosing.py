@@ -21,7 +21,8 @@ def choose(layout: Layout, chances: np.ndarray) -> np.ndarray:
     if not _is_plain(layout):
         return _without_copies(layout, likely)
     hints = layout.own_markup.hints | np.bitwise_or.reduce(_inherited_hints(layout), axis=1)
-    return _plain_content(layout, hints) | likely & (hints & mask("footer") == 0)
+    is_menu = (hints & mask("navigation") != 0) & (layout.link_share > 0.5)
+    return _plain_content(layout, hints) | (likely & ~is_menu & (hints & mask("footer") == 0))
 
 
 def _without_copies(layout: Layout, kept: np.ndarray) -> np.ndarray:

@@ -20,13 +20,15 @@ class Forest:
         return 1 / (1 + np.exp(-np.concatenate(parts)))
 
     def _log_odds(self, rows: np.ndarray) -> np.ndarray:
+        """Sends all rows down all trees together, a level at a time. `nodes` indexes the flattened arrays."""
         trees, width = self.leaves.shape
-        tree_starts = np.arange(trees) * width
-        row_starts = np.arange(len(rows))[:, None] * rows.shape[1]
-        values = rows.ravel()
-        nodes = np.ones((len(rows), trees), dtype=np.intp)
-        for _ in range(width.bit_length() - 1):
-            places = nodes + tree_starts
+        values = np.ascontiguousarray(rows.T)
+        column_starts, places = self.columns.astype(np.intp) * len(rows), np.arange(len(rows))
+        tree_starts = np.arange(trees)[:, None] * width
+        nodes = tree_starts + 2 + (values[self.columns[:, 1]] > self.thresholds[:, 1:2])
+        for _ in range(width.bit_length() - 2):
+            goes_right = values.take(column_starts.take(nodes) + places) > self.thresholds.take(nodes)
             nodes += nodes
-            nodes += values.take(self.columns.take(places) + row_starts) > self.thresholds.take(places)
-        return self.leaves.take(nodes + tree_starts - width).sum(axis=1, dtype=float)
+            nodes -= tree_starts
+            nodes += goes_right
+        return self.leaves.take(nodes - width).sum(axis=0, dtype=float)

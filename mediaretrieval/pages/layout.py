@@ -27,7 +27,7 @@ class Layout:
         self.stops = np.array([*(container.stop for container in containers), len(passages)])
         self.container_sizes = self.within(self.sizes)
         self.ancestors = _ancestors(outline)
-        own = [tuple(map(label, passage.wrappers[:4] + passage.inline[:2])) for passage in passages]
+        own = [tuple(map(label, passage.wrappers[:4] + passage.inline)) for passage in passages]
         around = [*(tuple(map(label, container.elements)) for container in containers), ("body",)]
         self.own_markup, self.container_markup = Markup(own), Markup(around)
         self.is_heading = np.array([passage.kind == "heading" for passage in passages])

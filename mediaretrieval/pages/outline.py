@@ -22,7 +22,7 @@ class Passage:
     links: int
     pictures: int  # since the passage before
     parts: int  # items or cells
-    inline: list[Element]  # the markup inside
+    inline: list[Element]  # the first of the markup inside
     wrappers: list[Element]  # the nodes that hold only this, innermost first
 
     @property

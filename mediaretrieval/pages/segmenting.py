@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -45,11 +44,11 @@ def assemble(outline: Outline, kept: Sequence[bool]) -> Page:
 
 
 def _keys(passages: list[Passage]) -> list[str]:
-    seen: Counter[str] = Counter()
+    seen: dict[str, int] = {}
     keys = []
     for passage in passages:
         digest = hashlib.blake2b(passage.text.encode(), digest_size=8).hexdigest()
-        seen[digest] += 1
+        seen[digest] = seen.get(digest, 0) + 1
         keys.append(f"{digest}-{seen[digest]}")
     return keys
 

@@ -1,7 +1,6 @@
 """BAPS's walk of the DOM: every run of text becomes a passage, and every node that gathers several a container."""
 
 import re
-from dataclasses import dataclass
 
 from mediaretrieval.pages.markup import parse
 from mediaretrieval.pages.outline import Container, Element, Outline, Passage
@@ -9,7 +8,8 @@ from mediaretrieval.pages.page import Kind
 
 # Nodes that cannot hold content are removed with all that is in them.
 REMOVED = frozenset(
-    "title script style template svg select datalist textarea iframe noembed canvas audio video annotation rt rp".split()
+    "title script style template svg select datalist textarea iframe noembed canvas audio video annotation "
+    "rt rp".split()
 )
 INLINE = frozenset(
     "a abbr acronym b bdi bdo big br cite code data del dfn em embed font i img input ins kbd link mark meta nobr "
@@ -27,18 +27,10 @@ _JOINED_BY = {"tr": " | "} | dict.fromkeys("ul ol dl table tbody".split(), "\n")
 _LONGEST_CELL = 500  # a longer one lays out the page, and must not share a block with the menu beside it
 _EMPTY = frozenset("br img input link meta source track embed wbr".split())
 _SAVED_FROM = re.compile(r"\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
+_INLINE_NOTED = 2
 _EMPHASIS = frozenset("b strong em i small".split())
 _VISIBLE = re.compile(r"[^\s\u200b-\u200f\u2060\ufeff\ue000-\uf8ff]")  # the last range is where icon fonts live
 _BREAK = "\0"  # the parser never passes this character on
-
-
-@dataclass(slots=True)
-class _Node:
-    tag: str
-    attributes: dict[str, str]
-    depth: int
-    start: int
-    children: int = 0  # child nodes that hold text
 
 
 def walk(markup: str) -> Outline:
@@ -53,7 +45,9 @@ def _text(pieces: list[str], preformatted: bool) -> str:
         return text.replace(_BREAK, "\n").strip()
     if _BREAK in text:
         return "\n".join(" ".join(line.split()) for line in text.split(_BREAK)).strip()
-    return " ".join(text.split())
+    # A text that is printable has no white space but plain spaces, and asking is quicker than splitting.
+    text = text.strip()
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 class _Walker:
@@ -66,7 +60,9 @@ class _Walker:
         self.outline = Outline()
         self.open_tags: list[str] = []
         self._passages = self.outline.passages
-        self._nodes = [_Node("", {}, 0, 0)]
+        # The open acquiring nodes: each with its depth and its first passage, and how many of its children hold text.
+        self._nodes: list[tuple[Element, int, int]] = [(("", {}), 0, 0)]
+        self._children = [0]
         self._title: list[str] = []
         self._removed_at = 0  # the depth of the removed node that we are in
         self._in_link = self._in_emphasis = self._in_heading = self._in_pre = 0  # how many such elements are open
@@ -87,7 +83,8 @@ class _Walker:
         elif tag in ACQUIRING or not self._pieces:  # an unknown element inside a sentence is part of it
             if self._pieces:
                 self._end_run()
-            self._nodes.append(_Node(tag, attributes, len(self.open_tags), len(self._passages)))
+            self._nodes.append(((tag, attributes), len(self.open_tags), len(self._passages)))
+            self._children.append(0)
             if tag in _HEADINGS:
                 self._in_heading += 1
             elif tag == "pre":
@@ -116,14 +113,14 @@ class _Walker:
                 if self._title:
                     self.outline.title = self.outline.title or _text(self._title, preformatted=False)
                     self._title.clear()
-        elif self._nodes[-1].depth == depth:
+        elif self._nodes[-1][1] == depth:
             if self._pieces:
                 self._end_run()
             elif self._inline:  # markup around no text says nothing of the next passage
                 self._inline, self._links = [], 0
-            node = self._nodes.pop()
-            if node.start < len(self._passages):
-                self._archive(node)
+            (element, _, start), children = self._nodes.pop(), self._children.pop()
+            if start < len(self._passages):
+                self._archive(element, start, children)
             if tag in _HEADINGS:
                 self._in_heading -= 1
             elif tag == "pre":
@@ -143,7 +140,8 @@ class _Walker:
 
     def _start_inline(self, tag: str, attributes: dict[str, str]) -> None:
         if tag not in _EMPTY:
-            self._inline.append((tag, attributes))
+            if len(self._inline) < _INLINE_NOTED:
+                self._inline.append((tag, attributes))
             if tag == "a":
                 self._in_link += 1
                 self._links += 1
@@ -171,26 +169,26 @@ class _Walker:
     def _end_run(self) -> None:
         text = _text(self._pieces, self._in_pre > 0)
         if _VISIBLE.search(text):
-            kind = "heading" if self._in_heading else KINDS.get(self._nodes[-1].tag, "paragraph")
+            kind = "heading" if self._in_heading else KINDS.get(self._nodes[-1][0][0], "paragraph")
             self._passages.append(
                 Passage(text, kind, self._linked, self._emphasised, self._links, self._pictures, 1, self._inline, [])
             )
         self._pieces, self._inline = [], []
         self._linked = self._emphasised = self._links = self._pictures = 0
 
-    def _archive(self, node: _Node) -> None:
+    def _archive(self, element: Element, start: int, children: int) -> None:
         passages, containers = self._passages, self.outline.containers
-        self._nodes[-1].children += 1
-        held = len(passages) - node.start
-        if 1 < held == node.children and node.tag in _JOINED_BY and _is_one_block(node.tag, passages[node.start :]):
-            passages[node.start :] = [_joined(passages[node.start :], _JOINED_BY[node.tag])]
+        self._children[-1] += 1
+        tag, held = element[0], len(passages) - start
+        if 1 < held == children and tag in _JOINED_BY and _is_one_block(tag, passages[start:]):
+            passages[start:] = [_joined(passages[start:], _JOINED_BY[tag])]
             held = 1
         if held == 1:
-            passages[-1].wrappers.append((node.tag, node.attributes))
-        elif containers and containers[-1].start == node.start and containers[-1].stop == len(passages):
-            containers[-1].elements.append((node.tag, node.attributes))
+            passages[-1].wrappers.append(element)
+        elif containers and containers[-1].start == start and containers[-1].stop == len(passages):
+            containers[-1].elements.append(element)
         else:
-            containers.append(Container(node.start, len(passages), [(node.tag, node.attributes)]))
+            containers.append(Container(start, len(passages), [element]))
 
 
 def _is_one_block(tag: str, parts: list[Passage]) -> bool:
@@ -205,14 +203,14 @@ def _is_one_block(tag: str, parts: list[Passage]) -> bool:
 
 
 def _joined(parts: list[Passage], separator: str) -> Passage:
-    return Passage(
-        text=separator.join(part.text for part in parts),
-        kind="table" if separator != "\n" or parts[0].parts > 1 else "list",
-        linked=sum(part.linked for part in parts),
-        emphasised=sum(part.emphasised for part in parts),
-        links=sum(part.links for part in parts),
-        pictures=sum(part.pictures for part in parts),
-        parts=sum(part.parts for part in parts),
-        inline=parts[0].inline,
-        wrappers=parts[0].wrappers,
-    )
+    """The first part, grown to hold the others."""
+    whole = parts[0]
+    whole.text = separator.join([part.text for part in parts])
+    whole.kind = "table" if separator != "\n" or whole.parts > 1 else "list"
+    for part in parts[1:]:
+        whole.linked += part.linked
+        whole.emphasised += part.emphasised
+        whole.links += part.links
+        whole.pictures += part.pictures
+        whole.parts += part.parts
+    return whole

@@ -91,4 +91,4 @@ def _fit_by_site(
     unseen: dict[int, Model] = {}
     for seen, held_out in GroupKFold(FOLDS).split(everything, groups=[example.page.site for example in examples]):
         unseen |= dict.fromkeys(held_out, fitted(seen))
-    return fitted(everything), [unseen[index] for index in everything]
+    return fitted(everything), [unseen[index] for index in range(len(examples))]
