@@ -9,7 +9,10 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from rdfsearch import curating
-from rdfsearch.models import Dataset, SourceFile
+from rdfsearch.judgment_admin import JudgmentAdmin
+from rdfsearch.models import Dataset, Judgment, SourceFile
+
+admin.site.register(Judgment, JudgmentAdmin)
 
 
 @admin.register(Dataset)

@@ -11,6 +11,7 @@ from rdfsearch.graph.classes import UnknownClassError
 from rdfsearch.graph.tensor import Graph
 from rdfsearch.models import Dataset
 from rdfsearch.sources import Reading
+from rdfsearch.teaching import queue_tuning_if_due
 
 READING_SHARE = 0.45
 CAUSES_SHOWN = 5
@@ -54,6 +55,8 @@ def _build(run: Run, dataset: Dataset) -> None:
         if is_newest and catalogue and not run.arguments.get("caller_trains"):
             queue_encoding(dataset)
             queue_training(dataset)
+        if is_newest and catalogue:
+            queue_tuning_if_due(dataset)
     if is_newest:
         builds.prune(dataset.folder / "builds", name, dataset.revision)
     elif name:

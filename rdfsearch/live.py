@@ -1,6 +1,7 @@
 """Open the build that a dataset points to, for whoever may see it."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
@@ -13,8 +14,12 @@ from rdfsearch.classifiers.repertoire import AUTO, Repertoire
 from rdfsearch.models import Dataset
 from rdfsearch.ranking.relevance import Meanings
 
+if TYPE_CHECKING:
+    from rdfsearch.second_stage import SecondStage
+
 _opened: dict[Path, tuple[str, Catalogue]] = {}
 _repertoires: dict[Path, tuple[str, Repertoire]] = {}
+_second_stages: dict[Path, tuple[str, "SecondStage"]] = {}
 
 
 class NotReadyError(Exception):
@@ -83,6 +88,25 @@ def live_meanings(dataset: Dataset) -> Meanings | None:
         return None
 
 
+def live_second_stage(dataset: Dataset) -> "SecondStage | None":
+    """The GRU that was compared on that same catalogue; None unless it gained."""
+    if not dataset.reranker:
+        return None
+    name, stage = _second_stages.get(dataset.rerankers_folder, ("", None))
+    if name == dataset.reranker:
+        return stage
+    if not (folder := dataset.rerankers_folder / dataset.reranker).exists():
+        return None
+    from rdfsearch.second_stage import SecondStage  # torch takes seconds and memory that most sites never need
+
+    try:
+        stage = builds.read(folder, SecondStage)
+    except FileNotFoundError:  # replaced since the row was read
+        return None
+    _second_stages[dataset.rerankers_folder] = dataset.reranker, stage
+    return stage
+
+
 def live_models(dataset: Dataset, catalogue: Catalogue) -> dict[str, Classifier]:
     """By name. The empty name is the live one: the curator's choice if it is trained, and otherwise Auto's."""
     models = (live_repertoire(dataset) or Repertoire()).models(catalogue.model)
@@ -91,7 +115,7 @@ def live_models(dataset: Dataset, catalogue: Catalogue) -> dict[str, Classifier]
 
 def _close_deleted() -> None:
     """Deleted files hold their disk space for as long as they are mapped."""
-    for opened in (_opened, _repertoires):
+    for opened in (_opened, _repertoires, _second_stages):
         for folder in [folder for folder in list(opened) if not folder.exists()]:
             opened.pop(folder, None)
 

@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 
 from kxsite.files.report import Note
+from rdfsearch import transfer
 
 
 class Dataset(models.Model):
@@ -59,7 +60,7 @@ class Dataset(models.Model):
     @property
     def rerankers_folder(self) -> Path:
         """Inside the build, for the same reason."""
-        return self.folder / "builds" / self.build / "rerankers"
+        return self.folder / "builds" / self.build / f"rerankers-{transfer.FORMAT}"
 
     @property
     def pretrained_folder(self) -> Path:

@@ -7,14 +7,30 @@ from django.conf import settings
 
 from rdfsearch.catalogue import Catalogue
 from rdfsearch.classifiers.interface import Classifier
-from rdfsearch.live import live_meanings, live_models
+from rdfsearch.live import live_meanings, live_models, live_second_stage
 from rdfsearch.models import Dataset
 from rdfsearch.ranking.answers import Answer, answer
 from rdfsearch.ranking.description import Clue
+from rdfsearch.reranking import in_words, reranked
 from rdfsearch.understanding.sentence import Sentence, understand
 
 
 def search(
+    dataset: Dataset,
+    catalogue: Catalogue,
+    clues: Sequence[Clue],
+    text: str | Sentence,
+    limit: int,
+    model: Classifier | None = None,
+) -> Answer:
+    sentence = understand(catalogue, text) if isinstance(text, str) else text
+    if not sentence.text or (stage := live_second_stage(dataset)) is None:
+        return first_stage(dataset, catalogue, clues, sentence, limit, model)
+    found = first_stage(dataset, catalogue, clues, sentence, max(limit, stage.candidates), model)
+    return reranked(catalogue, stage, in_words(catalogue, clues, sentence), found, limit)
+
+
+def first_stage(
     dataset: Dataset,
     catalogue: Catalogue,
     clues: Sequence[Clue],

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db import transaction
 
-from rdfsearch import curating
+from rdfsearch import curating, teaching
 from rdfsearch.models import Dataset
 
 DEMO = Path(__file__).parent / "demo" / "animals.ttl"
@@ -22,6 +22,8 @@ def rebuild_outdated(**_: Any) -> None:
                 curating.queue_encoding(dataset)
             if live.live_repertoire(dataset) is None:
                 curating.queue_training(dataset)
+            if dataset.reranker and not (dataset.rerankers_folder / dataset.reranker).exists():
+                teaching.queue_tuning(dataset)
 
 
 @transaction.atomic

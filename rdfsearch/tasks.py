@@ -1,5 +1,5 @@
 from kxsite.jobs.running import JobError, Run, handler
-from rdfsearch import building, encoding, pictures, training
+from rdfsearch import building, encoding, pictures, teaching, training
 from rdfsearch.curating import BUILD_JOB, ENCODING_JOB, EVALUATION_JOB, PICTURES_JOB, TRAINING_JOB, TRIAL_JOB
 from rdfsearch.live import live_catalogue
 from rdfsearch.models import Dataset
@@ -17,7 +17,8 @@ def train(run: Run) -> None:
 
 @handler(ENCODING_JOB)
 def encode(run: Run) -> None:
-    encoding.encode(run, _dataset(run))
+    encoding.encode(run, dataset := _dataset(run))
+    teaching.queue_tuning_if_due(dataset)  # whether the GRU gains depends on the ranking that it starts from
 
 
 @handler(PICTURES_JOB)
@@ -40,6 +41,20 @@ def run_trial(run: Run) -> None:
     from rdfsearch import evaluating
 
     evaluating.run_trial(run, _dataset(run))
+
+
+@handler(teaching.PRETRAINING_JOB)
+def pretrain(run: Run) -> None:
+    from rdfsearch import tuning  # and so would torch
+
+    tuning.pretrain(run, _dataset(run))
+
+
+@handler(teaching.TUNING_JOB)
+def tune(run: Run) -> None:
+    from rdfsearch import tuning
+
+    tuning.tune(run, _dataset(run))
 
 
 def _dataset(run: Run) -> Dataset:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from rdfsearch.views import comparing, entities, managing, search
+from rdfsearch.views import comparing, entities, managing, search, verdicts
 
 app_name = "datasets"
 # Names that are not a dataset's start with "~", which no slug can.
@@ -11,6 +11,7 @@ urlpatterns = [
     path("<slug:slug>/suggestions", search.suggestions, name="suggestions"),
     path("<slug:slug>/facets/<slug:key>", search.facet_values, name="facet"),
     path("<slug:slug>/entities/<slug:key>", entities.entity, name="entity"),
+    path("<slug:slug>/entities/<slug:key>/verdict", verdicts.give, name="verdict"),
     path("<slug:slug>/pictures/<slug:key>", entities.picture, name="picture"),
     path("<slug:slug>/manage/", managing.manage, name="manage"),
     path("<slug:slug>/manage/change", managing.change, name="change"),

@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from rdfsearch import teaching
+from rdfsearch.management.foreground import imported, see_through, tuning_outcome
+
+
+class Command(BaseCommand):
+    help = "Fine-tunes a dataset's GRU on its accepted judgments, and puts it live if cross-validation shows a gain."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", help="the dataset")
+        parser.add_argument("--source", metavar="SLUG", help="from now on, start from this dataset's pre-trained model")
+
+    def handle(self, *args: Any, slug: str, source: str | None, **options: Any) -> None:
+        dataset, _ = imported(slug)
+        if source:
+            if (lender := dataset if source == slug else teaching.sources().filter(slug=source).first()) is None:
+                raise CommandError(f"No dataset called {source!r} has a pre-trained model. Run pretrain on it first.")
+            teaching.choose_source(dataset, lender)
+        see_through(teaching.queue_tuning(dataset))
+        self.stdout.write(tuning_outcome(dataset))

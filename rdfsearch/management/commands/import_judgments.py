@@ -1,0 +1,38 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from kxsite.jobs.models import Job
+from rdfsearch import teaching
+from rdfsearch.judgment_tables import UnusableTablesError, take_tables
+from rdfsearch.management.foreground import imported, printable, see_through, tuning_outcome
+
+
+class Command(BaseCommand):
+    help = "Accepts a dataset's judgments from tables of query, entity and verdict, and learns from them."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", help="the dataset")
+        parser.add_argument(
+            "paths", nargs="+", type=Path, metavar="file", help="judgments and, if they number their queries, those too"
+        )
+
+    def handle(self, *args: Any, slug: str, paths: list[Path], **options: Any) -> None:
+        dataset, catalogue = imported(slug)
+        try:
+            upload = take_tables(dataset, catalogue, [(path.name, path.read_bytes()) for path in paths])
+        except OSError as error:
+            raise CommandError(f"{error.filename}: {error.strerror}") from error
+        except UnusableTablesError as error:
+            raise CommandError(printable(str(error))) from error
+        for note in upload.notes:
+            self.stdout.write(printable(str(note)))
+        if not upload.accepted:
+            raise CommandError("No judgment could be used.")
+        self.stdout.write(f"{slug}: {upload.accepted:,} judgments accepted.")
+        if due := Job.objects.active().filter(kind=teaching.TUNING_JOB, subject=dataset.job_subject).first():
+            see_through(due)
+        self.stdout.write(tuning_outcome(dataset))

@@ -1,0 +1,19 @@
+from typing import TYPE_CHECKING
+
+from django import template
+
+if TYPE_CHECKING:
+    from rdfsearch.views.state import SearchState
+
+register = template.Library()
+
+
+@register.simple_tag
+def query_to_judge(state: "SearchState") -> str:
+    """Empty for a search that a judgment cannot name."""
+    # Django imports every tag library to make its template engine, and numpy would slow that down.
+    from rdfsearch.reranking import in_words
+    from rdfsearch.views.verdicts import VerdictForm
+
+    query = in_words(state.catalogue, state.clues, state.sentence)
+    return query if VerdictForm({"query": query, "verdict": "right"}).is_valid() else ""

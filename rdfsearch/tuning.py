@@ -1,0 +1,128 @@
+"""The jobs that pre-train on a dataset and fine-tune its GRU, which goes live only if cross-validation shows a gain."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+
+import numpy as np
+
+from kxsite.files import builds
+from kxsite.jobs.running import JobError, Run
+from rdfsearch import judging, reranking, searching, teaching, transfer
+from rdfsearch.catalogue import Catalogue
+from rdfsearch.evaluation.trials import Progress
+from rdfsearch.live import live_catalogue
+from rdfsearch.models import Dataset, Evaluation
+from rdfsearch.second_stage import SecondStage
+from rdfsearch.training import OvertakenError, giving_way
+from rdfsearch.transfer import pretraining
+from rdfsearch.transfer.comparing import CANDIDATES, compare
+from rdfsearch.transfer.finetuning import Reranker, fine_tune
+from rdfsearch.transfer.pairs import Pair, TooLittleDataError
+from rdfsearch.transfer.pretraining import Pretrained
+
+COMPARING_SHARE = 0.75
+
+
+def pretrain(run: Run, dataset: Dataset) -> None:
+    with _attempt(dataset, teaching.queue_pretraining):
+        _pretrain(run, dataset)
+        for learner in [*([] if dataset.transfer_source else [dataset]), *dataset.borrowers.all()]:
+            teaching.queue_tuning_if_due(learner)
+
+
+def tune(run: Run, dataset: Dataset) -> None:
+    if (catalogue := live_catalogue(dataset)) is None:
+        return
+    with _attempt(dataset, teaching.queue_tuning):
+        judged = judged_pairs(dataset, catalogue)
+        if len({pair.query for pair in judged if pair.relevant}) < teaching.FEWEST_QUERIES:
+            _publish(run, dataset, None, None)
+        else:
+            _publish(run, dataset, *_tuned(run, dataset, catalogue, judged))
+
+
+def judged_pairs(dataset: Dataset, catalogue: Catalogue) -> list[Pair]:
+    """The accepted judgments in this build's numbering. Those of entities that it lacks wait for them to come back."""
+    accepted = dataset.judgments.filter(is_accepted=True).order_by("pair").values_list("query", "iri", "is_right")
+    found = ((query, judging.entity_with_iri(catalogue, iri), is_right) for query, iri, is_right in accepted)
+    return [Pair(query, entity, is_right) for query, entity, is_right in found if entity is not None]
+
+
+def stored_model(source: Dataset) -> Pretrained | None:
+    if source.pretrained and source.pretrained_format == transfer.FORMAT:
+        with suppress(FileNotFoundError):
+            return builds.read(source.pretrained_folder / source.pretrained, Pretrained)
+    return None
+
+
+@contextmanager
+def _attempt(dataset: Dataset, queue_again: Callable[[Dataset], object]) -> Iterator[None]:
+    try:
+        yield
+    except OvertakenError:
+        queue_again(dataset)
+    except TooLittleDataError as error:
+        raise JobError(str(error)) from error
+    finally:
+        _tidy_if_deleted(dataset)
+
+
+def _tidy_if_deleted(dataset: Dataset) -> None:
+    """Saving makes the folder of a dataset that was deleted meanwhile again."""
+    if not Dataset.objects.filter(key=dataset.key).exists():
+        shutil.rmtree(dataset.folder, ignore_errors=True)
+
+
+def _pretrain(run: Run, dataset: Dataset) -> Pretrained:
+    if (catalogue := live_catalogue(dataset)) is None:
+        raise JobError(f"{dataset.title} has to be imported before a model can be pre-trained on it.")
+    model = pretraining.pretrain(catalogue, progress=giving_way(run, dataset))
+    name = builds.write(dataset.pretrained_folder, dataset.build_revision, model)
+    with run.publishing():
+        unchanged = Dataset.objects.filter(pk=dataset.pk, pretrained=dataset.pretrained)
+        is_published = unchanged.update(pretrained=name, pretrained_format=transfer.FORMAT)
+    if spare := dataset.pretrained if is_published else name:
+        shutil.rmtree(dataset.pretrained_folder / spare, ignore_errors=True)
+    _tidy_if_deleted(dataset)
+    return model
+
+
+def _tuned(run: Run, dataset: Dataset, catalogue: Catalogue, judged: list[Pair]) -> tuple[Reranker | None, dict]:
+    """The GRU if it gains, and the comparison for the model page."""
+    source = dataset.transfer_source or dataset
+    pretrained, progress = stored_model(source) or _pretrain(run, source), giving_way(run, dataset)
+
+    def first_stage(query: str) -> tuple[np.ndarray, np.ndarray]:
+        progress("Searching for the judged queries", 0)
+        found = searching.first_stage(dataset, catalogue, [], query, CANDIDATES)
+        return found.entities, reranking.first_scores(catalogue, found)
+
+    comparison = compare(pretrained, catalogue, judged, first_stage, _between(progress, 0, COMPARING_SHARE))
+    report = asdict(comparison) | {"judgments": len(judged), "source": source.title}
+    if not comparison.gains:
+        return None, report
+    return fine_tune(pretrained, catalogue, judged, _between(progress, COMPARING_SHARE, 1)), report
+
+
+def _between(progress: Progress, start: float, end: float) -> Progress:
+    return lambda stage, done: progress(stage, start + (end - start) * done)
+
+
+def _publish(run: Run, dataset: Dataset, reranker: Reranker | None, report: dict | None) -> None:
+    folder, name = dataset.rerankers_folder, ""
+    if reranker and report:
+        stage = SecondStage(reranker, report["weight"], CANDIDATES)
+        name = builds.write(folder, dataset.build_revision, stage)
+    with run.publishing():
+        unchanged = Dataset.objects.filter(pk=dataset.pk, build=dataset.build, reranker=dataset.reranker)
+        if is_published := unchanged.update(reranker=name):
+            dataset.evaluations.filter(protocol=Evaluation.RERANKING).delete()
+            if report:
+                revision = dataset.build_revision
+                dataset.evaluations.create(protocol=Evaluation.RERANKING, revision=revision, report=report, plots={})
+    if spare := dataset.reranker if is_published else name:
+        shutil.rmtree(folder / spare, ignore_errors=True)
+    if not is_published:
+        raise OvertakenError
