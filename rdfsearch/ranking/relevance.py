@@ -52,16 +52,14 @@ def profile(catalogue: Catalogue, entity: int) -> str:
     features, node = catalogue.features, catalogue.node(entity)
     names = [catalogue.entity_name(entity), *catalogue.labels.other_names(catalogue.graph, node)[:NAMES_ENCODED]]
     held = features.traits[entity][features.traits.values_of(entity)]
-    held = held[features.listed[held]].tolist()
-    facets = (features.facets[features.facet[feature]] for feature in held)
-    own = [
-        at
-        for at, facet in zip(held, facets, strict=True)
-        if not facet.is_inverse and vocabulary.description_rank(facet.paths[0][0]) is None
-    ]
+    by_facet: dict[str, list[str]] = {}
+    for feature in held[features.listed[held]].tolist():
+        facet = features.facets[features.facet[feature]]
+        if not facet.is_inverse and vocabulary.description_rank(facet.paths[0][0]) is None:
+            by_facet.setdefault(facet.label, []).append(catalogue.feature_name(feature))
     # Where there is not room for all, a facet with one value, such as the class, says more than a twelfth habitat.
-    own.sort(key=lambda feature: np.count_nonzero(features.facet[held] == features.facet[feature]))
-    values = ", ".join(dict.fromkeys(catalogue.feature_name(feature) for feature in own[:VALUES_ENCODED]))
-    return ". ".join(
-        filter(None, [", ".join(names), catalogue.description(node)[:LETTERS_ENCODED].rstrip("."), values])
-    )
+    # The order must not depend on the build's numbering, or unchanged entities would be encoded again.
+    ordered = sorted(by_facet, key=lambda label: (len(by_facet[label]), label))
+    values = list(dict.fromkeys(name for label in ordered for name in sorted(by_facet[label])))[:VALUES_ENCODED]
+    description = catalogue.description(node)[:LETTERS_ENCODED].rstrip(".")
+    return ". ".join(filter(None, [", ".join(names), description, ", ".join(values)]))

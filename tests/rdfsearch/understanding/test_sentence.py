@@ -56,7 +56,8 @@ def test_slips_are_corrected_visibly_and_real_words_never(animals):
 
 
 def test_a_number_goes_to_the_facet_that_is_named_or_has_its_unit():
-    catalogue = catalogue_of(""":a a :T ; :length_mm 12 ; :width_mm 4 ; :mass_g 2 ; :seen "1990"^^xsd:gYear ; :toxic true .
+    catalogue = catalogue_of(""":a a :T ; :length_mm 12 ; :width_mm 4 ; :mass_g 2 
+        ; :seen "1990"^^xsd:gYear ; :toxic true .
         :b a :T ; :length_mm 55 ; :width_mm 20 ; :mass_g 9 ; :seen "2005"^^xsd:gYear ; :toxic false .""")
     assert read(catalogue, "2 cm wide and 5 cm long, 0.01 kg, after 2000, not toxic")[0] == [
         *("Width (mm) about 20", "Length (mm) about 50", "Mass (g) about 10", "Seen at least 2000"),
@@ -65,8 +66,10 @@ def test_a_number_goes_to_the_facet_that_is_named_or_has_its_unit():
 
 
 def test_irregular_plurals_record_numbers_and_denied_words():
-    catalogue = catalogue_of(""":a a :T ; rdfs:label "Snow goose" ; :record "M:ent:42" ; rdfs:comment "A loud winter visitor." .
-        :b a :T ; rdfs:label "Ent 42 moth" ; :record "M:ent:24" ; rdfs:comment "A quiet visitor to lamps in the winter." .""")
+    catalogue = catalogue_of(""":a a :T ; rdfs:label "Snow goose" ; :record "M:ent:42" ;
+        rdfs:comment "A loud winter visitor." .
+        :b a :T ; rdfs:label "Ent 42 moth" ; :record "M:ent:24" ;
+        rdfs:comment "A quiet visitor to lamps in the winter." .""")
     assert ranked(catalogue, text="geese") == ["Snow goose"]
     assert ranked(catalogue, text="m:ENT:42")[0] == ranked(catalogue, text="winter visitor")[0] == "Snow goose"
     assert ranked(catalogue, text="winter visitor, not loud")[0] == "Ent 42 moth"

@@ -133,7 +133,7 @@ def test_changing_one_chip_of_a_sentence_keeps_the_others(client, dataset):
     assert "Read “brwon” as brown." in texts(found, ".corrections")[0]
     found = page(client, "/datasets/birds/" + found.find(attrs={"aria-label": "Remove Marsh"})["href"])
     assert texts(found, ".chip > span") == [
-        *("Colour Brown", "Mass about 1200", "Eats Not Mice"),
+        *("Colour Brown", "Eats Not Mice", "Mass about 1200"),
         "Words “a booming bird”",
     ]
 
