@@ -56,7 +56,7 @@ def test_slips_are_corrected_visibly_and_real_words_never(animals):
 
 
 def test_a_number_goes_to_the_facet_that_is_named_or_has_its_unit():
-    catalogue = catalogue_of(""":a a :T ; :length_mm 12 ; :width_mm 4 ; :mass_g 2 
+    catalogue = catalogue_of(""":a a :T ; :length_mm 12 ; :width_mm 4 ; :mass_g 2
         ; :seen "1990"^^xsd:gYear ; :toxic true .
         :b a :T ; :length_mm 55 ; :width_mm 20 ; :mass_g 9 ; :seen "2005"^^xsd:gYear ; :toxic false .""")
     assert read(catalogue, "2 cm wide and 5 cm long, 0.01 kg, after 2000, not toxic")[0] == [
