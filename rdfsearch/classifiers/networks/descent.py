@@ -9,6 +9,12 @@ from rdfsearch.classifiers.networks.estimator import Lesson
 
 MEAN_DECAY, SQUARE_DECAY = 0.9, 0.99
 LEAST_GRADIENT = 1e-8
+ROWS_WORTH_SHOWING, MOST_EPOCHS = 120_000, 8
+
+
+def search_epochs(n_rows: int) -> int:
+    """Fresh rows teach more than repeated ones, so the more there are, the fewer times each is shown."""
+    return min(max(round(ROWS_WORTH_SHOWING / n_rows), 1), MOST_EPOCHS)
 
 
 def batches(lesson: Lesson, epochs: int, batch_size: int) -> Iterator[tuple[np.ndarray, float]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.optimize import minimize
 
-from rdfsearch.classifiers.networks.descent import Adam, batches
+from rdfsearch.classifiers.networks.descent import Adam, batches, search_epochs
 from rdfsearch.classifiers.networks.estimator import Cost, Lesson, Network, Range
 from rdfsearch.classifiers.networks.inputs import Inputs, blocks
 from rdfsearch.classifiers.networks.units import log_softmax, logistic, softmax
@@ -51,11 +51,13 @@ class DRBMC(Network):
 
     @classmethod
     def search(cls, n_rows: int, n_inputs: int, n_classes: int) -> Self:
-        return cls(hidden_units=64, epochs=6, batch_size=128, rate=0.05, decay=0.01, input_range="raw")
+        return cls(
+            hidden_units=96, epochs=search_epochs(n_rows), batch_size=64, rate=0.05, decay=0.01, input_range="raw"
+        )
 
     def cost(self, n_rows: int, n_inputs: int, n_classes: int) -> Cost:
         weights, batch = (n_inputs + n_classes) * (self.hidden_units + 1), min(self.batch_size or n_rows, n_rows)
-        row_cells = (8 * self.hidden_units + 10) * min(n_classes, batch) + (8 * weights + 1e6) / batch
+        row_cells = (17 * self.hidden_units + 10) * min(n_classes, batch) + (8 * weights + 1e6) / batch
         floats = (8 if self.batch_size else 80) * weights + 3 * batch * self.hidden_units
         return Cost.of(floats, products=0, cells=self.epochs * n_rows * row_cells)
 
@@ -81,7 +83,7 @@ class DRBMC(Network):
             loss, gradient = loss_and_gradient(shaped(flat), lesson.inputs, lesson.labels)
             return loss, _flat(gradient)
 
-        def stop_in_time(_: np.ndarray) -> None:
+        def stop_in_time(_: np.ndarray, /) -> None:
             if lesson.out_of_time(next(epochs) / self.epochs):
                 raise StopIteration
 

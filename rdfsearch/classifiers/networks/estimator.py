@@ -28,7 +28,10 @@ STATED_INPUTS = 12  # of a wide row, about this many are not zero
 
 @dataclass(frozen=True)
 class Cost:
-    """Peak memory beyond the inputs themselves, and CPU time on one core if training does not stop early."""
+    """Peak memory beyond the inputs themselves, and CPU time on one core if training does not stop early.
+
+    Wide rows are taken to be sparse, as descriptions are.
+    """
 
     bytes: int
     seconds: float

@@ -30,6 +30,9 @@ class Layers:
         lower *= 2.8 * hidden_units ** (1 / width) / np.linalg.norm(lower, axis=0)
         through = lesson.inputs[lesson.random.integers(len(lesson.labels), size=hidden_units)]
         upper = lesson.normal(hidden_units**-0.5, hidden_units + 1, lesson.n_classes)
+        # Outputs start near their mean target. From far off, a long first step can saturate one for good.
+        target = NO + (YES - NO) / lesson.n_classes
+        upper[-1] = np.log(target / (1 - target)) - upper[:-1].sum(axis=0) / 2
         return cls(np.vstack([lower, -np.diag(through @ lower)]), upper)
 
     def moved(self, step: np.ndarray) -> "Layers":

@@ -44,7 +44,7 @@ class Inputs:
         return (self.stored**2).sum(axis=1) - 2 * (self.stored @ self.shift) + self.shift @ self.shift
 
     def dense(self) -> np.ndarray:
-        return (self.stored.toarray() if sparse.issparse(self.stored) else self.stored) - self.shift
+        return (self.stored if isinstance(self.stored, np.ndarray) else self.stored.toarray()) - self.shift
 
 
 @dataclass
@@ -53,7 +53,7 @@ class Scaling:
     factor: np.ndarray
 
     def __call__(self, X: Matrix) -> Inputs:
-        if not sparse.issparse(X):
+        if isinstance(X, np.ndarray):
             return Inputs(((X - self.origin) * self.factor).astype(np.float32), np.zeros(len(self.origin), np.float32))
         scaled = sparse.csr_array(X, dtype=np.float32, copy=True)
         scaled.sum_duplicates()

@@ -34,7 +34,7 @@ class LMNC(Network):
 
     @classmethod
     def search(cls, n_rows: int, n_inputs: int, n_classes: int) -> Self:
-        return cls(hidden_units=12, epochs=20, input_range="raw")
+        return cls(hidden_units=20, epochs=8, input_range="raw")
 
     def cost(self, n_rows: int, n_inputs: int, n_classes: int) -> Cost:
         units, width = self.hidden_units, n_inputs + 1

@@ -43,7 +43,7 @@ class RBNC(Network):
     @classmethod
     def search(cls, n_rows: int, n_inputs: int, n_classes: int) -> Self:
         units = min(2 * n_inputs + 50, 1200)
-        return cls(units, sharpness=0.1, candidates=2 * units, ridge=0.1, input_range="raw")
+        return cls(units, sharpness=0.15, candidates=2 * units, ridge=1.0, input_range="raw")
 
     def cost(self, n_rows: int, n_inputs: int, n_classes: int) -> Cost:
         pool = min(self.candidates, n_rows)

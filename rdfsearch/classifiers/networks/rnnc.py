@@ -35,7 +35,7 @@ class RNNC(Network):
 
     @classmethod
     def search(cls, n_rows: int, n_inputs: int, n_classes: int) -> Self:
-        return cls(hidden_units=min(4 * n_inputs + 100, 1500), deviation=0.5, ridge=10.0, input_range="raw")
+        return cls(hidden_units=min(4 * n_inputs + 100, 1500), deviation=0.75, ridge=10.0, input_range="raw")
 
     def cost(self, n_rows: int, n_inputs: int, n_classes: int) -> Cost:
         units = self.hidden_units

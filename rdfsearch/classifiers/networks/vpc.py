@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from rdfsearch.classifiers.networks.ballots import Ballots, with_ones
-from rdfsearch.classifiers.networks.descent import batches
+from rdfsearch.classifiers.networks.descent import batches, search_epochs
 from rdfsearch.classifiers.networks.estimator import STATED_INPUTS, Cost, Lesson, Network
 from rdfsearch.classifiers.networks.weights import Weights
 
@@ -25,14 +25,14 @@ class VPC(Network):
 
     @classmethod
     def search(cls, n_rows: int, n_inputs: int, n_classes: int) -> Self:
-        return cls(sweeps=5)
+        return cls(sweeps=search_epochs(n_rows))
 
     def cost(self, n_rows: int, n_inputs: int, n_classes: int) -> Cost:
         steps, stated = self.sweeps * n_rows, min(n_inputs, STATED_INPUTS) + 1
         return Cost.of(
-            floats=2 * (n_inputs + 1) * n_classes + 8 * n_rows * stated + 60 * steps,
+            floats=2 * (n_inputs + 1) * n_classes + 8 * n_rows * stated + 110 * steps,
             products=0,
-            cells=steps * (stated * n_classes + 15_000),
+            cells=steps * (stated * n_classes + 22_000),
         )
 
     def _learn(self, lesson: Lesson) -> Weights:

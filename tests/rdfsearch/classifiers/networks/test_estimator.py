@@ -100,7 +100,7 @@ def test_cost_covers_the_memory_of_a_fit(name, random):
 def test_a_time_limit_stops_after_one_step_with_a_usable_model(name, preset, random):
     X, y = descriptions(random, 60)
     reports = []
-    fitted = network(name, preset, X, y).set_params(time_limit=0).fit(X, y, progress=reports.append)
+    fitted = briefly(network(name, preset, X, y), 5).set_params(time_limit=0).fit(X, y, progress=reports.append)
     assert len(reports) == 1 and 0 < reports[0] < 1
     assert np.isfinite(fitted.weights().log_scores(X)).all()
 

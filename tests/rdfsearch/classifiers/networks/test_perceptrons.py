@@ -56,3 +56,10 @@ def test_a_cell_stored_in_two_parts_counts_as_their_sum(random, labels):
     halves = sparse.csr_array((whole.data.repeat(2) / 2, whole.indices.repeat(2), 2 * whole.indptr))
     expected, found = (VPC(random_state=0).fit(X, labels).predict_proba(whole) for X in (whole, halves))
     assert found == pytest.approx(expected)
+
+
+def test_a_right_answer_within_the_margin_is_corrected():
+    # At x = 1, class 0 gives 0.5 for its own row, and classes 1 and 2 give −0.5 and −2.
+    weights = np.array([[0.5, -0.5, -2], [0, 0, 0]])
+    change = correction(weights, Inputs(np.ones((1, 1)), np.zeros(1)), np.array([0]), margin=1)
+    assert change.tolist() == [[1, -1, 0], [1, -1, 0]]

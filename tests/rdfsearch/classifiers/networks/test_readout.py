@@ -29,7 +29,7 @@ def test_rbnc_adds_whichever_centre_lowers_the_error_most(random, labels):
     for _ in range(8):
         chosen.append(min(range(40), key=lambda row: fitted_outputs(units[:, [*chosen, row]], labels)[1]))
     fitted = RBNC.paper(40).fit(X, labels)
-    assert fitted.weights().hidden.weights.T == pytest.approx(rows[chosen], abs=1e-5)
+    assert pytest.approx(rows[chosen], abs=1e-5) == fitted.weights().hidden.weights.T
     assert fitted.predict_proba(X) == pytest.approx(posteriors(fitted_outputs(units[:, chosen], labels)[0]), abs=1e-3)
 
 
