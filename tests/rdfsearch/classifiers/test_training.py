@@ -16,6 +16,11 @@ from rdfsearch.startup import DEMO
 from tests.rdfsearch.graphs import EX, catalogue_of, clue, facet
 
 
+@pytest.fixture(scope="module")
+def animals():
+    return catalogue_of(DEMO.read_text(encoding="utf-8"))
+
+
 def quietly(*_):
     pass
 
@@ -29,10 +34,9 @@ def leader(catalogue, model, *clues):
 
 
 @pytest.mark.parametrize("name", NETWORKS)
-def test_every_network_finds_a_bird_after_being_stored(birds, name, tmp_path, monkeypatch):
-    monkeypatch.setattr(training, "DRILLS_AN_ENTITY", (60,))
+def test_every_network_finds_a_bird_after_being_stored(birds, name, tmp_path):
     network = builds.read(tmp_path / builds.write(tmp_path, 1, trainer_of(birds).network(name, quietly)), Network)
-    said = [clue(birds, "Colour", "brown"), clue(birds, "Eats", EX + "mice"), clue(birds, "Mass", 450)]
+    said = [clue(birds, "Colour", "brown"), clue(birds, "Eats", EX + "mice"), clue(birds, "Mass", 450.0)]
     assert np.isfinite(network.log_odds(birds.features, said)).all()
     assert leader(birds, network, *said) == "Tawny owl"
 
@@ -55,8 +59,8 @@ def test_a_facet_that_adds_nothing_is_left_to_the_witness():
     assert leader(catalogue, network, kind, mark) == "T1"
 
 
-def test_the_default_network_is_calibrated_and_near_the_witness():
-    animals = catalogue_of(DEMO.read_text(encoding="utf-8"))
+def test_the_default_network_is_calibrated_and_near_the_witness(animals, monkeypatch):
+    monkeypatch.undo()  # the full training
     network = trainer_of(animals).network("bpxnc", quietly)
     unseen = HeldBack.of(animals.features, np.random.default_rng(7))
     ranks = unseen.ranks(network)
@@ -64,10 +68,11 @@ def test_the_default_network_is_calibrated_and_near_the_witness():
     assert softmax(unseen.scores(network), axis=1).max(axis=1).mean() == pytest.approx(np.mean(ranks == 1), abs=0.07)
 
 
-def test_calibration_undoes_a_wrong_temperature(birds):
-    held_back = HeldBack.of(birds.features, np.random.default_rng(0))
-    (usual,), (hasty,) = (held_back.shares(replace(birds.model, sharpness=sharpness)) for sharpness in (1, 4))
-    assert hasty < usual / 2
+def test_calibration_undoes_a_wrong_temperature(animals, monkeypatch):
+    monkeypatch.setattr("rdfsearch.classifiers.heldback.MOST", 200)
+    held_back = HeldBack.of(animals.features, np.random.default_rng(0))
+    (usual,), (hasty,) = (held_back.shares(replace(animals.model, sharpness=sharpness)) for sharpness in (1, 4))
+    assert hasty == pytest.approx(usual / 4, rel=0.05)
 
 
 @pytest.mark.parametrize(("wins", "losses", "chosen"), [(30, 20, "witness"), (60, 20, "blend"), (0, 0, "witness")])
