@@ -4,7 +4,7 @@ from itertools import count
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import OptimizeResult, minimize
 
 from rdfsearch.classifiers.networks.descent import Adam, batches, search_epochs
 from rdfsearch.classifiers.networks.estimator import Cost, Lesson, Network, Range
@@ -83,7 +83,7 @@ class DRBMC(Network):
             loss, gradient = loss_and_gradient(shaped(flat), lesson.inputs, lesson.labels)
             return loss, _flat(gradient)
 
-        def stop_in_time(_: np.ndarray, /) -> None:
+        def stop_in_time(intermediate_result: OptimizeResult) -> None:
             if lesson.out_of_time(next(epochs) / self.epochs):
                 raise StopIteration
 
