@@ -19,7 +19,7 @@ from rdfsearch.transfer.statements import Graphs
 SAMPLED_ENTITIES = 4000
 SAMPLED_PAIRS = 2000
 SAMPLED_SHARE = 0.2  # of each batch, however few the judgments: people's word counts for more
-STEPS = 300
+STEPS = 200
 
 
 @dataclass

@@ -10,7 +10,7 @@ import numpy as np
 from kxsite.language.keywords import KeywordIndex
 from kxsite.language.words import stems, words
 from rdfsearch.transfer.pairs import Pair
-from rdfsearch.transfer.preprocessing import kept, synonyms, token
+from rdfsearch.transfer.preprocessing import alternatives, kept, token
 from rdfsearch.transfer.statements import Graphs
 from rdfsearch.transfer.vocabulary import Vocabulary
 
@@ -39,7 +39,7 @@ class Query:
         found = [found[at] for at in sorted(rarest)]
         return cls(
             [token(word, graphs.preprocess) for word in found],
-            [{token(other, graphs.preprocess) for other in synonyms(word)} for word in found],
+            [{token(other, graphs.preprocess) for other in alternatives(word)} for word in found],
             [rarity[word] for word in found],
         )
 

@@ -10,6 +10,7 @@ from rdfsearch.transfer.vocabulary import DIMENSIONS
 MEANING = 4  # numbers that a word vector is narrowed to; with more, a network learns its training queries by heart
 TOKEN = SIGNALS + MEANING
 WIDTHS = (1, 3, 5)
+MARGIN = max(WIDTHS) // 2
 FILTERS = 8  # of each width
 CONTEXT = len(WIDTHS) * FILTERS
 STATE = SIGNALS + CONTEXT
@@ -20,14 +21,21 @@ Encoded = tuple[Tensor, Tensor]  # states, which begin with the token's signals,
 
 
 class Convolutions(nn.Module):
+    """Filters of several widths, as one product with each token's window: at this size, far faster than Conv1d."""
+
+    reach: Tensor
+
     def __init__(self, inputs: int) -> None:
         super().__init__()
-        self.filters = nn.ModuleList(nn.Conv1d(inputs, FILTERS, width, padding="same") for width in WIDTHS)
+        self.filters = nn.Linear(max(WIDTHS) * inputs, CONTEXT)
+        distances = (torch.arange(max(WIDTHS)) - MARGIN).abs().repeat_interleave(inputs)
+        self.register_buffer("reach", distances <= torch.tensor(WIDTHS).repeat_interleave(FILTERS)[:, None] // 2)
 
     def forward(self, tokens: Tensor) -> Tensor:
         """Padding stays zero."""
-        channels = tokens.transpose(1, 2)
-        found = torch.cat([layer(channels) for layer in self.filters], dim=1).transpose(1, 2)
+        padded = nn.functional.pad(tokens, (0, 0, MARGIN, MARGIN))
+        windows = torch.cat([padded[:, start : start + tokens.shape[1]] for start in range(max(WIDTHS))], dim=2)
+        found = nn.functional.linear(windows, self.filters.weight * self.reach, self.filters.bias)
         return found.relu() * _present(tokens)
 
 
@@ -67,7 +75,7 @@ class Encoder(nn.Module):
         pull = pull + (self.salience(context) - 1e4 * (1 - _present(graph))).transpose(1, 2)
         attended = (pull.softmax(dim=2) @ context) * _present(query)
         states = torch.cat([asked_signals, self.query_cnn(torch.cat([query, attended], dim=2))], dim=2)
-        return states, torch.cat([context.amax(dim=1), _mean(graph_vectors, _present(graph))], dim=1)
+        return states, torch.cat([context.max(dim=1).values, _mean(graph_vectors, _present(graph))], dim=1)
 
 
 class PlainEncoder(nn.Module):

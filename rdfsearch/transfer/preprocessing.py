@@ -28,6 +28,15 @@ def synonyms(word: str) -> tuple[str, ...]:
     return tuple(other for other in lexicon.synonyms(word) if other.isalpha() and other not in STOP_WORDS)
 
 
+@lru_cache(maxsize=1 << 15)
+def alternatives(word: str) -> tuple[str, ...]:
+    """A word's synonyms, and the words that it is a synonym of: "role" may be put as "office", though rarely back."""
+    lexicon = wordnet.load()
+    sharing = {lexicon.names[lemma] for sense in lexicon.all_senses(word) for lemma in lexicon.members[sense]}
+    forms = set(lexicon.lemmas(word))
+    return (*synonyms(word), *(other for other in sharing if other.isalpha() and forms.intersection(synonyms(other))))
+
+
 @lru_cache(maxsize=1 << 17)
 def _base_form(word: str) -> str:
     """WordNet knows that "geese" is "goose". The stemmer reaches the plurals of words that WordNet lacks."""
