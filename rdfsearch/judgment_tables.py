@@ -46,7 +46,7 @@ def take_tables(dataset: Dataset, catalogue: Catalogue, files: Iterable[tuple[st
     tables = [(name, _read(name, data)) for name, data in files]
     judged = [(name, table, columns) for name, table in tables if (columns := _columns(table.header, JUDGMENT_COLUMNS))]
     if not judged:
-        raise UnusableTablesError("These are only queries. Give a table of judgments with them.")
+        raise UnusableTablesError("None of the files has the headings query, entity and verdict.")
     texts = _query_texts(tables)
     notes = [note for _, table in tables for note in table.notes]
     given: list[tuple[Judgment, str, int]] = []

@@ -123,14 +123,11 @@ class Evaluation(models.Model):
         USER = "user", "on descriptions"
         PAPER = "paper", "as in the paper"
 
-    class Task(models.TextChoices):
-        SAMPLED = "sampled", "on sampled pairs"
-        JUDGED = "judged", "on judged pairs"
-
-    RERANKING = "reranking"
+    RERANKING, TRANSFER = "reranking", "transfer"
+    GRU_PROTOCOLS = [(RERANKING, "with and without the GRU"), (TRANSFER, "the GRU and its baselines")]
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="evaluations")
-    protocol = models.CharField(max_length=10, choices=[*Protocol.choices, *Task.choices, (RERANKING, "re-ranked")])
+    protocol = models.CharField(max_length=10, choices=[*Protocol.choices, *GRU_PROTOCOLS])
     revision = models.PositiveIntegerField(help_text="Of the build that was tested.")
     report = models.JSONField()
     plots = models.JSONField(help_text="SVG, by name.")

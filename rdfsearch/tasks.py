@@ -57,6 +57,20 @@ def tune(run: Run) -> None:
     tuning.tune(run, _dataset(run))
 
 
+@handler(teaching.TRANSFER_EVALUATION_JOB)
+def evaluate_transfer(run: Run) -> None:
+    from rdfsearch import transfer_evaluating
+
+    transfer_evaluating.evaluate(run, _dataset(run))
+
+
+@handler(teaching.TRANSFER_TRIAL_JOB)
+def run_transfer_trial(run: Run) -> None:
+    from rdfsearch import transfer_evaluating
+
+    transfer_evaluating.run_trial(run, _dataset(run))
+
+
 def _dataset(run: Run) -> Dataset:
     if (dataset := Dataset.objects.filter(pk=run.arguments["dataset"]).first()) is None:
         raise JobError("The dataset has been deleted.")

@@ -22,6 +22,12 @@ def sources() -> QuerySet[Dataset]:
     return Dataset.objects.filter(pretrained_format=transfer.FORMAT).exclude(pretrained="")
 
 
+def source_called(dataset: Dataset, slug: str) -> Dataset | None:
+    """A dataset may always be its own source, or keep the one that it has: fine-tuning pre-trains them if need be."""
+    own = [source for source in (dataset, dataset.transfer_source) if source and source.slug == slug]
+    return own[0] if own else next((source for source in sources() if source.slug == slug), None)
+
+
 def answered_queries(dataset: Dataset) -> int:
     """How many queries have an accepted right answer."""
     return dataset.judgments.filter(is_accepted=True, is_right=True).values("query").distinct().count()
@@ -50,18 +56,18 @@ def queue_tuning_if_due(dataset: Dataset) -> None:
 
 
 @transaction.atomic
-def queue_evaluation(dataset: Dataset, task: Evaluation.Task) -> Job:
-    """Returns the same one if it is under way."""
+def queue_evaluation(dataset: Dataset, source: Dataset | None = None, pairs: int | None = None) -> Job:
+    """By default with the dataset's chosen source, and at full size. Returns the same one if it is under way."""
     lock(dataset)
+    arguments = {"dataset": dataset.pk, "source": (source or dataset.transfer_source or dataset).pk, "pairs": pairs}
     under_way = Job.objects.active().filter(kind=TRANSFER_EVALUATION_JOB, subject=dataset.job_subject)
-    return under_way.filter(arguments__task=task.value).first() or _queue(
-        TRANSFER_EVALUATION_JOB, dataset, f"Test the GRU {task.label}:", task=task.value
-    )
+    same = next((job for job in under_way if job.arguments == arguments), None)
+    return same or _queue(TRANSFER_EVALUATION_JOB, dataset, "Test the GRU on", arguments)
 
 
 def lock(dataset: Dataset) -> None:
     Dataset.objects.select_for_update().get(pk=dataset.pk)
 
 
-def _queue(kind: str, dataset: Dataset, verb: str, **arguments: Any) -> Job:
-    return enqueue(kind, dataset.job_subject, f"{verb} {dataset.title}"[:200], {"dataset": dataset.pk, **arguments})
+def _queue(kind: str, dataset: Dataset, verb: str, arguments: dict[str, Any] | None = None) -> Job:
+    return enqueue(kind, dataset.job_subject, f"{verb} {dataset.title}"[:200], arguments or {"dataset": dataset.pk})

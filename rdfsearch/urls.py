@@ -1,6 +1,6 @@
 from django.urls import path
 
-from rdfsearch.views import comparing, entities, managing, search, verdicts
+from rdfsearch.views import comparing, entities, managing, search, teaching, verdicts
 
 app_name = "datasets"
 # Names that are not a dataset's start with "~", which no slug can.
@@ -18,6 +18,8 @@ urlpatterns = [
     path("<slug:slug>/manage/export.nt", managing.export, name="export"),
     path("<slug:slug>/manage/models/", comparing.models, name="models"),
     path("<slug:slug>/manage/models/change", comparing.change, name="change_model"),
+    path("<slug:slug>/manage/models/teach", teaching.change, name="teach"),
+    path("<slug:slug>/manage/models/judgments", teaching.upload, name="upload_judgments"),
     path("<slug:slug>/manage/models/matrix.csv", comparing.matrix, name="matrix"),
     path("<slug:slug>/manage/models/<int:pk>/<slug:name>.svg", comparing.plot, name="plot"),
     path("<slug:slug>/manage/files/<int:pk>", managing.source, name="source"),

@@ -63,9 +63,8 @@ class Migration(migrations.Migration):
                         choices=[
                             ("user", "on descriptions"),
                             ("paper", "as in the paper"),
-                            ("sampled", "on sampled pairs"),
-                            ("judged", "on judged pairs"),
-                            ("reranking", "re-ranked"),
+                            ("reranking", "with and without the GRU"),
+                            ("transfer", "the GRU and its baselines"),
                         ],
                         max_length=10,
                     ),

@@ -15,6 +15,7 @@ from rdfsearch.evaluation.spreadsheet import matrix_csv
 from rdfsearch.evaluation.titles import titles
 from rdfsearch.live import live_catalogue, live_models, live_repertoire
 from rdfsearch.models import Dataset, Evaluation
+from rdfsearch.views import teaching
 
 PLOT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"  # matplotlib styles its SVG inline
 
@@ -39,7 +40,7 @@ def models(request: HttpRequest, slug: str) -> HttpResponse:
         "trials": [(title_of[trial.name], trial) for trial in repertoire.trials] if repertoire else [],
         "evaluations": {found.protocol: found for found in dataset.evaluations.defer("plots")},
     }
-    return render(request, "datasets/models/page.html", context)
+    return render(request, "datasets/models/page.html", context | teaching.page_context(dataset))
 
 
 @curator_required

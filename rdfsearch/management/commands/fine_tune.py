@@ -18,7 +18,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, slug: str, source: str | None, **options: Any) -> None:
         dataset, _ = imported(slug)
         if source:
-            if (lender := dataset if source == slug else teaching.sources().filter(slug=source).first()) is None:
+            if (lender := teaching.source_called(dataset, source)) is None:
                 raise CommandError(f"No dataset called {source!r} has a pre-trained model. Run pretrain on it first.")
             teaching.choose_source(dataset, lender)
         see_through(teaching.queue_tuning(dataset))

@@ -1,0 +1,35 @@
+import time
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from rdfsearch import teaching
+from rdfsearch.management.foreground import imported, see_through
+
+
+class Command(BaseCommand):
+    help = (
+        "Tests the GRU, its baselines and its ablation in ten folds, prints the tables and puts them on the model page."
+    )
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", help="the dataset")
+        parser.add_argument(
+            "--source", metavar="SLUG", help="pre-train on this one, not on the dataset's chosen source"
+        )
+        parser.add_argument("--pairs", type=int, help="at most so many for each task, for a quicker run")
+
+    def handle(self, *args: Any, slug: str, source: str | None, pairs: int | None, **options: Any) -> None:
+        # These take seconds to import, which --help should not wait for.
+        from rdfsearch.transfer.evaluation import tables
+        from rdfsearch.transfer.evaluation.report import Report
+
+        if pairs is not None and pairs < 1:
+            raise CommandError("--pairs must be at least 1.")
+        started = time.monotonic()
+        job = teaching.queue_evaluation(imported(slug)[0], imported(source)[0] if source else None, pairs)
+        see_through(job)
+        self.stdout.write(tables.text(Report.of([trial.result for trial in job.children.order_by("pk")])))
+        self.stdout.write(f"\nWall time {time.monotonic() - started:,.0f} s.")
