@@ -39,7 +39,7 @@ class Case:
 
     def ndcg(self, bonuses: np.ndarray | None = None) -> float:
         """An entity that nobody judged counts as wrong."""
-        order = range(len(self.candidates))
+        order = list(range(len(self.candidates)))
         if bonuses is not None:
             order = np.argsort(-(self.log_probabilities + bonuses), kind="stable").tolist()
         discounts = 1 / np.log2(np.arange(DEPTH) + 2)

@@ -1,5 +1,6 @@
 """Training and running a network, on a GPU when there is one."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
@@ -14,6 +15,8 @@ BATCH = 64
 RUNNING_BATCH = 512
 RATE = 0.02
 DECAY = 0.05
+
+_THREAD_SETTING = threading.Lock()  # or one search could save another's 1, and restore it for good
 
 Network = TypeVar("Network", bound=nn.Module)
 Inputs = Sequence[Tensor]  # a network's arguments, each with one row for each pair
@@ -85,9 +88,10 @@ def _outputs(network: nn.Module, inputs: Inputs) -> list:
 @contextmanager
 def _one_thread() -> Iterator[None]:
     """The layers are so small that threads spend longer waiting for each other than working."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
+    with _THREAD_SETTING:
+        before = torch.get_num_threads()
+        torch.set_num_threads(1)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(before)
