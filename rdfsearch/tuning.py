@@ -27,7 +27,7 @@ COMPARING_SHARE = 0.75
 
 def pretrain(run: Run, dataset: Dataset) -> None:
     with _attempt(dataset, teaching.queue_pretraining):
-        _pretrain(run, dataset)
+        _pretrain(run, dataset, giving_way(run, dataset))
         for learner in [*([] if dataset.transfer_source else [dataset]), *dataset.borrowers.all()]:
             teaching.queue_tuning_if_due(learner)
 
@@ -75,10 +75,10 @@ def _tidy_if_deleted(dataset: Dataset) -> None:
         shutil.rmtree(dataset.folder, ignore_errors=True)
 
 
-def _pretrain(run: Run, dataset: Dataset) -> Pretrained:
+def _pretrain(run: Run, dataset: Dataset, progress: Progress) -> Pretrained:
     if (catalogue := live_catalogue(dataset)) is None:
         raise JobError(f"{dataset.title} has to be imported before a model can be pre-trained on it.")
-    model = pretraining.pretrain(catalogue, progress=giving_way(run, dataset))
+    model = pretraining.pretrain(catalogue, progress=progress)
     name = builds.write(dataset.pretrained_folder, dataset.build_revision, model)
     with run.publishing():
         unchanged = Dataset.objects.filter(pk=dataset.pk, pretrained=dataset.pretrained)
@@ -91,8 +91,8 @@ def _pretrain(run: Run, dataset: Dataset) -> Pretrained:
 
 def _tuned(run: Run, dataset: Dataset, catalogue: Catalogue, judged: list[Pair]) -> tuple[Reranker | None, dict]:
     """The GRU if it gains, and the comparison for the model page."""
-    source = dataset.transfer_source or dataset
-    pretrained, progress = stored_model(source) or _pretrain(run, source), giving_way(run, dataset)
+    source, progress = dataset.transfer_source or dataset, giving_way(run, dataset)
+    pretrained = stored_model(source) or _pretrain(run, source, progress)
 
     def first_stage(query: str) -> tuple[np.ndarray, np.ndarray]:
         progress("Searching for the judged queries", 0)
