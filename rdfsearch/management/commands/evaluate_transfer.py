@@ -31,5 +31,6 @@ class Command(BaseCommand):
         started = time.monotonic()
         job = teaching.queue_evaluation(imported(slug)[0], imported(source)[0] if source else None, pairs)
         see_through(job)
-        self.stdout.write(tables.text(Report.of([trial.result for trial in job.children.order_by("pk")])))
+        outcomes: list[Any] = [trial.result for trial in job.children.order_by("pk")]
+        self.stdout.write(tables.text(Report.of(outcomes)))
         self.stdout.write(f"\nWall time {time.monotonic() - started:,.0f} s.")
