@@ -50,6 +50,7 @@ def baselines(graphs: Graphs, pairs: list[Pair], matches: Matches) -> dict[str, 
         by_predicate.indices.astype(np.int32),
         by_predicate.indptr.astype(np.int32),
     )
+    chance = np.random.RandomState(0)  # one for all folds, or each would make the same guesses
     return {
         "svm": (lambda: make_pipeline(StandardScaler(), LinearSVC(dual=False)), summaries),
         "bayes": (MultinomialNB, counts),
@@ -62,7 +63,7 @@ def baselines(graphs: Graphs, pairs: list[Pair], matches: Matches) -> dict[str, 
         "grsearch": (Threshold, np.array([_in_summary(graphs, queries[p.query], p.entity) for p in pairs])),
         "overlap": (Threshold, _share(signals[..., EXACT], signals[..., PRESENT])),
         "synonyms": (Threshold, _share(signals[..., EXACT] + signals[..., SYNONYM], signals[..., PRESENT])),
-        "random": (lambda: DummyClassifier(strategy="uniform", random_state=0), counts),
+        "random": (lambda: DummyClassifier(strategy="uniform", random_state=chance), counts),
         "majority": (lambda: DummyClassifier(strategy="most_frequent"), counts),
     }
 
