@@ -68,7 +68,8 @@ class _Side:
     reading: Reading | None = None
 
     def hit(self, index: Index, row: int, score: float, cluster: int) -> Hit:
-        home, snippet = None if cluster == NO_CLUSTER else int(cluster), self.reading and self.reading.quote(row)
+        home = None if cluster == NO_CLUSTER else int(cluster)
+        snippet = self.reading.quote(row) if self.reading else None
         return Hit(int(index.ids[row]), float(score), home, reasons(index, self.match, row), snippet)
 
 

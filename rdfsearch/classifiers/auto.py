@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rdfsearch.classifiers.blend import Blend
+from rdfsearch.classifiers.interface import Classifier
 from rdfsearch.classifiers.neural import Network
 from rdfsearch.classifiers.repertoire import Repertoire, Trial
 from rdfsearch.classifiers.training import DoesNotFit, Progress, Trainer
@@ -30,7 +31,8 @@ def default_repertoire(trainer: Trainer, progress: Progress) -> Repertoire:
 
 def compare(trainer: Trainer, networks: Sequence[Network]) -> Repertoire:
     held_back, witness = trainer.for_comparing, trainer.witness
-    ranks = {model.name: held_back.ranks(model) for model in (witness, *networks)}
+    models: list[Classifier] = [witness, *networks]
+    ranks = {model.name: held_back.ranks(model) for model in models}
     networks = sorted(networks, key=lambda network: -np.mean(1 / ranks[network.name]))
     shares = trainer.for_tuning.shares(witness, networks[0])
     ranks[Blend.name] = held_back.ranks(Blend(networks[0], *shares))

@@ -10,6 +10,8 @@ from kxsite.language.words import folded
 from rdfsearch.features.numbers import Scale
 from rdfsearch.features.paths import LIST_MEMBER
 
+FULL_RECORD = 6  # features and numbers
+
 
 @dataclass
 class Conversion:
@@ -95,6 +97,12 @@ class Features:
         scale = self.facets[facet].scale
         assert scale is not None
         return scale
+
+    @cached_property
+    def prior(self) -> np.ndarray:
+        """Log odds against near-empty records. Having little else to say, they would lead on any one feature."""
+        full = min(FULL_RECORD, float(np.quantile(self.detail, 0.75)))
+        return 2 * np.log((np.minimum(self.detail, full) + 1) / np.float32(full + 1))
 
     @cached_property
     def facet_by_key(self) -> dict[str, int]:

@@ -38,6 +38,8 @@ def answer(
     sentence = understand(catalogue, text) if isinstance(text, str) else text
     clues = all_clues(given, sentence)
     log_odds = (model or catalogue.model).log_odds(features, clues)
+    if clues:
+        log_odds += features.prior
     words_found = False
     if sentence.text:
         words = relevance(catalogue, sentence, cosines)

@@ -111,3 +111,12 @@ def test_typing_completes_to_values_and_facets(birds):
     assert complete("b") == ["Brown", "Blue"]
     assert complete("eats m") == ["Mice"]
     assert complete("zz") == []
+
+
+def test_a_near_empty_record_does_not_lead_on_its_one_feature():
+    full = "".join(
+        f":f{n} a :T ; :kind :k{n % 2} ; " + " ; ".join(f":p{p} :v{(n + p) % 3}" for p in range(9)) + " ."
+        for n in range(8)
+    )
+    catalogue = catalogue_of(full + ":stub a :T ; :kind :k0 .")
+    assert ranked(catalogue, clue(catalogue, "Kind", EX + "k0")).index("Stub") == 4
