@@ -99,10 +99,9 @@ class Features:
         return scale
 
     @cached_property
-    def prior(self) -> np.ndarray:
-        """Log odds against near-empty records. Having little else to say, they would lead on any one feature."""
-        full = min(FULL_RECORD, float(np.quantile(self.detail, 0.75)))
-        return 2 * np.log((np.minimum(self.detail, full) + 1) / np.float32(full + 1))
+    def full_record(self) -> float:
+        """The detail below which a record counts as near-empty."""
+        return min(FULL_RECORD, float(np.quantile(self.detail, 0.75)))
 
     @cached_property
     def facet_by_key(self) -> dict[str, int]:

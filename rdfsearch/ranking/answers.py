@@ -8,7 +8,8 @@ import numpy as np
 from kxsite.files.arrays import best
 from rdfsearch.catalogue import Catalogue
 from rdfsearch.classifiers.interface import Classifier
-from rdfsearch.ranking.description import Clue, contradicts
+from rdfsearch.features.matrix import Features
+from rdfsearch.ranking.description import Clue, Trait, contradicts
 from rdfsearch.ranking.relevance import relevance
 from rdfsearch.ranking.verdicts import verdicts
 from rdfsearch.understanding.sentence import Sentence, understand
@@ -38,8 +39,7 @@ def answer(
     sentence = understand(catalogue, text) if isinstance(text, str) else text
     clues = all_clues(given, sentence)
     log_odds = (model or catalogue.model).log_odds(features, clues)
-    if clues:
-        log_odds += features.prior
+    _discount_near_empty(features, clues, log_odds)
     words_found = False
     if sentence.text:
         words = relevance(catalogue, sentence, cosines)
@@ -54,6 +54,14 @@ def answer(
         found = 0
     entities = best(log_odds, limit)[:found]
     return Answer(probabilities, found, entities, verdicts(features, clues, entities), words_found, clues, sentence)
+
+
+def _discount_near_empty(features: Features, clues: Sequence[Clue], log_odds: np.ndarray) -> None:
+    """Having little else that could be said of them, such records would lead on any one feature that they have."""
+    for facet in {clue.facet for clue in clues if isinstance(clue, Trait)}:
+        known = features.known[facet]
+        sparse = known[features.detail.take(known) < features.full_record]
+        log_odds[sparse] += 2 * np.log((features.detail[sparse] + 1) / (features.full_record + 1)) / len(clues)
 
 
 def all_clues(given: Sequence[Clue], sentence: Sentence) -> list[Clue]:
