@@ -19,7 +19,7 @@ from rdfsearch.ranking.completion import Completions
 from rdfsearch.ranking.text_weight import fit_text_weight
 from rdfsearch.understanding.phrasebook import Phrasebook
 
-FORMAT = 4  # raise it when the fields of a build or its repertoire, or their meaning, change; they are then made again
+FORMAT = 1  # raise it when the fields of a build or its repertoire, or their meaning, change; they are then made again
 TRAINING_SAMPLES = 500
 
 

@@ -115,7 +115,15 @@ def name_links(graph: Graph) -> np.ndarray:
     links = np.flatnonzero((ranks(graph, vocabulary.name_rank) != NONE) & (graph.objects >= graph.literal_count))
     is_shared = np.bincount(graph.objects, minlength=len(graph.terms))[graph.objects[links]] > 1
     predicates = graph.predicates[links]
-    return links[2 * np.bincount(predicates, is_shared)[predicates] < np.bincount(predicates)[predicates]]
+    links = links[2 * np.bincount(predicates, is_shared)[predicates] < np.bincount(predicates)[predicates]]
+    return links[~_is_thing(graph)[graph.objects[links]]]
+
+
+def _is_thing(graph: Graph) -> np.ndarray:
+    """Nodes that are more than a name, such as the player whom a team's `name` points to in DBpedia."""
+    is_link = (graph.objects >= graph.literal_count) & ~graph.using([vocabulary.TYPE])
+    is_thing = graph.mask(graph.subjects[is_link | (ranks(graph, vocabulary.description_rank) != NONE)])
+    return is_thing & ~graph.mask(graph.subjects[graph.using(vocabulary.NAME_NODE_TEXT)])
 
 
 def _linked_names(graph: Graph, links: np.ndarray, is_label: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

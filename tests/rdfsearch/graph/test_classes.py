@@ -47,3 +47,9 @@ def test_untyped_data_is_searched_whole_without_its_vocabulary():
 def test_a_class_that_the_data_lacks_is_refused_with_those_it_has():
     with pytest.raises(UnknownClassError, match=f"classes are: {EX}Bird"):
         scope_of(things("Bird", 2), EX + "Fish")
+
+
+def test_a_thing_that_a_name_points_to_is_still_searched():
+    scope = scope_of(""":team rdfs:label "Team" ; :name :striker, :keeper, [ rdfs:label "The Reds" ] .
+        :striker rdfs:label "Striker" ; rdfs:comment "Scores." . :keeper rdfs:label "Keeper" ; :bornIn :town .""")
+    assert len(scope.entities) == 3
