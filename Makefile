@@ -13,7 +13,7 @@ run: .venv/installed
 
 test: .venv/installed-dev
 	command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

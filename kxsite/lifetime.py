@@ -23,6 +23,7 @@ def require_redis_if_configured() -> None:
 @contextmanager
 def until_stopped() -> Iterator[None]:
     """Makes SIGTERM and Ctrl-C alike unwind the block and end it quietly."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGTERM, signal.SIGINT):  # a shell starts its background commands with SIGINT ignored
+        signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         yield
