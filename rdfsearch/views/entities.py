@@ -37,6 +37,7 @@ def entity(request: HttpRequest, dataset: Dataset, catalogue: Catalogue, key: st
     graph, labels, node = catalogue.graph, catalogue.labels, catalogue.node(number)
     context = {
         "dataset": dataset,
+        "key": key,
         "card": card_of(dataset, catalogue, number),
         "other_names": labels.other_names(graph, node)[1:VALUES_SHOWN],
         "facts": _facts(dataset, catalogue, number),
