@@ -6,6 +6,7 @@ from kxsite.files import builds
 from kxsite.jobs.running import JobError, Run
 from kxsite.language import wordnet
 from rdfsearch.catalogue import FORMAT, Catalogue
+from rdfsearch.curated import with_edits
 from rdfsearch.curating import queue_encoding, queue_training
 from rdfsearch.graph.classes import UnknownClassError
 from rdfsearch.graph.tensor import Graph
@@ -32,7 +33,7 @@ def _build(run: Run, dataset: Dataset) -> None:
     """`dataset` must have been loaded before its sources are, so that the revision is never newer than they are."""
     reading = Reading.of(dataset)
     run.progress("Reading files", 0)
-    graph = reading.graph(lambda done: run.progress("Reading files", READING_SHARE * done))
+    graph = with_edits(dataset, reading.graph(lambda done: run.progress("Reading files", READING_SHARE * done)))
     catalogue = _train(run, dataset, graph) if len(graph) else None
     run.progress("Opening the dictionary", 0.95)
     wordnet.load()  # its first use compiles it, which no visitor should wait for

@@ -98,6 +98,7 @@ class SourceFile(models.Model):
     replaced_by = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
     statement_count = models.PositiveBigIntegerField(null=True, blank=True, help_text="Empty until it has been read.")
     notes = models.JSONField(default=list, blank=True)
+    table_choices = models.JSONField(default=dict, blank=True, help_text="How a curator wants its columns read.")
     uploaded_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -164,3 +165,79 @@ class Judgment(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} is {self.get_is_right_display().lower()} for “{self.query[:80]}”"
+
+
+class Override(models.Model):
+    """A statement that curators have added or retracted. It names its terms as text, so it outlives every import."""
+
+    class State(models.TextChoices):
+        ADDED = "added"
+        RETRACTED = "retracted"
+        UNDONE = "undone"  # the files decide again
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="overrides")
+    digest = models.CharField(max_length=32, help_text="Of the statement, which may be too long to index.")
+    about = models.CharField(max_length=16, help_text="The subject's key.")
+    subject = models.TextField()
+    predicate = models.TextField()
+    value = models.TextField()
+    state = models.CharField(max_length=10, choices=State)
+    in_files = models.BooleanField(help_text="Whether the files stated it when it was first edited.")
+    revision = models.PositiveIntegerField(help_text="Of the dataset, when the state last changed.")
+
+    class Meta:
+        indexes = [models.Index(fields=["dataset", "about"])]
+        constraints = [models.UniqueConstraint(fields=["dataset", "digest"], name="one_override_a_statement")]
+
+    def __str__(self) -> str:
+        return f"{self.state}: {' '.join(self.statement)}"
+
+    @property
+    def statement(self) -> tuple[str, str, str]:
+        return self.subject, self.predicate, self.value
+
+    @property
+    def holds(self) -> bool:
+        return self.in_files if self.state == self.State.UNDONE else self.state == self.State.ADDED
+
+
+class Edit(models.Model):
+    """One step in a dataset's history."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="edits")
+    who = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="dataset_edits")
+    when = models.DateTimeField(auto_now_add=True)
+    summary = models.TextField("what")
+    about = models.CharField(max_length=16, blank=True, help_text="The key of the entity that it changed.")
+    revision = models.PositiveIntegerField(help_text="That it gave the dataset.")
+    changes = models.JSONField(help_text="An override's digest → its state before and after.")
+    undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+class Mistake(models.Model):
+    """What a visitor says is wrong with an entity. It changes nothing by itself."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RESOLVED = "resolved"
+        DISMISSED = "dismissed"
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="mistakes")
+    about = models.CharField(max_length=16, help_text="The entity's key.")
+    name = models.TextField("entity", help_text="Its name when the mistake was reported.")
+    message = models.TextField()
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    created_at = models.DateTimeField("reported", auto_now_add=True)
+
+    class Meta:
+        verbose_name = "reported mistake"
+        indexes = [models.Index(fields=["dataset", "state"])]
+
+    def __str__(self) -> str:
+        return f"Report on {self.name}"

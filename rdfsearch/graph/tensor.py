@@ -1,7 +1,8 @@
 """The subject × predicate × object tensor: three integer columns over a sorted dictionary of terms."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +12,8 @@ from rdfsearch.graph.terms import key_of
 from rdfsearch.reading import Document
 
 LINES_A_CHUNK = 20_000
+
+Statement = tuple[str, str, str]
 
 
 @dataclass
@@ -33,11 +36,27 @@ class Graph:
         terms = sorted(seen)
         position = np.empty(len(terms), np.int32)
         position[list(map(seen.__getitem__, terms))] = np.arange(len(terms))
-        triples = position[np.concatenate(parts)]
-        triples = triples[np.lexsort((triples[:, 2], pack(triples[:, 0], triples[:, 1])))]
-        subjects, predicates, objects = triples[firsts(*triples.T)].T.copy()
-        keys = np.frombuffer(b"".join(map(key_of, terms)), "<u8")
-        return cls(Strings.of(terms), keys, subjects, predicates, objects)
+        return cls(Strings.of(terms), _keys(terms), *_columns(position[np.concatenate(parts)]))
+
+    def edited(self, added: Collection[Statement], retracted: Collection[Statement]) -> "Graph":
+        """The graph that a file with these changes would give. Terms are numbered afresh."""
+        old = self.terms.unpacked
+        places = {term: bisect_left(old, term) for statement in added for term in statement}
+        new = sorted(term for term, at in places.items() if old[at : at + 1] != [term])
+        numbers = places | {term: len(old) + at for at, term in enumerate(new)}
+        kept = np.column_stack([self.subjects, self.predicates, self.objects])[~self.among(retracted)]
+        more = np.array([[numbers[term] for term in statement] for statement in added], np.int32).reshape(-1, 3)
+        triples = np.concatenate([kept, more])
+        order = np.insert(np.arange(len(old)), [places[term] for term in new], len(old) + np.arange(len(new)))
+        order = order[np.bincount(triples.ravel(), minlength=len(order))[order] > 0]
+        position = np.empty(len(old) + len(new), np.int32)
+        position[order] = np.arange(len(order))
+        terms = Strings.of(map([*old, *new].__getitem__, order.tolist()))
+        return Graph(terms, np.concatenate([self.keys, _keys(new)])[order], *_columns(position[triples]))
+
+    def where(self, kept: np.ndarray) -> "Graph":
+        """Some of the statements, over the same numbering of terms."""
+        return replace(self, subjects=self.subjects[kept], predicates=self.predicates[kept], objects=self.objects[kept])
 
     def __len__(self) -> int:
         return len(self.subjects)
@@ -79,9 +98,33 @@ class Graph:
         nodes = nodes.astype(self.subjects.dtype)  # or numpy converts the whole column instead
         return spread(np.searchsorted(self.subjects, nodes), np.searchsorted(self.subjects, nodes, "right"))
 
+    def among(self, statements: Collection[Statement]) -> np.ndarray:
+        """Which of the graph's statements are one of these."""
+        numbers = {term: self.terms.find(term) for term in {term for statement in statements for term in statement}}
+        known = (row for statement in statements if None not in (row := [numbers[term] for term in statement]))
+        wanted = np.array(list(known), np.int32).reshape(-1, 3)
+        which, near = self.about(wanted[:, 0])
+        found = np.zeros(len(self), bool)
+        found[near[(self.predicates[near] == wanted[which, 1]) & (self.objects[near] == wanted[which, 2])]] = True
+        return found
+
+    def spelled(self, statements: np.ndarray) -> list[Statement]:
+        columns = (column[statements].tolist() for column in (self.subjects, self.predicates, self.objects))
+        return [(self.terms[s], self.terms[p], self.terms[o]) for s, p, o in zip(*columns, strict=True)]
+
     def ntriples(self) -> Iterator[str]:
         terms = self.terms.unpacked
         for start in range(0, len(self), LINES_A_CHUNK):
             chunk = slice(start, start + LINES_A_CHUNK)
             columns = (self.subjects[chunk].tolist(), self.predicates[chunk].tolist(), self.objects[chunk].tolist())
             yield "".join(f"{terms[s]} {terms[p]} {terms[o]} .\n" for s, p, o in zip(*columns, strict=True))
+
+
+def _keys(terms: list[str]) -> np.ndarray:
+    return np.frombuffer(b"".join(map(key_of, terms)), "<u8")
+
+
+def _columns(triples: np.ndarray) -> np.ndarray:
+    """Rows of term numbers as three columns, sorted and without repeats."""
+    triples = triples[np.lexsort((triples[:, 2], pack(triples[:, 0], triples[:, 1])))]
+    return triples[firsts(*triples.T)].T.copy()

@@ -97,3 +97,8 @@ def is_code(name: str) -> bool:
 def key_of(term: str) -> bytes:
     """A short name for a term, the same in every build, for use in addresses."""
     return blake2b(term.encode(), digest_size=8).digest()
+
+
+def address_key(term: str) -> str:
+    """That name as `Graph.key` writes it."""
+    return key_of(term)[::-1].hex()

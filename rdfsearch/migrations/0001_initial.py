@@ -1,13 +1,16 @@
 import uuid
 
 import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = []
+    dependencies = [
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
 
     operations = [
         migrations.CreateModel(
@@ -51,6 +54,47 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["title", "slug"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Edit",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("when", models.DateTimeField(auto_now_add=True)),
+                ("summary", models.TextField(verbose_name="what")),
+                (
+                    "about",
+                    models.CharField(blank=True, help_text="The key of the entity that it changed.", max_length=16),
+                ),
+                ("revision", models.PositiveIntegerField(help_text="That it gave the dataset.")),
+                ("changes", models.JSONField(help_text="An override's digest → its state before and after.")),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="edits", to="rdfsearch.dataset"
+                    ),
+                ),
+                (
+                    "undoes",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="undone_by",
+                        to="rdfsearch.edit",
+                    ),
+                ),
+                (
+                    "who",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="dataset_edits",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-pk"],
             },
         ),
         migrations.CreateModel(
@@ -130,6 +174,66 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Mistake",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("about", models.CharField(help_text="The entity's key.", max_length=16)),
+                ("name", models.TextField(help_text="Its name when the mistake was reported.", verbose_name="entity")),
+                ("message", models.TextField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("waiting", "Waiting"), ("resolved", "Resolved"), ("dismissed", "Dismissed")],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="reported")),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="mistakes", to="rdfsearch.dataset"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "reported mistake",
+                "indexes": [models.Index(fields=["dataset", "state"], name="rdfsearch_m_dataset_306622_idx")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Override",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "digest",
+                    models.CharField(help_text="Of the statement, which may be too long to index.", max_length=32),
+                ),
+                ("about", models.CharField(help_text="The subject's key.", max_length=16)),
+                ("subject", models.TextField()),
+                ("predicate", models.TextField()),
+                ("value", models.TextField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("added", "Added"), ("retracted", "Retracted"), ("undone", "Undone")], max_length=10
+                    ),
+                ),
+                ("in_files", models.BooleanField(help_text="Whether the files stated it when it was first edited.")),
+                ("revision", models.PositiveIntegerField(help_text="Of the dataset, when the state last changed.")),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="overrides", to="rdfsearch.dataset"
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["dataset", "about"], name="rdfsearch_o_dataset_583da1_idx")],
+                "constraints": [models.UniqueConstraint(fields=("dataset", "digest"), name="one_override_a_statement")],
+            },
+        ),
+        migrations.CreateModel(
             name="SourceFile",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -151,6 +255,10 @@ class Migration(migrations.Migration):
                     models.PositiveBigIntegerField(blank=True, help_text="Empty until it has been read.", null=True),
                 ),
                 ("notes", models.JSONField(blank=True, default=list)),
+                (
+                    "table_choices",
+                    models.JSONField(blank=True, default=dict, help_text="How a curator wants its columns read."),
+                ),
                 ("uploaded_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "dataset",
