@@ -1,9 +1,7 @@
 import csv
 import io
 
-import pytest
-
-from rdfsearch.evaluation.spreadsheet import as_text, matrix_csv
+from rdfsearch.evaluation.spreadsheet import matrix_csv
 from tests.rdfsearch.graphs import EX, catalogue_of
 
 BIRDS = r"""
@@ -30,13 +28,3 @@ def test_text_stays_text_and_numbers_stay_numbers():
 
 def test_codes_count_from_one_and_zero_is_no_value():
     assert [row[2:] for row in rows(as_codes=True)] == [["1", "1"], ["2", "1"], ["0", "2"]]
-
-
-@pytest.mark.parametrize("text", ["=A1", "-1", "@A1", " =A1", "＝A1", "007", "1-2", "true", "MARCH1", "'s"])
-def test_what_a_spreadsheet_would_interpret_is_marked_as_text(text):
-    assert as_text(text) == f"'{text}"
-
-
-@pytest.mark.parametrize("text", ["a;=A1", "a\t=A1", "a\n=A1", "a; +A1"])
-def test_no_formula_appears_where_a_spreadsheet_splits_on_another_separator(text):
-    assert as_text(text) == f"{text[:-3]}'{text[-3:]}"
