@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from statistics import median_low
 
@@ -42,54 +42,68 @@ class Table:
     header: list[str]  # empty over a column that has no name
     rows: list[Row]  # each as wide as the header
     notes: list[Note]
+    line: int  # of the header
+    above: list[Row]
+    title: str = ""  # of a worksheet
+    separator: str = ""  # of a text file
 
 
 def read_table(name: str, data: bytes, is_header: HeaderTest = lambda cells: False) -> Table:
-    """The table in a file. Its header is the first row that `is_header` knows, or else the first that spans it."""
+    """The table in a file: that of the worksheet which has the header, or else of the longest."""
+    tables = read_tables(name, data, is_header)
+    chosen = max(tables, key=lambda table: (is_header(table.header), len(table.rows)))
+    others = [table.title for table in tables if table is not chosen]
+    notes = [Note("skipped", name, f"the worksheet “{title}”: only “{chosen.title}” is read") for title in others]
+    notes += [Note("skipped", name, "it stands above the header", row.line) for row in chosen.above]
+    return replace(chosen, notes=sorted(notes + chosen.notes, key=lambda note: note.line or 0))
+
+
+def read_tables(name: str, data: bytes, is_header: HeaderTest = lambda cells: False) -> list[Table]:
+    """Every table in a file. A header is the first row that `is_header` knows, or else the first that spans it."""
     if len(data) > MAX_BYTES:
         raise TableError(f"it is larger than {MAX_BYTES // 2**20} MiB; split it into smaller files")
     if data.startswith(_OLD_OFFICE):
         raise TableError("it is an old .xls workbook or has a password; save it as .xlsx or CSV, without a password")
-    rows, notes = (_workbook_rows if data.startswith(b"PK\x03\x04") else _text_rows)(name, data, is_header)
-    if not rows:
+    if data.startswith(b"PK\x03\x04"):
+        tables = [replace(_table(name, rows, [], is_header), title=title) for title, rows in _worksheets(data)]
+    else:
+        rows, notes, separator = _text_rows(name, data, is_header)
+        tables = [replace(_table(name, rows, notes, is_header), separator=separator)] if rows else []
+    if not tables:
         raise TableError("it is empty")
+    return tables
+
+
+def _table(name: str, rows: list[Row], notes: list[Note], is_header: HeaderTest) -> Table:
     start = _header_position(rows, is_header)
-    notes += [Note("skipped", name, "it stands above the header", row.line) for row in rows[:start]]
-    return _table(name, rows[start].cells, rows[start + 1 :], notes)
-
-
-def _table(name: str, header: list[str], rows: list[Row], notes: list[Note]) -> Table:
-    width = len(header)
-    _check_size(width * len(rows))
+    header, width = rows[start].cells, len(rows[start].cells)
+    _check_size(width * (len(rows) - start - 1))
     kept = []
-    for row in rows:
+    for row in rows[start + 1 :]:
         if any(row.cells[width:]):
             message = f"it has {_reach(row)} cells and the header {width}; put quotes round a cell that has a separator"
             notes.append(Note("skipped", name, message, row.line))
         elif row.cells != header:  # files that were pasted together repeat it
             kept.append(row)
-    width = max(map(_reach, [Row(0, header), *kept]))  # without the empty columns that trailing separators make
-    return Table(header[:width], [Row(row.line, _padded(row.cells, width)) for row in kept], notes)
+    width = max(map(_reach, [rows[start], *kept]))  # without the empty columns that trailing separators make
+    kept = [Row(row.line, _padded(row.cells, width)) for row in kept]
+    return Table(header[:width], kept, notes, rows[start].line, rows[:start])
 
 
-def _workbook_rows(name: str, data: bytes, is_header: HeaderTest) -> tuple[list[Row], list[Note]]:
-    """The rows of the worksheet that has the header, or else of the longest."""
+def _worksheets(data: bytes) -> Iterator[tuple[str, list[Row]]]:
     try:
-        found = {title: list(_filled(rows)) for title, rows in sheets(data, MAX_BYTES, MAX_CELLS)}
+        found = sheets(data, MAX_BYTES, MAX_CELLS)
     except WorkbookError as error:
         raise TableError(str(error)) from error
-    found = {title: rows for title, rows in found.items() if rows}
-    if not found:
-        return [], []
-    chosen = max(found, key=lambda title: (_known_header(found[title], is_header) is not None, len(found[title])))
-    rows = found.pop(chosen)
-    width = max(map(_reach, rows))
-    _check_size(width * len(rows))
-    notes = [Note("skipped", name, f"the worksheet “{title}”: only “{chosen}” is read") for title in found]
-    return [Row(row.line, _padded(row.cells, width)) for row in rows], notes
+    cells = 0
+    for title, records in found:
+        if rows := list(_filled(records)):
+            width = max(map(_reach, rows))
+            _check_size(cells := cells + width * len(rows))
+            yield title, [Row(row.line, _padded(row.cells, width)) for row in rows]
 
 
-def _text_rows(name: str, data: bytes, is_header: HeaderTest) -> tuple[list[Row], list[Note]]:
+def _text_rows(name: str, data: bytes, is_header: HeaderTest) -> tuple[list[Row], list[Note], str]:
     # A byte-order mark overrules these. Statistical detectors misread short Windows-1252 files too often to be used.
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = _CODE_FENCE.sub("", (decoded.unicode_markup or "").rstrip("\x1a"))
@@ -102,7 +116,7 @@ def _text_rows(name: str, data: bytes, is_header: HeaderTest) -> tuple[list[Row]
         text, separator = text[declared.end() :], declared[1]
     else:
         separator = _separator(text, is_header)
-    return list(_filled(_records(text, separator, strict=True))), notes
+    return list(_filled(_records(text, separator, strict=True))), notes, separator
 
 
 def _separator(text: str, is_header: HeaderTest) -> str:
@@ -142,9 +156,13 @@ def _records(text: str, separator: str, strict: bool) -> Iterator[tuple[int, lis
 
 def _filled(records: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:
     for line, cells in records:
-        clean = [unicodedata.normalize("NFC", cell.translate(_PLAIN_SPACES)).strip() for cell in cells]
+        clean = [(cell if cell.isascii() else _composed(cell)).strip() for cell in cells]
         if any(clean):
             yield Row(line, clean)
+
+
+def _composed(cell: str) -> str:
+    return unicodedata.normalize("NFC", cell.translate(_PLAIN_SPACES))
 
 
 def _header_position(rows: list[Row], is_header: HeaderTest) -> int:

@@ -1,6 +1,6 @@
 """One file, read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from pyoxigraph import NamedNode
@@ -9,8 +9,11 @@ from kxsite.files.report import Note
 from rdfsearch.reading import iris
 from rdfsearch.reading.blanks import with_content_keys
 from rdfsearch.reading.notes import Notes, Unreadable
-from rdfsearch.reading.sniffing import normalized, reader_for
+from rdfsearch.reading.sniffing import is_table, normalized, reader_for
 from rdfsearch.reading.statements import Statements, cause
+from rdfsearch.reading.tables.choices import Wishes
+from rdfsearch.reading.tables.preview import TablePreview
+from rdfsearch.reading.tables.spreadsheet import read_spreadsheet
 
 # .invalid is reserved, so these IRIs can never name somebody else's page.
 DEFAULT_BASE = "https://kx.invalid/data/"
@@ -22,14 +25,20 @@ class Document:
     triples: np.ndarray  # int32, (n, 3): distinct rows of indices into terms
     notes: list[Note]
     format: str  # empty if the file could not be read as any
+    tables: list[TablePreview] = field(default_factory=list)
 
 
-def read(name: str, data: bytes, base: str) -> Document:
+def read(name: str, data: bytes, base: str, wishes: Wishes | None = None) -> Document:
     """Take every statement that `data` clearly makes. Bad input gives notes, never an exception."""
     statements, notes, format_name = Statements(), Notes(name), ""
+    tables: list[TablePreview] = []
     try:
-        data = normalized(data)
-        format_name = reader_for(data)(data, _valid_base(base), statements, notes)
+        if is_table(name, data):
+            tables = read_spreadsheet(name, data, _valid_base(base), wishes or {}, statements, notes)
+            format_name = "Table"
+        else:
+            data = normalized(data)
+            format_name = reader_for(data)(data, _valid_base(base), statements, notes)
     except Unreadable as error:
         notes = Notes(name)
         notes.skipped(str(error))
@@ -38,7 +47,7 @@ def read(name: str, data: bytes, base: str) -> Document:
     if not statements and not any(note.action == "skipped" for note in notes.listed()):
         notes.skipped("it holds no statements, only prefixes or other declarations")
     terms, triples = statements.table()
-    return Document(with_content_keys(terms, triples), triples, notes.listed(), format_name)
+    return Document(with_content_keys(terms, triples), triples, notes.listed(), format_name, tables)
 
 
 def _valid_base(base: str) -> str:

@@ -20,12 +20,17 @@ class Notes:
         self._file = file
         self._kept: list[Note] = []
         self._counts: Counter[Action] = Counter()
+        self._included: list[Note] = []
 
     def repaired(self, message: str, line: int | None = None) -> None:
         self._add("repaired", message, line)
 
     def skipped(self, message: str, line: int | None = None) -> None:
         self._add("skipped", message, line)
+
+    def include(self, part: "Notes") -> None:
+        """Take over the notes on a part of the file that has lines of its own, such as a worksheet."""
+        self._included += part.listed()
 
     def listed(self) -> list[Note]:
         """The notes in the file's order, then a count of those left out."""
@@ -34,7 +39,7 @@ class Notes:
             for action, count in self._counts.items()
             if count > MAX_NOTES_PER_ACTION
         ]
-        return sorted(self._kept, key=lambda note: (note.line is None, note.line)) + left_out
+        return self._included + sorted(self._kept, key=lambda note: (note.line is None, note.line)) + left_out
 
     def _add(self, action: Action, message: str, line: int | None) -> None:
         self._counts[action] += 1

@@ -1,8 +1,10 @@
 """Which reader a file needs, told from how it starts."""
 
+import csv
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import islice
 
 from rdfsearch.reading.jsonld import read_jsonld
@@ -33,6 +35,37 @@ _TURTLE_START = re.compile(
     rb"[<\[({]|@?(?i:prefix\s*+\S*:|base\s*+<)|(?i:graph|version)\s++\S*[<:\[\"]|[^\s:,;\"]*+:(?!//)|a\s"
 )
 _XML_ENCODING = re.compile(r"""\A(<\?xml[^>]*?encoding\s*=\s*["'])[^"']*""")
+_TABLE_NAME = re.compile(r"(?i).*\.(csv|tsv|tab|psv|xls[xmb]?|ods|numbers)", re.DOTALL)
+_VAGUE_NAME = re.compile(r"(?i)(.*/)?[^./]*|.*\.(txt|dat)", re.DOTALL)
+_SURELY_TURTLE = re.compile(
+    rb"(?im)^[ \t]*+(?:@?prefix\s++\S*:\s*+<|@?base\s++<|(?:<[^>\n]*+>|_:\S++)[ \t]++(?:<|a\s))"
+)
+_HEAD_BYTES = 2**16
+
+
+def is_table(name: str, data: bytes) -> bool:
+    """Almost any text passes for a table, so the name must say so too, or else the start must be a perfect grid."""
+    if data.startswith(b"PK\x03\x04"):
+        return True
+    if not _TABLE_NAME.fullmatch(name) and not _VAGUE_NAME.fullmatch(name):
+        return False
+    head = normalized(data[:_HEAD_BYTES])
+    if _HTML.match(head) or _XML.match(head) or _JSON.match(head) or _SURELY_TURTLE.search(head[:2000]):
+        return False
+    return bool(_TABLE_NAME.fullmatch(name)) or _is_grid(head)
+
+
+def _is_grid(head: bytes) -> bool:
+    lines = [line for line in head.decode("latin-1").split("\n")[:_LINES_SAMPLED] if line.strip()]
+    if len(lines) < 3 or _TURTLE_START.match(head.lstrip()) or b"\0" in head:
+        return False
+    for separator in "\t;,|":
+        with suppress(csv.Error):
+            header, *rows = csv.reader(lines, delimiter=separator)
+            is_headed = len(header) > 1 and all(header[1:]) and all(cell.count(" ") < 6 for cell in header)
+            if is_headed and rows and all(len(row) == len(header) for row in rows):
+                return True
+    return False
 
 
 def normalized(data: bytes) -> bytes:
@@ -60,5 +93,8 @@ def reader_for(data: bytes) -> Reader:
     if not starts:
         raise Unreadable("it is empty, or holds only comments")
     if not starts[0] and sum(starts) * 2 < len(starts):
-        raise Unreadable("it is not RDF in any format that is read: RDF/XML, Turtle, N-Triples, N-Quads, TriG, JSON-LD")
+        raise Unreadable(
+            "it is not RDF in any format that is read: RDF/XML, Turtle, N-Triples, N-Quads, TriG, JSON-LD; "
+            "if it is a table, end its name in .csv"
+        )
     return read_lines

@@ -32,7 +32,7 @@ class Statements:
                 objects = list(map(_object_alone, cells[2::3]))
                 self.had_named_graphs |= objects != cells[2::3]
                 cells[2::3] = objects
-                self._append(cells)
+                self.add_spelled(cells)
         except SyntaxError:
             self._roll_back(mark)
             raise
@@ -45,7 +45,7 @@ class Statements:
         mark = self._mark()
         known_terms = len(self._numbers)
         try:
-            self._append(_canonical_cells(lines.decode()))
+            self.add_spelled(_canonical_cells(lines.decode()))
             _check_spelling(list(islice(reversed(self._numbers), len(self._numbers) - known_terms)))
         except (SyntaxError, ValueError):
             self._roll_back(mark)
@@ -61,7 +61,8 @@ class Statements:
         is_first[order[1:]] = (ranked[1:] != ranked[:-1]).any(axis=1)
         return list(self._numbers), triples[is_first]
 
-    def _append(self, cells: list[str]) -> None:
+    def add_spelled(self, cells: list[str]) -> None:
+        """Add terms in canonical spelling, three to a statement."""
         self._cells.fromlist(list(map(self._numbers.__getitem__, cells)))
 
     def _mark(self) -> tuple[int, int]:

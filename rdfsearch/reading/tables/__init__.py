@@ -1,0 +1,1 @@
+"""Spreadsheets as statements: a row is a thing, and a column is a predicate."""

@@ -1,0 +1,48 @@
+"""The ways to read a column, and what a curator may decide about a table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+EVERY_TABLE = "*"
+DECIMALS = {
+    "point": "1.5 is one and a half; 1,500 is fifteen hundred",
+    "comma": "1,5 is one and a half; 1.500 is fifteen hundred",
+}
+DATE_ORDERS = {"dmy": "Day first: 01/02/2024 is 1 February", "mdy": "Month first: 01/02/2024 is 2 January"}
+
+# A table's title, or EVERY_TABLE → the fields of Choices that were set.
+Wishes = Mapping[str, Mapping[str, Any]]
+
+
+class Kind(StrEnum):
+    NAME = "name"
+    OTHER_NAME = "other-name"
+    DESCRIPTION = "description"
+    PICTURE = "picture"
+    IDENTIFIER = "identifier"
+    IRI = "iri"
+    NUMBER = "number"
+    DATE = "date"
+    YES_NO = "yes-no"
+    ONE_VALUE = "one-value"
+    SEVERAL_VALUES = "several-values"
+    IGNORED = "ignored"
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Whatever is empty is worked out from the table."""
+
+    decimal: str = ""  # a key of DECIMALS
+    dates: str = ""  # a key of DATE_ORDERS
+    kinds: Mapping[str, str] = field(default_factory=dict)  # by heading
+    units: Mapping[str, str] = field(default_factory=dict)
+    key: str = ""  # the heading of the column that tells the things apart
+    merge: bool = False  # whether rows with one key are one thing
+    wanted: bool | None = None  # whether the table is read at all
+
+    @classmethod
+    def of(cls, wishes: Wishes, title: str) -> "Choices":
+        return cls(**{**wishes.get(EVERY_TABLE, {}), **wishes.get(title, {})})

@@ -1,0 +1,165 @@
+"""What each column of a table is: names, numbers, lists."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from kxsite.language.words import folded
+from rdfsearch.reading.tables import cells, headings
+from rdfsearch.reading.tables.amounts import Amount, amounts_in
+from rdfsearch.reading.tables.choices import Choices, Kind
+from rdfsearch.reading.tables.dates import Written, date_in
+
+TYPED_SHARE = 0.7  # of a column's cells, for it to be numbers or dates in spite of a few remarks
+NAMING_SHARE = 0.8  # of the rows, that a column must tell apart to name them where no heading says so
+PROSE_WORDS = 10
+
+# Folded headings, the surest first.
+_NAMES = (
+    "name|(common|vernacular|english|full|display|preferred) ?names?|title|nom|nombre|nome|naam|titel|titre|titulo"
+    "|bezeichnung",
+    "(scientific|latin|botanical|binomial|taxon|species) ?name( .*)?|binomial|taxon",
+)
+_OTHER_NAMES = (
+    f"(other|alternat(iv)?e|alt|local) ?(name|label|title)s?|synonyms?|also (known as|called)|aka|{_NAMES[1]}"
+)
+_LIKELY_NAMES = "(?!file|image|photo|first|last|user).* (name|title)|species|item|product|label|term"
+_DESCRIPTIONS = ("description|beschreibung|descripcion", "(.* )?description|abstract|summary|definition|about")
+_IDENTIFIERS = (
+    "(.* )?(id|identifier|uuid|guid|isbn|issn|doi|sku|ean|barcode)|code|ref|reference|no|nr|number"
+    "|(catalog(ue)?|cat|accession|inventory|inv|object|specimen|item|part|serial|record|product|ref) (no|nr|number|code)"
+)
+_CODES = "(.* )?(code|zip|postcode|phone|telephone|tel|fax)( number)?"
+_PICTURES = "(.* )?(image|picture|photo|photograph|thumbnail|img|depiction|bild|foto)s?( .*)?"
+_COUNTS = "(.* )?(number|count|no|n|quantity|qty|total)( .*)?"
+_ADDRESS = re.compile(r"(?i)https?://\S.*", re.DOTALL)
+_PICTURE_FILE = re.compile(r"(?i)https?://\S+\.(jpe?g|png|gif|webp|avif)(\?\S*)?")
+ABSOLUTE_IRI = re.compile(r"(?i)[a-z][a-z0-9+.-]*:\S+|https?://.+")
+
+
+@dataclass(eq=False)
+class Column:
+    heading: str  # no two of a table are the same
+    cells: list[str]
+    written: str  # the heading as the file has it, with what the rows above and below add
+    kind: Kind = Kind.IGNORED
+
+    @cached_property
+    def label(self) -> str:
+        return headings.worded(self.written or self.heading)
+
+    @cached_property
+    def known(self) -> Counter[str]:
+        return cells.known(Counter(self.cells))
+
+    @cached_property
+    def amounts(self) -> dict[str, list[Amount]]:
+        return {cell: found for cell in self.known if (found := amounts_in(cell))}
+
+    @cached_property
+    def dates(self) -> dict[str, Written]:
+        return {cell: found for cell in self.known if (found := date_in(cell))}
+
+    @property
+    def is_unique(self) -> bool:
+        return len(self.known) == self.known.total()
+
+    @property
+    def is_scientific_name(self) -> bool:
+        return self.is_headed(_NAMES[1])
+
+    def is_headed(self, pattern: str) -> bool:
+        return re.fullmatch(pattern, folded(self.label)) is not None
+
+    def share(self, test: Callable[[str], object]) -> float:
+        return sum(count for cell, count in self.known.items() if test(cell)) / (self.known.total() or 1)
+
+
+def decide(columns: list[Column], choices: Choices) -> None:
+    """Give each column its kind."""
+    wanted = {heading.casefold(): Kind(kind) for heading, kind in choices.kinds.items()}
+    free = [column for column in columns if column.heading.casefold() not in wanted]
+    for column in columns:
+        column.kind = wanted.get(column.heading.casefold()) or _kind(column)
+    free = [column for column in free if column.kind != Kind.IGNORED]
+    taken = {column.kind for column in columns}
+    if Kind.NAME not in taken and (name := _name(free, columns)):
+        name.kind = Kind.NAME
+    texts = [column for column in free if column.kind in (Kind.ONE_VALUE, Kind.SEVERAL_VALUES)]
+    if Kind.DESCRIPTION not in taken and (description := _description(texts)):
+        description.kind = Kind.DESCRIPTION
+
+
+def name_parts(columns: list[Column]) -> list[Column]:
+    """Columns that make a name together."""
+    for patterns in (("genus", "species|(specific )?epithet"), ("(first|given) ?name", "(last|family|sur) ?name")):
+        first, second = (_headed(columns, [pattern]) for pattern in patterns)
+        if first and second and second.share(lambda cell: " " in cell) < 0.5:
+            return [first, second]
+    return []
+
+
+def _kind(column: Column) -> Kind:
+    """What a column is, whatever the others are."""
+    if not column.known or _counts_rows(column):
+        return Kind.IGNORED
+    if column.is_headed("iri|uri") or column.written == "@id":
+        return Kind.IRI if column.share(ABSOLUTE_IRI.fullmatch) >= 0.5 else Kind.IDENTIFIER
+    if column.share((_ADDRESS if column.is_headed(_PICTURES) else _PICTURE_FILE).fullmatch) >= TYPED_SHARE:
+        return Kind.PICTURE
+    if column.is_headed(_OTHER_NAMES):
+        return Kind.OTHER_NAME
+    if column.is_headed(_IDENTIFIERS) and (column.is_unique or column.is_headed(".* id")):
+        return Kind.IDENTIFIER
+    if cells.is_yes_no(column.known) and not (column.amounts and _is_measure(column)):
+        return Kind.YES_NO
+    if column.share(column.dates.get) >= TYPED_SHARE:
+        return Kind.DATE
+    if column.amounts and (column.is_headed(_CODES) or column.share(re.compile(r"0\d+|\d{16,}").fullmatch) > 0.05):
+        return Kind.IDENTIFIER
+    share = column.share(column.amounts.get)
+    if share >= TYPED_SHARE or (share >= 0.4 and headings.measured(column.label).unit):
+        return Kind.NUMBER
+    return Kind.SEVERAL_VALUES if cells.list_separators(column.label, column.known) else Kind.ONE_VALUE
+
+
+def _is_measure(column: Column) -> bool:
+    return column.is_headed(_COUNTS) or bool(headings.measured(column.label).unit)
+
+
+def _counts_rows(column: Column) -> bool:
+    """R and pandas write the rows' numbers under no heading."""
+    is_bare = re.fullmatch(r"(?i)|#|unnamed: 0|index|row", column.written) is not None
+    return is_bare and column.is_unique and all(map(str.isdigit, column.known))
+
+
+def _name(free: list[Column], columns: list[Column]) -> Column | None:
+    if headed := _headed(free, _NAMES):
+        return headed
+    if name_parts(columns):
+        return None
+    texts = [c for c in free if c.kind in (Kind.ONE_VALUE, Kind.SEVERAL_VALUES) and not _is_prose(c)]
+    texts = [column for column in texts if not column.share(_ADDRESS.fullmatch)]
+    naming = [column for column in texts if len(column.known) >= NAMING_SHARE * len(column.cells)]
+    identifiers = [column for column in free if column.kind == Kind.IDENTIFIER and column.is_unique]
+    if headed := _headed(naming, [_LIKELY_NAMES]):
+        return headed
+    if identifiers:  # beside an identifier, a few different colours are no names
+        naming = [column for column in naming if column.share(str.istitle) or column.share(lambda cell: " " in cell)]
+    fallback = _headed(texts, [_LIKELY_NAMES]) or (None if identifiers else next(iter(texts[:1]), None))
+    return naming[0] if naming else fallback if fallback is columns[0] or not identifiers else None
+
+
+def _description(texts: list[Column]) -> Column | None:
+    return _headed(texts, _DESCRIPTIONS) or next(filter(_is_prose, texts), None)
+
+
+def _is_prose(column: Column) -> bool:
+    return column.kind == Kind.ONE_VALUE and column.share(lambda cell: cell.count(" ") >= PROSE_WORDS) >= 0.5
+
+
+def _headed(columns: list[Column], patterns: Iterable[str]) -> Column | None:
+    found = (column for pattern in patterns for column in columns if column.is_headed(pattern))
+    return min(found, key=lambda column: not column.is_headed("name"), default=None)

@@ -1,0 +1,111 @@
+"""One table's columns as statements."""
+
+import json
+import re
+
+from rdfsearch.reading.notes import Notes
+from rdfsearch.reading.statements import Statements
+from rdfsearch.reading.tables.choices import Choices, Kind
+from rdfsearch.reading.tables.columns import Column
+from rdfsearch.reading.tables.preview import SAMPLE_LENGTH, SAMPLES, ColumnPreview, TablePreview
+from rdfsearch.reading.tables.subjects import slug, subjects_of
+from rdfsearch.reading.tables.values import ValueReader, Values, text
+
+# The prefix keeps a column called "Label", "Page" or "Unit" from meaning what that word does in RDF vocabularies.
+COLUMN_PREFIX = "column-"
+_LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
+_SCIENTIFIC_NAME = "<http://rs.tdwg.org/dwc/terms/scientificName>"
+_STANDARD = {
+    Kind.NAME: "<http://www.w3.org/2004/02/skos/core#altLabel>",  # what a second column of names adds
+    Kind.OTHER_NAME: "<http://www.w3.org/2004/02/skos/core#altLabel>",
+    Kind.DESCRIPTION: "<http://purl.org/dc/terms/description>",
+    Kind.PICTURE: "<http://xmlns.com/foaf/0.1/depiction>",
+}
+_EXPECTED = {Kind.NUMBER: "a number", Kind.DATE: "a date", Kind.YES_NO: "yes or no", Kind.PICTURE: "a web address"}
+
+
+class Converter:
+    def __init__(self, columns: list[Column], lines: list[int], base: str, choices: Choices, notes: Notes) -> None:
+        self.columns, self.lines, self.base, self.choices, self.notes = columns, lines, base, choices, notes
+        self.subjects = subjects_of(columns, lines, base, choices, notes)
+        self.names = list(map(text, self.subjects.names))
+
+    def convert(self, title: str, separator: str, statements: Statements) -> TablePreview:
+        preview = TablePreview(title, len(self.lines), key=self.subjects.key)
+        named = zip(self.subjects.terms, self.names, strict=True)
+        statements.add_spelled([term for subject, name in named if name != '""' for term in (subject, _LABEL, name)])
+        reader = ValueReader(self.columns, separator, self.choices)
+        for column in self.columns:
+            values = reader.read(column)
+            statements.add_spelled(self._statements(column, values) + self._misfits(column, values))
+            preview.columns.append(_previewed(column, values))
+            if doubt := values.doubt:
+                note = self.notes.repaired if doubt.is_guessed else self.notes.skipped
+                advice = ". Choose on the file's page or with that option" if doubt.choice else ""
+                line = self.lines[column.cells.index(doubt.cell)]
+                note(f"“{doubt.cell}” in “{column.heading}” {doubt.message}{advice}", line)
+                if doubt.choice:
+                    preview.doubts.setdefault(doubt.choice, doubt.cell)
+        return preview
+
+    def _statements(self, column: Column, values: Values) -> list[str]:
+        if column.kind == Kind.IRI or not values.terms:
+            return []
+        terms: list[str] = []
+        is_name = column.kind in (Kind.NAME, Kind.OTHER_NAME)
+        if is_name and column.is_scientific_name:
+            predicate = _SCIENTIFIC_NAME
+        elif column.kind in _STANDARD:
+            predicate = _STANDARD[column.kind]
+        else:
+            label = self._label(column, values)
+            predicate = self._predicate(label)
+            terms += predicate, _LABEL, text(label)
+        for subject, name, cell in zip(self.subjects.terms, self.names, column.cells, strict=True):
+            for value in values.terms.get(cell, ()):
+                if not is_name or value != name:
+                    terms += subject, predicate, value
+        return terms
+
+    def _label(self, column: Column, values: Values) -> str:
+        """Two columns of words under one heading are one list; two of numbers are two measurements."""
+        repeat = re.search(r" #(\d+)$", column.heading) if column.kind in (Kind.NUMBER, Kind.DATE) else None
+        label = f"{values.label} {repeat[1]}" if repeat and repeat[0] not in column.written else values.label
+        return f"{label} ({values.unit})" if values.unit else label
+
+    def _misfits(self, column: Column, values: Values) -> list[str]:
+        """A remark among numbers is kept beside them, where it cannot spoil their scale."""
+        if not values.misfits:
+            return []
+        label = f"{values.label}, as written"
+        predicate = self._predicate(label)
+        expected = f"a number in {values.unit}" if values.unit else _EXPECTED[column.kind]
+        terms = [predicate, _LABEL, text(label)]
+        for subject, line, cell in zip(self.subjects.terms, self.lines, column.cells, strict=True):
+            if cell in values.misfits:
+                self.notes.repaired(f"“{cell[:60]}” in “{column.heading}” is not {expected}, so it stays text", line)
+                terms += subject, predicate, text(cell)
+        return terms
+
+    def _predicate(self, label: str) -> str:
+        return f"<{self.base}{COLUMN_PREFIX}{slug(re.sub(r'[(),?]', ' ', label))}>"
+
+
+def _previewed(column: Column, values: Values) -> ColumnPreview:
+    """The samples start with the cell that gave the most values, where a wrong split would show."""
+    cells = list(column.known)
+    longest = max(cells, key=lambda cell: len(values.terms.get(cell, ())), default=None)
+    shown = list(dict.fromkeys([longest, *cells[:SAMPLES]]))[:SAMPLES]
+    samples = [
+        (cell[:SAMPLE_LENGTH], [_readable(term)[:SAMPLE_LENGTH] for term in values.terms.get(cell, [])[:8]])
+        for cell in shown
+        if cell
+    ]
+    misfits = sum(column.known[cell] for cell in values.misfits)
+    return ColumnPreview(column.heading, column.kind.value, values.unit, column.known.total(), misfits, samples)
+
+
+def _readable(term: str) -> str:
+    if term.endswith("#boolean>"):
+        return "yes" if term.startswith('"true') else "no"
+    return json.loads(term[: term.rindex('"') + 1], strict=False) if term[0] == '"' else term[1:-1]

@@ -1,0 +1,31 @@
+"""How a table was read, for the curator to check."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+SAMPLES = 3
+SAMPLE_LENGTH = 80
+
+
+@dataclass
+class ColumnPreview:
+    heading: str
+    kind: str
+    unit: str
+    filled: int  # rows that have a value
+    misfits: int  # rows whose cell is not of the column's kind
+    samples: list[tuple[str, list[str]]]  # cells, each with the values that it gave
+
+
+@dataclass
+class TablePreview:
+    title: str  # the file, and the worksheet if it has several
+    rows: int
+    is_read: bool = True
+    key: str = ""
+    doubts: dict[str, str] = field(default_factory=dict)  # the choice that is needed → a cell that shows why
+    columns: list[ColumnPreview] = field(default_factory=list)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "TablePreview":
+        return cls(**stored | {"columns": [ColumnPreview(**column) for column in stored["columns"]]})
