@@ -9,6 +9,7 @@ from rdfsearch.catalogue import FORMAT, Catalogue
 from rdfsearch.curated import with_edits
 from rdfsearch.curating import queue_encoding, queue_training
 from rdfsearch.graph.classes import UnknownClassError
+from rdfsearch.graph.curation import our_statements
 from rdfsearch.graph.tensor import Graph
 from rdfsearch.models import Dataset
 from rdfsearch.sources import Reading
@@ -34,7 +35,7 @@ def _build(run: Run, dataset: Dataset) -> None:
     reading = Reading.of(dataset)
     run.progress("Reading files", 0)
     graph = with_edits(dataset, reading.graph(lambda done: run.progress("Reading files", READING_SHARE * done)))
-    catalogue = _train(run, dataset, graph) if len(graph) else None
+    catalogue = _train(run, dataset, graph) if len(graph) > len(our_statements(graph)) else None
     run.progress("Opening the dictionary", 0.95)
     wordnet.load()  # its first use compiles it, which no visitor should wait for
     run.progress("Saving", 0.97)

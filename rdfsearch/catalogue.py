@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from rdfsearch.classifiers.samples import sample_descriptions
 from rdfsearch.classifiers.witness import NoisyWitness
+from rdfsearch.features.curated import without_hidden_paths, without_hidden_values
 from rdfsearch.features.extraction import extract
 from rdfsearch.features.matrix import Features
 from rdfsearch.features.paths import walk
 from rdfsearch.features.texts import EntityTexts
 from rdfsearch.graph.classes import Scope
+from rdfsearch.graph.curation import Curation
 from rdfsearch.graph.labels import NONE, Labels
 from rdfsearch.graph.tensor import Graph
 from rdfsearch.graph.terms import iri_of, text_of, web_address
@@ -19,13 +22,13 @@ from rdfsearch.ranking.completion import Completions
 from rdfsearch.ranking.text_weight import fit_text_weight
 from rdfsearch.understanding.phrasebook import Phrasebook
 
-FORMAT = 1  # raise it when the fields of a build or its repertoire, or their meaning, change; they are then made again
+FORMAT = 2  # raise it when the fields of a build or its repertoire, or their meaning, change; they are then made again
 TRAINING_SAMPLES = 500
 
 
 @dataclass
 class Catalogue:
-    graph: Graph
+    graph: Graph  # with the statements that curate it
     labels: Labels
     scope: Scope
     features: Features
@@ -40,13 +43,18 @@ class Catalogue:
         cls, graph: Graph, wanted_class: str = "", progress: Callable[[str, float], None] = lambda *_: None
     ) -> "Catalogue":
         progress("Finding names", 0.0)
-        labels = Labels.of(graph)
-        scope = Scope.of(graph, labels, wanted_class)
+        curation = Curation.of(graph)
+        data = curation.data(graph)
+        labels = Labels.of(data)
+        scope = Scope.of(data, labels, wanted_class)
         progress("Finding features", 0.15)
-        paths, facts = walk(graph, labels, scope.entities)
-        features = extract(graph, labels, len(scope.entities), paths, facts)
+        paths, facts = walk(data, labels, scope.entities)
+        facts = without_hidden_paths(curation, paths, facts)
+        features = extract(data, labels, len(scope.entities), paths, facts, curation)
         progress("Indexing words", 0.45)
-        texts = EntityTexts.of(graph, labels, scope.entities, paths, facts, features)
+        shown, facts = curation.shown(data), without_hidden_values(data, curation, features, paths, facts)
+        labels = curation.describing(shown, curation.renaming(data, labels))
+        texts = EntityTexts.of(shown, labels, scope.entities, paths, facts, features)
         completions = Completions.of(graph, labels, features)
         phrasebook = Phrasebook.of(graph, labels, features)
         progress("Training", 0.75)
@@ -58,6 +66,15 @@ class Catalogue:
         """The same catalogue, naming and describing things in this language where the data has it."""
         wanted = language.partition("-")[0].lower()
         return self if wanted in ("", "en") else replace(self, labels=replace(self.labels, preferred=wanted))
+
+    @cached_property
+    def curation(self) -> Curation:
+        return Curation.of(self.graph)
+
+    @cached_property
+    def shown(self) -> Graph:
+        """The graph for pages that quote statements: the data, less what hidden properties state."""
+        return self.curation.shown(self.curation.data(self.graph))
 
     def node(self, entity: int) -> int:
         return int(self.scope.entities[entity])

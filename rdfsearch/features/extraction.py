@@ -5,12 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from kxsite.files.arrays import Rows, distinct, firsts, pack, unpack
+from rdfsearch.features import curated
 from rdfsearch.features import facets as facet_rules
 from rdfsearch.features.matrix import Facet, Features
 from rdfsearch.features.paths import Facts, Path
 from rdfsearch.features.quantities import measure
 from rdfsearch.features.twins import canonical_values, merged_paths
 from rdfsearch.graph import vocabulary
+from rdfsearch.graph.curation import UNIT, Curation
 from rdfsearch.graph.hierarchy import ancestors, broader_links
 from rdfsearch.graph.labels import NONE, OTHER_LANGUAGE, Labels, has_text
 from rdfsearch.graph.tensor import Graph
@@ -19,25 +21,32 @@ from rdfsearch.graph.terms import LONGEST_VALUE_BYTES, is_code, web_address, wor
 NUMBER_USEFULNESS = 0.5
 
 
-def extract(graph: Graph, labels: Labels, entity_count: int, paths: list[Path], facts: Facts) -> Features:
+def extract(
+    graph: Graph, labels: Labels, entity_count: int, paths: list[Path], facts: Facts, curation: Curation
+) -> Features:
+    """`labels` are the data's own, so that a curator's name for a value never parts it from its twins."""
     is_prose = (facts.values < graph.literal_count) & (np.diff(graph.terms.offsets)[facts.values] > LONGEST_VALUE_BYTES)
     is_empty = (facts.values < graph.literal_count) & ~has_text(graph)[facts.values]  # unknown, as no statement is
     facts = facts.where(~is_prose & ~is_empty)
-    canonical = canonical_values(graph, labels, facts.values)
-    groups = merged_paths(graph, labels, paths, facts, canonical)
+    canonical = canonical_values(graph, labels, facts.values, curated.named_values(graph, curation))
+    groups = curated.merged_groups(curation, paths, merged_paths(graph, labels, paths, facts, canonical))
+    labels = curation.renaming(graph, labels)
     facets = [facet_rules.facet_of(graph, labels, [paths[path] for path in group]) for group in groups]
     facts = _renumbered(facts, groups, len(paths))
-    amounts = measure(graph, labels, facets, facts)
+    amounts = measure(graph, labels, facets, facts, [curation.of_facet(facet.keys, UNIT) for facet in facets])
+    for facet in facets:
+        curated.present(curation, facet)
 
     is_numeric = np.array([facet.scale is not None for facet in facets], bool)[facts.paths]
     measured, written = facts.where(~np.isnan(amounts)), facts.where(~is_numeric)
     numbers, measured.values = np.unique(amounts[~np.isnan(amounts)], return_inverse=True)  # values now index numbers
-    stated = _distinct(replace(written, values=canonical[written.values]))
-    order = _judge(facets, stated, measured, entity_count)
+    rules = curated.ValueRules.of(graph, curation, facets, canonical)
+    stated = rules.applied(replace(written, values=canonical[written.values]), np.ones(len(written.values), bool))[0]
+    order = _judge(facets, _distinct(stated), measured, entity_count)
     measured, written = (_renumbered(part, order[:, None].tolist(), len(facets)) for part in (measured, written))
-    return _matrix(
-        graph, labels, entity_count, [facets[at] for at in order], written, _distinct(measured), numbers, canonical
-    )
+    facets = [facets[at] for at in order]
+    rules = curated.ValueRules.of(graph, curation, facets, canonical)
+    return _matrix(graph, labels, entity_count, facets, written, _distinct(measured), numbers, canonical, rules)
 
 
 def _renumbered(facts: Facts, groups: list[list[int]], count: int) -> Facts:
@@ -77,15 +86,16 @@ def _matrix(
     measured: Facts,
     numbers: np.ndarray,
     canonical: np.ndarray,
+    rules: curated.ValueRules,
 ) -> Features:
-    facts, spelling, is_stated = _with_broader(graph, facets, written, canonical)
+    facts, spelling, is_stated = _with_broader(graph, facets, written, canonical, rules)
     pairs, feature = np.unique(pack(facts.paths, facts.values), return_inverse=True)
     facet, value = unpack(pairs)
     order = np.lexsort((~is_stated, pack(facts.entities, feature)))
     order = order[firsts(facts.entities[order], feature[order])]
     entities, held, is_stated = facts.entities[order], feature[order], is_stated[order]
     holders = Rows.of(len(pairs), held, entities)
-    known = distinct(np.concatenate([pack(part.paths, part.entities) for part in (written, measured)]))
+    known = distinct(np.concatenate([pack(part.paths, part.entities) for part in (facts, measured)]))
     askable = np.array([candidate.askable for candidate in facets], bool)
     listed = (
         askable[facet] & _readable(graph, labels, facets, facet, value, holders.sizes) & (holders.sizes < entity_count)
@@ -100,6 +110,7 @@ def _matrix(
         value=value,
         listed=listed,
         canonical=canonical,
+        merged=Rows.of(len(facets), *unpack(rules.sources), rules.destinations),
         spellings=Rows.of(len(pairs), *unpack(distinct(pack(feature, spelling)))),
         holders=holders,
         traits=Rows.of(entity_count, entities, held, is_stated),
@@ -111,10 +122,10 @@ def _matrix(
 
 
 def _with_broader(
-    graph: Graph, facets: list[Facet], written: Facts, canonical: np.ndarray
+    graph: Graph, facets: list[Facet], written: Facts, canonical: np.ndarray, rules: curated.ValueRules
 ) -> tuple[Facts, np.ndarray, np.ndarray]:
     """The facts and those that they imply, with the term behind each and whether it was stated."""
-    values = canonical[written.values]
+    values = rules.merged(written.paths, canonical[written.values])
     narrower, broader = broader_links(graph)
     above = ancestors(len(graph.terms), canonical[narrower], canonical[broader], values)
     # What lies above a concept's narrower concept is not narrower than it.
@@ -124,7 +135,8 @@ def _with_broader(
     which, cells = above.gather(values[sources])
     origin = np.concatenate([np.arange(len(values)), sources[which]])
     facts = replace(written.where(origin), values=np.concatenate([values, above.columns[cells]]))
-    return facts, written.values[origin], np.arange(len(origin)) < len(values)
+    facts, kept, is_stated = rules.applied(facts, np.arange(len(origin)) < len(values))
+    return facts, written.values[origin[kept]], is_stated
 
 
 def _readable(

@@ -1,7 +1,6 @@
 """Name the facets, and judge which are worth asking a person about."""
 
 import re
-from hashlib import blake2b
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from kxsite.files.arrays import distinct, pack, unpack
 from rdfsearch.features.matrix import Facet
 from rdfsearch.features.paths import LIST_MEMBER, Facts, Path, is_transparent
 from rdfsearch.graph import vocabulary
+from rdfsearch.graph.curation import path_key
 from rdfsearch.graph.labels import Labels
 from rdfsearch.graph.tensor import Graph
 from rdfsearch.graph.terms import is_code
@@ -21,7 +21,7 @@ REPEATED_SHARE = 0.6
 
 
 def facet_of(graph: Graph, labels: Labels, paths: list[Path]) -> Facet:
-    keys = [blake2b("/".join(path).encode(), digest_size=5).hexdigest() for path in paths]
+    keys = [path_key("/".join(path)) for path in paths]
     steps = [_step_label(graph, labels, step) for step in paths[0] if step != LIST_MEMBER]
     steps[1:] = [label for label, step in zip(steps[1:], paths[0][1:], strict=False) if not is_transparent(step)]
     label = " › ".join([steps[0], steps[-1]] if len(steps) > 1 else steps)

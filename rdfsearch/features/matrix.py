@@ -33,6 +33,7 @@ class Facet:
     unit: str = ""
     conversions: list[Conversion] = field(default_factory=list)  # where the data gives each number a unit
     unit_predicates: list[str] = field(default_factory=list)  # which state it; none where it follows the number
+    group: str = ""  # the heading that curators put it under
 
     @property
     def key(self) -> str:
@@ -57,6 +58,7 @@ class Features:
     value: np.ndarray  # of each feature, as a term
     listed: np.ndarray  # whether a feature is offered to visitors
     canonical: np.ndarray  # term → the twin that stands for it
+    merged: Rows  # facet → the terms that curators merged or renamed in it; the value is the term that each became
     spellings: Rows  # feature → the terms in the data that lead to it: twins and narrower values
     holders: Rows  # feature → entities
     traits: Rows  # entity → features; the value is False for one that a narrower value only implies
@@ -73,9 +75,11 @@ class Features:
         return range(self._facet_starts[facet], self._facet_starts[facet + 1])
 
     def find(self, facet: int, term: int) -> int | None:
-        span = self.of_facet(facet)
-        at = span.start + int(np.searchsorted(self.value[span.start : span.stop], self.canonical[term]))
-        return at if at in span and self.value[at] == self.canonical[term] else None
+        span, value = self.of_facet(facet), self.canonical[term]
+        if len(self.merged.columns) and len(became := self.merged.values_of(facet)[self.merged[facet] == value]):
+            value = became[0]
+        at = span.start + int(np.searchsorted(self.value[span.start : span.stop], value))
+        return at if at in span and self.value[at] == value else None
 
     def commonest(self, facet: int, count: int) -> list[int]:
         """A facet's offered features."""

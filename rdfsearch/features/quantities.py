@@ -18,8 +18,8 @@ from rdfsearch.graph.terms import iri_of, is_code, is_literal, local_name, text_
 NUMERIC_SHARE = 0.8
 
 
-def measure(graph: Graph, labels: Labels, facets: list[Facet], facts: Facts) -> np.ndarray:
-    """Give the numeric facets a scale and a unit. Returns each fact's number, or NaN."""
+def measure(graph: Graph, labels: Labels, facets: list[Facet], facts: Facts, wanted_units: list[str]) -> np.ndarray:
+    """Give the numeric facets a scale and a unit: the wanted one, if any. Returns each fact's number, or NaN."""
     reader = _Reader(graph, labels, facts)
     numbers = np.full(len(facts.values), np.nan)
     candidates = np.flatnonzero(~np.isnan(reader.number[facts.values]))
@@ -30,7 +30,7 @@ def measure(graph: Graph, labels: Labels, facets: list[Facet], facts: Facts) -> 
         rows = rows[reader.is_amount(facts.values[rows])]
         if len(rows) < needed[number] or names_identifier(facet.label):
             continue
-        numbers[rows] = reader.converted(facet, facts.where(rows))
+        numbers[rows] = reader.converted(facet, facts.where(rows), wanted_units[number])
         facet.scale = Scale.of(numbers[rows][~np.isnan(numbers[rows])])
         facet.is_year = bool(reader.is_year[facts.values[rows]].mean() > 0.5)
         _name_unit(facet)
@@ -60,8 +60,8 @@ class _Reader:
         amount[~amount] = [units.is_unit(self.suffixes[term]) for term in values[~amount].tolist()]
         return amount
 
-    def converted(self, facet: Facet, facts: Facts) -> np.ndarray:
-        """In the commonest unit. A number that cannot be put into it is unknown."""
+    def converted(self, facet: Facet, facts: Facts, wanted: str) -> np.ndarray:
+        """In the wanted unit, or else the commonest. A number that cannot be put into it is unknown."""
         numbers = self.number[facts.values]
         stated = self.unit_statement[facts.holders] if len(facet.paths[0]) > 1 else np.full(len(numbers), NONE)
         if (stated != NONE).any():
@@ -72,11 +72,13 @@ class _Reader:
         elif self.has_suffix[facts.values].any():
             written = [(self.suffixes.get(term, ""),) * 2 for term in facts.values.tolist()]
         else:
+            facet.unit = wanted
             return numbers
         counts = Counter(name for _, name in written if name)
-        facet.unit = counts.most_common(1)[0][0] if counts else ""
+        usual = counts.most_common(1)[0][0] if counts else wanted
+        facet.unit = wanted if wanted and units.conversion(usual, wanted) else usual
         is_only_unit = len({units.symbol(name) for name in counts}) <= 1
-        found = {text: units.conversion(name or facet.unit * is_only_unit, facet.unit) for text, name in set(written)}
+        found = {text: units.conversion(name or usual * is_only_unit, facet.unit) for text, name in set(written)}
         facet.conversions = [Conversion(text, *rule) for text, rule in sorted(found.items()) if rule]
         factor, offset = np.array([found[text] or (np.nan, np.nan) for text, _ in written]).T
         return numbers * factor + offset

@@ -20,12 +20,15 @@ SAME_FACTS = 0.85
 VALUES_TO_TELL = 5
 
 
-def canonical_values(graph: Graph, labels: Labels, values: np.ndarray) -> np.ndarray:
-    """For each term, the twin that stands for it: a labelled node, or a text's most used spelling."""
+def canonical_values(graph: Graph, labels: Labels, values: np.ndarray, unused: np.ndarray) -> np.ndarray:
+    """For each term, the twin that stands for it: a labelled node, or a text's most used spelling.
+
+    Texts have twins only among `values` and `unused`.
+    """
     terms = graph.terms.unpacked
     uses = np.bincount(values, minlength=len(terms))
     groups = defaultdict(list)
-    for number in np.flatnonzero(uses[: graph.literal_count]).tolist():
+    for number in np.flatnonzero((uses + graph.mask(unused))[: graph.literal_count]).tolist():
         groups["text", _same_text(terms[number])].append(number)
     for number in range(graph.literal_count, graph.first_blank):
         if "#" in terms[number]:

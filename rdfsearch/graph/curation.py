@@ -84,8 +84,10 @@ class Curation:
         return [text_of(term) for term in self.terms(node, predicate) if is_literal(term)]
 
     def of_facet(self, keys: list[str], predicate: str) -> str:
-        """What is said of a facet, under the first of its keys that has anything said of it."""
-        return next((text for key in keys for text in self.texts(facet_node(key), predicate)), "")
+        """What is said of a facet under any of its keys, but for those of facets that were merged into it."""
+        nodes = list(map(facet_node, keys))
+        own = [node for node in nodes if not self.term(node, MERGED_INTO)] or nodes
+        return next((text for node in own for text in self.texts(node, predicate)), "")
 
     def facets(self) -> list[str]:
         return [node for node in self.said if node.startswith(_FACETS)]
@@ -97,7 +99,15 @@ class Curation:
                 yield from ((key_of_facet(facet), value, term) for term in self.terms(node, predicate))
 
     def hidden_paths(self) -> list[str]:
-        return [path for node in self.facets() if self.term(node, HIDDEN) == TRUE for path in self.texts(node, PATH)]
+        hidden = (node for node in self.facets() if any(self.term(at, HIDDEN) for at in self.onward(node, MERGED_INTO)))
+        return [path for node in hidden for path in self.texts(node, PATH)]
+
+    def onward(self, node: str, predicate: str) -> list[str]:
+        """A node, and those that a chain of this predicate leads to."""
+        chain = [node]
+        while (node := self.term(node, predicate)) and node not in chain:
+            chain.append(node)
+        return chain
 
     def names(self) -> dict[str, str]:
         """node → the literal that curators call it by. New nodes come first, so that a renaming wins."""

@@ -9,6 +9,7 @@ from rdfsearch.features.extraction import extract
 from rdfsearch.features.paths import walk
 from rdfsearch.features.rows import MISSING, Normaliser, Table, balanced, coded_values, combinations, paper_facets
 from rdfsearch.graph.classes import Scope
+from rdfsearch.graph.curation import Curation
 from rdfsearch.graph.labels import Labels
 from tests.rdfsearch.graphs import EX, facet, graph_of
 
@@ -31,7 +32,7 @@ def rows_of(entities, cap):
     )
     labels = Labels.of(graph)
     scope = Scope.of(graph, labels, f"{EX}Bird")
-    features = extract(graph, labels, len(entities), *walk(graph, labels, scope.entities))
+    features = extract(graph, labels, len(entities), *walk(graph, labels, scope.entities), Curation())
     table = combinations(features, paper_facets(features), np.arange(len(entities)), seed=0, cap=cap)
 
     def statement(column, code):
