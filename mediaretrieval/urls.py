@@ -1,6 +1,6 @@
 from django.urls import path
 
-from mediaretrieval.views import clusters, items, managing, pages, search
+from mediaretrieval.views import clusters, exports, items, managing, pages, search, site
 
 app_name = "libraries"
 # Names that are not a library's start with "~", which no slug can.
@@ -8,6 +8,9 @@ urlpatterns = [
     path("", search.index, name="index"),
     path("~upload/", managing.upload, name="upload"),
     path("~pages/", pages.start_library, name="upload_pages"),
+    path("~matches", site.matches, name="matches"),
+    path("~examples", site.examples, name="examples"),
+    path("~about", site.about, name="about"),
     path("<slug:slug>/", search.search, name="search"),
     path("<slug:slug>/clusters/", clusters.all_clusters, name="clusters"),
     path("<slug:slug>/clusters/none", clusters.unclustered, name="unclustered"),
@@ -22,5 +25,6 @@ urlpatterns = [
     path("<slug:slug>/manage/pages", pages.add, name="add_pages"),
     path("<slug:slug>/manage/without-content", pages.without_content, name="without_content"),
     path("<slug:slug>/manage/change", managing.change, name="change"),
+    path("<slug:slug>/manage/export.<slug:extension>", exports.library, name="export"),
     path("<slug:slug>/manage/uploads/<int:pk>", managing.report, name="report"),
 ]

@@ -1,0 +1,50 @@
+"""The whole report, as numbers of entities and facets."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rdfsearch.catalogue import Catalogue
+from rdfsearch.classifiers.interface import Classifier
+from rdfsearch.evaluation.health.accuracy import Accuracy, accuracy
+from rdfsearch.evaluation.health.duplicates import duplicates
+from rdfsearch.evaluation.health.gaps import Gap, gaps
+from rdfsearch.evaluation.health.lookalikes import lookalikes
+
+
+@dataclass
+class Group:
+    entities: list[int]
+    remedy: int | None  # the missing facet that would best split it
+
+
+@dataclass
+class Health:
+    entities: int
+    featureless: list[int]
+    groups: list[Group]
+    gaps: list[Gap]
+    duplicates: list[tuple[int, int]]
+    accuracy: Accuracy | None
+
+    @classmethod
+    def of(cls, catalogue: Catalogue, model: Classifier) -> "Health":
+        features = catalogue.features
+        groups = lookalikes(features)
+        found, remedies = gaps(features, groups)
+        return cls(
+            features.entity_count,
+            np.flatnonzero(features.detail == 0).tolist(),
+            [Group(group.tolist(), remedy) for group, remedy in zip(groups, remedies, strict=True)],
+            found,
+            duplicates(catalogue),
+            accuracy(catalogue, model),
+        )
+
+    @property
+    def confused(self) -> int:
+        return sum(len(group.entities) for group in self.groups)
+
+    @property
+    def distinct(self) -> int:
+        return self.entities - self.confused - len(self.featureless)

@@ -1,0 +1,42 @@
+"""Downloads of a dataset, or of one entity."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.text import slugify
+from django.views.decorators.http import require_safe
+
+from kxsite.access import curator_required
+from kxsite.downloads import MEDIA_TYPES, download
+from rdfsearch.catalogue import Catalogue
+from rdfsearch.downloading import NotBuiltError, export
+from rdfsearch.exporting.statements import entity_rdf
+from rdfsearch.exporting.table import entities_csv
+from rdfsearch.models import Dataset
+from rdfsearch.views.opening import with_catalogue
+
+LONGEST_FILE_NAME = 60
+
+
+@curator_required
+@require_safe
+def dataset(request: HttpRequest, slug: str, extension: str) -> HttpResponseBase:
+    if extension not in MEDIA_TYPES:
+        raise Http404
+    try:
+        return download(export(get_object_or_404(Dataset, slug=slug), extension), slug, extension)
+    except NotBuiltError as error:
+        messages.error(request, str(error))
+        return redirect("datasets:manage", slug)
+
+
+@with_catalogue
+def entity(
+    request: HttpRequest, dataset: Dataset, catalogue: Catalogue, key: str, extension: str
+) -> StreamingHttpResponse:
+    term = catalogue.graph.with_key(key)
+    if term is None or (number := catalogue.scope.entity_of(term)) is None or extension not in MEDIA_TYPES:
+        raise Http404
+    chunks = entities_csv(catalogue, [number]) if extension == "csv" else entity_rdf(catalogue, number, extension)
+    name = slugify(catalogue.entity_name(number), allow_unicode=True)[:LONGEST_FILE_NAME]
+    return download(chunks, name or dataset.slug, extension)
