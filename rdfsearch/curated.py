@@ -1,6 +1,6 @@
 """A dataset's graph as its curators have it: the files, less what they retracted, with what they added."""
 
-from rdfsearch.graph.curation import is_ours
+from rdfsearch.graph.curation import IDENTIFYING, is_ours
 from rdfsearch.graph.tensor import Graph
 from rdfsearch.live import live_catalogue
 from rdfsearch.models import Dataset, Override
@@ -18,7 +18,7 @@ def with_edits(dataset: Dataset, originals: Graph) -> Graph:
     if not overrides or not len(originals):
         return originals
     # What was added to an entity waits while its file is withdrawn, or it would bring the entity back.
-    subjects = {row.subject for row in overrides}
+    subjects = {row.subject for row in overrides if row.holds and row.predicate not in IDENTIFYING}
     present = {node for node in subjects if is_ours(node) or originals.terms.find(node) is not None}
     added = [row.statement for row in overrides if row.holds and row.subject in present]
     return originals.edited(added, [row.statement for row in overrides if not row.holds])

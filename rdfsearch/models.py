@@ -75,6 +75,10 @@ class Dataset(models.Model):
         return f"dataset:{self.key.hex}"
 
     @property
+    def waiting_mistakes(self) -> models.QuerySet["Mistake"]:
+        return self.mistakes.filter(state=Mistake.State.WAITING)
+
+    @property
     def build_holds_withdrawn_data(self) -> bool:
         return self.build_revision < self.withdrawal_revision
 

@@ -17,6 +17,7 @@ PATH, FACET, VALUE, HIDDEN, MERGED_INTO, BROADER, HEADING, UNIT = (
     f"<{NAMESPACE}terms/{name}>"
     for name in ("path", "facet", "value", "hidden", "mergedInto", "broader", "heading", "unit")
 )
+IDENTIFYING = (PATH, FACET, VALUE)  # these only say which feature a node stands for
 LABEL = f"<{vocabulary.RDFS}label>"
 PREFERRED_LABEL = f"<{vocabulary.SKOS}prefLabel>"
 TRUE = '"true"^^<http://www.w3.org/2001/XMLSchema#boolean>'

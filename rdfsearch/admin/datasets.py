@@ -1,29 +1,48 @@
 """Changes go through the same verbs as on a dataset's own page, so that builds and stored files follow."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
-from django.urls import reverse
-from django.utils.html import format_html
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.urls import URLPattern, path
+from django.utils.module_loading import import_string
 
 from rdfsearch import curating
-from rdfsearch.judgment_admin import JudgmentAdmin
-from rdfsearch.models import Dataset, Judgment, SourceFile
+from rdfsearch.models import Dataset, Edit, SourceFile
 
-admin.site.register(Judgment, JudgmentAdmin)
+PAGES = [
+    ("entities/", "entities", "entities.find"),
+    ("entities/<slug:key>/", "entity", "entities.edit"),
+    ("suggestions/", "suggestions", "entities.suggest"),
+    ("features/", "features", "features.facets"),
+    ("features/<slug:key>/", "values", "features.values"),
+]
 
 
 @admin.register(Dataset)
 class DatasetAdmin(admin.ModelAdmin):
-    list_display = ["title", "slug", "is_public", "entity_count", "statement_count", "files_and_jobs"]
+    list_display = ["title", "slug", "is_public", "entity_count", "statement_count", "curate"]
     list_filter = ["is_public"]
     search_fields = ["title", "slug"]
-    fields = ["title", "slug", "description", "is_public"]
+    fields = ["title", "slug", "description", "is_public", "curate"]
+    readonly_fields = ["curate"]
 
-    def files_and_jobs(self, dataset: Dataset) -> str:
-        return format_html('<a href="{}">Manage</a>', reverse("datasets:manage", args=[dataset.slug]))
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            path(f"<int:pk>/{route}", self.admin_site.admin_view(_late(view)), name=f"rdfsearch_dataset_{name}")
+            for route, name, view in PAGES
+        ] + super().get_urls()
+
+    def curate(self, dataset: Dataset) -> str:
+        return render_to_string("admin/rdfsearch/links.html", {"dataset": dataset})
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Its history cannot be deleted alone, but goes with the dataset."""
+        deleted, counts, needed, protected = super().get_deleted_objects(objs, request)
+        return deleted, counts, needed - {Edit._meta.verbose_name}, protected
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -67,3 +86,8 @@ class SourceFileAdmin(admin.ModelAdmin):
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[SourceFile]) -> None:
         for source in queryset:
             curating.delete_source(source)
+
+
+def _late(view: str) -> Callable[..., HttpResponse]:
+    """These pages need numpy and scipy, which would slow down every command's start."""
+    return lambda request, **route: import_string(f"rdfsearch.admin.{view}")(request, **route)

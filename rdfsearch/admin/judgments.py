@@ -15,6 +15,7 @@ from rdfsearch.models import Dataset, Judgment
 QUERY_LETTERS_SHOWN = 120
 
 
+@admin.register(Judgment)
 class JudgmentAdmin(admin.ModelAdmin):
     list_display = ["name", "search", "is_right", "clicks", "is_accepted", "dataset", "created_at"]
     list_filter = ["is_accepted", "is_right", "dataset"]

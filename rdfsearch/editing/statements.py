@@ -1,0 +1,110 @@
+"""One entity's statements: listing them in words, and adding, correcting and retracting them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rdfsearch.editing import typing_in
+from rdfsearch.editing.desk import Desk
+from rdfsearch.editing.history import Draft, digest_of, quoted
+from rdfsearch.graph import vocabulary
+from rdfsearch.graph.curation import PREFERRED_LABEL, is_ours
+from rdfsearch.graph.tensor import Statement
+from rdfsearch.graph.terms import address_key, is_literal, language_of, words_of
+
+PARTS_QUOTED = 3
+MENTIONS_SHOWN = 20
+
+
+@dataclass
+class Line:
+    statement: Statement
+    name: str  # of the property
+    value: str
+    holds: bool
+    is_added: bool
+    is_pending: bool
+    leads_to: str  # the key of a value that has statements of its own
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self.statement)
+
+    @property
+    def language(self) -> str:
+        return language_of(self.statement[2]) if is_literal(self.statement[2]) else ""
+
+
+def lines_about(desk: Desk, node: str) -> list[Line]:
+    """What holds of a node, and what the files say of it that was retracted. Its names come first."""
+    edited = {row.statement: row for row in desk.dataset.overrides.filter(about=address_key(node))}
+    holding = desk.statements(node) - {(node, PREFERRED_LABEL, desk.curation.names().get(node, ""))}
+    gone = {said for said, row in edited.items() if not row.holds and row.in_files}
+    lines = [
+        Line(
+            said,
+            desk.name(said[1]),
+            _in_words(desk, said),
+            holds=said in holding,
+            is_added=said in edited and not edited[said].in_files and edited[said].holds,
+            is_pending=said in desk.pending,
+            leads_to=address_key(said[2]) if _has_statements(desk, said[2]) else "",
+        )
+        for said in holding | gone
+    ]
+    return sorted(lines, key=lambda line: (vocabulary.name_rank(line.statement[1]) is None, line.name, line.value))
+
+
+def mentions(desk: Desk, number: int) -> list[tuple[str, str, str]]:
+    """(key, name, property) of some of the nodes that point to this one."""
+    graph = desk.catalogue.shown
+    found = graph.spelled(np.flatnonzero(graph.objects == number)[:MENTIONS_SHOWN])
+    return [(address_key(subject), desk.name(subject), desk.name(predicate)) for subject, predicate, _ in found]
+
+
+def add(desk: Desk, node: str, name: str, typed: str) -> Draft:
+    draft = Draft(desk, "", about=node)
+    predicate = typing_in.predicate_called(draft, name)
+    draft.wanted[node, predicate, typing_in.value_called(draft, predicate, typed)] = True
+    draft.summary = f"Added {quoted(typed)} as {quoted(name)} of {quoted(desk.name(node))}"
+    return draft
+
+
+def correct(desk: Desk, line: Line, typed: str) -> Draft:
+    node, predicate, old = line.statement
+    change = f"from {quoted(line.value)} to {quoted(typed)}"
+    draft = Draft(desk, f"Corrected {quoted(line.name)} of {quoted(desk.name(node))} {change}", about=node)
+    # Saving the form untouched must not swap a node for another of the same name.
+    if typed != typing_in.written(desk, predicate, old):
+        draft.wanted[line.statement] = False
+        draft.wanted[node, predicate, typing_in.value_called(draft, predicate, typed, replacing=old)] = True
+    return draft
+
+
+def retract(desk: Desk, line: Line) -> Draft:
+    return _turn(desk, line, "Retracted", holds=False)
+
+
+def restore(desk: Desk, line: Line) -> Draft:
+    return _turn(desk, line, "Restored", holds=True)
+
+
+def _turn(desk: Desk, line: Line, verb: str, holds: bool) -> Draft:
+    node = line.statement[0]
+    summary = f"{verb} {quoted(line.value)} as {quoted(line.name)} of {quoted(desk.name(node))}"
+    return Draft(desk, summary, about=node, wanted={line.statement: holds})
+
+
+def _has_statements(desk: Desk, term: str) -> bool:
+    return not is_literal(term) and not is_ours(term) and bool(desk.statements(term))
+
+
+def _in_words(desk: Desk, statement: Statement) -> str:
+    """A node without a name is told by what it leads to."""
+    _, predicate, term = statement
+    if is_literal(term):
+        return words_of(term)
+    if not term.startswith("_:") or desk.name(term) != "Unnamed":
+        return typing_in.written(desk, predicate, term)
+    parts = sorted(said for said in desk.statements(term) if said[1] != vocabulary.TYPE)[:PARTS_QUOTED]
+    return "; ".join(f"{desk.name(predicate)}: {desk.name(value)}" for _, predicate, value in parts) or "Unnamed"

@@ -1,0 +1,24 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rdfsearch.graph.tensor import Graph
+from rdfsearch.graph.terms import address_key
+from rdfsearch.reading import DEFAULT_BASE, read
+
+nodes = st.sampled_from([f"<a:{name}>" for name in ("a", "b", "bb", "é", "z")])
+statements = st.sets(st.tuples(nodes, nodes, nodes | st.sampled_from(['"x"', '"x"@en', '"é"', '"𝔸"'])), max_size=8)
+
+
+def lines(said):
+    return "".join(f"{' '.join(statement)} .\n" for statement in sorted(said))
+
+
+@given(statements.filter(bool), statements, st.data())
+def test_an_edited_graph_is_the_graph_of_the_edited_file(original, added, data):
+    retracted = data.draw(st.sets(st.sampled_from(sorted(original)))) | data.draw(statements)
+    graph = Graph.of([read("a.nt", lines(original).encode(), DEFAULT_BASE)]).edited(added, retracted)
+    wanted = original - retracted | added
+    terms = sorted({term for statement in wanted for term in statement})
+    assert "".join(graph.ntriples()) == lines(wanted)
+    assert graph.terms.unpacked == terms
+    assert [graph.key(at) for at in range(len(terms))] == list(map(address_key, terms))
