@@ -17,7 +17,7 @@ class FilesForm(forms.Form):
     upload = ManyFilesField(
         label="Files",
         required=False,
-        help_text="RDF/XML, Turtle, N-Triples, N-Quads, TriG or JSON-LD, also in a .zip or .gz.",
+        help_text="XLSX, CSV, TSV, RDF/XML, Turtle, N-Triples, N-Quads, TriG or JSON-LD, also in a .zip or .gz.",
     )
     folder = ManyFilesField(label="Or a folder", required=False, widget=ManyFilesInput({"webkitdirectory": True}))
     base = forms.CharField(

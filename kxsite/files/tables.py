@@ -22,6 +22,7 @@ _SAMPLED_ROWS = 200
 _EXCEL_SEPARATOR = re.compile(r'"?sep=([^\r\n])"?(?=[\r\n])')
 _PLAIN_SPACES = str.maketrans({"\ufeff": "", "\u200b": "", "\xa0": " ", "\u202f": " "})
 _CODE_FENCE = re.compile(r"\A```\w*(?=[\r\n])|(?<=[\r\n])```\s*\Z")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # in what was copied from a terminal
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 HeaderTest = Callable[[list[str]], bool]
@@ -156,13 +157,13 @@ def _records(text: str, separator: str, strict: bool) -> Iterator[tuple[int, lis
 
 def _filled(records: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:
     for line, cells in records:
-        clean = [(cell if cell.isascii() else _composed(cell)).strip() for cell in cells]
+        clean = [(cell if cell.isascii() and cell.isprintable() else _plain(cell)).strip() for cell in cells]
         if any(clean):
             yield Row(line, clean)
 
 
-def _composed(cell: str) -> str:
-    return unicodedata.normalize("NFC", cell.translate(_PLAIN_SPACES))
+def _plain(cell: str) -> str:
+    return unicodedata.normalize("NFC", _COLOUR_CODE.sub("", cell).translate(_PLAIN_SPACES))
 
 
 def _header_position(rows: list[Row], is_header: HeaderTest) -> int:

@@ -92,6 +92,8 @@ def _text(value: object, number_format: str | None) -> str:
             return ""
         case bool():
             return str(value).upper()
+        case int() | float() if number_format and re.search(r"[0#] ?%", number_format):
+            return f"{value * 100:.13g}%"
         case int() if number_format and not number_format.strip("0"):
             return str(value).zfill(len(number_format))  # an identifier such as 0042
         case float():

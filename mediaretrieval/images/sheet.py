@@ -1,10 +1,11 @@
 """A spreadsheet that describes pictures: one row a file."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from kxsite.files.report import Note
+from kxsite.files.spreadsheets import unguarded
 from kxsite.files.tables import Row, TableError, read_table
 from kxsite.language.words import folded
 from mediaretrieval.images.annotation import Annotation, clean, distinct_tags
@@ -37,6 +38,7 @@ def read_sheet(name: str, data: bytes) -> Sheet:
     if not _is_header(table.header):
         found = ", ".join(filter(None, table.header))[:200]
         raise TableError(f"its header must have “file” and one of description, tags, credit, licence, but has: {found}")
+    table = replace(table, rows=[Row(row.line, list(map(unguarded, row.cells))) for row in table.rows])
     columns = _columns(table.header)
     used = {column for field in columns.values() for column in field}
     notes = table.notes + [
@@ -54,6 +56,8 @@ def read_sheet(name: str, data: bytes) -> Sheet:
             rows.append(Annotated(file, _annotation(row, columns, separator), row.line))
         else:
             notes.append(Note("skipped", name, "it names no file", row.line))
+    if not table.rows:
+        notes.append(Note("skipped", name, "it has a header but no rows under it"))
     return Sheet(rows, notes)
 
 

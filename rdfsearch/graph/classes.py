@@ -9,7 +9,8 @@ from rdfsearch.graph import vocabulary
 from rdfsearch.graph.hierarchy import ancestors
 from rdfsearch.graph.labels import NONE, Labels
 from rdfsearch.graph.tensor import Graph
-from rdfsearch.graph.terms import iri_of, node_term
+from rdfsearch.graph.terms import iri_of, local_name, node_term
+from rdfsearch.reading.tables.conversion import COLUMN_PREFIX
 
 EVERYTHING = "*"
 CHOICES_OFFERED = 50
@@ -48,6 +49,7 @@ class Scope:
         ranked = _richest(members, richness)
         choices = [ClassChoice(iri_of(graph.terms[n]), labels.name(graph, n), len(members[n])) for n in ranked]
         # An ontology may file the class that stands out under a superclass that does not: species under taxon ranks.
+        rows = np.empty(0, np.int32) if wanted else _table_rows(graph)
         wanted = wanted or _leader(graph, members, richness) or _leader(graph, stated, richness) or EVERYTHING
         if wanted == EVERYTHING:
             return cls(_named_subjects(graph, labels), EVERYTHING, choices)
@@ -55,7 +57,7 @@ class Scope:
         if number is None or not len(members[number]):
             offered = ", ".join(choice.iri for choice in choices[:5]) or "none"
             raise UnknownClassError(f"Nothing in the data has the type {wanted}. Its main classes are: {offered}.")
-        return cls(members[number], wanted, choices)
+        return cls(np.union1d(members[number], rows), wanted, choices)
 
     def entity_of(self, term: int) -> int | None:
         at = int(np.searchsorted(self.entities, np.int32(term)))
@@ -73,6 +75,12 @@ def _members(graph: Graph) -> tuple[Rows, Rows]:
     which, cells = above.gather(classes)
     pairs = distinct(np.concatenate([pack(classes, nodes), pack(above.columns[cells], nodes[which])]))
     return Rows.of(len(graph.terms), classes, nodes), Rows.of(len(graph.terms), *unpack(pairs))
+
+
+def _table_rows(graph: Graph) -> np.ndarray:
+    """They have no class, but whoever adds a table to a dataset wants its rows found."""
+    columns = [term for term in graph.used_predicates.values() if local_name(term).startswith(COLUMN_PREFIX)]
+    return distinct(graph.subjects[graph.using(columns)])
 
 
 def _richest(members: Rows, richness: np.ndarray) -> list[int]:

@@ -5,20 +5,21 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from kxsite.access import curator_required
 from kxsite.forms import free_slug
 from kxsite.jobs.views import panel_url
-from rdfsearch import curating
+from rdfsearch import curating, table_choices
 from rdfsearch.forms import AboutForm, MoreFilesForm, NewDatasetForm
 from rdfsearch.graph.classes import EVERYTHING
 from rdfsearch.live import live_catalogue
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.pictures import missing_pictures
+from rdfsearch.reading.tables.choices import Choices
+from rdfsearch.table_forms import COLUMNS_A_PAGE, TableForm
 
 FILES_A_PAGE = 25
 NOTES_A_PAGE = 200
@@ -86,23 +87,36 @@ def change(request: HttpRequest, slug: str) -> HttpResponse:
 @curator_required
 def source(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     found = get_object_or_404(SourceFile, dataset__slug=slug, pk=pk)
-    if request.method != "POST":
-        notes = sorted(found.report, key=lambda note: note.action != "skipped")
-        page = Paginator(notes, NOTES_A_PAGE).get_page(request.GET.get("page"))
-        return render(request, "datasets/source.html", {"dataset": found.dataset, "source": found, "notes": page})
+    if request.method != "POST" or request.POST.get("action") == "columns":
+        return _report(request, found)
     if (verb := SOURCE_VERBS.get(request.POST.get("action", ""))) is None:
         return HttpResponseBadRequest()
     verb(found)
     return redirect("datasets:manage", slug)
 
 
-@curator_required
-@require_safe
-def export(request: HttpRequest, slug: str) -> StreamingHttpResponse:
-    if (catalogue := live_catalogue(get_object_or_404(Dataset, slug=slug))) is None:
+def _report(request: HttpRequest, source: SourceFile) -> HttpResponse:
+    """What was repaired or skipped and, for a table, how its columns were read, with the form that corrects that."""
+    dataset, tables = source.dataset, table_choices.previews_of(source)
+    notes = sorted(source.report, key=lambda note: note.action != "skipped")
+    context = {
+        "dataset": dataset,
+        "source": source,
+        "notes": Paginator(notes, NOTES_A_PAGE).get_page(request.GET.get("page")),
+        "tables": sorted(tables, key=lambda table: table.title),
+        "is_stale": dataset.build_revision < dataset.revision,
+    }
+    if table := next((table for table in tables if request.GET.get("table", table.title) == table.title), None):
+        columns = Paginator(table.columns, COLUMNS_A_PAGE).get_page(request.GET.get("columns"))
+        form = TableForm(request.POST or None, table, columns, Choices.of(table_choices.wishes_of(source), table.title))
+        if form.is_valid():
+            if not table_choices.choose(source, table.title, form.chosen()):
+                messages.info(request, "Nothing was changed.")
+            return redirect("datasets:manage", dataset.slug)
+        context |= {"form": form, "columns": columns}
+    elif request.method == "POST" or "table" in request.GET:
         raise Http404
-    headers = {"Content-Disposition": content_disposition_header(True, f"{slug}.nt") or ""}
-    return StreamingHttpResponse(catalogue.graph.ntriples(), content_type="application/n-triples", headers=headers)
+    return render(request, "datasets/source.html", context)
 
 
 def _new_dataset(title: str) -> Dataset:

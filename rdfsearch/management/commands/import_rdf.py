@@ -11,14 +11,15 @@ from django.db import transaction
 from kxsite.files.originals import files_under
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import run_here
-from rdfsearch import curating
+from rdfsearch import curating, table_choices
 from rdfsearch.forms import validate_base
 from rdfsearch.live import live_catalogue, live_meanings, live_models, live_repertoire
 from rdfsearch.models import Dataset, SourceFile
+from rdfsearch.reading.tables.choices import DATE_ORDERS, DECIMALS, Choices, Kind
 
 
 class Command(BaseCommand):
-    help = "Reads RDF into a dataset, new or existing, and trains it."
+    help = "Reads RDF or spreadsheets into a dataset, new or existing, and trains it."
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -28,13 +29,22 @@ class Command(BaseCommand):
         parser.add_argument("--type", metavar="IRI", help="the class to search for, or * for everything")
         parser.add_argument("--public", action="store_true", help="publish the dataset")
         parser.add_argument("--replace", action="store_true", help="replace earlier files of the same name")
+        tables = parser.add_argument_group("for spreadsheets")
+        tables.add_argument(
+            "--decimal", choices=DECIMALS, default="", help="the decimal mark, where 1.234 is ambiguous"
+        )
+        tables.add_argument("--dates", choices=DATE_ORDERS, default="", help="the order, where 01/02/2024 is ambiguous")
+        tables.add_argument(
+            "--column", action="append", default=[], metavar="HEADING=KIND", help=f"read a column as: {', '.join(Kind)}"
+        )
 
     def handle(self, *args: Any, slug: str, paths: list[Path], base: str, **options: Any) -> None:
         _check(slug, paths, base)
+        choices = Choices(options["decimal"], options["dates"], dict(map(_column_kind, options["column"])))
         title = slug.replace("-", " ").replace("_", " ").capitalize()
         dataset, is_new = Dataset.objects.get_or_create(slug=slug, defaults={"title": title})
         try:
-            intake = self._load(dataset, paths, base, options["type"], options["replace"])
+            intake = self._load(dataset, paths, base, options["type"], options["replace"], choices)
         except (CommandError, KeyboardInterrupt):
             if is_new:
                 curating.delete_dataset(dataset)
@@ -49,7 +59,7 @@ class Command(BaseCommand):
         self._name_model(dataset, failure)
 
     def _load(
-        self, dataset: Dataset, paths: list[Path], base: str, wanted: str | None, replace: bool
+        self, dataset: Dataset, paths: list[Path], base: str, wanted: str | None, replace: bool, choices: Choices
     ) -> curating.Intake:
         try:
             stored = curating.store_files(dataset, _opened(paths))
@@ -57,14 +67,18 @@ class Command(BaseCommand):
             raise CommandError(f"{error.filename}: {error.strerror}") from error
         if not stored:
             raise CommandError(f"There are no files in {', '.join(map(str, paths))}.")
-        previous_class = dataset.wanted_class
+        previous_class, named = dataset.wanted_class, {original.digest for original in stored}
         with transaction.atomic():
             intake = curating.add_sources(dataset, stored, base, replace)
+            given = [source for source in dataset.sources.all() if source.digest in named]
+            if rechosen := [source for source in given if table_choices.choose_for_all(source, choices)]:
+                intake.changed += [source for source in rechosen if source in intake.unchanged]
+                intake.unchanged = [source for source in intake.unchanged if source not in rechosen]
+                curating.revise(dataset, withdrawal=Kind.IGNORED in choices.kinds.values())
             if wanted not in (None, previous_class):
                 Dataset.objects.filter(pk=dataset.pk).update(wanted_class=wanted)
                 curating.revise(dataset)
         failure = _build_if_due(dataset)
-        named = {original.digest for original in stored}
         sources = [source for source in dataset.sources.order_by("name") if source.digest in named]
         self._print_notes(sources)
         if all(source.statement_count == 0 for source in sources):
@@ -76,12 +90,19 @@ class Command(BaseCommand):
             for source in dataset.sources.filter(pk__in=[source.pk for source in intake.added], statement_count=0):
                 curating.delete_source(source)
             raise CommandError(failure)
+        _check_headings(sources, choices)
         return intake
 
     def _print_notes(self, sources: list[SourceFile]) -> None:
         for source in sources:
             for note in source.report:
-                self.stdout.write("".join(c if c.isprintable() else repr(c)[1:-1] for c in str(note)))
+                self._print(str(note))
+            for table in table_choices.previews_of(source):
+                if table.is_read:
+                    self._print(f"{table.title}: {table.rows:,} rows. {table.summary()}")
+
+    def _print(self, text: str) -> None:
+        self.stdout.write("".join(c if c.isprintable() else repr(c)[1:-1] for c in text))
 
     def _summarise(self, dataset: Dataset, intake: curating.Intake) -> None:
         counts = {"new": intake.added, "read again": intake.changed, "already there": intake.unchanged}
@@ -112,6 +133,24 @@ def _check(slug: str, paths: list[Path], base: str) -> None:
         raise CommandError(" ".join(error.messages)) from error
     if missing := [str(path) for path in paths if not path.exists()]:
         raise CommandError(f"No such file or folder: {', '.join(missing)}")
+
+
+def _column_kind(option: str) -> tuple[str, str]:
+    heading, _, kind = option.rpartition("=")
+    if not heading or kind not in list(Kind):
+        raise CommandError(f"--column {option}: write HEADING=KIND, where KIND is one of {', '.join(Kind)}.")
+    return " ".join(heading.split()), kind
+
+
+def _check_headings(sources: list[SourceFile], choices: Choices) -> None:
+    """A mistyped heading must not leave a column that was to be ignored to be published."""
+    found = [
+        column.heading for source in sources for table in table_choices.previews_of(source) for column in table.columns
+    ]
+    if missing := [heading for heading in choices.kinds if heading.casefold() not in map(str.casefold, found)]:
+        raise CommandError(
+            f"--column: no table has a column “{missing[0]}”. They have: {', '.join(dict.fromkeys(found))[:500]}"
+        )
 
 
 def _opened(paths: list[Path]) -> Iterator[tuple[str, IO[bytes]]]:

@@ -1,6 +1,7 @@
 """Numbers as people type them: 1 234,5 or 10-14 mm or about $3."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
@@ -23,6 +24,10 @@ _AMOUNT = re.compile(
 )
 _FRACTION = re.compile(r"(?<![\d/.,])(?:(\d{1,6}) ([1-9]\d?)/(2|4|8|16|32)\b|(\d{0,6}) ?([¼½¾]))")
 _FEET_AND_INCHES = re.compile(r"(\d{1,3}) ?(?:['′]|ft) ?(\d{1,2}) ?(?:[\"″]|in)")
+_ASIDE = re.compile(r" ?\([^()]*\)")  # as in "12 cm (4.7 in)", and a flora's "(8-)10-14(-16)"
+# 3A, 18th, 1990s, 5 pm and 2021-03 are no amounts, though pint knows a unit for each ending.
+_LABEL = re.compile(r"\d(?:[A-KM-UX-Za-fi-kn-rt-z]|st|nd|rd|th| ?[ap]m)$|^\d{3}0s$|^\d{4}-\d\d$")
+_QUALIFIED = re.compile(r"(?i)[<>≤≥(]|up to|\d\+(?!/)")
 _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _MARKS = {".": "point", ",": "comma"}
 
@@ -48,10 +53,16 @@ def amounts_in(cell: str) -> list[Amount]:
         return []
     if _PLAIN.fullmatch(cell):
         return [Amount(cell)]
-    cell = _FRACTION.sub(_decimal_fraction, cell.replace("−", "-").replace("\u2009", " "))
+    cell = unicodedata.normalize("NFKC", _FRACTION.sub(_decimal_fraction, cell)).replace("−", "-")
+    cell = _ASIDE.sub("", cell)
     cell = _FEET_AND_INCHES.sub(lambda found: f"{12 * int(found[1]) + int(found[2])} in", cell)
     parts = [_amounts(part.strip()) for part in re.split(r"[;|\n]|, ", cell) if part.strip()]
     return [amount for part in parts for amount in part] if all(parts) else []
+
+
+def is_qualified(cell: str) -> bool:
+    """Whether a cell says more than its numbers do, as "<5" does."""
+    return _QUALIFIED.search(cell) is not None
 
 
 def decimal_shown(amounts: Iterable[Amount]) -> str:
@@ -72,11 +83,12 @@ def _amounts(text: str) -> list[Amount]:
         return []
     written = found["unit"] or found["money"] or ""
     ends = [(found["low"], found["low_unit"] or written), (found["high"], written)]
-    # 3A and 12b are labels, and 2021-03 is not a range.
-    is_label = re.search(r"\d[A-KM-Za-fi-kn-rt-z]$|^\d{4}-\d\d$", text) is not None
-    if is_label or any(unit and not unit_named(unit) for _, unit in ends):
+    if _LABEL.search(text) or any(unit and not unit_named(unit) for _, unit in ends):
         return []
-    return [Amount(digits, unit and unit_named(unit)) for digits, unit in ends if digits]
+    amounts = [Amount(digits, unit and unit_named(unit)) for digits, unit in ends if digits]
+    low, high = amounts[0], amounts[-1]
+    is_score = low.unit == high.unit and all(low.value(mark) > high.value(mark) >= 0 for mark in _MARKS.values())
+    return [] if is_score else amounts
 
 
 def _decimal_fraction(found: re.Match[str]) -> str:

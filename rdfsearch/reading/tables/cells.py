@@ -1,27 +1,35 @@
 """Cells that say nothing, cells that say yes or no, and cells that hold a list."""
 
+import html
 import re
 from collections import Counter
 from collections.abc import Collection
 
+from kxsite.files.spreadsheets import unguarded
 from kxsite.language.words import STOP_WORDS
 
 _UNKNOWN = re.compile(
     r"\?+|[-–—.…]+|NA|N[aA]N|nan|NULL|null|\\N|#[A-Z/0]+[!?]|#N/A"
     r"|(?i:n/a|n\.[ad]\.?|k\. ?a\.|tb[cd]|unknown|unbekannt|no data|not (known|recorded|available|applicable))"
 )
-_FORMULA_GUARD = re.compile(r"^'(?='*\s*[=+\-@])")
+_TAG = re.compile(r"(?i)</?(?:(p|br|div|li|[uo]l|h[1-6])|[abiu]|em|strong|span|su[bp])(?:\s+\w+=[^<>]*|\s*/)?>")
+_ENTITY = re.compile(r"&#?\w{2,8};")
 _TICKS = frozenset("x × ✓ ✔ ✔️ ☑ ✅ • ●".split())
 _YES = _TICKS | frozenset("yes y true t 1 + ja j wahr oui vrai sí si present".split())
 _NO = frozenset("no n false f 0 - – — ✗ ✘ ❌ ☐ nein falsch non faux absent".split())
-_SURE_SEPARATORS = ";|\n"
+_SURE_SEPARATORS = ";|\n；、"
 _LONGEST_ITEM = 8  # words; more is a clause
 _ONE_THING = re.compile(r"(?i)\b(address|name|title|author|artist|creator|maker|collector|owner|by|locality)\b")
 
 
-def unguarded(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from taking text for a formula."""
-    return _FORMULA_GUARD.sub("", cell) if cell[:1] == "'" else cell
+def plain(cell: str) -> str:
+    """Without the apostrophes that guard against formulas, and without the HTML that shops and catalogues export."""
+    if "'" in cell:
+        cell = unguarded(cell).strip()
+    if "<" in cell or "&" in cell:
+        cell = _TAG.sub(lambda tag: "\n" if tag[1] else "", cell)
+        cell = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\xa0", " "), cell).strip()
+    return cell
 
 
 def known(cells: Counter[str]) -> Counter[str]:
@@ -55,7 +63,7 @@ def items(cell: str, separators: str) -> list[str]:
     """The parts of a list. A separator in brackets, or a comma between digits, parts nothing."""
     if not any(separator in cell for separator in separators):
         return [cell]
-    pattern = rf"(?:\([^()]*\)|&#?\w+;|(?<=\d),(?=\d)|[^{re.escape(separators)}])+"
+    pattern = rf"(?:\([^()]*\)|(?<=\d),(?=\d)|[^{re.escape(separators)}])+"
     parts = [part.strip() for part in re.findall(pattern, cell)]
     if "," in separators:
         parts = [re.sub(r"^(and|or|&) ", "", part) for part in parts]
@@ -65,7 +73,7 @@ def items(cell: str, separators: str) -> list[str]:
 def list_separators(label: str, cells: Collection[str]) -> str:
     """The characters that part a column's cells into several values; none if it has no lists."""
     cells = [cell for cell in cells if "://" not in cell or "; " in cell]
-    if lists := [items(cell, _SURE_SEPARATORS) for cell in cells if re.search("[;|\n]", cell)]:
+    if lists := [items(cell, _SURE_SEPARATORS) for cell in cells if re.search(f"[{_SURE_SEPARATORS}]", cell)]:
         return _SURE_SEPARATORS if 2 * sum(map(_is_prose, lists)) < len(lists) else ""
     return "" if _ONE_THING.search(label) else "".join(mark for mark in ",/" if _parts_lists(mark, cells))
 

@@ -7,10 +7,10 @@ from typing import Any
 
 EVERY_TABLE = "*"
 DECIMALS = {
-    "point": "1.5 is one and a half; 1,500 is fifteen hundred",
-    "comma": "1,5 is one and a half; 1.500 is fifteen hundred",
+    "point": "Decimal point: 1,234.5",
+    "comma": "Decimal comma: 1.234,5",
 }
-DATE_ORDERS = {"dmy": "Day first: 01/02/2024 is 1 February", "mdy": "Month first: 01/02/2024 is 2 January"}
+DATE_ORDERS = {"dmy": "Day first: 31/12/2024", "mdy": "Month first: 12/31/2024"}
 
 # A table's title, or EVERY_TABLE → the fields of Choices that were set.
 Wishes = Mapping[str, Mapping[str, Any]]
@@ -42,6 +42,12 @@ class Choices:
     key: str = ""  # the heading of the column that tells the things apart
     merge: bool = False  # whether rows with one key are one thing
     wanted: bool | None = None  # whether the table is read at all
+
+    def kind_of(self, heading: str) -> Kind | None:
+        return next(
+            (Kind(kind) for name, kind in reversed(dict(self.kinds).items()) if name.casefold() == heading.casefold()),
+            None,
+        )
 
     @classmethod
     def of(cls, wishes: Wishes, title: str) -> "Choices":

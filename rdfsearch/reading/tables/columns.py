@@ -10,21 +10,20 @@ from kxsite.language.words import folded
 from rdfsearch.reading.tables import cells, headings
 from rdfsearch.reading.tables.amounts import Amount, amounts_in
 from rdfsearch.reading.tables.choices import Choices, Kind
-from rdfsearch.reading.tables.dates import Written, date_in
+from rdfsearch.reading.tables.dates import Written, date_in, serial_date
 
 TYPED_SHARE = 0.7  # of a column's cells, for it to be numbers or dates in spite of a few remarks
 NAMING_SHARE = 0.8  # of the rows, that a column must tell apart to name them where no heading says so
 PROSE_WORDS = 10
 
-# Folded headings, the surest first.
+# Headings, folded.
 _NAMES = (
-    "name|(common|vernacular|english|full|display|preferred) ?names?|title|nom|nombre|nome|naam|titel|titre|titulo"
-    "|bezeichnung",
-    "(scientific|latin|botanical|binomial|taxon|species) ?name( .*)?|binomial|taxon",
+    "name|(common|vernacular|english|full|display|preferred) ?names?|title"
+    "|nom|nombre|nome|naam|titel|titre|titulo|bezeichnung"
 )
-_OTHER_NAMES = (
-    f"(other|alternat(iv)?e|alt|local) ?(name|label|title)s?|synonyms?|also (known as|called)|aka|{_NAMES[1]}"
-)
+_SCIENTIFIC_NAMES = "(scientific|latin|botanical|binomial|taxon) ?name( (?!auth|id).*)?|binomial|taxon"
+_OTHER_NAMES = "(other|alternat(iv)?e|alt|local) ?(name|title)s?|synonyms?|also (known as|called)|aka"
+_DATES = "(.* )?(dated?|datum|seen|born|died|birthday|acquired|created|updated|added|found|collected)( .*)?|.* on"
 _LIKELY_NAMES = "(?!file|image|photo|first|last|user).* (name|title)|species|item|product|label|term"
 _DESCRIPTIONS = ("description|beschreibung|descripcion", "(.* )?description|abstract|summary|definition|about")
 _IDENTIFIERS = (
@@ -68,7 +67,7 @@ class Column:
 
     @property
     def is_scientific_name(self) -> bool:
-        return self.is_headed(_NAMES[1])
+        return self.is_headed(_SCIENTIFIC_NAMES)
 
     def is_headed(self, pattern: str) -> bool:
         return re.fullmatch(pattern, folded(self.label)) is not None
@@ -79,11 +78,13 @@ class Column:
 
 def decide(columns: list[Column], choices: Choices) -> None:
     """Give each column its kind."""
-    wanted = {heading.casefold(): Kind(kind) for heading, kind in choices.kinds.items()}
-    free = [column for column in columns if column.heading.casefold() not in wanted]
     for column in columns:
-        column.kind = wanted.get(column.heading.casefold()) or _kind(column)
-    free = [column for column in free if column.kind != Kind.IGNORED]
+        column.kind = choices.kind_of(column.heading) or _kind(column)
+    free = [column for column in columns if column.kind != Kind.IGNORED and not choices.kind_of(column.heading)]
+    if any(column.kind == Kind.IRI for column in columns):  # a program wrote it, and parts values at semicolons
+        for column in free:
+            if column.kind == Kind.SEVERAL_VALUES and not any(";" in cell or "|" in cell for cell in column.known):
+                column.kind = Kind.ONE_VALUE
     taken = {column.kind for column in columns}
     if Kind.NAME not in taken and (name := _name(free, columns)):
         name.kind = Kind.NAME
@@ -109,7 +110,7 @@ def _kind(column: Column) -> Kind:
         return Kind.IRI if column.share(ABSOLUTE_IRI.fullmatch) >= 0.5 else Kind.IDENTIFIER
     if column.share((_ADDRESS if column.is_headed(_PICTURES) else _PICTURE_FILE).fullmatch) >= TYPED_SHARE:
         return Kind.PICTURE
-    if column.is_headed(_OTHER_NAMES):
+    if column.is_headed(_OTHER_NAMES) or column.is_scientific_name:
         return Kind.OTHER_NAME
     if column.is_headed(_IDENTIFIERS) and (column.is_unique or column.is_headed(".* id")):
         return Kind.IDENTIFIER
@@ -117,12 +118,21 @@ def _kind(column: Column) -> Kind:
         return Kind.YES_NO
     if column.share(column.dates.get) >= TYPED_SHARE:
         return Kind.DATE
+    if column.is_headed(_DATES) and not column.is_headed(_COUNTS) and _has_dates(column):
+        return Kind.DATE
     if column.amounts and (column.is_headed(_CODES) or column.share(re.compile(r"0\d+|\d{16,}").fullmatch) > 0.05):
         return Kind.IDENTIFIER
     share = column.share(column.amounts.get)
     if share >= TYPED_SHARE or (share >= 0.4 and headings.measured(column.label).unit):
         return Kind.NUMBER
     return Kind.SEVERAL_VALUES if cells.list_separators(column.label, column.known) else Kind.ONE_VALUE
+
+
+def _has_dates(column: Column) -> bool:
+    """Under a heading that promises dates, some may be bare years or have lost their format."""
+    if not column.dates:
+        return column.share(serial_date) == 1
+    return column.share(lambda cell: cell in column.dates or serial_date(cell) or re.fullmatch(r"\d{4}", cell)) >= 0.5
 
 
 def _is_measure(column: Column) -> bool:
@@ -136,20 +146,26 @@ def _counts_rows(column: Column) -> bool:
 
 
 def _name(free: list[Column], columns: list[Column]) -> Column | None:
-    if headed := _headed(free, _NAMES):
-        return headed
-    if name_parts(columns):
-        return None
-    texts = [c for c in free if c.kind in (Kind.ONE_VALUE, Kind.SEVERAL_VALUES) and not _is_prose(c)]
-    texts = [column for column in texts if not column.share(_ADDRESS.fullmatch)]
+    """None leaves the naming to the parts of a name, to other names or to an identifier."""
+    headed = [column for column in free if column.is_headed(_NAMES)]
+    headed.sort(key=lambda column: (_repeats(column), not column.is_headed("name")))
+    if name_parts(columns):  # beside them, "Title" is Dr or Ms
+        return next((column for column in headed if not column.is_headed("title") or not _repeats(column)), None)
+    if name := next(iter(headed), None) or _headed(free, [_SCIENTIFIC_NAMES]):
+        return name
+    texts = [column for column in free if column.kind in (Kind.ONE_VALUE, Kind.SEVERAL_VALUES)]
+    texts = [column for column in texts if not _is_prose(column) and not column.share(_ADDRESS.fullmatch)]
     naming = [column for column in texts if len(column.known) >= NAMING_SHARE * len(column.cells)]
-    identifiers = [column for column in free if column.kind == Kind.IDENTIFIER and column.is_unique]
-    if headed := _headed(naming, [_LIKELY_NAMES]):
-        return headed
-    if identifiers:  # beside an identifier, a few different colours are no names
-        naming = [column for column in naming if column.share(str.istitle) or column.share(lambda cell: " " in cell)]
-    fallback = _headed(texts, [_LIKELY_NAMES]) or (None if identifiers else next(iter(texts[:1]), None))
-    return naming[0] if naming else fallback if fallback is columns[0] or not identifiers else None
+    if name := _headed(naming, [_LIKELY_NAMES]):
+        return name
+    if any(column.kind == Kind.IDENTIFIER and column.is_unique for column in columns):
+        # Beside an identifier, a few different colours are no names.
+        return next((column for column in naming if column.share(lambda cell: cell[0].isupper()) > 0.5), None)
+    return next(iter(naming), None) or _headed(texts, [_LIKELY_NAMES]) or next(iter(texts), None)
+
+
+def _repeats(column: Column) -> bool:
+    return len(column.known) < NAMING_SHARE * column.known.total()
 
 
 def _description(texts: list[Column]) -> Column | None:
@@ -161,5 +177,5 @@ def _is_prose(column: Column) -> bool:
 
 
 def _headed(columns: list[Column], patterns: Iterable[str]) -> Column | None:
-    found = (column for pattern in patterns for column in columns if column.is_headed(pattern))
-    return min(found, key=lambda column: not column.is_headed("name"), default=None)
+    """The first column under the first of the patterns that heads any."""
+    return next((column for pattern in patterns for column in columns if column.is_headed(pattern)), None)

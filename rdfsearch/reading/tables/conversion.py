@@ -2,12 +2,13 @@
 
 import json
 import re
+from collections import defaultdict
 
 from rdfsearch.reading.notes import Notes
 from rdfsearch.reading.statements import Statements
 from rdfsearch.reading.tables.choices import Choices, Kind
 from rdfsearch.reading.tables.columns import Column
-from rdfsearch.reading.tables.preview import SAMPLE_LENGTH, SAMPLES, ColumnPreview, TablePreview
+from rdfsearch.reading.tables.preview import SAMPLE_VALUES, SAMPLES, ColumnPreview, TablePreview, shorten
 from rdfsearch.reading.tables.subjects import slug, subjects_of
 from rdfsearch.reading.tables.values import ValueReader, Values, text
 
@@ -28,6 +29,7 @@ class Converter:
     def __init__(self, columns: list[Column], lines: list[int], base: str, choices: Choices, notes: Notes) -> None:
         self.columns, self.lines, self.base, self.choices, self.notes = columns, lines, base, choices, notes
         self.subjects = subjects_of(columns, lines, base, choices, notes)
+        self.series = _series(columns)
         self.names = list(map(text, self.subjects.names))
 
     def convert(self, title: str, separator: str, statements: Statements) -> TablePreview:
@@ -69,6 +71,8 @@ class Converter:
 
     def _label(self, column: Column, values: Values) -> str:
         """Two columns of words under one heading are one list; two of numbers are two measurements."""
+        if column in self.series:
+            return self.series[column]
         repeat = re.search(r" #(\d+)$", column.heading) if column.kind in (Kind.NUMBER, Kind.DATE) else None
         label = f"{values.label} {repeat[1]}" if repeat and repeat[0] not in column.written else values.label
         return f"{label} ({values.unit})" if values.unit else label
@@ -83,12 +87,32 @@ class Converter:
         terms = [predicate, _LABEL, text(label)]
         for subject, line, cell in zip(self.subjects.terms, self.lines, column.cells, strict=True):
             if cell in values.misfits:
-                self.notes.repaired(f"“{cell[:60]}” in “{column.heading}” is not {expected}, so it stays text", line)
+                outcome = (
+                    "says more than its number, so it is also kept as text"
+                    if cell in values.terms
+                    else f"is not {expected}, so it stays text"
+                )
+                self.notes.repaired(f"“{shorten(cell)}” in “{column.heading}” {outcome}", line)
                 terms += subject, predicate, text(cell)
         return terms
 
     def _predicate(self, label: str) -> str:
         return f"<{self.base}{COLUMN_PREFIX}{slug(re.sub(r'[(),?]', ' ', label))}>"
+
+
+def _series(columns: list[Column]) -> dict[Column, str]:
+    """The one label of columns such as "Colour 1" and "Colour 2". They share values, and the last has gaps."""
+    groups: dict[str, list[Column]] = defaultdict(list)
+    for column in columns:
+        if column.kind in (Kind.ONE_VALUE, Kind.SEVERAL_VALUES):
+            groups[re.sub(r"(?<=[^\W\d]{3}) ?\d\d?$", "", column.label)].append(column)
+    return {
+        column: label
+        for label, group in groups.items()
+        if len({cell for column in group for cell in column.known}) < sum(len(column.known) for column in group)
+        and group[-1].known.total() < len(group[-1].cells)
+        for column in group
+    }
 
 
 def _previewed(column: Column, values: Values) -> ColumnPreview:
@@ -97,7 +121,7 @@ def _previewed(column: Column, values: Values) -> ColumnPreview:
     longest = max(cells, key=lambda cell: len(values.terms.get(cell, ())), default=None)
     shown = list(dict.fromkeys([longest, *cells[:SAMPLES]]))[:SAMPLES]
     samples = [
-        (cell[:SAMPLE_LENGTH], [_readable(term)[:SAMPLE_LENGTH] for term in values.terms.get(cell, [])[:8]])
+        [shorten(cell), [shorten(_readable(term)) for term in values.terms.get(cell, [])[:SAMPLE_VALUES]]]
         for cell in shown
         if cell
     ]

@@ -1,8 +1,9 @@
 """Dates as people type them."""
 
 import re
+import unicodedata
 from contextlib import suppress
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
 _MONTHS = "january february march april may june july august september october november december".split()
@@ -30,7 +31,7 @@ class Written(NamedTuple):
 
 
 def date_in(cell: str) -> Written | None:
-    if not (found := _DATE.fullmatch(cell)):
+    if not (found := _DATE.fullmatch(unicodedata.normalize("NFKC", cell))):
         return None
     a, b, c = found["a"], found["b"], found["c"]
     if a.isdigit() and len(a) == 4:
@@ -45,6 +46,12 @@ def date_in(cell: str) -> Written | None:
         year, orders = c, [(a, b), ("", "") if found["mark"] == "." and int(b) <= 12 else (b, a)]
     dmy, mdy = (_iso(year, month, day, found) for day, month in orders)
     return Written(dmy, mdy, len(year) == 2) if dmy or mdy else None
+
+
+def serial_date(cell: str) -> str:
+    """A date that lost its format is a count of days. Those of 1927 to 2064 cannot be taken for years."""
+    is_serial = re.fullmatch(r"[1-5]\d{4}(\.\d+)?", cell)
+    return str(date(1899, 12, 30) + timedelta(int(cell[:5]))) if is_serial else ""
 
 
 def order_shown(dates: list[Written]) -> str:

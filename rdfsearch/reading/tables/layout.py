@@ -6,7 +6,7 @@ from collections import Counter
 from kxsite.files.tables import Row, Table
 from rdfsearch.reading.notes import Notes
 from rdfsearch.reading.tables.amounts import amounts_in
-from rdfsearch.reading.tables.cells import known, unguarded
+from rdfsearch.reading.tables.cells import known, plain
 from rdfsearch.reading.tables.columns import Column
 from rdfsearch.reading.tables.headings import unit_named
 
@@ -38,10 +38,10 @@ def columns_of(table: Table, notes: Notes) -> tuple[list[Column], list[int]]:
             for text, unit in zip(header, units, strict=True)
         ]
         rows = rows[1:]
-    rows = _things(rows, notes)
-    header = list(map(unguarded, header))
+    header, rows = _with_sections(header, _things(rows, notes))
+    header = list(map(plain, header))
     columns = [
-        Column(heading, [unguarded(row.cells[at]) for row in rows], header[at])
+        Column(heading, [plain(row.cells[at]) for row in rows], header[at])
         for at, heading in enumerate(_distinct(header))
     ]
     return columns, [row.line for row in rows]
@@ -66,7 +66,7 @@ def _groups_headings(row: Row, table: Table) -> bool:
     filled = [at for at, cell in enumerate(row.cells) if cell]
     is_needed = len(set(table.header)) < len(table.header) or not all(table.header)
     is_close = row.line == table.line - 1 and 0 < filled[-1] < len(table.header)
-    return is_close and (filled[0] > 0 or is_needed or row.cells[0] == table.header[0])
+    return is_close and (is_needed or (len(filled) > 1 and row.cells[0] in ("", table.header[0])))
 
 
 def _holds_subheadings(header: list[str], rows: list[Row]) -> bool:
@@ -116,6 +116,21 @@ def _things(rows: list[Row], notes: Notes) -> list[Row]:
         else:
             kept.append(row)
     return kept
+
+
+def _with_sections(header: list[str], rows: list[Row]) -> tuple[list[str], list[Row]]:
+    """Rows such as "BEETLES" and "Moths:" say what the rows under them are, and become a column."""
+    lone = {row.line: row.cells[0] for row in rows if not any(row.cells[1:])}
+    titles = {line: text for line, text in lone.items() if text.isupper() or text.endswith(":")}
+    if len(header) < 3 or len(titles) < 2 or rows[0].line not in titles or rows[1].cells[0].isupper():
+        return header, rows
+    kept, section = [], ""
+    for row in rows:
+        if row.line in titles:
+            section = titles[row.line].rstrip(": ").capitalize()
+        else:
+            kept.append(Row(row.line, [*row.cells, section]))
+    return [*header, "Section"], kept
 
 
 def _first(row: Row) -> str:

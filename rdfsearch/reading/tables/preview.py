@@ -4,7 +4,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 SAMPLES = 3
-SAMPLE_LENGTH = 80
+SAMPLE_VALUES = 8
+SAMPLE_LENGTH = 60
+
+
+def shorten(text: str) -> str:
+    return text if len(text) <= SAMPLE_LENGTH else f"{text[: SAMPLE_LENGTH - 1]}…"
 
 
 @dataclass
@@ -14,7 +19,7 @@ class ColumnPreview:
     unit: str
     filled: int  # rows that have a value
     misfits: int  # rows whose cell is not of the column's kind
-    samples: list[tuple[str, list[str]]]  # cells, each with the values that it gave
+    samples: list[list[Any]]  # pairs of a cell and the values that it gave
 
 
 @dataclass
@@ -25,6 +30,13 @@ class TablePreview:
     key: str = ""
     doubts: dict[str, str] = field(default_factory=dict)  # the choice that is needed → a cell that shows why
     columns: list[ColumnPreview] = field(default_factory=list)
+
+    def summary(self) -> str:
+        """Such as "name: Beetle; number: Length, Mass"."""
+        kinds: dict[str, list[str]] = {}
+        for column in self.columns:
+            kinds.setdefault(column.kind, []).append(column.heading)
+        return "; ".join(f"{kind}: {', '.join(headings)}" for kind, headings in kinds.items())
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "TablePreview":

@@ -9,10 +9,10 @@ from pyoxigraph import Literal, NamedNode
 
 from rdfsearch.reading import iris
 from rdfsearch.reading.tables import cells, headings
-from rdfsearch.reading.tables.amounts import Amount, converted, decimal_shown
+from rdfsearch.reading.tables.amounts import Amount, converted, decimal_shown, is_qualified
 from rdfsearch.reading.tables.choices import Choices, Kind
 from rdfsearch.reading.tables.columns import Column
-from rdfsearch.reading.tables.dates import order_shown
+from rdfsearch.reading.tables.dates import order_shown, serial_date
 
 _XSD = "http://www.w3.org/2001/XMLSchema#"
 _NOT_RECORDED = (-999, -9999)
@@ -35,7 +35,7 @@ class Values:
     label: str
     terms: dict[str, list[str]]  # by cell
     unit: str = ""
-    misfits: set[str] = field(default_factory=set)  # cells that are not of the column's kind
+    misfits: set[str] = field(default_factory=set)  # cells that say something else, or more, than their terms
     doubt: Doubt | None = None
 
 
@@ -86,9 +86,9 @@ class ValueReader:
         values = Values(label, {}, unit, set(column.known) - set(column.amounts), doubt)
         for cell, found in column.amounts.items():
             numbers = [converted(amount.value(decimal), amount.unit, unit) for amount in found]
-            if None in numbers:
+            if None in numbers or is_qualified(cell):
                 values.misfits.add(cell)
-            elif decimal or not any(amount.is_ambiguous for amount in found):
+            if None not in numbers and (decimal or not any(amount.is_ambiguous for amount in found)):
                 values.terms[cell] = [
                     _number(n) for n in numbers if n is not None and not (is_unsigned and n < 0 and n in _NOT_RECORDED)
                 ]
@@ -117,7 +117,10 @@ class ValueReader:
         values = Values(column.label, {})
         for cell in column.known:
             date = column.dates.get(cell)
-            if date is None:
+            if date is None and (iso := serial_date(cell)):
+                values.terms[cell] = [_typed(iso, "date")]
+                values.doubt = values.doubt or Doubt("", cell, f"was read as a spreadsheet's number for {iso}", True)
+            elif date is None:
                 if re.fullmatch(r"\d{4}", cell):
                     values.terms[cell] = [_typed(cell, "gYear")]
                 else:
@@ -150,8 +153,10 @@ def node(iri: str) -> str | None:
 
 
 def _links(cell: str) -> list[str]:
-    addresses = re.split(r"[;,|\s]+(?=https?://)", cell)
-    return [link for address in addresses if re.match("(?i)https?://", address) and (link := node(address))]
+    addresses = re.split(r"[;,|\s](?=https?://)", cell)
+    return [
+        link for address in addresses if re.match("(?i)https?://", address) and (link := node(address.rstrip(";,| ")))
+    ]
 
 
 def _all_amounts(column: Column) -> list[Amount]:

@@ -36,3 +36,14 @@ def test_what_is_not_used_is_reported():
 def test_a_sheet_without_the_header_is_refused(text):
     with pytest.raises(TableError, match="its header must have “file”"):
         read_sheet("s.csv", text.encode())
+
+
+def test_the_guards_of_an_exported_sheet_are_removed():
+    [row] = read_sheet("s.csv", b"file,description,tags\n'-1.jpg,'=big cat,'tis; '+1\n").rows
+    assert (row.file, row.annotation.description, row.annotation.tags) == ("-1.jpg", "=big cat", ["'tis", "+1"])
+
+
+def test_a_sheet_without_rows_says_so():
+    assert [note.message for note in read_sheet("s.csv", b"file,tags\n").notes] == [
+        "it has a header but no rows under it"
+    ]
