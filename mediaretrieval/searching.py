@@ -31,6 +31,7 @@ class Result:
     score: float
     reasons: list[str]
     snippet: Snippet | None  # of a page
+    fit: float = 0.0  # the share of the query that it answers
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,8 @@ def search(
         encoders=encoders.downloaded() if settings.PRETRAINED else None,
     )
     items = browsing.shown(library).select_related("cluster").in_bulk([hit.id for hit in found.hits])
-    results = [Result(items[hit.id], hit.score, hit.reasons, hit.snippet) for hit in found.hits if hit.id in items]
+    hits = [hit for hit in found.hits if hit.id in items]
+    results = [Result(items[hit.id], hit.score, hit.reasons, hit.snippet, hit.fit) for hit in hits]
     return Found(results, has_more=found.total > limit)
 
 

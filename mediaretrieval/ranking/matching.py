@@ -35,6 +35,9 @@ WIDEST_GAP = 0.1  # below the picture that best fits a description
 DESCRIPTION_HANDICAP = 0.015  # one wrong detail costs the right picture much, and chance seldom fits them all
 BROAD_WORD_HANDICAP = 0.02  # nobody captions a cat "an animal", so the model scores broad words low throughout
 
+# How much of a query an item answers on a model's word alone, where one that has all of its terms answers 1.
+PICTURED_FIT, MEANT_FIT, LOOSE_FIT = 0.9, 0.6, 0.4
+
 
 @dataclass
 class Match:
@@ -42,11 +45,25 @@ class Match:
     signals: list[Signal] = field(default_factory=list)
     grounds: list[tuple[str, np.ndarray]] = field(default_factory=list)  # a reason, and the items that it holds for
     mentions: list[Mention] = field(default_factory=list)
+    fits: list[np.ndarray] = field(default_factory=list)  # of each item, on grounds other than its terms
 
     def __add__(self, other: "Match") -> "Match":
         return Match(
-            self.size, self.signals + other.signals, self.grounds + other.grounds, self.mentions + other.mentions
+            self.size,
+            self.signals + other.signals,
+            self.grounds + other.grounds,
+            self.mentions + other.mentions,
+            self.fits + other.fits,
         )
+
+    def accept(self, reason: str, items: np.ndarray, fit: float | np.ndarray) -> None:
+        self.grounds.append((reason, items))
+        self.fits.append(items * fit)
+
+    def fit(self, row: int) -> float:
+        """The share of the query that a found item answers. Unlike a score, it compares across libraries."""
+        met = [mention.strength[row] for mention in self.mentions]
+        return float(max([np.mean(met) if met else 1, *(fits[row] for fits in self.fits)]))
 
     @property
     def is_specific(self) -> bool:
@@ -87,7 +104,7 @@ def by_words(index: Index, text: str, encoders: TextEncoders) -> Match:
     if index.sentences is not None and encoders.sentences and index.has_sentence.any():
         cosines = index.sentences @ encoders.sentences.texts([text])[0]
         match.signals.append(Signal(cosines, index.has_sentence, *SENTENCE))
-        match.grounds.append(("Its words are close in meaning", cosines >= SENTENCE_FLOOR))
+        match.accept("Its words are close in meaning", cosines >= SENTENCE_FLOOR, MEANT_FIT)
     if index.gallery and encoders.pictures:
         match += (_depicted if match.is_specific else _showing)(index.gallery, text, encoders.pictures)
     return match
@@ -98,20 +115,20 @@ def _showing(gallery: Gallery, topic: str, encoder: TextEncoder) -> Match:
     cosines = gallery.showing(topic, encoder) + BROAD_WORD_HANDICAP * all(map(english.is_broad, terms(english, topic)))
     likeness, fitting = gallery.with_kindred(cosines)
     signals = [Signal(cosines, gallery.known, *PICTURE), Signal(likeness, gallery.known, *KINDRED)]
-    return Match(len(cosines), signals, _pictured(cosines, fitting))
+    return _pictured(signals, cosines, fitting)
 
 
 def _depicted(gallery: Gallery, description: str, encoder: TextEncoder) -> Match:
     cosines = gallery.vectors @ encoder.texts([description])[0] + DESCRIPTION_HANDICAP
     fitting = gallery.known & (cosines >= max(gallery.floor(cosines), cosines.max() - WIDEST_GAP))
-    return Match(len(cosines), [Signal(cosines, gallery.known, *PICTURE)], _pictured(cosines, fitting))
+    return _pictured([Signal(cosines, gallery.known, *PICTURE)], cosines, fitting)
 
 
-def _pictured(cosines: np.ndarray, fitting: np.ndarray) -> list[tuple[str, np.ndarray]]:
-    return [
-        ("The picture fits your words", fitting & (cosines >= PLAIN)),
-        ("The picture loosely fits your words", fitting & (cosines < PLAIN)),
-    ]
+def _pictured(signals: list[Signal], cosines: np.ndarray, fitting: np.ndarray) -> Match:
+    match = Match(len(cosines), signals)
+    match.accept("The picture fits your words", fitting & (cosines >= PLAIN), PICTURED_FIT)
+    match.accept("The picture loosely fits your words", fitting & (cosines < PLAIN), LOOSE_FIT)
+    return match
 
 
 def is_intelligible(text: str, encoders: TextEncoders) -> bool:

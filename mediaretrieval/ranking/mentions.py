@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -27,7 +28,7 @@ class Mention:
         by_term = index.hierarchy.kinds_of(wordnet.load(), term)
         return cls(term, by_term, index.terms.best_of(by_term), spelling(index.keywords, term))
 
-    @property
+    @cached_property
     def strength(self) -> np.ndarray:
         return np.maximum(self.by_item, self.spelt)
 

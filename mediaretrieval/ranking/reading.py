@@ -11,7 +11,7 @@ from kxsite.language.fusion import Signal
 from kxsite.language.syntax import Query
 from kxsite.language.words import content_words, folded
 from mediaretrieval.ranking.index import Index
-from mediaretrieval.ranking.matching import Match, is_intelligible
+from mediaretrieval.ranking.matching import LOOSE_FIT, MEANT_FIT, SENTENCE_FLOOR, Match, is_intelligible
 from mediaretrieval.ranking.mentions import Mention, mentions
 from mediaretrieval.ranking.snippets import Snippet, snippet
 
@@ -57,7 +57,8 @@ class Reading:
         if index.sentences is not None and self.cosines.any():
             encoded, cosines = pages & index.has_sentence, index.passages.best_of(self.cosines)
             match.signals.append(Signal(cosines, encoded, *PASSAGE_MEANING))
-            match.grounds.append(("A passage is close in meaning", cosines >= MEANING_FLOOR))
+            fit = np.where(cosines >= SENTENCE_FLOOR, MEANT_FIT, LOOSE_FIT)
+            match.accept("A passage is close in meaning", cosines >= MEANING_FLOOR, fit)
             match.signals.append(Signal(_like_the_best(index.sentences, match, encoded), encoded, *KINDRED))
         return match
 

@@ -31,6 +31,7 @@ class Hit:
     cluster: int | None
     reasons: list[str]
     snippet: Snippet | None = None  # of a page
+    fit: float = 0.0  # the share of the query that it answers
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,8 @@ class _Side:
     def hit(self, index: Index, row: int, score: float, cluster: int) -> Hit:
         home = None if cluster == NO_CLUSTER else int(cluster)
         snippet = self.reading.quote(row) if self.reading else None
-        return Hit(int(index.ids[row]), float(score), home, reasons(index, self.match, row), snippet)
+        why = reasons(index, self.match, row)
+        return Hit(int(index.ids[row]), float(score), home, why, snippet, self.match.fit(row))
 
 
 def search(
