@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.core.paginator import Page
@@ -51,7 +51,9 @@ class TableForm(forms.Form):
         self.shown = dict(enumerate(columns, columns.start_index()))
         headings = dict.fromkeys(filter(None, [*(column.heading for column in table.columns), choices.key]))
         automatic = "Automatic" if choices.key else f"Automatic: {table.key or 'their names'}"
-        self.fields["key"].choices = [("", automatic), *zip(headings, headings, strict=True)]  # type: ignore[attr-defined]
+        self._offer("key", [("", automatic), *zip(headings, headings, strict=True)])
+        for name in table.doubts:
+            self._offer(name, [("", "Choose…"), *(DECIMALS if name == "decimal" else DATE_ORDERS).items()])
         for number, column in self.shown.items():
             chosen = choices.kind_of(column.heading)
             automatic = "Automatic" if chosen else f"{KIND_NAMES[Kind(column.kind)]} (automatic)"
@@ -93,6 +95,9 @@ class TableForm(forms.Form):
             units=self._by_heading("unit", dict(self.choices.units)),
             wanted=None if is_left_alone else given["wanted"],
         )
+
+    def _offer(self, name: str, options: list[tuple[str, str]]) -> None:
+        cast(forms.ChoiceField, self.fields[name]).choices = options
 
     def _by_heading(self, field: str, before: dict[str, str]) -> dict[str, str]:
         given = {column.heading: self.cleaned_data[f"{field}_{number}"] for number, column in self.shown.items()}

@@ -13,6 +13,7 @@ from statistics import median_low
 from bs4 import UnicodeDammit
 
 from kxsite.files.report import Note
+from kxsite.files.spreadsheets import Verbatim
 from kxsite.files.workbooks import WorkbookError, sheets
 
 MAX_BYTES = 256 * 2**20
@@ -157,12 +158,14 @@ def _records(text: str, separator: str, strict: bool) -> Iterator[tuple[int, lis
 
 def _filled(records: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:
     for line, cells in records:
-        clean = [(cell if cell.isascii() and cell.isprintable() else _plain(cell)).strip() for cell in cells]
+        clean = [cell if isinstance(cell, Verbatim) else _plain(cell).strip() for cell in cells]
         if any(clean):
             yield Row(line, clean)
 
 
 def _plain(cell: str) -> str:
+    if cell.isascii() and cell.isprintable():
+        return cell
     return unicodedata.normalize("NFC", _COLOUR_CODE.sub("", cell).translate(_PLAIN_SPACES))
 
 

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from datetime import datetime, time
 from typing import Any
 
+from kxsite.files.spreadsheets import Verbatim
+
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell\s+ref="([A-Z]+\d+:[A-Z]+\d+)"')
 # A formula with no result. Spreadsheet programs always store one; scripts that write XLSX often do not.
 _UNCALCULATED = re.compile(rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f\b[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
@@ -20,7 +22,7 @@ class WorkbookError(Exception):
 
 
 def sheets(data: bytes, max_bytes: int, max_cells: int) -> list[Sheet]:
-    """Each sheet's title and numbered rows."""
+    """Each sheet's title and numbered rows. A fraction that was stored as a number, not as text, is `Verbatim`."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             _check(archive, max_bytes)
@@ -93,11 +95,11 @@ def _text(value: object, number_format: str | None) -> str:
         case bool():
             return str(value).upper()
         case int() | float() if number_format and re.search(r"[0#] ?%", number_format):
-            return f"{value * 100:.13g}%"
+            return Verbatim(f"{value * 100:.13g}%")
         case int() if number_format and not number_format.strip("0"):
             return str(value).zfill(len(number_format))  # an identifier such as 0042
         case float():
-            return f"{value:.15g}"  # as many digits as a spreadsheet shows
+            return Verbatim(f"{value:.15g}")  # as many digits as a spreadsheet shows
         case datetime():
             return value.date().isoformat() if value.time() == time() else value.isoformat()
     return str(value)

@@ -10,6 +10,7 @@ from rdfsearch.graph.hierarchy import ancestors
 from rdfsearch.graph.labels import NONE, Labels
 from rdfsearch.graph.tensor import Graph
 from rdfsearch.graph.terms import iri_of, local_name, node_term
+from rdfsearch.reading import DEFAULT_BASE
 from rdfsearch.reading.tables.conversion import COLUMN_PREFIX
 
 EVERYTHING = "*"
@@ -79,8 +80,17 @@ def _members(graph: Graph) -> tuple[Rows, Rows]:
 
 def _table_rows(graph: Graph) -> np.ndarray:
     """They have no class, but whoever adds a table to a dataset wants its rows found."""
-    columns = [term for term in graph.used_predicates.values() if local_name(term).startswith(COLUMN_PREFIX)]
-    return distinct(graph.subjects[graph.using(columns)])
+    return distinct(graph.subjects[_is_column(graph)[graph.predicates]])
+
+
+def _is_column(graph: Graph) -> np.ndarray:
+    """Which terms are the columns of tables. One keeps its label when a curator has removed all of its values."""
+    used = (term for term in graph.used_predicates.values() if local_name(term).startswith(COLUMN_PREFIX))
+    is_column = graph.mask([])
+    for base in {f"<{DEFAULT_BASE}", *(term.removesuffix(f"{local_name(term)}>") for term in used)}:
+        found = graph.terms.starting(base + COLUMN_PREFIX)
+        is_column[found.start : found.stop] = True
+    return is_column
 
 
 def _richest(members: Rows, richness: np.ndarray) -> list[int]:
@@ -147,4 +157,4 @@ def _is_schema(graph: Graph) -> np.ndarray:
     is_defined = graph.mask(graph.subjects[typed & graph.mask(meta)[graph.objects]])
     others = distinct(graph.subjects[typed & ~is_defined[graph.subjects]])
     is_ontology = len(others) <= CREDITS and is_defined[graph.subjects].mean() >= ONTOLOGY_SHARE
-    return (is_defined & (not is_ontology)) | graph.mask(list(graph.used_predicates))
+    return (is_defined & (not is_ontology)) | graph.mask(list(graph.used_predicates)) | _is_column(graph)

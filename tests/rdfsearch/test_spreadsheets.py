@@ -57,8 +57,17 @@ def test_two_tables_join_and_every_column_is_a_facet():
     assert [facet.unit for facet in catalogue.features.facets if facet.scale] == ["s"]
 
 
+def test_a_table_of_identifiers_does_not_rename_the_things_of_another():
+    assert names(catalogue_of(a_csv=b"ID,Name\nA-1,Wren\n", b_csv=b"ID,Eggs\nA-1,6\nA-2,3\n")) == {"Wren", "A-2"}
+
+
 def test_rows_are_searched_beside_the_class_that_stands_out(birds):
     assert names(catalogue_of(a_ttl=turtle(BIRDS), b_csv=b"Name,Call\nDodo,coo\n")) == names(birds) | {"Dodo"}
+
+
+def test_a_column_without_values_is_no_entity():
+    left = f'<{DEFAULT_BASE}column-call> <http://www.w3.org/2000/01/rdf-schema#label> "Call" .'.encode()
+    assert names(catalogue_of(a_nt=left, b_csv=b"Name,Mass\nDodo,-999\n")) == {"Dodo"}
 
 
 def test_the_page_shows_the_columns_and_asks_what_is_ambiguous(curator, outsider, page):

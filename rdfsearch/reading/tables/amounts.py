@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
+from kxsite.files.spreadsheets import Verbatim
 from kxsite.language import units
 from rdfsearch.reading.tables.headings import CURRENCY, unit_named
 
@@ -35,10 +36,11 @@ _MARKS = {".": "point", ",": "comma"}
 class Amount(NamedTuple):
     digits: str  # as they were written
     unit: str = ""
+    is_stored: bool = False  # as a number, by a workbook: it has a point, whatever mark its author types
 
     @property
     def is_ambiguous(self) -> bool:
-        return _AMBIGUOUS.fullmatch(self.digits) is not None
+        return not self.is_stored and _AMBIGUOUS.fullmatch(self.digits) is not None
 
     def value(self, decimal: str) -> Decimal:
         """`decimal` matters only if the amount is ambiguous."""
@@ -51,6 +53,8 @@ def amounts_in(cell: str) -> list[Amount]:
     """A cell's numbers, with both ends of a range; none if it holds anything else."""
     if len(cell) > _LONGEST:
         return []
+    if isinstance(cell, Verbatim):
+        return [amount._replace(is_stored=True) for amount in amounts_in(str(cell))]
     if _PLAIN.fullmatch(cell):
         return [Amount(cell)]
     cell = unicodedata.normalize("NFKC", _FRACTION.sub(_decimal_fraction, cell)).replace("−", "-")
@@ -67,7 +71,9 @@ def is_qualified(cell: str) -> bool:
 
 def decimal_shown(amounts: Iterable[Amount]) -> str:
     """The decimal mark that some of the amounts can only have been written with, if they agree."""
-    shown = {_decimal_shown(amount.digits) for amount in amounts if not amount.is_ambiguous} - {""}
+    shown = {_decimal_shown(amount.digits) for amount in amounts if not (amount.is_ambiguous or amount.is_stored)} - {
+        ""
+    }
     return shown.pop() if len(shown) == 1 else ""
 
 

@@ -98,6 +98,8 @@ def _parts_lists(mark: str, cells: Collection[str]) -> bool:
     if mark == "," and all(cell.islower() for cell in cells if mark in cell):
         return True
     alone = {parts[0] for parts in split if len(parts) == 1}
+    if mark == "/":
+        return 2 * sum(not alone.isdisjoint(parts) for parts in lists) > len(lists)
     moving = alone | ({parts[0] for parts in lists} & {part for parts in lists for part in parts[1:]})
     uses = Counter(part for parts in lists for part in parts)
     return 2 * sum(parts[0] in moving or (len(parts) > 2 and uses[parts[0]] > 1) for parts in lists) >= len(lists)

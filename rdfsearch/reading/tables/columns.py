@@ -24,11 +24,12 @@ _NAMES = (
 _SCIENTIFIC_NAMES = "(scientific|latin|botanical|binomial|taxon) ?name( (?!auth|id).*)?|binomial|taxon"
 _OTHER_NAMES = "(other|alternat(iv)?e|alt|local) ?(name|title)s?|synonyms?|also (known as|called)|aka"
 _DATES = "(.* )?(dated?|datum|seen|born|died|birthday|acquired|created|updated|added|found|collected)( .*)?|.* on"
-_LIKELY_NAMES = "(?!file|image|photo|first|last|user).* (name|title)|species|item|product|label|term"
+_LIKELY_NAMES = "(?!file|image|photo|first|last|user).* (name|title)|species|item|product|term"
 _DESCRIPTIONS = ("description|beschreibung|descripcion", "(.* )?description|abstract|summary|definition|about")
 _IDENTIFIERS = (
     "(.* )?(id|identifier|uuid|guid|isbn|issn|doi|sku|ean|barcode)|code|ref|reference|no|nr|number"
-    "|(catalog(ue)?|cat|accession|inventory|inv|object|specimen|item|part|serial|record|product|ref) (no|nr|number|code)"
+    "|(catalog(ue)?|cat|accession|inventory|inv|object|specimen|item|part|serial|record|product|ref)"
+    " (no|nr|number|code)"
 )
 _CODES = "(.* )?(code|zip|postcode|phone|telephone|tel|fax)( number)?"
 _PICTURES = "(.* )?(image|picture|photo|photograph|thumbnail|img|depiction|bild|foto)s?( .*)?"
@@ -61,9 +62,14 @@ class Column:
     def dates(self) -> dict[str, Written]:
         return {cell: found for cell in self.known if (found := date_in(cell))}
 
+    @cached_property
+    def said(self) -> list[str]:
+        """The cells, with those that say nothing empty."""
+        return [cell if cell in self.known else "" for cell in self.cells]
+
     @property
-    def is_unique(self) -> bool:
-        return len(self.known) == self.known.total()
+    def repeats(self) -> bool:
+        return len(self.known) < NAMING_SHARE * self.known.total()
 
     @property
     def is_scientific_name(self) -> bool:
@@ -112,7 +118,7 @@ def _kind(column: Column) -> Kind:
         return Kind.PICTURE
     if column.is_headed(_OTHER_NAMES) or column.is_scientific_name:
         return Kind.OTHER_NAME
-    if column.is_headed(_IDENTIFIERS) and (column.is_unique or column.is_headed(".* id")):
+    if column.is_headed(_IDENTIFIERS) and (not column.repeats or column.is_headed(".* id")):
         return Kind.IDENTIFIER
     if cells.is_yes_no(column.known) and not (column.amounts and _is_measure(column)):
         return Kind.YES_NO
@@ -142,15 +148,15 @@ def _is_measure(column: Column) -> bool:
 def _counts_rows(column: Column) -> bool:
     """R and pandas write the rows' numbers under no heading."""
     is_bare = re.fullmatch(r"(?i)|#|unnamed: 0|index|row", column.written) is not None
-    return is_bare and column.is_unique and all(map(str.isdigit, column.known))
+    return is_bare and not column.repeats and all(map(str.isdigit, column.known))
 
 
 def _name(free: list[Column], columns: list[Column]) -> Column | None:
     """None leaves the naming to the parts of a name, to other names or to an identifier."""
     headed = [column for column in free if column.is_headed(_NAMES)]
-    headed.sort(key=lambda column: (_repeats(column), not column.is_headed("name")))
+    headed.sort(key=lambda column: (column.repeats, not column.is_headed("name")))
     if name_parts(columns):  # beside them, "Title" is Dr or Ms
-        return next((column for column in headed if not column.is_headed("title") or not _repeats(column)), None)
+        return next((column for column in headed if not column.is_headed("title") or not column.repeats), None)
     if name := next(iter(headed), None) or _headed(free, [_SCIENTIFIC_NAMES]):
         return name
     texts = [column for column in free if column.kind in (Kind.ONE_VALUE, Kind.SEVERAL_VALUES)]
@@ -158,14 +164,10 @@ def _name(free: list[Column], columns: list[Column]) -> Column | None:
     naming = [column for column in texts if len(column.known) >= NAMING_SHARE * len(column.cells)]
     if name := _headed(naming, [_LIKELY_NAMES]):
         return name
-    if any(column.kind == Kind.IDENTIFIER and column.is_unique for column in columns):
+    if any(column.kind == Kind.IDENTIFIER and not column.repeats for column in columns):
         # Beside an identifier, a few different colours are no names.
         return next((column for column in naming if column.share(lambda cell: cell[0].isupper()) > 0.5), None)
     return next(iter(naming), None) or _headed(texts, [_LIKELY_NAMES]) or next(iter(texts), None)
-
-
-def _repeats(column: Column) -> bool:
-    return len(column.known) < NAMING_SHARE * column.known.total()
 
 
 def _description(texts: list[Column]) -> Column | None:

@@ -8,17 +8,19 @@ from rdfsearch.reading.notes import Notes
 from rdfsearch.reading.statements import Statements
 from rdfsearch.reading.tables.choices import Choices, Kind
 from rdfsearch.reading.tables.columns import Column
+from rdfsearch.reading.tables.measures import MeasureReader
 from rdfsearch.reading.tables.preview import SAMPLE_VALUES, SAMPLES, ColumnPreview, TablePreview, shorten
 from rdfsearch.reading.tables.subjects import slug, subjects_of
-from rdfsearch.reading.tables.values import ValueReader, Values, text
+from rdfsearch.reading.tables.values import Values, text, values_of
 
 # The prefix keeps a column called "Label", "Page" or "Unit" from meaning what that word does in RDF vocabularies.
 COLUMN_PREFIX = "column-"
 _LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
+_OTHER_NAME = "<http://www.w3.org/2004/02/skos/core#altLabel>"
 _SCIENTIFIC_NAME = "<http://rs.tdwg.org/dwc/terms/scientificName>"
 _STANDARD = {
-    Kind.NAME: "<http://www.w3.org/2004/02/skos/core#altLabel>",  # what a second column of names adds
-    Kind.OTHER_NAME: "<http://www.w3.org/2004/02/skos/core#altLabel>",
+    Kind.NAME: _OTHER_NAME,  # what a second column of names adds
+    Kind.OTHER_NAME: _OTHER_NAME,
     Kind.DESCRIPTION: "<http://purl.org/dc/terms/description>",
     Kind.PICTURE: "<http://xmlns.com/foaf/0.1/depiction>",
 }
@@ -34,11 +36,11 @@ class Converter:
 
     def convert(self, title: str, separator: str, statements: Statements) -> TablePreview:
         preview = TablePreview(title, len(self.lines), key=self.subjects.key)
-        named = zip(self.subjects.terms, self.names, strict=True)
-        statements.add_spelled([term for subject, name in named if name != '""' for term in (subject, _LABEL, name)])
-        reader = ValueReader(self.columns, separator, self.choices)
+        statements.add_spelled(self._labels())
+        measures = MeasureReader(self.columns, separator, self.choices)
+        readers = {Kind.NUMBER: measures.numbers, Kind.DATE: measures.dates}
         for column in self.columns:
-            values = reader.read(column)
+            values = readers.get(column.kind, values_of)(column)
             statements.add_spelled(self._statements(column, values) + self._misfits(column, values))
             preview.columns.append(_previewed(column, values))
             if doubt := values.doubt:
@@ -50,8 +52,18 @@ class Converter:
                     preview.doubts.setdefault(doubt.choice, doubt.cell)
         return preview
 
+    def _labels(self) -> list[str]:
+        """An identifier names a thing only until another table does."""
+        terms: list[str] = []
+        for subject, name, identifier in zip(self.subjects.terms, self.names, self.subjects.identifiers, strict=True):
+            if name != '""':
+                terms += subject, _LABEL, name
+            elif identifier:
+                terms += subject, _OTHER_NAME, text(identifier)
+        return terms
+
     def _statements(self, column: Column, values: Values) -> list[str]:
-        if column.kind == Kind.IRI or not values.terms:
+        if column.kind == Kind.IRI or not any(values.terms.values()):
             return []
         terms: list[str] = []
         is_name = column.kind in (Kind.NAME, Kind.OTHER_NAME)

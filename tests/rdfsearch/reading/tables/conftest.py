@@ -22,7 +22,9 @@ class Sheet:
                 said = self.things[subject[1:-1].removeprefix("b:/row/")]
                 values = said.setdefault(labels.get(predicate) or local_name(predicate), [])
                 values.append(text_of(value) if is_literal(value) else value)
-        self.names = sorted(name for said in self.things.values() for name in said["label"])
+        self.names = sorted(
+            name for said in self.things.values() for name in said.get("label") or said.get("altLabel", [])
+        )
         self.kinds = {column.heading: column.kind for table in self.document.tables for column in table.columns}
         self.notes = [(note.action, note.line) for note in self.document.notes]
         self.report = "\n".join(map(str, self.document.notes))

@@ -146,6 +146,12 @@ def test_a_record_number_is_the_key_but_a_row_count_is_not(sheet):
     assert set(sheet(counted, key="No.").things) == {"1", "2"}
 
 
+def test_careless_new_rows_leave_the_other_iris_alone(sheet):
+    text = "ID,Name\n" + "".join(f"B-{number},Beetle {number}\n" for number in range(5))
+    after = sheet(text + ",Weevil\nB-4,Chafer\n").things
+    assert set(after) == {"b-0", "b-1", "b-2", "b-3", "b-4/beetle-4", "b-4/chafer", "weevil"}
+
+
 def test_an_export_comes_back_as_the_same_things(sheet):
     rows = [
         ["Name", "Length (mm)", "Marks", "Form", "IRI"],
@@ -184,6 +190,12 @@ def test_worksheets_about_the_same_things_are_read_and_others_named(sheet):
     assert "red" in sheet(data, name="t.xlsx", wanted=True).names
 
 
+def test_a_decimal_comma_in_a_workbook_s_text_leaves_its_stored_numbers_alone(sheet):
+    data = workbook(Sheet=[["Name", "Mass"], ["A", 1.234], ["B", "2.500"], ["C", "2,5"]])
+    for choices in ({}, {"decimal": "comma"}):
+        assert [said["Mass"] for said in sheet(data, **choices).things.values()] == [["1.234"], ["2500"], ["2.5"]]
+
+
 def test_a_percentage_is_read_as_the_workbook_shows_it(sheet):
     book = openpyxl.load_workbook(io.BytesIO(workbook(Sheet=[["Name", "Fat"], ["Brie", 0.28]])))
     book.active["B2"].number_format = "0.0%"
@@ -192,20 +204,20 @@ def test_a_percentage_is_read_as_the_workbook_shows_it(sheet):
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "format_name"),
+    ("name", "text", "is_table"),
     [
-        ("beetles.txt", BEETLES, "Table"),
-        ("beetles", BEETLES, "Table"),
-        ("beetles.csv", "Note: draft\n" + BEETLES, "Table"),
-        ("beetles.ttl", BEETLES, ""),
-        ("README.txt", "Beetles, moths and more\n\nFree to use, copy, and share.\nAsk us.\n", ""),
-        ("gone.csv", "<!doctype html><title>404</title>\n<p>Not found, sorry</p>", ""),
-        ("turtle.csv", "@prefix : <e:> .\n:a :b :c, :d .\n", "Turtle"),
-        ("broken", ":a :b :c, :d ;\n:e :f, :g ;\n:h :i, :j\n", "Turtle"),
+        ("beetles.txt", BEETLES, True),
+        ("beetles", BEETLES, True),
+        ("beetles.csv", "Note: draft\n" + BEETLES, True),
+        ("beetles.ttl", BEETLES, False),
+        ("README.txt", "Beetles, moths and more\n\nFree to use, copy, and share.\nAsk us.\n", False),
+        ("gone.csv", "<!doctype html><title>404</title>\n<p>Not found, sorry</p>", False),
+        ("turtle.csv", "@prefix : <e:> .\n:a :b :c, :d .\n", False),
+        ("broken", ":a :b :c, :d ;\n:e :f, :g ;\n:h :i, :j\n", False),
     ],
 )
-def test_only_a_table_is_read_as_one(sheet, name, text, format_name):
-    assert sheet(text, name=name).document.format == format_name
+def test_only_a_table_is_read_as_one(sheet, name, text, is_table):
+    assert bool(sheet(text, name=name).document.tables) is is_table
 
 
 CELLS = [
