@@ -90,7 +90,7 @@ def edit(request: HttpRequest, desk: Desk, key: str) -> HttpResponse:
 
 @at_desk
 def suggest(request: HttpRequest, desk: Desk) -> HttpResponse:
-    predicate = typing_in.called(typing_in.properties(desk), request.GET.get("name", "").strip())
+    predicate = typing_in.property_called(desk, request.GET.get("name", "").strip())
     known = typing_in.values(desk, predicate) if predicate else {}
     names = typing_in.suggestions(known, request.GET.get("value", "")[:LONGEST_NAME], SUGGESTIONS)
     return render(request, "admin/rdfsearch/options.html", {"names": [n for n in names if len(n) <= LONGEST_NAME]})

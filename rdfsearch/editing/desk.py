@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from rdfsearch.catalogue import Catalogue
-from rdfsearch.graph.curation import Curation, is_ours, our_statements
+from rdfsearch.graph.curation import LABEL, Curation, is_ours, our_statements, path_key
 from rdfsearch.graph.tensor import Statement
 from rdfsearch.graph.terms import is_literal, words_from, words_of
 from rdfsearch.models import Dataset, Override
@@ -38,6 +38,8 @@ class Desk:
             return words_of(term)
         if term in self._names:
             return words_of(self._names[term])
+        if self.curation and (renamed := self.curation.of_facet([path_key(term)], LABEL)):
+            return renamed
         graph, labels = self.catalogue.graph, self.catalogue.labels
         return words_from(term) if (number := graph.terms.find(term)) is None else labels.name(graph, number)
 

@@ -8,7 +8,7 @@ from rdfsearch.editing import typing_in
 from rdfsearch.editing.desk import Desk
 from rdfsearch.editing.history import Draft, digest_of, quoted
 from rdfsearch.graph import vocabulary
-from rdfsearch.graph.curation import PREFERRED_LABEL, is_ours
+from rdfsearch.graph.curation import PREFERRED_LABEL, is_ours, path_key
 from rdfsearch.graph.tensor import Statement
 from rdfsearch.graph.terms import address_key, is_literal, language_of, words_of
 
@@ -29,6 +29,10 @@ class Line:
     @property
     def digest(self) -> str:
         return digest_of(self.statement)
+
+    @property
+    def can_be_typed(self) -> bool:
+        return not self.statement[2].startswith("_:")
 
     @property
     def language(self) -> str:
@@ -76,23 +80,48 @@ def correct(desk: Desk, line: Line, typed: str) -> Draft:
     draft = Draft(desk, f"Corrected {quoted(line.name)} of {quoted(desk.name(node))} {change}", about=node)
     # Saving the form untouched must not swap a node for another of the same name.
     if typed != typing_in.written(desk, predicate, old):
-        draft.wanted[line.statement] = False
+        _withdraw(draft, line)
         draft.wanted[node, predicate, typing_in.value_called(draft, predicate, typed, replacing=old)] = True
     return draft
 
 
 def retract(desk: Desk, line: Line) -> Draft:
-    return _turn(desk, line, "Retracted", holds=False)
+    draft = _draft_of(desk, "Retracted", line)
+    _withdraw(draft, line)
+    return draft
 
 
 def restore(desk: Desk, line: Line) -> Draft:
-    return _turn(desk, line, "Restored", holds=True)
+    draft = _draft_of(desk, "Restored", line)
+    draft.wanted[line.statement] = True
+    return draft
 
 
-def _turn(desk: Desk, line: Line, verb: str, holds: bool) -> Draft:
+def _draft_of(desk: Desk, verb: str, line: Line) -> Draft:
     node = line.statement[0]
-    summary = f"{verb} {quoted(line.value)} as {quoted(line.name)} of {quoted(desk.name(node))}"
-    return Draft(desk, summary, about=node, wanted={line.statement: holds})
+    return Draft(desk, f"{verb} {quoted(line.value)} as {quoted(line.name)} of {quoted(desk.name(node))}", about=node)
+
+
+def _withdraw(draft: Draft, line: Line) -> None:
+    repeats = _repeats(draft.desk, line.statement) - {line.statement}
+    draft.wanted |= dict.fromkeys([line.statement, *repeats], False)
+    if repeats:
+        draft.summary += f", with {len(repeats):,} more that said the same"
+
+
+def _repeats(desk: Desk, statement: Statement) -> set[Statement]:
+    """What would keep a feature alive: the same fact by a twin property or value, or stated from its other end."""
+    graph, features = desk.catalogue.graph, desk.catalogue.features
+    node, value = graph.terms.find(statement[0]), graph.terms.find(statement[2])
+    facet = features.facet_by_key.get(path_key(statement[1]))
+    if node is None or value is None or facet is None:
+        return set()
+    steps = [path[0] for path in features.facets[facet].paths if len(path) == 1]
+    is_twin = features.canonical == features.canonical[value]
+    forward = graph.using(steps) & (graph.subjects == node) & is_twin[graph.objects]
+    backward = graph.using(step[1:] for step in steps if step[0] == "^") & (graph.objects == node)
+    found = graph.spelled(np.flatnonzero(forward | (backward & is_twin[graph.subjects])))
+    return {said for said in found if desk.pending.get(said, True)}
 
 
 def _has_statements(desk: Desk, term: str) -> bool:

@@ -15,7 +15,16 @@ from rdfsearch.editing.history import Draft, RefusedError, quoted
 from rdfsearch.features.numbers import WITH_UNIT_PATTERN, number_in
 from rdfsearch.features.quantities import NUMERIC_SHARE
 from rdfsearch.graph import curation, vocabulary
-from rdfsearch.graph.terms import datatype_of, iri_of, is_literal, language_of, local_name, text_of, web_address
+from rdfsearch.graph.terms import (
+    datatype_of,
+    iri_of,
+    is_literal,
+    language_of,
+    local_name,
+    node_term,
+    text_of,
+    web_address,
+)
 from rdfsearch.ranking.lookup import amount_in
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
@@ -37,7 +46,14 @@ def plain(name: str) -> str:
 
 def properties(desk: Desk) -> dict[str, str]:
     """name → predicate, the most used first."""
-    return _by_name(desk, _commonest(desk, desk.catalogue.shown.predicates, 1, None))
+    data = desk.catalogue.curation.data(desk.catalogue.graph)
+    return _by_name(desk, _commonest(desk, data.predicates, 1, None))
+
+
+def property_called(desk: Desk, typed: str) -> str | None:
+    """By its own name, or by the one that visitors see, such as "Mass (g)"."""
+    offered = {facet.label: node_term(iri) for facet in desk.catalogue.features.facets for iri in facet.predicates[:1]}
+    return called(properties(desk), typed) or called(offered, typed)
 
 
 def values(desk: Desk, predicate: str) -> dict[str, str]:
@@ -48,8 +64,10 @@ def values(desk: Desk, predicate: str) -> dict[str, str]:
 
 
 def suggestions(names: dict[str, str], typed: str, limit: int) -> list[str]:
-    wanted = folded(typed)
-    return sorted((name for name in names if wanted in folded(name)), key=lambda name: folded(name) != wanted)[:limit]
+    """Names that hold the text: first those that start with it, then those with a word that does."""
+    wanted = f" {folded(typed)}"
+    found = {name: words for name in names if wanted[1:] in (words := f" {folded(name)}")}
+    return sorted(found, key=lambda name: (not found[name].startswith(wanted), wanted not in found[name]))[:limit]
 
 
 def called(names: dict[str, str], typed: str) -> str | None:
@@ -64,7 +82,7 @@ def written(desk: Desk, predicate: str, term: str) -> str:
 
 
 def predicate_called(draft: Draft, typed: str) -> str:
-    return called(properties(draft.desk), typed) or _new_node(draft, "property", typed)
+    return property_called(draft.desk, typed) or _new_node(draft, "property", typed)
 
 
 def value_called(draft: Draft, predicate: str, typed: str, replacing: str = "") -> str:

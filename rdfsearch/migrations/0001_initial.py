@@ -94,6 +94,8 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "verbose_name": "history entry",
+                "verbose_name_plural": "history entries",
                 "ordering": ["-pk"],
             },
         ),

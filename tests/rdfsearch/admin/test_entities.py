@@ -42,7 +42,7 @@ def test_added_statements_reuse_the_datas_terms_or_make_new_ones(pages):
 
 def test_values_are_suggested_from_the_property(pages):
     page = pages.open(f"dataset/{pages.dataset.pk}/suggestions/?name=eats&value=I")
-    assert [option["value"] for option in page.soup.select("option")] == ["Fish", "Insects", "Mice"]
+    assert [option["value"] for option in page.soup.select("option")] == ["Insects", "Fish", "Mice"]
 
 
 @pytest.mark.parametrize(
@@ -133,3 +133,32 @@ def test_a_dataset_is_deleted_with_its_history(colleague):
     colleague.undo("Retracted")
     colleague.client.post(f"/admin/rdfsearch/dataset/{colleague.dataset.pk}/delete/", {"post": "yes"})
     assert not Dataset.objects.exists()
+
+
+def test_a_retracted_fact_goes_though_the_data_also_states_it_from_its_other_end(curator, run_jobs):
+    shelves = "".join(
+        f':{x}{n} a :Book ; rdfs:label "Book {x}{n}" ; :shelf :{x} . :{x} rdfs:label "{x}" ; :holds :{x}{n} .'
+        for x in "abcde"
+        for n in "12"
+    )
+    pages = Pages(curator, new_dataset(shelves), run_jobs)
+    curating.choose_class(pages.dataset, f"{EX}Book")
+    assert form(pages.built())["Shelf"]["a"] == 2
+    assert "with 1 more that said the same" in pages.entity("Book a1").press("Retract Shelf").message
+    assert form(pages.built())["Shelf"]["a"] == 1
+
+
+def test_a_blank_node_goes_and_returns_with_the_link_to_it(curator, run_jobs):
+    pages = Pages(curator, new_dataset(':vase rdfs:label "Vase" ; :made [ :at [ :place "Delft" ] ] .'), run_jobs)
+    pages.built()
+    pages.entity("Vase").press("Retract Made")
+    assert pages.built().features.entity_count == 1
+    assert "Delft" not in exported(pages.dataset)
+    pages.entity("Vase").press("Restore Made")
+    assert "Delft" in exported(pages.dataset)
+
+
+def test_a_property_is_known_by_its_new_name(pages):
+    pages.act("", "Rename", ["Colour"], "Plumage")
+    pages.entity("Dodo").press("Add", name="plumage", value="grey")
+    assert f'<{EX}dodo> <{EX}colour> "grey" .' in exported(pages.dataset)

@@ -1,0 +1,61 @@
+from playwright.sync_api import expect
+
+from tests.kxsite.sites import wait_for
+
+TREES = """Name,Leaves,Bark,Fruit
+Oak,lobed,furrowed,nut
+Beech,oval,smooth,nut
+Hawthorn,lobed,furrowed,berry
+Holly,oval,smooth,berry
+Maple,lobed,smooth,winged
+Elm,oval,furrowed,winged
+"""
+HOLLY = ("oval", "smooth", "berry")
+
+
+def test_upload_key_report_correction_changed_result_and_undo(site, page, tmp_path):
+    (sheet := tmp_path / "trees.csv").write_text(TREES)
+    page.goto(f"{site.url}/datasets/~upload/")
+    page.get_by_label("Username").fill(site.username)
+    page.get_by_label("Password").fill(site.password)
+    page.get_by_role("button", name="Sign in").click()
+    page.get_by_label("Files").set_input_files(sheet)
+    page.get_by_role("button", name="Upload and train").click()
+    page.get_by_role("link", name="Search it").click()
+
+    key, first = page.get_by_role("region", name="Next question"), page.locator(".result h3").first
+    for answered in (1, 2):
+        question = key.get_by_role("heading", level=2).inner_text().lower()
+        key.get_by_role("link", name="Yes" if any(word in question for word in HOLLY) else "No", exact=True).click()
+        expect(page.locator(".chip")).to_have_count(answered)
+    expect(page.locator(".result").filter(has_text="Holly").locator(".matching")).to_have_count(2)
+
+    page.goto(page.url.partition("?")[0])
+    page.get_by_role("combobox").fill("lobed, smooth, berry")
+    page.get_by_role("combobox").press("Enter")
+    expect(page.get_by_text("None matches every feature exactly")).to_be_visible()
+    search = page.url
+
+    page.locator(".result").get_by_role("link", name="Holly", exact=True).click()
+    page.get_by_role("link", name="Report a mistake").click()
+    page.get_by_label("What is wrong").fill("Its leaves have spiny lobes.")
+    page.get_by_role("button", name="Send report").click()
+    page.get_by_role("link", name="Edit this entity").click()
+    expect(page.get_by_text("Its leaves have spiny lobes.")).to_be_visible()
+    page.get_by_role("link", name="Correct Leaves: oval").click()
+    page.get_by_label("New value").fill("lo")
+    expect(page.locator("#values option")).to_have_attribute("value", "lobed")
+    page.get_by_label("New value").fill("lobed")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("del")).to_have_text("oval")
+    editor = page.url
+
+    def search_says(text):
+        page.goto(search)
+        return page.get_by_text(text).count()
+
+    wait_for(lambda: search_says("1 matches every feature exactly"), seconds=180)
+    expect(first).to_have_text("Holly")
+    page.goto(editor)
+    page.get_by_role("button", name="Undo: Corrected").click()
+    wait_for(lambda: search_says("None matches every feature exactly"), seconds=180)
