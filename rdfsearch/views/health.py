@@ -43,7 +43,7 @@ def health(request: HttpRequest, slug: str) -> HttpResponse:
     context: dict[str, Any] = {"dataset": dataset, "health": report}
     if group := _group_with(catalogue, report, request.GET.get("like", "")):
         page = Paginator(group.entities, MEMBERS_A_PAGE).get_page(request.GET.get("page"))
-        context |= {"group": _described(catalogue, group, page.object_list), "page": page}
+        context |= {"group": _described(catalogue, group, page), "page": page}
         return render(request, "datasets/health/group.html", context)
 
     def page_of(name: str, rows: Sequence[Any], size: int) -> "Page[Any]":
@@ -83,14 +83,13 @@ def _described(catalogue: Catalogue, group: Group, members: Sequence[int]) -> di
     features, first = catalogue.features, group.entities[0]
     facets = features.facets
     stated = features.traits[first][features.traits.values_of(first)]
-    shared = [
-        f"{facets[features.facet[feature]].label}: {catalogue.feature_name(feature)}"
-        for feature in stated[features.listed[stated]].tolist()
-    ] + [
-        f"{facets[facet].label}: about {', '.join(map(written, numbers))}"
-        for facet, numbers in features.numbers_of(first).items()
-        if facets[facet].askable
-    ]
+    values: dict[int, list[str]] = {}
+    for feature in stated[features.listed[stated]].tolist():
+        values.setdefault(int(features.facet[feature]), []).append(catalogue.feature_name(feature))
+    for facet, numbers in features.numbers_of(first).items():
+        if facets[facet].askable:
+            values[facet] = [f"about {written(number)}" for number in numbers]
+    shared = [f"{facets[facet].label}: {', '.join(names)}" for facet, names in values.items()]
     return {
         "size": len(group.entities),
         "members": _links(catalogue, members),

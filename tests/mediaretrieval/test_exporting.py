@@ -14,7 +14,7 @@ PICTURES = {"a/1.png": png(1), "b/1.png": png(2), "2008_01.png": png(3)}
 SAID = [
     ('Two lines,\n"quoted", rosé', ["Washington, D.C."], "© Tate", "https://creativecommons.org/licenses/by/4.0/"),
     ("", ["Paris, Texas"], "", "CC0"),
-    ("A dog", [], "", ""),
+    ("=1+1 dogs\n- one", [], "@tate", "007"),
 ]
 FIELDS = ("description", "tags", "credit", "licence")
 

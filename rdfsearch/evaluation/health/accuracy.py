@@ -11,7 +11,7 @@ from rdfsearch.evaluation.measures import Placing
 from rdfsearch.ranking.answers import answer
 
 ANSWERS = 5
-DESCRIPTIONS = 200
+DESCRIPTIONS = 150  # each is searched for twice while the curator waits
 
 
 @dataclass
@@ -41,7 +41,7 @@ def accuracy(catalogue: Catalogue, model: Classifier) -> Accuracy | None:
         return None
     answers = min(ANSWERS, int(np.median(detail[detail >= 2])))
     all_right, one_wrong = (_score(catalogue, model, answers, wrong) for wrong in (0, 1))
-    return all_right and Accuracy(answers, int(np.sum(detail >= answers)), all_right, one_wrong)
+    return Accuracy(answers, int(np.sum(detail >= answers)), all_right, one_wrong) if all_right else None
 
 
 def _score(catalogue: Catalogue, model: Classifier, answers: int, wrong: int) -> Score | None:

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from kxsite.files.arrays import contains, firsts, pack
+from kxsite.files.arrays import Rows, contains, firsts, pack
 from rdfsearch.catalogue import Catalogue
 from rdfsearch.graph.labels import NONE
 
 
 def duplicates(catalogue: Catalogue) -> list[tuple[int, int]]:
-    """Pairs of an entity and its fullest namesake, which has each of its offered features and each of its numbers."""
+    """Pairs of an entity and its fullest namesake, which has all of its names, offered features and numbers."""
     features = catalogue.features
     names = catalogue.labels.label[catalogue.scope.entities]
     order = np.lexsort((-features.detail, names))
@@ -17,11 +17,10 @@ def duplicates(catalogue: Catalogue) -> list[tuple[int, int]]:
     is_pair = ~is_fullest & (names[order] != NONE)
     thin, full = order[is_pair], fullest[is_pair]
 
-    traits = features.traits
-    which, cells = traits.gather(thin)
-    held = pack(np.repeat(np.arange(len(traits)), traits.sizes), traits.columns)
-    is_own = features.listed[traits.columns[cells]] & ~contains(held, pack(full[which], traits.columns[cells]))
-    is_part = np.bincount(which, is_own, len(thin)) == 0
+    nodes = catalogue.scope.entities
+    is_part = _is_within(features.traits, thin, full, features.listed)
+    # Two species may share a common name, but not a scientific one.
+    is_part &= _is_within(catalogue.labels.names, nodes[thin], nodes[full], np.ones(len(catalogue.graph.terms), bool))
 
     def repeats_numbers(entity: int, other: int) -> bool:
         known = features.numbers_of(other)
@@ -29,3 +28,11 @@ def duplicates(catalogue: Catalogue) -> list[tuple[int, int]]:
 
     pairs = zip(thin[is_part].tolist(), full[is_part].tolist(), strict=True)
     return [pair for pair in pairs if repeats_numbers(*pair)]
+
+
+def _is_within(rows: Rows, parts: np.ndarray, wholes: np.ndarray, counted: np.ndarray) -> np.ndarray:
+    """For pairs of rows, whether the second has each counted column of the first."""
+    which, cells = rows.gather(parts)
+    held = pack(np.repeat(np.arange(len(rows)), rows.sizes), rows.columns)
+    is_own = counted[rows.columns[cells]] & ~contains(held, pack(wholes[which], rows.columns[cells]))
+    return np.bincount(which, is_own, len(parts)) == 0

@@ -11,6 +11,7 @@ from rdfsearch.features.matrix import Features
 
 FACETS_WEIGHED = 60  # the most useful ones
 EXAMPLES = 6
+RARE = 0.2  # facets with less coverage come after all others
 PRIOR_PAIRS = 5  # how many pairs of similar entities the rate among all entities counts for
 # A facet does not apply to a kind of entity, as gestation does not to birds, if this many of that kind would have a
 # value by chance, and under this share of that number do.
@@ -28,21 +29,22 @@ class Gap:
     examples: list[int]  # the entities to begin with
 
     @property
-    def worth(self) -> tuple[float, float]:
+    def worth(self) -> tuple[bool, float, float]:
         """What is seldom recorded is hard to find out, for the curator and for a visitor."""
-        return self.bits * self.coverage, self.missing * self.separation * self.coverage
+        return self.coverage >= RARE, self.bits * self.coverage, self.missing * self.separation * self.coverage
 
 
-def gaps(features: Features, groups: list[np.ndarray]) -> tuple[list[Gap], list[int | None]]:
-    """The gaps, the most worth filling first, and for each group the facet that would best split it."""
+def gaps(features: Features, among: np.ndarray, groups: list[np.ndarray]) -> tuple[list[Gap], list[int | None]]:
+    """The gaps within a mask, the most worth filling first, and for each group the facet that would best split it."""
     group_size = np.ones(features.entity_count)
     for group in groups:
         group_size[group] = len(group)
     members = np.concatenate([np.empty(0, np.intp), *groups])
     group_of_member = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
-    found, promise = [], [np.zeros(len(groups))]
+    found = []
+    promise: list[np.ndarray] = [np.zeros(len(groups))]  # of no facet, and then of each gap's, for each group
     for facet in [at for at, about in enumerate(features.facets) if about.askable][:FACETS_WEIGHED]:
-        is_missing = _is_missing(features, facet)
+        is_missing = among & _is_missing(features, facet)
         if not is_missing.any() or not (separation := _separation(features, facet)):
             continue
         # Of a group of n, an entity would be left with about (n - 1)(1 - separation) others.

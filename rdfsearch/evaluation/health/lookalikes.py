@@ -1,6 +1,6 @@
 """Entities that no description tells apart: the same offered features, and numbers within a rough guess."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -9,16 +9,19 @@ from kxsite.files.arrays import Rows, firsts, spread
 from rdfsearch.evaluation.descriptions import NUMBER_NOISE
 from rdfsearch.features.matrix import Features
 
+FREE = -1
+FEW = 32  # comparing every pair of so few points is quicker than a tree
 
-def lookalikes(features: Features) -> list[np.ndarray]:
-    """Groups of two or more, the largest first. Entities of which nothing can be said are in none."""
+
+def lookalikes(features: Features, among: np.ndarray) -> list[np.ndarray]:
+    """Groups of two or more within a mask, the largest first. Entities of which nothing can be said are in none."""
     numbers = _askable_numbers(features)
     # Entities with equal sums have as many numbers for each facet, so their numbers line up.
     sums = fingerprints(features, features.listed)
     np.add.at(
         sums, np.repeat(np.arange(len(numbers)), numbers.sizes), _tokens(len(features.facets), 1)[numbers.columns]
     )
-    described = np.flatnonzero(features.detail)
+    described = np.flatnonzero(among & (features.detail > 0))
     described = described[np.lexsort((described, sums[described]))]
     starts = np.flatnonzero(firsts(sums[described]))
     sizes = np.diff(starts, append=len(described))
@@ -49,18 +52,31 @@ def _askable_numbers(features: Features) -> Rows:
 
 
 def _near_in_numbers(entities: np.ndarray, numbers: Rows) -> Iterator[np.ndarray]:
-    """A group's first entity is near all its others. Chaining near pairs would join a shrew to an elephant."""
+    """An entity takes all that are near it and free; one that is left over joins a neighbour's group.
+
+    Chaining near pairs any further would join a shrew to an elephant.
+    """
     cells = spread(numbers.offsets[entities], numbers.offsets[entities + 1])[1]
     if not len(cells):
         yield entities
         return
     points = numbers.values[cells].reshape(len(entities), -1)
+    near_to = _neighbours(points)
+    leader = np.full(len(entities), FREE)
+    for at in range(len(entities)):
+        if leader[at] == FREE:
+            near = near_to(at)
+            free = near[leader[near] == FREE]
+            leader[free] = at if len(free) > 1 else leader[near].max()
+    groups: dict[int, list[int]] = {}
+    for entity, at in zip(entities.tolist(), leader.tolist(), strict=True):
+        groups.setdefault(at, []).append(entity)
+    yield from (np.array(group) for at, group in groups.items() if at != FREE)
+
+
+def _neighbours(points: np.ndarray) -> Callable[[int], np.ndarray]:
+    if len(points) <= FEW:
+        is_near = np.abs(points[:, None] - points).max(axis=2) <= NUMBER_NOISE
+        return lambda at: is_near[at].nonzero()[0]
     tree = KDTree(points)
-    is_free = np.ones(len(entities), bool)
-    for first in range(len(entities)):
-        if is_free[first]:
-            near = np.array(tree.query_ball_point(points[first], NUMBER_NOISE, p=np.inf, return_sorted=True))
-            near = near[is_free[near]]
-            is_free[near] = False
-            if len(near) > 1:
-                yield entities[near]
+    return lambda at: np.array(tree.query_ball_point(points[at], NUMBER_NOISE, p=np.inf))

@@ -30,14 +30,17 @@ class Health:
     @classmethod
     def of(cls, catalogue: Catalogue, model: Classifier) -> "Health":
         features = catalogue.features
-        groups = lookalikes(features)
-        found, remedies = gaps(features, groups)
+        repeated = duplicates(catalogue)
+        is_original = np.ones(features.entity_count, bool)  # a duplicate needs removing, not filling in
+        is_original[[entity for entity, _ in repeated]] = False
+        groups = lookalikes(features, is_original)
+        found, remedies = gaps(features, is_original, groups)
         return cls(
             features.entity_count,
-            np.flatnonzero(features.detail == 0).tolist(),
+            np.flatnonzero(is_original & (features.detail == 0)).tolist(),
             [Group(group.tolist(), remedy) for group, remedy in zip(groups, remedies, strict=True)],
             found,
-            duplicates(catalogue),
+            repeated,
             accuracy(catalogue, model),
         )
 
@@ -47,4 +50,4 @@ class Health:
 
     @property
     def distinct(self) -> int:
-        return self.entities - self.confused - len(self.featureless)
+        return self.entities - self.confused - len(self.featureless) - len(self.duplicates)

@@ -27,4 +27,5 @@ def test_the_report_is_for_curators_and_is_made_once_a_build(dataset, curator, o
     groups = section(curator.get(PAGE), "groups")
     assert "Recorded of all 9: Colour: Yellow." in groups.text and "Chick</b> 8" not in groups.text
     assert "Chick&lt;/b&gt; 0</h1>" in curator.get(groups.find("a", string="<b>Chick</b> 0")["href"]).text
+    assert "Yellow" in curator.get(groups.find("a", {"aria-label": "Edit <b>Chick</b> 0"})["href"]).text.title()
     assert "Chick&lt;/b&gt; 8" in curator.get(PAGE + groups.find("a", string="See all 9")["href"]).text
