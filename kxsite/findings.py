@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 from django.core.cache import cache
 from django.db.models import Model, QuerySet
@@ -78,7 +79,7 @@ def show_findings(
         "unready": unready,
         "broken": broken,
         "unsearched": max(collections.count() - end, 0) if query else 0,
-        "next": end,
+        "onward": f"{request.path}?{urlencode({'q': query, 'from': end})}",
     }
     return render(request, template, context)
 
@@ -98,7 +99,7 @@ def show_examples(
             cache.set(key, examples, EXAMPLES_KEPT_SECONDS)
         return random.sample(examples, len(examples))
 
-    offered = []
+    offered: list[tuple[int, str]] = []
     for collection in collections.order_by("?")[:EXAMPLE_SOURCES]:
         try:
             offered += enumerate(kept(collection))
