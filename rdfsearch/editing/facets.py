@@ -117,7 +117,7 @@ def merge(desk: Desk, rows: list[FacetRow], kept: FacetRow) -> Draft:
 
 def _measuring(row: FacetRow) -> tuple | None:
     facet = row.facet
-    return facet.scale and (facet.is_year, row.unit and units.symbol(row.unit), bool(facet.conversions))
+    return (facet.is_year, row.unit and units.symbol(row.unit), bool(facet.conversions)) if facet.scale else None
 
 
 def _stating(desk: Desk, summary: str, rows: list[FacetRow], predicate: str, *terms: str) -> Draft:

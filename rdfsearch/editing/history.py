@@ -66,7 +66,7 @@ def record(draft: Draft, who: User, seen: int) -> Edit | None:
     if all(predicate in IDENTIFYING for _, predicate, _ in changed.values()):
         return None
     known = _overrides(dataset, changed)
-    changes = []
+    changes: list[tuple[Override, str]] = []
     for digest, statement in changed.items():
         row = known.get(digest) or _untouched(dataset, statement, in_files=statement in holding)
         changes.append((row, State.ADDED if draft.wanted[statement] else State.RETRACTED))
