@@ -9,12 +9,14 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
 from kxsite.files.originals import files_under
+from kxsite.files.unpacking import Member, unpack
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import run_here
 from rdfsearch import curating, table_choices
 from rdfsearch.forms import validate_base
 from rdfsearch.live import live_catalogue, live_meanings, live_models, live_repertoire
 from rdfsearch.models import Dataset, SourceFile
+from rdfsearch.reading import DEFAULT_BASE, read
 from rdfsearch.reading.tables.choices import DATE_ORDERS, DECIMALS, Choices, Kind
 
 
@@ -41,6 +43,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, slug: str, paths: list[Path], base: str, **options: Any) -> None:
         _check(slug, paths, base)
         choices = Choices(options["decimal"], options["dates"], dict(map(_column_kind, options["column"])))
+        if choices.kinds:
+            _check_headings(paths, list(choices.kinds))
         title = slug.replace("-", " ").replace("_", " ").capitalize()
         dataset, is_new = Dataset.objects.get_or_create(slug=slug, defaults={"title": title})
         try:
@@ -90,7 +94,6 @@ class Command(BaseCommand):
             for source in dataset.sources.filter(pk__in=[source.pk for source in intake.added], statement_count=0):
                 curating.delete_source(source)
             raise CommandError(failure)
-        _check_headings(sources, choices)
         return intake
 
     def _print_notes(self, sources: list[SourceFile]) -> None:
@@ -142,14 +145,19 @@ def _column_kind(option: str) -> tuple[str, str]:
     return " ".join(heading.split()), kind
 
 
-def _check_headings(sources: list[SourceFile], choices: Choices) -> None:
-    """A mistyped heading must not leave a column that was to be ignored to be published."""
-    found = [
-        column.heading for source in sources for table in table_choices.previews_of(source) for column in table.columns
-    ]
-    if missing := [heading for heading in choices.kinds if heading.casefold() not in map(str.casefold, found)]:
+def _check_headings(paths: list[Path], headings: list[str]) -> None:
+    """Before anything is stored: a mistyped heading must not publish a column that was to be ignored."""
+    try:
+        members = (member for name, path in files_under(paths) for member in unpack(path, name))
+        tables = [
+            table for m in members if isinstance(m, Member) for table in read(m.name, m.data, DEFAULT_BASE).tables
+        ]
+    except OSError as error:
+        raise CommandError(f"{error.filename}: {error.strerror}") from error
+    found = {column.heading.casefold(): column.heading for table in tables for column in table.columns}
+    if missing := [heading for heading in headings if heading.casefold() not in found]:
         raise CommandError(
-            f"--column: no table has a column “{missing[0]}”. They have: {', '.join(dict.fromkeys(found))[:500]}"
+            f"--column: no table has a column “{missing[0]}”. They have: {', '.join(found.values()):.500}"
         )
 
 

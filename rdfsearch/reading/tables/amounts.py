@@ -25,7 +25,7 @@ _AMOUNT = re.compile(
 )
 _FRACTION = re.compile(r"(?<![\d/.,])(?:(\d{1,6}) ([1-9]\d?)/(2|4|8|16|32)\b|(\d{0,6}) ?([¼½¾]))")
 _FEET_AND_INCHES = re.compile(r"(\d{1,3}) ?(?:['′]|ft) ?(\d{1,2}) ?(?:[\"″]|in)")
-_ASIDE = re.compile(r" ?\([^()]*\)")  # as in "12 cm (4.7 in)", and a flora's "(8-)10-14(-16)"
+_ASIDE = re.compile(r" ?\([^()]*\)|,-(?!\d)")  # as in "12 cm (4.7 in)", a flora's "(8-)10-14(-16)" and "12,- €"
 # 3A, 18th, 1990s, 5 pm and 2021-03 are no amounts, though pint knows a unit for each ending.
 _LABEL = re.compile(r"\d(?:[A-KM-UX-Za-fi-kn-rt-z]|st|nd|rd|th| ?[ap]m)$|^\d{3}0s$|^\d{4}-\d\d$")
 _QUALIFIED = re.compile(r"(?i)[<>≤≥(]|up to|\d\+(?!/)")

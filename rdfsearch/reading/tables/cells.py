@@ -13,19 +13,26 @@ _UNKNOWN = re.compile(
     r"|(?i:n/a|n\.[ad]\.?|k\. ?a\.|tb[cd]|unknown|unbekannt|no data|not (known|recorded|available|applicable))"
 )
 _TAG = re.compile(r"(?i)</?(?:(p|br|div|li|[uo]l|h[1-6])|[abiu]|em|strong|span|su[bp])(?:\s+\w+=[^<>]*|\s*/)?>")
+_QUOTED = r"'[^'\\]*'" r'|"[^"\\]*"'
+_CODED_LIST = re.compile(rf"\[(?:(?:{_QUOTED}),? ?)*+\]")  # as pandas and JSON write one
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _TICKS = frozenset("x × ✓ ✔ ✔️ ☑ ✅ • ●".split())
 _YES = _TICKS | frozenset("yes y true t 1 + ja j wahr oui vrai sí si present".split())
 _NO = frozenset("no n false f 0 - – — ✗ ✘ ❌ ☐ nein falsch non faux absent".split())
 _SURE_SEPARATORS = ";|\n；、"
 _LONGEST_ITEM = 8  # words; more is a clause
-_ONE_THING = re.compile(r"(?i)\b(address|name|title|author|artist|creator|maker|collector|owner|by|locality)\b")
+_PLURAL = re.compile(r"(?i)(?!.*(note|remark|comment|detail|coordinate)s).*([^sui]s|\(s\))")
+_ONE_THING = re.compile(
+    r"(?i)\b(address|name|title|author|editor|artist|creator|maker|collector|owner|by|locality)s?\b"
+)
 
 
 def plain(cell: str) -> str:
     """Without the apostrophes that guard against formulas, and without the HTML that shops and catalogues export."""
     if "'" in cell:
         cell = unguarded(cell).strip()
+    if cell[:1] == "[" and _CODED_LIST.fullmatch(cell):
+        cell = "; ".join(item[1:-1] for item in re.findall(_QUOTED, cell))
     if "<" in cell or "&" in cell:
         cell = _TAG.sub(lambda tag: "\n" if tag[1] else "", cell)
         cell = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\xa0", " "), cell).strip()
@@ -75,7 +82,7 @@ def list_separators(label: str, cells: Collection[str]) -> str:
     cells = [cell for cell in cells if "://" not in cell or "; " in cell]
     if lists := [items(cell, _SURE_SEPARATORS) for cell in cells if re.search(f"[{_SURE_SEPARATORS}]", cell)]:
         return _SURE_SEPARATORS if 2 * sum(map(_is_prose, lists)) < len(lists) else ""
-    return "" if _ONE_THING.search(label) else "".join(mark for mark in ",/" if _parts_lists(mark, cells))
+    return "" if _ONE_THING.search(label) else "".join(mark for mark in ",/" if _parts_lists(mark, label, cells))
 
 
 def forced_separators(cells: Collection[str]) -> str:
@@ -89,13 +96,13 @@ def _is_prose(parts: list[str]) -> bool:
     return is_sentence or sum(map(len, words)) > _LONGEST_ITEM * len(parts)
 
 
-def _parts_lists(mark: str, cells: Collection[str]) -> bool:
+def _parts_lists(mark: str, label: str, cells: Collection[str]) -> bool:
     """A list's items stand alone or change places in other cells. Those of "Smith, John" and "Lyon, France" do not."""
     split = [items(cell.casefold(), mark) for cell in cells]
     lists = [parts for parts in split if len(parts) > 1]
     if not lists or 5 * sum(_is_prose(parts) or _runs_on(parts) for parts in lists) > len(lists):
         return False
-    if mark == "," and all(cell.islower() for cell in cells if mark in cell):
+    if mark == "," and (_PLURAL.fullmatch(label) or all(cell.islower() for cell in cells if mark in cell)):
         return True
     alone = {parts[0] for parts in split if len(parts) == 1}
     if mark == "/":

@@ -12,7 +12,8 @@ from rdfsearch.reading.tables.amounts import Amount, amounts_in
 from rdfsearch.reading.tables.choices import Choices, Kind
 from rdfsearch.reading.tables.dates import Written, date_in, serial_date
 
-TYPED_SHARE = 0.7  # of a column's cells, for it to be numbers or dates in spite of a few remarks
+TYPED_SHARE = 0.6  # of a column's cells, for it to be numbers or dates in spite of a few remarks
+FLAG_SHARE = 0.8  # with more of "sometimes" than that leaves, it is a third value
 NAMING_SHARE = 0.8  # of the rows, that a column must tell apart to name them where no heading says so
 PROSE_WORDS = 10
 
@@ -27,7 +28,7 @@ _DATES = "(.* )?(dated?|datum|seen|born|died|birthday|acquired|created|updated|a
 _LIKELY_NAMES = "(?!file|image|photo|first|last|user).* (name|title)|species|item|product|term"
 _DESCRIPTIONS = ("description|beschreibung|descripcion", "(.* )?description|abstract|summary|definition|about")
 _IDENTIFIERS = (
-    "(.* )?(id|identifier|uuid|guid|isbn|issn|doi|sku|ean|barcode)|code|ref|reference|no|nr|number"
+    "(.* )?(id|identifier|uuid|guid|isbn|issn|doi|sku|ean|barcode)|code|ref|reference|no|nr"
     "|(catalog(ue)?|cat|accession|inventory|inv|object|specimen|item|part|serial|record|product|ref)"
     " (no|nr|number|code)"
 )
@@ -121,6 +122,8 @@ def _kind(column: Column) -> Kind:
     if column.is_headed(_IDENTIFIERS) and (not column.repeats or column.is_headed(".* id")):
         return Kind.IDENTIFIER
     if cells.is_yes_no(column.known) and not (column.amounts and _is_measure(column)):
+        return Kind.YES_NO
+    if column.share(re.compile("(?i)yes|no|true|false").fullmatch) >= FLAG_SHARE:
         return Kind.YES_NO
     if column.share(column.dates.get) >= TYPED_SHARE:
         return Kind.DATE

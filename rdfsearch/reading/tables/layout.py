@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from kxsite.files.tables import Row, Table
 from rdfsearch.reading.notes import Notes
@@ -11,6 +12,7 @@ from rdfsearch.reading.tables.columns import Column
 from rdfsearch.reading.tables.headings import unit_named
 
 _SAMPLED_ROWS = 50
+_RULE = re.compile(r"[-=_:–—]*")  # a line drawn across the table
 _TOTAL = re.compile(
     r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|insgesamt|average|avg\.?|mean|median|mittelwert)( ?\(.*\))?:?"
 )
@@ -18,6 +20,18 @@ _FOOTNOTE = re.compile(
     r"(?i)[*†‡#©¹²³]+ ?\S.* |\(?\d\) |\[\d\] |(notes?|sources?|key|legend|quelle|n\.?b\.?) ?:"
     r"|(data from|generated|exported|printed|last updated|compiled by)\b|\(?\d+ (rows?|records?)\b"
 )
+
+
+def stacked(table: Table) -> list[Table]:
+    """The table, and those that follow it on its sheet: after a gap, a row that starts as the header does."""
+    tables, line = [replace(table, rows=[])], table.line
+    for row in table.rows:
+        if row.line > line + 1 and row.cells[0] and row.cells[0].casefold() == table.header[0].casefold():
+            tables.append(replace(table, header=row.cells, rows=[], notes=[], line=row.line, above=[]))
+        else:
+            tables[-1].rows.append(row)
+        line = row.line
+    return tables
 
 
 def columns_of(table: Table, notes: Notes) -> tuple[list[Column], list[int]]:
@@ -100,6 +114,7 @@ def _units_in(row: Row, below: list[Row]) -> list[str]:
 
 
 def _things(rows: list[Row], notes: Notes) -> list[Row]:
+    rows = [row for row in rows if not all(_RULE.fullmatch(cell) for cell in row.cells)]
     end = len(rows)
     for at in range(len(rows) - 1, 0, -1):
         is_apart = rows[at].line > rows[at - 1].line + 1
@@ -109,7 +124,7 @@ def _things(rows: list[Row], notes: Notes) -> list[Row]:
             break
     for row in rows[end:]:
         notes.skipped(f"“{_first(row)[:60]}” is a footnote", row.line)
-    kept = []
+    kept: list[Row] = []
     for row in rows[:end]:
         if _is_total(row) or (row is rows[end - 1] and _sums(row, kept)):
             notes.skipped(f"“{_first(row)}” is a row of totals", row.line)
@@ -160,7 +175,8 @@ def _sums(row: Row, above: list[Row]) -> bool:
     if row.cells[0] or len(above) < 2 or not all(amounts_in(row.cells[at]) for at in filled):
         return False
     for decimal in ("point", "comma"):
-        total, *parts = (sum(a.value(decimal) for a in amounts_in(each.cells[filled[0]])) for each in [row, *above])
+        cells = [each.cells[filled[0]] for each in [row, *above]]
+        total, *parts = (sum(float(amount.value(decimal)) for amount in amounts_in(cell)) for cell in cells)
         if abs(total - sum(parts)) <= abs(total) / 1000:
             return True
     return False

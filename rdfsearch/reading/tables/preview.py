@@ -1,6 +1,6 @@
 """How a table was read, for the curator to check."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 SAMPLES = 3
@@ -40,4 +40,4 @@ class TablePreview:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "TablePreview":
-        return cls(**stored | {"columns": [ColumnPreview(**column) for column in stored["columns"]]})
+        return replace(cls(**stored), columns=[ColumnPreview(**column) for column in stored["columns"]])

@@ -9,7 +9,7 @@ from rdfsearch.reading.statements import Statements
 from rdfsearch.reading.tables.choices import Choices, Kind, Wishes
 from rdfsearch.reading.tables.columns import Column, decide
 from rdfsearch.reading.tables.conversion import Converter
-from rdfsearch.reading.tables.layout import columns_of
+from rdfsearch.reading.tables.layout import columns_of, stacked
 from rdfsearch.reading.tables.preview import TablePreview
 
 _ABOUT_THE_DATA = re.compile(
@@ -18,7 +18,7 @@ _ABOUT_THE_DATA = re.compile(
 _UNTITLED = re.compile(r"(?i)(sheet|tabelle|feuil|hoja|blad|foglio|table|page) ?\d*")
 
 
-@dataclass
+@dataclass(eq=False)
 class _Sheet:
     table: Table
     title: str
@@ -28,6 +28,7 @@ class _Sheet:
     lines: list[int]
 
     def labels(self, *kinds: Kind) -> set[str]:
+        """Of the columns of these kinds, or of all that are read."""
         return {c.label.casefold() for c in self.columns if c.kind in kinds or (not kinds and c.kind != Kind.IGNORED)}
 
 
@@ -38,7 +39,11 @@ def read_spreadsheet(
         tables = read_tables(name, data)
     except TableError as error:
         raise Unreadable(str(error)) from error
-    sheets = [_sheet(table, f"{name}, worksheet “{table.title}”" if tables[1:] else name, wishes) for table in tables]
+    sheets = []
+    for table in tables:
+        place = f"{name}, worksheet “{table.title}”" if tables[1:] else name
+        for number, part in enumerate(stacked(table), 1):
+            sheets.append(_sheet(part, f"{place}, table {number}" if number > 1 else place, wishes))
     main = max(sheets, key=lambda sheet: (not _ABOUT_THE_DATA.fullmatch(sheet.table.title), len(sheet.lines)))
     if not main.lines:
         raise Unreadable("it has a header but no rows under it")
@@ -47,16 +52,17 @@ def read_spreadsheet(
     base = base if base.endswith(("/", "#", ":")) else f"{base}/"
     previews = []
     for sheet in sheets:
-        if any(sheet is other for other in wanted):
+        if sheet in wanted:
             converter = Converter(sheet.columns, sheet.lines, base, sheet.choices, sheet.notes)
             previews.append(converter.convert(sheet.title, sheet.table.separator, statements))
-            notes.include(sheet.notes)
         else:
             previews.append(TablePreview(sheet.title, len(sheet.lines), is_read=False))
-            cause = (
-                "as you chose" if sheet.choices.wanted is False else f"it lists other things than “{main.table.title}”"
+            cause = "as you chose" if sheet.choices.wanted is False else "since it does not list the same kind of thing"
+            sheet.notes = Notes(sheet.title)
+            sheet.notes.skipped(
+                f"the table is left out, {cause}. You can include it on the file's page", sheet.table.line
             )
-            notes.skipped(f"“{sheet.table.title or name}” is left out: {cause}. You can include it on the file's page")
+        notes.include(sheet.notes)
     return previews
 
 
@@ -84,7 +90,7 @@ def _has_same_columns(sheet: _Sheet, main: _Sheet) -> bool:
 
 def _name_groups(sheets: list[_Sheet]) -> None:
     """Where beetles and moths each have a worksheet, only its title says which a row is."""
-    for sheet in sheets if len(sheets) > 1 else []:
+    for sheet in sheets if len({sheet.table.title for sheet in sheets}) > 1 else []:
         if not _UNTITLED.fullmatch(sheet.table.title) and "worksheet" not in sheet.labels():
             kind = Kind(sheet.choices.kinds.get("Worksheet", Kind.ONE_VALUE))
             sheet.columns.append(Column("Worksheet", [sheet.table.title] * len(sheet.lines), "Worksheet", kind))

@@ -42,6 +42,7 @@ def workbook(**sheets):
         (BEETLES + "* measured dry\nSource: Field notes, 2020\n", [5, 6]),
         (BEETLES + "\nAll were measured in May\n", [6]),
         (BEETLES + "Ladybird,red,7\n", []),
+        ("Name,Colour,Length (mm)\n---,---,---\n" + ROWS, []),
         (",Name,Colour,Length (mm)\n" + "".join(f"{n},{row}\n" for n, row in enumerate(ROWS.splitlines())), []),
     ],
 )
@@ -74,6 +75,11 @@ def test_two_header_rows_make_one(sheet, header):
 def test_a_missing_header_costs_no_row(sheet):
     read = sheet(ROWS)
     assert (read.names, read.notes) == (["Ladybird", "Stag beetle", "Tiger beetle"], [("repaired", 1)])
+
+
+def test_a_second_table_on_the_sheet_has_its_own_columns(sheet):
+    read = sheet(BEETLES + "\nName,Eats,Mass (mg)\nLadybird,aphids,20\n")
+    assert read.things == THINGS | {"ladybird": THINGS["ladybird"] | {"Eats": ["aphids"], "Mass (mg)": ["20"]}}
 
 
 def test_section_titles_become_a_value(sheet):
@@ -186,7 +192,8 @@ def test_worksheets_about_the_same_things_are_read_and_others_named(sheet):
         "Eats": ["aphids"],
         "Worksheet": ["Beetles"],
     }
-    assert "“Readme” is left out" in read.report and "“Colours” is left out" in read.report
+    for title in ("Readme", "Colours"):
+        assert f"t.xlsx, worksheet “{title}”, line 1: the table is left out" in read.report
     assert "red" in sheet(data, name="t.xlsx", wanted=True).names
 
 

@@ -62,6 +62,7 @@ def test_units_in_cells_are_converted_to_the_heading_s_or_the_commonest(column):
         ("ca. 12", ["12"]),
         ("12 ± 2", ["12"]),
         ("12*", ["12"]),
+        ("12,-", ["12"]),
         *((unknown, []) for unknown in ("", "?", "n/a", "NA", "-", "#DIV/0!", "NaN", "unknown", "-999")),
         *((words, []) for words in ("18th", "1990s", "5 pm", "3-1", "2 kg", "3 Musketeers")),
     ],
@@ -151,6 +152,7 @@ def test_yes_no_and_unknown_are_told_from_values(column, cells, values):
         (["river\ncoast", "bog"], ["coast", "river"]),
         (["river, coast, and bog", "heath"], ["bog", "coast", "river"]),
         (["Asia, Europe", "Europe", "Africa, Asia", "Africa"], ["Asia", "Europe"]),
+        (["['river', \"St John's\"]", "[]"], ["St John's", "river"]),
         (["red/black", "red", "black"], ["black", "red"]),
         (["Smith, John; Doe, Jane", "Smith, John"], ["Doe, Jane", "Smith, John"]),
         (["wood (oak; ash); stone", "stone"], ["stone", "wood (oak; ash)"]),
@@ -175,6 +177,11 @@ def test_lists_are_split(column, cells, first):
 )
 def test_what_only_looks_like_a_list_stays_whole(column, cells):
     assert column("Trait", *cells)[1] == [[cell] for cell in cells]
+
+
+def test_a_plural_heading_promises_a_list_unless_it_is_of_people(column):
+    assert column("Genres", "Horror, Sci-Fi", "Crime, Drama")[1][0] == ["Horror", "Sci-Fi"]
+    assert column("Authors", "Smith, John", "Doe, Jane")[1][0] == ["Smith, John"]
 
 
 def test_numbered_columns_are_one_list(sheet):
