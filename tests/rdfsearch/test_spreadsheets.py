@@ -26,7 +26,7 @@ def no_networks(monkeypatch):
 
 
 @pytest.fixture
-def page(curator, run_jobs):
+def report(curator, run_jobs):
     """The address of the page of BEETLES, which was uploaded in a zip."""
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.writestr("beetles.csv", BEETLES)
@@ -70,23 +70,23 @@ def test_a_column_without_values_is_no_entity():
     assert names(catalogue_of(a_nt=left, b_csv=b"Name,Mass\nDodo,-999\n")) == {"Dodo"}
 
 
-def test_the_page_shows_the_columns_and_asks_what_is_ambiguous(curator, outsider, page):
+def test_the_page_shows_the_columns_and_asks_what_is_ambiguous(curator, outsider, report):
     assert "Settle what is ambiguous" in curator.get(reverse("datasets:manage", args=["beetles"])).text
-    shown = curator.get(page).text
+    shown = curator.get(report).text
     assert "“2.500” can be read in two ways" in shown and "Name (automatic)" in shown and "<span>80 mg</span>" in shown
     assert "&lt;script&gt;" in shown
-    assert outsider.get(page).status_code in (302, 403, 404)
+    assert outsider.get(report).status_code in (302, 403, 404)
 
 
-def test_corrections_are_built_and_pass_to_the_file_s_next_version(curator, page, run_jobs):
+def test_corrections_are_built_and_pass_to_the_file_s_next_version(curator, report, run_jobs):
     chosen = {"action": "columns", "wanted": "on", "decimal": "comma", "kind_4": "ignored"}
-    assert "Nothing was saved" in curator.post(page, chosen | {"kind_1": "nonsense"}).text
+    assert "Nothing was saved" in curator.post(report, chosen | {"kind_1": "nonsense"}).text
     assert "Ann" in statements()
-    curator.post(page, chosen)
+    curator.post(report, chosen)
     assert Dataset.objects.get().build_holds_withdrawn_data
     run_jobs()
     assert '"2500"' in statements() and "Ann" not in statements()
-    assert "two ways" not in curator.get(page).text
+    assert "two ways" not in curator.get(report).text
 
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.writestr("beetles.csv", BEETLES + "Goliath;white;50.000;Bea\n")
