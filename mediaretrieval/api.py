@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, File, Form, Query, Router, Schema, UploadedFile
 from ninja.errors import HttpError
 
+from kxsite.files.query_photos import PhotoError
 from mediaretrieval import browsing, searching
 from mediaretrieval.live import NotReadyError, open_library, visible_libraries, what_is_missing
 from mediaretrieval.models import Item, Library
@@ -175,7 +176,7 @@ def _search(
         found = searching.search(library, text, photo, example, limit, kind)
     except NotReadyError as error:
         raise HttpError(503, str(error)) from error
-    except searching.PhotoError as error:
+    except PhotoError as error:
         raise HttpError(422, str(error)) from error
     return {
         "results": [_fields(each.item) | vars(each) for each in found.results],

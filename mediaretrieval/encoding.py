@@ -9,10 +9,10 @@ from django.conf import settings
 from kxsite import encoders
 from kxsite.encoders.cache import Model, text_key
 from kxsite.files.pictures import PictureError, decode
+from kxsite.files.query_photos import ENCODED_SIDE
 from kxsite.jobs.running import Run
 from mediaretrieval import curating, storage
 from mediaretrieval.models import Item, Library
-from mediaretrieval.searching import ENCODED_SIDE
 from mediaretrieval.snapshot import shown_entries, vector_cache
 
 SENTENCES_A_BATCH = 256

@@ -1,6 +1,5 @@
 """Search a library's live build, and answer with its rows."""
 
-import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -8,7 +7,7 @@ import numpy as np
 from django.conf import settings
 
 from kxsite import encoders
-from kxsite.files.pictures import MAX_QUERY_PIXELS, PictureError, decode
+from kxsite.files.query_photos import open_photo
 from mediaretrieval import browsing, ranking
 from mediaretrieval.live import NotReadyError, live_index, standing
 from mediaretrieval.models import Cluster, Item, Library
@@ -16,13 +15,6 @@ from mediaretrieval.ranking.snippets import Snippet
 
 MAX_TEXT = 2000
 MAX_RESULTS = 600
-ENCODED_SIDE = 896  # pixels on the long side of what the encoder is shown, of an item and of a query photo alike
-
-_decoding = threading.Lock()  # one photo at a time, so that visitors together cannot exhaust the memory
-
-
-class PhotoError(Exception):
-    """Why a query photo cannot be used, in words for whoever sent it."""
 
 
 @dataclass(frozen=True)
@@ -88,11 +80,7 @@ def search(
 
 def _photo_vector(photo: bytes, index: ranking.Index, has_words: bool) -> np.ndarray | None:
     """None if pictures cannot be compared, but the words about the photo can."""
-    try:
-        with _decoding:
-            image = decode(photo, ENCODED_SIDE, MAX_QUERY_PIXELS).image
-    except PictureError as error:
-        raise PhotoError(f"That photo cannot be used: {error}.") from error
+    image = open_photo(photo)
     if settings.PRETRAINED and index.pictures is not None:
         with suppress(encoders.EncoderUnavailable):
             return encoders.pictures().images([image])[0]

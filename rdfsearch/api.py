@@ -1,12 +1,15 @@
 """The JSON API for datasets."""
 
 import math
+from dataclasses import replace
 from typing import Annotated, Any
 
+import numpy as np
 from django.http import Http404, HttpRequest
-from ninja import Query, Router
+from ninja import File, Query, Router, UploadedFile
 from ninja.errors import HttpError
 
+from kxsite.files.query_photos import PhotoError
 from rdfsearch import schemas, searching
 from rdfsearch.catalogue import Catalogue
 from rdfsearch.classifiers.interface import Classifier
@@ -15,10 +18,12 @@ from rdfsearch.graph.terms import iri_of, is_literal, text_of
 from rdfsearch.live import NotReadyError, live_models, live_repertoire, open_dataset, visible_datasets
 from rdfsearch.models import Dataset
 from rdfsearch.ranking import lookup
+from rdfsearch.ranking.answers import rank_of
 from rdfsearch.ranking.description import Clue, Measure, Trait
-from rdfsearch.ranking.naming import clue_name
+from rdfsearch.ranking.glimpse import Glimpse
+from rdfsearch.ranking.naming import amount_text, clue_name
 from rdfsearch.ranking.questions import next_question
-from rdfsearch.ranking.verdicts import Verdict, exact_count
+from rdfsearch.ranking.verdicts import Verdict, exact_count, verdicts
 from rdfsearch.understanding.sentence import understand
 
 router = Router(tags=["datasets"])
@@ -36,33 +41,25 @@ def list_datasets(request: HttpRequest) -> list[dict[str, Any]]:
 def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> dict[str, Any]:
     """Rank the entities by features, words or both. A wrong feature lowers an entity and never removes it."""
     dataset, catalogue = _open(request, slug)
-    catalogue, model = catalogue.in_language(query.language), _model(dataset, catalogue, query.model)
-    given = [_clue(catalogue, feature) for feature in query.features]
-    clues = list(dict.fromkeys(clue for clue in given if clue))
-    row_of = {position: clues.index(clue) for position, clue in enumerate(given) if clue}
-    sentence = understand(catalogue, query.text, query.correct)
-    found = searching.search(dataset, catalogue, clues, sentence, query.limit, model)
-    clues = found.clues
-    skipped = [facet for name in query.skip for facet in _facets(catalogue, name)]
-    question = (
-        next_question(catalogue.features, found.probabilities, clues, skipped) if found.probabilities.any() else None
-    )
+    glimpse = Glimpse.read(catalogue, query.photo) if query.photo else None
+    if query.photo and glimpse is None:
+        raise HttpError(422, "`photo` is not one that this dataset's `identify` gave.")
+    return _search(dataset, catalogue, query, glimpse)
 
-    def result(entity: int, judged: list[int]) -> dict[str, Any]:
-        reasons = {kind.name.lower(): [at for at, row in row_of.items() if judged[row] == kind] for kind in Verdict}
-        name, probability = catalogue.entity_name(entity), float(found.probabilities[entity])
-        return {"iri": catalogue.entity_iri(entity), "label": name, "probability": probability, **reasons}
 
-    return {
-        "model": model.name,
-        "understood": [_understood(catalogue, clue) for clue in sentence.clues],
-        "other_words": sentence.rest,
-        "corrections": dict(sentence.corrections),
-        "results": list(map(result, found.entities.tolist(), found.verdicts.tolist())),
-        "next_question": question and _question(catalogue, question),
-        "exact_matches": exact_count(catalogue.features, clues) if clues else None,
-        "unrecognised": [position for position, clue in enumerate(given) if clue is None],
-    }
+@router.post("/{slug:slug}/identify", response=schemas.SearchOut)
+def identify(
+    request: HttpRequest, slug: str, photo: File[UploadedFile], limit: Annotated[int, Query(ge=0, le=1000)] = 10
+) -> dict[str, Any]:
+    """Rank the entities by a photo, which is not kept. To refine the result, pass the reply's `photo` to a search."""
+    dataset, catalogue = _open(request, slug)
+    try:
+        glimpse = searching.glimpse_of(dataset, photo.read())
+    except NotReadyError as error:
+        raise HttpError(503, str(error)) from error
+    except PhotoError as error:
+        raise HttpError(422, str(error)) from error
+    return _search(dataset, catalogue, schemas.SearchIn(limit=limit, photo=glimpse.token(catalogue)), glimpse)
 
 
 @router.get("/{slug:slug}/facets", response=list[schemas.FacetOut])
@@ -105,6 +102,44 @@ def list_features(
     ]
 
 
+def _search(dataset: Dataset, catalogue: Catalogue, query: schemas.SearchIn, glimpse: Glimpse | None) -> dict[str, Any]:
+    catalogue, model = catalogue.in_language(query.language), _model(dataset, catalogue, query.model)
+    given = _clues(catalogue, query.features)
+    clues = list(dict.fromkeys(clue for clue in given if clue))
+    row_of = {position: clues.index(clue) for position, clue in enumerate(given) if clue}
+    sentence = understand(catalogue, query.text, query.correct)
+    found = searching.search(dataset, catalogue, clues, sentence, query.limit, model, glimpse)
+    skipped = [facet for name in query.skip for facet in _facets(catalogue, name)]
+    unsure = [trait for name in query.skip if (trait := lookup.trait_by_id(catalogue, name))]
+    question = next_question(catalogue.features, found.probabilities, found.clues, skipped, unsure)
+
+    def result(entity: int, judged: list[int]) -> dict[str, Any]:
+        reasons = {kind.name.lower(): [at for at, row in row_of.items() if judged[row] == kind] for kind in Verdict}
+        name, probability = catalogue.entity_name(entity), float(found.probabilities[entity])
+        return {"iri": catalogue.entity_iri(entity), "label": name, "probability": probability, **reasons}
+
+    why_not = mistake = None
+    if query.why_not and (entity := lookup.entity_called(catalogue, query.why_not)) is not None:
+        (judged,) = verdicts(catalogue.features, clues, np.array([entity])).tolist()
+        why_not = result(entity, judged) | {"rank": rank_of(found, entity)}
+    if found.mistake and found.mistake.position < len(clues):
+        mistake = {"position": given.index(clues[found.mistake.position]), "probability": found.mistake.probability}
+    return {
+        "model": model.name,
+        "understood": [_understood(catalogue, clue) for clue in sentence.clues],
+        "other_words": sentence.rest,
+        "corrections": dict(sentence.corrections),
+        "results": list(map(result, found.entities.tolist(), found.verdicts.tolist())),
+        "none_of_these": found.unlisted,
+        "likely_mistake": mistake,
+        "why_not": why_not,
+        "photo": query.photo,
+        "next_question": question and _question(catalogue, question),
+        "exact_matches": exact_count(catalogue.features, found.clues) if found.clues else None,
+        "unrecognised": [position for position, clue in enumerate(given) if clue is None],
+    }
+
+
 def _open(request: HttpRequest, slug: str) -> tuple[Dataset, Catalogue]:
     try:
         return open_dataset(request, slug)
@@ -130,6 +165,15 @@ def _facets(catalogue: Catalogue, name: str) -> list[int]:
     )
 
 
+def _clues(catalogue: Catalogue, features: list[schemas.FeatureIn]) -> list[Clue | None]:
+    are_replies = sum(feature.absent for feature in features) >= 2
+    return [
+        (clue := _clue(catalogue, feature))
+        and replace(clue, asked=are_replies if feature.asked is None else feature.asked)
+        for feature in features
+    ]
+
+
 def _clue(catalogue: Catalogue, given: schemas.FeatureIn) -> Clue | None:
     if given.id and "." in given.id:
         return lookup.trait_by_id(catalogue, given.id, given.absent)
@@ -151,14 +195,14 @@ def _understood(catalogue: Catalogue, clue: Clue) -> dict[str, Any]:
     return {"id": catalogue.features.facets[clue.facet].key, "label": label, **bounds}
 
 
-def _question(catalogue: Catalogue, trait: Trait) -> dict[str, str]:
-    facet = catalogue.features.facets[trait.facet]
-    return {
-        "id": catalogue.feature_id(trait.feature),
-        "predicate": facet.predicates[0] if facet.predicates else facet.key,
-        "value": _value(catalogue, trait.feature),
-        "label": f"{facet.label}: {catalogue.feature_name(trait.feature)}",
-    }
+def _question(catalogue: Catalogue, clue: Clue) -> dict[str, Any]:
+    facet = catalogue.features.facets[clue.facet]
+    predicate = facet.predicates[0] if facet.predicates else facet.key
+    if isinstance(clue, Measure):
+        label, value = f"{facet.label}: {amount_text(clue)}", amount_text(clue, exact=True)
+        return {"id": facet.key, "predicate": predicate, "value": value, "label": label, "max": clue.high}
+    label, value = f"{facet.label}: {catalogue.feature_name(clue.feature)}", _value(catalogue, clue.feature)
+    return {"id": catalogue.feature_id(clue.feature), "predicate": predicate, "value": value, "label": label}
 
 
 def _value(catalogue: Catalogue, feature: int) -> str:

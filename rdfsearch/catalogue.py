@@ -9,6 +9,7 @@ import numpy as np
 from rdfsearch.classifiers.samples import sample_descriptions
 from rdfsearch.classifiers.witness import NoisyWitness
 from rdfsearch.features.curated import without_hidden_paths, without_hidden_values
+from rdfsearch.features.duplicates import echoes
 from rdfsearch.features.extraction import extract
 from rdfsearch.features.matrix import Features
 from rdfsearch.features.paths import walk
@@ -22,7 +23,7 @@ from rdfsearch.ranking.completion import Completions
 from rdfsearch.ranking.text_weight import fit_text_weight
 from rdfsearch.understanding.phrasebook import Phrasebook
 
-FORMAT = 2  # raise it when the fields of a build or its repertoire, or their meaning, change; they are then made again
+FORMAT = 1  # raise it when the fields of a build or its repertoire, or their meaning, change; they are then made again
 TRAINING_SAMPLES = 500
 
 
@@ -37,6 +38,7 @@ class Catalogue:
     phrasebook: Phrasebook
     model: NoisyWitness
     text_weight: float
+    echoes: np.ndarray  # entities that only repeat another, and so are never a result
 
     @classmethod
     def of(
@@ -60,7 +62,8 @@ class Catalogue:
         progress("Training", 0.75)
         model = NoisyWitness.fit(features, sample_descriptions(features, TRAINING_SAMPLES, seed=0))
         text_weight = fit_text_weight(texts.keywords)
-        return cls(graph, labels, scope, features, texts, completions, phrasebook, model, text_weight)
+        repeated = echoes(graph, labels, scope.entities, features)
+        return cls(graph, labels, scope, features, texts, completions, phrasebook, model, text_weight, repeated)
 
     def in_language(self, language: str) -> "Catalogue":
         """The same catalogue, naming and describing things in this language where the data has it."""

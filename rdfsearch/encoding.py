@@ -1,58 +1,122 @@
-"""The job that gives entities sentence vectors. They are cached, so a later build encodes only what changed."""
+"""The jobs that give entities pretrained vectors. They are cached, so a later build encodes only what changed."""
 
 import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 
+import numpy as np
 from django.conf import settings
 
 from kxsite import encoders
 from kxsite.encoders.cache import text_key
 from kxsite.files import builds
+from kxsite.jobs.queue import enqueue
 from kxsite.jobs.running import JobError, Run
 from rdfsearch import curating
 from rdfsearch.catalogue import Catalogue
+from rdfsearch.classifiers.training import Progress
 from rdfsearch.live import live_catalogue, live_meanings
 from rdfsearch.models import Dataset
+from rdfsearch.ranking.glimpse import caption
 from rdfsearch.ranking.relevance import Meanings, profile
 from rdfsearch.training import OvertakenError, giving_way
 
-TEXTS_A_BATCH = 256
-STAGE = "Reading the descriptions"
+LOOKS_JOB = "rdfsearch.looks"
+SENTENCES_A_BATCH, CAPTIONS_A_BATCH = 256, 32
+CAPTIONS_A_MINUTE = 500  # on two cores
+MOST_CAPTIONS_UNASKED = 3000
 
 
 def encode(run: Run, dataset: Dataset) -> None:
-    if not settings.PRETRAINED or (catalogue := live_catalogue(dataset)) is None or live_meanings(dataset):
+    """Sentence vectors, for a search by words."""
+    if not settings.PRETRAINED or (catalogue := live_catalogue(dataset)) is None:
         return
+    with _stage(dataset, curating.queue_encoding, "words are matched only as they are written"):
+        if live_meanings(dataset) is None:
+            progress = giving_way(run, dataset)
+            progress("Fetching the model for sentences", 0)
+            model, stage = encoders.sentences(download=True), "Reading the descriptions"
+            texts = _texts(catalogue, profile, progress, stage)
+            _publish(run, dataset, Meanings(_vectors(dataset, model, texts, SENTENCES_A_BATCH, progress, stage)))
+        if not run.arguments.get("caller_continues"):
+            queue_looks(dataset)
+
+
+def learn_looks(run: Run, dataset: Dataset) -> None:
+    """Vectors of the entities' names, to compare with a photo. Much work waits for a curator to ask for it."""
+    catalogue, is_asked = live_catalogue(dataset), run.arguments.get("asked", False)
+    meanings = live_meanings(dataset) if catalogue else None
+    if not settings.PRETRAINED or catalogue is None or meanings is None or meanings.looks is not None:
+        return
+    with _stage(dataset, lambda dataset: queue_looks(dataset, is_asked), "photos are not recognised"):
+        progress, stage = giving_way(run, dataset), "Learning what the names look like"
+        texts = _texts(catalogue, caption, progress, stage)
+        missing = _cache(dataset).missing(encoders.PictureEncoder, map(text_key, texts))
+        if is_asked or len(missing) <= MOST_CAPTIONS_UNASKED:
+            progress("Fetching the model for pictures", 0)
+            looks = _vectors(dataset, encoders.pictures(download=True), texts, CAPTIONS_A_BATCH, progress, stage)
+            _publish(run, dataset, replace(meanings, looks=looks))
+
+
+def minutes_to_learn_looks(dataset: Dataset) -> int:
+    """Zero unless the work is waiting for a curator to ask for it."""
+    meanings = live_meanings(dataset) if settings.PRETRAINED and dataset.entity_count > MOST_CAPTIONS_UNASKED else None
+    return dataset.entity_count // CAPTIONS_A_MINUTE + 1 if meanings and meanings.looks is None else 0
+
+
+def queue_looks(dataset: Dataset, is_asked: bool = False) -> None:
+    if settings.PRETRAINED:
+        title = f"Learn the looks of {dataset.title}"[:200]
+        enqueue(LOOKS_JOB, dataset.job_subject, title, {"dataset": dataset.pk, "asked": is_asked})
+
+
+@contextmanager
+def _stage(dataset: Dataset, queue_again: Callable[[Dataset], None], consequence: str) -> Iterator[None]:
     try:
-        _publish(run, dataset, _meanings(run, dataset, catalogue))
+        yield
     except OvertakenError:
-        curating.queue_encoding(dataset)
+        queue_again(dataset)
     except encoders.EncoderUnavailable as error:
-        raise JobError(f"{error}. Until it can be, words are matched only as they are written.") from error
+        raise JobError(f"{error}. Until it can be, {consequence}.") from error
     finally:
         # Saving makes the folder of a dataset that was deleted meanwhile again.
         if not Dataset.objects.filter(key=dataset.key).exists():
             shutil.rmtree(dataset.folder, ignore_errors=True)
 
 
-def _meanings(run: Run, dataset: Dataset, catalogue: Catalogue) -> Meanings:
-    progress, cache = giving_way(run, dataset), encoders.VectorCache(dataset.folder / "vectors")
-    progress("Fetching the model for sentences", 0)
-    model = encoders.sentences(download=True)
-    keys, texts = [], {}
-    for entity in range(dataset.entity_count):
-        progress(STAGE, 0)
-        text = profile(catalogue, entity)
-        keys.append(text_key(text))
-        texts[keys[-1]] = text
-    missing = sorted(cache.missing(model, keys), key=lambda key: len(texts[key]))  # a batch is padded to its longest
-    for start in range(0, len(missing), TEXTS_A_BATCH):
-        progress(STAGE, start / len(missing))
-        batch = missing[start : start + TEXTS_A_BATCH]
-        cache.put(model, batch, model.texts([texts[key] for key in batch]))
-    return Meanings(cache.get(model, keys))
+def _cache(dataset: Dataset) -> encoders.VectorCache:
+    return encoders.VectorCache(dataset.folder / "vectors")
+
+
+def _texts(catalogue: Catalogue, words: Callable[[Catalogue, int], str], progress: Progress, stage: str) -> list[str]:
+    texts = []
+    for entity in range(catalogue.features.entity_count):
+        progress(stage, 0)
+        texts.append(words(catalogue, entity))
+    return texts
+
+
+def _vectors(
+    dataset: Dataset,
+    model: encoders.SentenceEncoder | encoders.PictureEncoder,
+    texts: list[str],
+    batch_size: int,
+    progress: Progress,
+    stage: str,
+) -> np.ndarray:
+    cache, keys = _cache(dataset), [text_key(text) for text in texts]
+    by_key = dict(zip(keys, texts, strict=True))
+    missing = sorted(cache.missing(model, keys), key=lambda key: len(by_key[key]))  # a batch is padded to its longest
+    for start in range(0, len(missing), batch_size):
+        progress(stage, start / len(missing))
+        batch = missing[start : start + batch_size]
+        cache.put(model, batch, model.texts([by_key[key] for key in batch]))
+    return cache.get(model, keys)
 
 
 def _publish(run: Run, dataset: Dataset, meanings: Meanings) -> None:
+    """The vectors that these replace stay until their build goes, for a search that has read the row already."""
     name = builds.write(dataset.meanings_folder, dataset.build_revision, meanings)
     with run.publishing():
         is_published = Dataset.objects.filter(pk=dataset.pk, build=dataset.build, meanings=dataset.meanings).update(

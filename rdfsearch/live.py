@@ -23,10 +23,10 @@ _second_stages: dict[Path, tuple[str, "SecondStage"]] = {}
 
 
 class NotReadyError(Exception):
-    """The dataset has no build to show."""
+    """The dataset has no build, or no stage of one, that can answer."""
 
-    def __init__(self, dataset: Dataset) -> None:
-        super().__init__(f"{dataset.title} is being prepared. Try again in a moment.")
+    def __init__(self, dataset: Dataset, state: str = "is being prepared. Try again in a moment.") -> None:
+        super().__init__(f"{dataset.title} {state}")
         self.dataset = dataset
 
 

@@ -3,6 +3,7 @@
 import hashlib
 from pathlib import Path
 
+import numpy as np
 from django.conf import settings
 
 from kxsite.jobs.running import JobError, Run
@@ -24,8 +25,9 @@ def picture_path(dataset: Dataset, key: str) -> Path:
 
 
 def missing_pictures(dataset: Dataset, catalogue: Catalogue) -> list[str]:
-    entities = catalogue.scope.entities
-    addresses = dict.fromkeys(map(catalogue.picture_address, entities[catalogue.labels.picture[entities] != NONE]))
+    """Of the entities, and of the features that a question may show."""
+    nodes = np.concatenate([catalogue.scope.entities, catalogue.features.value[catalogue.features.listed]])
+    addresses = dict.fromkeys(map(catalogue.picture_address, nodes[catalogue.labels.picture[nodes] != NONE]))
     held = {path.stem for path in (dataset.folder / "pictures").glob("*.webp")}
     return [address for address in addresses if address and picture_key(address) not in held]
 

@@ -22,6 +22,11 @@ class FeatureIn(BaseModel):
     min: Number | None = None
     max: Number | None = None
     absent: bool = False
+    asked: bool | None = Field(
+        None,
+        description="Whether this is the reply to a question, which says less than a volunteered feature. "
+        "By default it is if at least two features are absent, since people seldom volunteer those.",
+    )
 
     @model_validator(mode="after")
     def names_a_feature(self) -> Self:
@@ -40,7 +45,9 @@ class SearchIn(BaseModel):
     text: Text = ""
     correct: bool = Field(True, description="Whether to correct typing slips in the text.")
     language: str = Field("", max_length=35, description="For labels, where the data has it. Empty for English.")
-    skip: list[Text] = Field([], max_length=1000, description="Predicates, or facet ids, not to ask about.")
+    skip: list[Text] = Field([], max_length=1000, description="Predicates, facet ids or feature ids not to ask about.")
+    photo: str = Field("", max_length=400, description="The `photo` of a reply from `identify`, to refine that result.")
+    why_not: Text = Field("", description="An entity's IRI or name, to be explained wherever it ranks.")
     model: str = Field(
         "", max_length=20, description="Empty for the live model, `neural` for the best network, or a name."
     )
@@ -59,8 +66,18 @@ class Result(BaseModel):
 class Question(BaseModel):
     id: str
     predicate: str = Field(description="The facet's id, where no single predicate names it.")
-    value: str
+    value: str = Field(description="For a number, a range such as `up to 5`, which a search takes as it is.")
     label: str
+    max: float | None = None
+
+
+class Placed(Result):
+    rank: int
+
+
+class Mistake(BaseModel):
+    position: int = Field(description="In the request's features.")
+    probability: float
 
 
 class Understood(BaseModel):
@@ -77,6 +94,10 @@ class SearchOut(BaseModel):
     corrections: dict[str, str]
     model: str = Field(description="The one that answered.")
     results: list[Result]
+    none_of_these: float = Field(description="The chance that the data lacks the thing. With all entities' it makes 1.")
+    likely_mistake: Mistake | None
+    why_not: Placed | None
+    photo: str = Field(description="What a photo suggested, for later searches. The photo itself is not kept.")
     next_question: Question | None
     exact_matches: int | None = Field(description="Entities that agree with every feature; null without features.")
     unrecognised: list[int] = Field(

@@ -1,16 +1,19 @@
 """A search of a dataset with everything that is live for it. The page and the API both come here."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 from django.conf import settings
 
+from kxsite.files.query_photos import open_photo
 from rdfsearch.catalogue import Catalogue
 from rdfsearch.classifiers.interface import Classifier
-from rdfsearch.live import live_meanings, live_models, live_second_stage
+from rdfsearch.live import NotReadyError, live_meanings, live_models, live_second_stage
 from rdfsearch.models import Dataset
 from rdfsearch.ranking.answers import Answer, answer
 from rdfsearch.ranking.description import Clue
+from rdfsearch.ranking.glimpse import Glimpse
 from rdfsearch.reranking import in_words, reranked
 from rdfsearch.understanding.sentence import Sentence, understand
 
@@ -22,11 +25,12 @@ def search(
     text: str | Sentence,
     limit: int,
     model: Classifier | None = None,
+    glimpse: Glimpse | None = None,
 ) -> Answer:
     sentence = understand(catalogue, text) if isinstance(text, str) else text
     if not sentence.text or (stage := live_second_stage(dataset)) is None:
-        return first_stage(dataset, catalogue, clues, sentence, limit, model)
-    found = first_stage(dataset, catalogue, clues, sentence, max(limit, stage.candidates), model)
+        return first_stage(dataset, catalogue, clues, sentence, limit, model, glimpse)
+    found = first_stage(dataset, catalogue, clues, sentence, max(limit, stage.candidates), model, glimpse)
     return reranked(catalogue, stage, in_words(catalogue, clues, sentence), found, limit)
 
 
@@ -37,10 +41,26 @@ def first_stage(
     text: str | Sentence,
     limit: int,
     model: Classifier | None = None,
+    glimpse: Glimpse | None = None,
 ) -> Answer:
     sentence = understand(catalogue, text) if isinstance(text, str) else text
     model = model or live_models(dataset, catalogue)[""]
-    return answer(catalogue, clues, sentence, limit, model, _cosines(dataset, sentence))
+    return answer(catalogue, clues, sentence, limit, model, _cosines(dataset, sentence), glimpse)
+
+
+def knows_looks(dataset: Dataset) -> bool:
+    return _looks(dataset) is not None
+
+
+def glimpse_of(dataset: Dataset, photo: bytes) -> Glimpse:
+    """Raises `PhotoError`, or `NotReadyError` where there is nothing to compare the photo with."""
+    from kxsite import encoders
+
+    image = open_photo(photo)
+    if (looks := _looks(dataset)) is not None:
+        with suppress(encoders.EncoderUnavailable):
+            return Glimpse.of(looks @ encoders.pictures().images([image])[0])
+    raise NotReadyError(dataset, "cannot recognise photos at present. Describe what you see instead.")
 
 
 def what_is_missing(dataset: Dataset) -> str:
@@ -48,6 +68,10 @@ def what_is_missing(dataset: Dataset) -> str:
     if settings.PRETRAINED and dataset.meanings:
         return ""
     return "Words are matched as they are written: the model that compares meanings is not in use for this dataset."
+
+
+def _looks(dataset: Dataset) -> np.ndarray | None:
+    return meanings.looks if settings.PRETRAINED and (meanings := live_meanings(dataset)) else None
 
 
 def _cosines(dataset: Dataset, sentence: Sentence) -> np.ndarray | None:

@@ -12,14 +12,16 @@ DEMO = Path(__file__).parent / "demo" / "animals.ttl"
 
 
 def rebuild_outdated(**_: Any) -> None:
-    from rdfsearch import live  # numpy and scipy would slow down every command's start
+    from rdfsearch import encoding, live  # numpy and scipy would slow down every command's start
 
     for dataset in Dataset.objects.all():
         if live.needs_building_again(dataset):
             curating.rebuild(dataset)
         elif dataset.build:
-            if live.live_meanings(dataset) is None:
+            if (meanings := live.live_meanings(dataset)) is None:
                 curating.queue_encoding(dataset)
+            elif meanings.looks is None:
+                encoding.queue_looks(dataset)
             if live.live_repertoire(dataset) is None:
                 curating.queue_training(dataset)
             if dataset.reranker and not (dataset.rerankers_folder / dataset.reranker).exists():

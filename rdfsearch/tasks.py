@@ -21,6 +21,11 @@ def encode(run: Run) -> None:
     teaching.queue_tuning_if_due(dataset)  # whether the GRU gains depends on the ranking that it starts from
 
 
+@handler(encoding.LOOKS_JOB)
+def learn_looks(run: Run) -> None:
+    encoding.learn_looks(run, _dataset(run))
+
+
 @handler(PICTURES_JOB)
 def fetch_pictures(run: Run) -> None:
     dataset = _dataset(run)

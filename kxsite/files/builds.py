@@ -7,11 +7,12 @@ import shutil
 from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 
 T = TypeVar("T")
+SMALLEST_MAPPED = 1 << 20  # each mapping holds a file open, and a site may open hundreds of small builds
 
 
 def write(parent: Path, revision: int, content: Any) -> str:
@@ -27,7 +28,7 @@ def write(parent: Path, revision: int, content: Any) -> str:
 
 
 def read(folder: Path, kind: type[T]) -> T:
-    """Open what `write` saved, with its arrays memory-mapped."""
+    """Open what `write` saved, with its large arrays memory-mapped."""
     return _restore(json.loads((folder / "build.json").read_text(encoding="utf-8")), kind, folder)
 
 
@@ -58,12 +59,19 @@ def _restore(stored: Any, kind: Any, folder: Path) -> Any:
     if type(None) in get_args(kind):
         return _restore(stored, get_args(kind)[0], folder)
     if kind is np.ndarray:
-        return np.asarray(np.load(folder / stored, mmap_mode="r"))  # a plain view indexes faster than np.memmap
+        return _array(folder / stored)
     if get_origin(kind) is list:
         return [_restore(item, get_args(kind)[0], folder) for item in stored]
     if isinstance(kind, type) and is_dataclass(kind):
         return kind(**{name: _restore(stored[name], part, folder) for name, part in _parts(kind).items()})
     return stored
+
+
+def _array(path: Path) -> np.ndarray:
+    mode: Literal["r"] | None = "r" if path.stat().st_size >= SMALLEST_MAPPED else None
+    array = np.asarray(np.load(path, mmap_mode=mode))  # a plain view indexes faster than np.memmap
+    array.flags.writeable = False
+    return array
 
 
 @cache

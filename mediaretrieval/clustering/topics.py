@@ -57,7 +57,8 @@ def _in_components(rows: sparse.csr_array) -> np.ndarray:
     from sklearn.decomposition import PCA  # a second to import
 
     size, count = rows.shape[0], min(MOST_COMPONENTS, rows.shape[0] // 2)
-    rows.resize((size + BLANKS, max(rows.shape[1], count + 2)))  # ARPACK needs more columns than components
+    shape = size + BLANKS, max(rows.shape[1], count + 2)  # ARPACK needs more columns than components
+    rows = sparse.csr_array((rows.data, rows.indices, np.pad(rows.indptr, (0, BLANKS), "edge")), shape=shape)
     analysis = PCA(count + 1, svd_solver="arpack", random_state=0)
     scores = analysis.fit_transform(rows)[:, :count]
     variances = np.maximum(np.square(analysis.singular_values_), 1e-6)

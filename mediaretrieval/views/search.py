@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import push_url
 
+from kxsite.files.query_photos import PhotoError
 from mediaretrieval import browsing, searching
 from mediaretrieval.forms import SearchForm
 from mediaretrieval.live import NotReadyError, open_library, visible_libraries, what_is_missing
@@ -62,7 +63,7 @@ def _found(library: Library, asked: dict[str, Any], like: Item | None) -> dict[s
     try:
         photo = asked["photo"].read() if asked["photo"] else None
         found = searching.search(library, asked["q"], photo, like, limit)
-    except (NotReadyError, searching.PhotoError) as error:
+    except (NotReadyError, PhotoError) as error:
         return {"problem": str(error)}
     return {
         "searched": True,

@@ -143,6 +143,7 @@ def _fit(features: Features, clue: Clue) -> tuple[np.ndarray, np.ndarray]:
 def _nearness(features: Features, clue: Measure) -> np.ndarray:
     scale, positions = features.scale(clue.facet), features.positions_of(clue.facet)
     low, high = (min(max(float(scale.position(bound)), -FAR), FAR) for bound in (clue.low, clue.high))
+    positions = features.nearest(clue.facet, positions, low)
     squared = np.square(positions - (low if clue.is_estimate else positions.clip(low, high)))
     width = NUMBER_NOISE if clue.is_estimate else RANGE_BLUR
     core = np.square(np.square(np.square(1 / (1 + squared / (15 * width**2)))))

@@ -14,7 +14,7 @@ from rdfsearch.graph import vocabulary
 from rdfsearch.graph.labels import NONE, OTHER_LANGUAGE
 from rdfsearch.graph.terms import iri_of, is_literal, text_of
 
-MOST_FACETS = 16_384 - 3  # a worksheet's columns; the least useful facets come last
+MOST_FACETS = 16_384 - 4  # a worksheet's columns; the least useful facets come last
 VALUES_REMEMBERED = 20_000
 _TYPED_VALUE = re.compile(
     r'"(-?(0|[1-9]\d{0,14})(\.\d+)?|true|false|\d{4}-\d\d-\d\d)"\^\^<http://www\.w3\.org/2001/XMLSchema#(?!string)\w+>'
@@ -40,6 +40,7 @@ def _rows(catalogue: Catalogue, entities: Sequence[int]) -> Iterator[list[str]]:
         node = catalogue.node(entity)
         yield [
             catalogue.entity_name(entity),
+            "; ".join(catalogue.labels.other_names(catalogue.graph, node)),
             catalogue.description(node),
             *(cells.get(facet, "") for facet in facets),
             catalogue.entity_iri(entity) if node < catalogue.graph.first_blank else "",
@@ -68,7 +69,7 @@ def _has_column(facet: Facet) -> bool:
 
 def _header(labels: list[str]) -> list[str]:
     """A label that is already a heading gets a number, before its unit."""
-    taken = {"name": "Name", "description": "Description", "iri": "IRI"}
+    taken = {"name": "Name", "other names": "Other names", "description": "Description", "iri": "IRI"}
     repeats: dict[str, int] = defaultdict(lambda: 1)
     for heading in labels:
         name, bracket, unit = heading.partition(" (")

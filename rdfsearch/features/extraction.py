@@ -64,7 +64,7 @@ def _distinct(facts: Facts) -> Facts:
 
 def _judge(facets: list[Facet], stated: Facts, measured: Facts, entity_count: int) -> np.ndarray:
     """Mark the facets that are not worth asking about. Returns all facets, the most useful first."""
-    usefulness = facet_rules.usefulness(stated, len(facets), entity_count)
+    usefulness = facet_rules.usefulness(stated, facets, entity_count)
     usefulness[facet_rules.repeats_others(stated, facets, entity_count)] = 0
     varies = np.bincount(unpack(distinct(pack(measured.paths, measured.values)))[0], minlength=len(facets)) > 1
     coverage = (
@@ -101,6 +101,9 @@ def _matrix(
         askable[facet] & _readable(graph, labels, facets, facet, value, holders.sizes) & (holders.sizes < entity_count)
     )
     by_facet = Rows.of(len(facets), measured.paths, measured.entities, numbers[measured.values])
+    for at, about in enumerate(facets):
+        if about.scale and not about.is_year and len(by_facet[at]):
+            about.has_spans = bool(np.bincount(by_facet[at]).max() == 2)
     positions = [f.scale.position(by_facet.values_of(at)) for at, f in enumerate(facets) if f.scale is not None]
     sayable = np.concatenate([entities[listed[held] & is_stated], measured.entities[askable[measured.paths]]])
     offered = np.searchsorted(known, pack(facet[held], entities)[listed[held] & is_stated])

@@ -6,6 +6,7 @@ import numpy as np
 
 from kxsite.files.arrays import distinct, pack, unpack
 from rdfsearch.features.matrix import Facet
+from rdfsearch.features.numbers import names_identifier
 from rdfsearch.features.paths import LIST_MEMBER, Facts, Path, is_transparent
 from rdfsearch.graph import vocabulary
 from rdfsearch.graph.curation import path_key
@@ -28,8 +29,9 @@ def facet_of(graph: Graph, labels: Labels, paths: list[Path]) -> Facet:
     return Facet(label, [list(path) for path in paths], keys, askable=not any(map(is_code, steps)))
 
 
-def usefulness(facts: Facts, facet_count: int, entity_count: int) -> np.ndarray:
+def usefulness(facts: Facts, about: list[Facet], entity_count: int) -> np.ndarray:
     """How well each facet divides the entities: zero for identifiers and for what is true of all of them."""
+    facet_count = len(about)
     pairs, holders = np.unique(pack(facts.paths, facts.values), return_counts=True)
     facets = unpack(pairs)[0]
     known = np.bincount(unpack(distinct(pack(facts.paths, facts.entities)))[0], minlength=facet_count)
@@ -41,7 +43,9 @@ def usefulness(facts: Facts, facet_count: int, entity_count: int) -> np.ndarray:
     shared = np.bincount(facets, holders * (holders > 1), facet_count) / np.maximum(
         np.bincount(facts.paths, minlength=facet_count), 1
     )
-    is_trait = (shared >= SHARED_SHARE) | (entity_count < FEW_ENTITIES)
+    is_trait = shared >= SHARED_SHARE
+    if entity_count < FEW_ENTITIES:
+        is_trait |= np.array([not _is_own_to_each(facet) for facet in about], bool)
     return np.sqrt(dividing) * known / entity_count * is_trait
 
 
@@ -53,6 +57,10 @@ def repeats_others(facts: Facts, facets: list[Facet], entity_count: int) -> np.n
     inverse = np.array([candidate.is_inverse for candidate in facets], bool)[facet]
     repeated = inverse & np.isin(fingerprints, fingerprints[~inverse])
     return np.bincount(facet, repeated, len(facets)) > REPEATED_SHARE * np.bincount(facet, minlength=len(facets))
+
+
+def _is_own_to_each(facet: Facet) -> bool:
+    return names_identifier(facet.label) or vocabulary.description_rank(facet.paths[0][0]) is not None
 
 
 def _step_label(graph: Graph, labels: Labels, step: str) -> str:

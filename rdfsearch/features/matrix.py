@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from kxsite.files.arrays import Rows, best
+from kxsite.files.arrays import Rows, best, firsts
 from kxsite.language.words import folded
-from rdfsearch.features.numbers import Scale
+from rdfsearch.features.numbers import Scale, written
 from rdfsearch.features.paths import LIST_MEMBER
 
 FULL_RECORD = 6  # features and numbers
@@ -30,6 +30,7 @@ class Facet:
     askable: bool
     scale: Scale | None = None  # of a numeric facet
     is_year: bool = False
+    has_spans: bool = False  # an entity's two numbers are the ends of a range, as in "10–14 mm"
     unit: str = ""
     conversions: list[Conversion] = field(default_factory=list)  # where the data gives each number a unit
     unit_predicates: list[str] = field(default_factory=list)  # which state it; none where it follows the number
@@ -96,6 +97,20 @@ class Features:
         for facet, number in zip(self._by_entity[entity].tolist(), self._by_entity.values_of(entity), strict=True):
             found.setdefault(facet, []).append(float(number))
         return found
+
+    def numbers_written(self, facet: int, numbers: list[float]) -> list[str]:
+        texts = [written(number) for number in numbers]
+        return [" to ".join(texts)] if self.facets[facet].has_spans else texts
+
+    def nearest(self, facet: int, values: np.ndarray, wanted: float) -> np.ndarray:
+        """A facet's numbers or positions, with the ends of each span moved to its point that is nearest to `wanted`."""
+        if not self.facets[facet].has_spans:
+            return values
+        is_low = firsts(self.numbers[facet])
+        is_high = np.roll(is_low, -1)
+        return np.clip(
+            wanted, np.where(is_low, values, np.roll(values, 1)), np.where(is_high, values, np.roll(values, -1))
+        )
 
     def scale(self, facet: int) -> Scale:
         scale = self.facets[facet].scale

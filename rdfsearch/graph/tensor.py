@@ -1,7 +1,7 @@
 """The subject × predicate × object tensor: three integer columns over a sorted dictionary of terms."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,8 +10,6 @@ import numpy as np
 from kxsite.files.arrays import Strings, distinct, firsts, pack, spread
 from rdfsearch.graph.terms import key_of
 from rdfsearch.reading import Document
-
-LINES_A_CHUNK = 20_000
 
 Statement = tuple[str, str, str]
 
@@ -111,13 +109,6 @@ class Graph:
     def spelled(self, statements: np.ndarray) -> list[Statement]:
         columns = (column[statements].tolist() for column in (self.subjects, self.predicates, self.objects))
         return [(self.terms[s], self.terms[p], self.terms[o]) for s, p, o in zip(*columns, strict=True)]
-
-    def ntriples(self) -> Iterator[str]:
-        terms = self.terms.unpacked
-        for start in range(0, len(self), LINES_A_CHUNK):
-            chunk = slice(start, start + LINES_A_CHUNK)
-            columns = (self.subjects[chunk].tolist(), self.predicates[chunk].tolist(), self.objects[chunk].tolist())
-            yield "".join(f"{terms[s]} {terms[p]} {terms[o]} .\n" for s, p, o in zip(*columns, strict=True))
 
 
 def _keys(terms: list[str]) -> np.ndarray:

@@ -9,7 +9,9 @@ from kxsite.files.arrays import best
 from rdfsearch.catalogue import Catalogue
 from rdfsearch.classifiers.interface import Classifier
 from rdfsearch.features.matrix import Features
+from rdfsearch.ranking import doubts, replies
 from rdfsearch.ranking.description import Clue, Trait, contradicts
+from rdfsearch.ranking.glimpse import Glimpse
 from rdfsearch.ranking.relevance import relevance
 from rdfsearch.ranking.verdicts import verdicts
 from rdfsearch.understanding.sentence import Sentence, understand
@@ -24,6 +26,8 @@ class Answer:
     words_found: bool
     clues: list[Clue]  # those given, and then those understood from the words
     sentence: Sentence
+    unlisted: float = 0.0  # the chance that none of them is meant, which makes the probabilities up to 1
+    mistake: doubts.Mistake | None = None
 
 
 def answer(
@@ -33,27 +37,64 @@ def answer(
     limit: int,
     model: Classifier | None = None,
     cosines: np.ndarray | None = None,
+    glimpse: Glimpse | None = None,
 ) -> Answer:
     """By the catalogue's own witness, unless another model is given. `cosines` compare the words with each entity."""
     features = catalogue.features
     sentence = understand(catalogue, text) if isinstance(text, str) else text
     clues = all_clues(given, sentence)
-    log_odds = (model or catalogue.model).log_odds(features, clues)
-    _discount_near_empty(features, clues, log_odds)
+    log_odds = _log_odds(features, model or catalogue.model, clues, glimpse)
+    is_described = bool(clues or glimpse)
     words_found = False
     if sentence.text:
         words = relevance(catalogue, sentence, cosines)
         words_found = bool(words.fits.any())
         log_odds += words.log_odds
-        if not clues:
+        if not is_described:
             log_odds[~words.fits] = -np.inf
+    log_odds[catalogue.echoes] = -np.inf
     found = int(np.isfinite(log_odds).sum())
     probabilities = np.exp(log_odds - log_odds.max()) if found else np.zeros_like(log_odds)
     probabilities /= probabilities.sum() or 1
-    if not clues and not sentence.text:
+    if not is_described and not sentence.text:
         found = 0
-    entities = best(log_odds, limit)[:found]
-    return Answer(probabilities, found, entities, verdicts(features, clues, entities), words_found, clues, sentence)
+    leaders = best(log_odds, max(limit, doubts.LEADERS))[:found]
+    entities = leaders[:limit]
+    result = Answer(probabilities, found, entities, verdicts(features, clues, entities), words_found, clues, sentence)
+    if is_described and found:
+        _doubt(features, result, leaders[: doubts.LEADERS], glimpse.unlisted if glimpse else doubts.UNLISTED_PRIOR)
+    return result
+
+
+def rank_of(found: Answer, entity: int) -> int:
+    """From 1, whether or not the entity is among those shown."""
+    if entity in found.entities:
+        return found.entities.tolist().index(entity) + 1
+    own = found.probabilities[entity]
+    return int((found.probabilities > own).sum() + (found.probabilities[:entity] == own).sum()) + 1
+
+
+def _log_odds(features: Features, model: Classifier, clues: Sequence[Clue], glimpse: Glimpse | None) -> np.ndarray:
+    volunteered, asked = [clue for clue in clues if not clue.asked], [clue for clue in clues if clue.asked]
+    log_odds = model.log_odds(features, volunteered)
+    if asked or glimpse:
+        log_odds += replies.log_odds(features, asked) + _prior(features, features.detail)
+        log_odds += glimpse.log_odds if glimpse else 0
+    else:
+        _discount_near_empty(features, volunteered, log_odds)
+    return log_odds
+
+
+def _doubt(features: Features, result: Answer, leaders: np.ndarray, prior: float) -> None:
+    weights, judged = result.probabilities[leaders], verdicts(features, result.clues, leaders, doubts.HONEST_ERROR)
+    result.mistake = doubts.likely_mistake(weights, judged)
+    result.unlisted = doubts.unlisted_chance(result.clues, weights, judged, prior)
+    result.probabilities *= 1 - result.unlisted
+
+
+def _prior(features: Features, detail: np.ndarray) -> np.ndarray:
+    """A near-empty record, such as a name that the data only mentions, is seldom what a visitor has before them."""
+    return 2 * np.log(np.minimum((detail + 1) / (features.full_record + 1), 1))
 
 
 def _discount_near_empty(features: Features, clues: Sequence[Clue], log_odds: np.ndarray) -> None:
@@ -61,7 +102,7 @@ def _discount_near_empty(features: Features, clues: Sequence[Clue], log_odds: np
     for facet in {clue.facet for clue in clues if isinstance(clue, Trait)}:
         known = features.known[facet]
         sparse = known[features.detail.take(known) < features.full_record]
-        log_odds[sparse] += 2 * np.log((features.detail[sparse] + 1) / (features.full_record + 1)) / len(clues)
+        log_odds[sparse] += _prior(features, features.detail[sparse]) / len(clues)
 
 
 def all_clues(given: Sequence[Clue], sentence: Sentence) -> list[Clue]:

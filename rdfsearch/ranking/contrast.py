@@ -8,7 +8,6 @@ import numpy as np
 
 from rdfsearch.catalogue import Catalogue
 from rdfsearch.features.matrix import Facet
-from rdfsearch.features.numbers import written
 from rdfsearch.ranking.description import NEAR, Clue
 from rdfsearch.ranking.naming import clue_name
 from rdfsearch.ranking.verdicts import Verdict, verdicts
@@ -92,7 +91,7 @@ def _records(
     for facet, numbers in features.numbers_of(entity).items():
         if shows_facet(features.facets[facet]):
             record = records.setdefault(features.facets[facet].label, _Record())
-            record.stated |= {written(number): written(number) for number in sorted(numbers)}
+            record.stated |= {text: text for text in features.numbers_written(facet, numbers)}
             record.held |= record.stated.keys()
             record.positions += [float(features.scale(facet).position(number)) for number in numbers]
     for feature, is_stated in zip(features.traits[entity].tolist(), features.traits.values_of(entity), strict=True):

@@ -1,7 +1,7 @@
 """What a visitor says about the thing that they are looking for."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -18,6 +18,7 @@ class Trait:
     facet: int
     feature: int
     absent: bool = False
+    asked: bool = field(default=False, compare=False)  # the reply to a question, which the visitor did not volunteer
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Measure:
     low: float
     high: float
     absent: bool = False
+    asked: bool = field(default=False, compare=False)
 
     @property
     def is_estimate(self) -> bool:
@@ -41,6 +43,12 @@ class Measure:
         centre = float(scale.position(self.low))
         return min(self.low, scale.number(centre - NEAR)), max(self.high, scale.number(centre + NEAR))
 
+    def positions(self, features: Features) -> tuple[float, float]:
+        """The same on the facet's scale."""
+        scale = features.scale(self.facet)
+        low, high = (bound if math.isinf(bound) else float(scale.position(bound)) for bound in (self.low, self.high))
+        return (low - NEAR, high + NEAR) if self.is_estimate else (low, high)
+
 
 Clue = Trait | Measure
 
@@ -50,7 +58,7 @@ def having(features: Features, clue: Clue) -> np.ndarray:
     if isinstance(clue, Trait):
         return features.holders[clue.feature]
     low, high = clue.bounds(features)
-    numbers = features.numbers.values_of(clue.facet)
+    numbers = features.nearest(clue.facet, features.numbers.values_of(clue.facet), low)
     return features.numbers[clue.facet][(numbers >= low) & (numbers <= high)]
 
 
@@ -58,4 +66,6 @@ def contradicts(one: Clue, other: Clue) -> bool:
     """Whether two clues are about the same feature or the same number, so that a description needs only one."""
     if isinstance(one, Trait) and isinstance(other, Trait):
         return one.feature == other.feature
+    if one.asked and other.asked:  # replies close in on a number, and any of them may be the mistake
+        return one == other
     return one.facet == other.facet

@@ -52,6 +52,18 @@ def traits_called(catalogue: Catalogue, name: str) -> list[Trait]:
     return [Trait(int(features.facet[at]), at) for at in found if folded(catalogue.feature_name(at)) == wanted]
 
 
+def entity_called(catalogue: Catalogue, name: str) -> int | None:
+    """By its IRI, its name or the start of one, or else the best match for the words."""
+    if (term := catalogue.graph.terms.find(node_term(name))) is not None:
+        return catalogue.scope.entity_of(term)
+    for entity in (*catalogue.texts.called(name).tolist(), *catalogue.texts.starting(name, NAMESAKES)):
+        if entity not in catalogue.echoes:
+            return entity
+    scores = catalogue.texts.keywords.scores(name)
+    scores[catalogue.echoes] = 0
+    return int(scores.argmax()) if scores.any() else None
+
+
 def amount_in(text: str) -> tuple[float, float] | None:
     """Read "12", "10 to 20", "under 5" or "over 5" as a low and a high bound."""
     match = _AMOUNT.fullmatch(" ".join(text.lower().replace("−", "-").split()))

@@ -19,9 +19,10 @@ NAMES_ENCODED, VALUES_ENCODED, LETTERS_ENCODED = 2, 24, 900
 
 @dataclass
 class Meanings:
-    """A unit sentence vector for each entity of one catalogue."""
+    """Unit vectors for each entity of one catalogue."""
 
-    vectors: np.ndarray
+    vectors: np.ndarray  # to compare with a sentence
+    looks: np.ndarray | None = None  # to compare with a photo; a later job adds them
 
 
 @dataclass

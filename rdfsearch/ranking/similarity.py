@@ -26,4 +26,5 @@ def similar(catalogue: Catalogue, entity: int, limit: int) -> np.ndarray:
     if not scores.any():
         scores = catalogue.texts.keywords.scores(catalogue.entity_name(entity))
         scores[entity] = 0
+    scores[catalogue.echoes] = 0
     return best(scores, limit)[: np.count_nonzero(scores > 0.01)]

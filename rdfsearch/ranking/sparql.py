@@ -30,7 +30,11 @@ def _pattern(catalogue: Catalogue, clue: Clue, variable: str) -> list[str]:
         match = [_link(facet.paths, variable), f"VALUES {variable} {{ {' '.join(terms)} }}"]
         known = [_link(facet.paths, f"{variable}_known")]
     else:
-        match = _within(facet, variable, *clue.bounds(catalogue.features))
+        low, high = clue.bounds(catalogue.features)
+        match = _within(facet, variable, low, high)
+        if facet.has_spans:
+            match = _within(facet, variable, max(low, -LARGEST), math.inf)
+            match += _within(facet, f"{variable}_low", -LARGEST, high)
         known = _within(facet, f"{variable}_known", -LARGEST, math.inf)
     return [*known, "FILTER NOT EXISTS {", *(f"  {line}" for line in match), "}"] if clue.absent else match
 

@@ -15,5 +15,7 @@ def query_to_judge(state: "SearchState") -> str:
     from rdfsearch.reranking import in_words
     from rdfsearch.views.verdicts import VerdictForm
 
+    if state.photo or any(clue.asked for clue in state.clues):  # the words alone would not have given this ranking
+        return ""
     query = in_words(state.catalogue, state.clues, state.sentence)
     return query if VerdictForm({"query": query, "verdict": "right"}).is_valid() else ""

@@ -66,7 +66,7 @@ class Graphs:
 
     def _values(self, node: int) -> Iterator[tuple[int, int]]:
         """A node that has no name in words stands for the values behind it."""
-        graph, labels = self.catalogue.graph, self.catalogue.labels
+        graph, labels = self.catalogue.shown, self.catalogue.labels
         for predicate, value in self._about(node):
             is_unnamed = value >= graph.first_blank and labels.label[value] == NONE
             if is_unnamed or not labels.is_worded(graph, value):
@@ -75,7 +75,7 @@ class Graphs:
                 yield predicate, value
 
     def _about(self, node: int) -> Iterator[tuple[int, int]]:
-        graph = self.catalogue.graph
+        graph = self.catalogue.shown
         start, end = graph.subjects.searchsorted(np.array([node, node + 1], graph.subjects.dtype))
         span = slice(start, min(end, start + MOST_STATEMENTS))
         return zip(graph.predicates[span].tolist(), graph.objects[span].tolist(), strict=True)
@@ -84,7 +84,7 @@ class Graphs:
         return term >= self.catalogue.graph.literal_count or self.catalogue.labels.language[term] != OTHER_LANGUAGE
 
     def _words_of(self, term: int) -> tuple[str, ...]:
-        graph = self.catalogue.graph
+        graph = self.catalogue.shown
         if term < graph.literal_count and web_address(graph.terms[term]):
             return ()
         return tuple(words(self.catalogue.labels.name(graph, term)[:MOST_CHARACTERS]))

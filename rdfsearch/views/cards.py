@@ -16,6 +16,7 @@ from rdfsearch.views.state import SearchState
 
 PLACEHOLDER_TINTS = 6
 SUMMARY_LENGTH = 150
+ALIKE = -5.0  # log odds below the entity that is most like a photo
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Card:
     description: str
     url: str
     picture: str | None
+    key: str
     probability: float = 0.0
     reasons: list[tuple[str, str]] = field(default_factory=list)  # verdict, and what it is about
 
@@ -42,21 +44,32 @@ class Card:
 
     @property
     def chance(self) -> str:
-        """Never 0% or 100%: the data, or the visitor, may be wrong."""
-        percent = round(100 * self.probability)
-        return "<1%" if percent < 1 else ">99%" if percent > 99 else f"{percent}%"
+        return in_percent(self.probability)
+
+
+def in_percent(probability: float) -> str:
+    """Never 0% or 100%: the data, or the visitor, may be wrong."""
+    percent = round(100 * probability)
+    return "<1%" if percent < 1 else ">99%" if percent > 99 else f"{percent}%"
+
+
+def picture_url(dataset: Dataset, catalogue: Catalogue, node: int) -> str | None:
+    """Of the copy of a node's picture, if one has been fetched."""
+    address = catalogue.picture_address(node)
+    if not address or not picture_path(dataset, picture_key(address)).exists():
+        return None
+    return reverse("datasets:picture", args=[dataset.slug, catalogue.graph.key(node)])
 
 
 def card_of(dataset: Dataset, catalogue: Catalogue, entity: int) -> Card:
     node = catalogue.node(entity)
-    address = catalogue.picture_address(node)
-    has_copy = address and picture_path(dataset, picture_key(address)).exists()
     return Card(
         name=catalogue.entity_name(entity),
         subtitle=next(iter(catalogue.labels.other_names(catalogue.graph, node)), ""),
         description=catalogue.description(node),
         url=reverse("datasets:entity", args=[dataset.slug, catalogue.graph.key(node)]),
-        picture=reverse("datasets:picture", args=[dataset.slug, catalogue.graph.key(node)]) if has_copy else None,
+        picture=picture_url(dataset, catalogue, node),
+        key=catalogue.graph.key(node),
     )
 
 
@@ -68,8 +81,13 @@ def result_cards(dataset: Dataset, state: SearchState, found: Answer) -> list[Ca
         card.probability = float(found.probabilities[entity])
         if words := state.catalogue.texts.keywords.words_in(entity, found.sentence.keywords):
             card.reasons.append(("matching", f"“{' '.join(words)}”"))
-        elif not found.clues:
+        elif not found.clues and not state.glimpse:
             card.reasons.append(("matching", "Near in meaning"))
+        if state.glimpse:
+            is_alike = state.glimpse.log_odds[entity] > ALIKE
+            card.reasons.append(
+                ("matching", "Looks like the photo") if is_alike else ("conflicting", "Unlike the photo")
+            )
         for kind in (Verdict.MATCHING, Verdict.CONFLICTING, Verdict.UNKNOWN):
             card.reasons += [
                 (kind.name.lower(), name) for name, verdict in zip(names, judged, strict=True) if verdict == kind

@@ -32,8 +32,8 @@ def entity(request: HttpRequest, dataset: Dataset, catalogue: Catalogue, key: st
         "other_names": labels.other_names(graph, node)[1:VALUES_SHOWN],
         "facts": facts_of(dataset, catalogue, number),
         "names_query": _names_query(catalogue, number),
-        "notes": notes_about(graph, labels, node),
-        "pages": pages_about(graph, labels, node),
+        "notes": notes_about(catalogue.shown, labels, node),
+        "pages": pages_about(catalogue.shown, labels, node),
         "similar": [card_of(dataset, catalogue, other) for other in similar(catalogue, number, SIMILAR).tolist()],
     }
     return render(request, "datasets/entity.html", context)
@@ -42,7 +42,9 @@ def entity(request: HttpRequest, dataset: Dataset, catalogue: Catalogue, key: st
 @cache_control(private=True, max_age=3600)
 @with_catalogue
 def picture(request: HttpRequest, dataset: Dataset, catalogue: Catalogue, key: str) -> FileResponse:
-    address = catalogue.picture_address(catalogue.node(_entity_with_key(catalogue, key)))
+    """Of an entity or a feature."""
+    node = catalogue.graph.with_key(key)
+    address = None if node is None else catalogue.picture_address(node)
     if address is None or not (path := picture_path(dataset, picture_key(address))).exists():
         raise Http404
     return FileResponse(path.open("rb"), content_type="image/webp")

@@ -6,7 +6,6 @@ import numpy as np
 
 from rdfsearch.catalogue import Catalogue
 from rdfsearch.features.matrix import Facet
-from rdfsearch.features.numbers import written
 from rdfsearch.graph import vocabulary
 from rdfsearch.graph.labels import NONE
 from rdfsearch.graph.terms import is_code, is_literal, web_address
@@ -26,7 +25,8 @@ class Value:
 
 def facts_of(dataset: Dataset, catalogue: Catalogue, entity: int) -> list[tuple[str, list[Value]]]:
     features = catalogue.features
-    by_facet = {facet: [Value(written(n)) for n in numbers] for facet, numbers in features.numbers_of(entity).items()}
+    numbers = features.numbers_of(entity)
+    by_facet = {facet: list(map(Value, features.numbers_written(facet, numbers[facet]))) for facet in numbers}
     for feature in features.traits[entity][features.traits.values_of(entity)].tolist():
         values = by_facet.setdefault(int(features.facet[feature]), [])
         if len(values) < VALUES_SHOWN and is_shown_value(catalogue, feature):

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from kxsite.access import curator_required
 from kxsite.forms import free_slug
 from kxsite.jobs.views import panel_url
-from rdfsearch import curating, table_choices
+from rdfsearch import curating, encoding, table_choices
 from rdfsearch.forms import AboutForm, MoreFilesForm, NewDatasetForm
 from rdfsearch.graph.classes import EVERYTHING
 from rdfsearch.live import live_catalogue
@@ -57,6 +57,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         "scope": catalogue and catalogue.scope,
         "facets": catalogue and [facet for facet in catalogue.features.facets if facet.askable],
         "missing_pictures": len(missing_pictures(dataset, catalogue)) if catalogue else 0,
+        "looks_minutes": encoding.minutes_to_learn_looks(dataset),
         "sources": Paginator(dataset.sources.all(), FILES_A_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "datasets/manage.html", context)
@@ -75,6 +76,8 @@ def change(request: HttpRequest, slug: str) -> HttpResponse:
             Dataset.objects.filter(pk=dataset.pk).update(**form.cleaned_data)
         case "pictures":
             curating.queue_pictures(dataset)
+        case "looks":
+            encoding.queue_looks(dataset, is_asked=True)
         case "delete":
             curating.delete_dataset(dataset)
             messages.success(request, f"{dataset.title} was deleted.")

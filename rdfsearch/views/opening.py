@@ -24,11 +24,11 @@ def with_catalogue(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpR
             response = render(request, "datasets/not_ready.html", {"dataset": error.dataset}, status=503)
             response["Retry-After"] = response["Refresh"] = 3
             return response
-        return view(request, dataset, catalogue.in_language(_language(request)), **route)
+        return view(request, dataset, catalogue.in_language(language_of(request)), **route)
 
     return opened
 
 
-def _language(request: HttpRequest) -> str:
+def language_of(request: HttpRequest) -> str:
     accepted = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
     return accepted[0][0] if accepted else ""

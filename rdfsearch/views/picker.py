@@ -1,6 +1,6 @@
 """The controls that change a search: its chips, and the list of features to pick from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -43,14 +43,17 @@ class Group:
     more: int = 0
     typed: str = ""
     hint: str = ""  # only a numeric facet has one
+    heading: str = ""
 
 
 def chips(state: SearchState) -> list[Chip]:
-    made = []
+    made = [Chip("", "Your photo", replace(state, photo="").query)] if state.photo else []
     for clue in state.all_clues:
         facet, remove = state.catalogue.features.facets[clue.facet].label, state.without(clue).query
         if isinstance(clue, Trait):
             made.append(Chip(facet, clue_name(state.catalogue, clue), remove, state.denying(clue).query, clue.absent))
+        elif clue.asked:
+            made.append(Chip("", clue_name(state.catalogue, clue), remove, state.denying(clue).query))
         else:
             made.append(
                 Chip("", clue_name(state.catalogue, clue), remove, edit=state.catalogue.features.facets[clue.facet].key)
@@ -86,14 +89,15 @@ def groups(state: SearchState) -> list[Group]:
     made = [
         group(state, facet, VALUES_SHOWN) for facet in dict.fromkeys([*useful, *(c.facet for c in state.all_clues)])
     ]
-    return [found for found in made if found.options or found.hint]
+    headings = list(dict.fromkeys(["", *(found.heading for found in made)]))
+    return sorted((found for found in made if found.options or found.hint), key=lambda g: headings.index(g.heading))
 
 
 def group(state: SearchState, facet: int, count: int) -> Group:
     features = state.catalogue.features
-    stated = [clue for clue in state.all_clues if clue.facet == facet]
-    made = Group(features.facets[facet].key, features.facets[facet].label, is_open=bool(stated) or facet < FACETS_OPEN)
-    if features.facets[facet].scale:
+    about, stated = features.facets[facet], [clue for clue in state.all_clues if clue.facet == facet and not clue.asked]
+    made = Group(about.key, about.label, is_open=bool(stated) or facet < FACETS_OPEN, heading=about.group)
+    if about.scale:
         made.hint = _usual_range(features.numbers.values_of(facet))
         made.typed = next((amount_text(clue, exact=True) for clue in stated if isinstance(clue, Measure)), "")
         return made

@@ -14,15 +14,16 @@ from rdfsearch import searching
 from rdfsearch.catalogue import Catalogue
 from rdfsearch.live import visible_datasets
 from rdfsearch.models import Dataset
+from rdfsearch.ranking.answers import Answer
 from rdfsearch.ranking.lookup import MAX_TEXT
 from rdfsearch.ranking.sparql import exact_query
 from rdfsearch.ranking.verdicts import exact_count
-from rdfsearch.views import picker
+from rdfsearch.views import advice, picker
 from rdfsearch.views.cards import card_of, result_cards
 from rdfsearch.views.opening import with_catalogue
 from rdfsearch.views.state import MOST_RESULTS, PAGE, SearchState
 
-SUGGESTIONS = 8
+SUGGESTIONS, NAMES = 8, 3
 ALL_VALUES = 300
 EXAMPLES = 12
 
@@ -38,9 +39,17 @@ def index(request: HttpRequest) -> HttpResponse:
 @with_catalogue
 def search(request: HttpRequest, dataset: Dataset, catalogue: Catalogue) -> HttpResponse:
     state, problems = SearchState.read(catalogue, request.GET)
-    context = {"dataset": dataset, "state": state, "problems": problems}
+    context: dict[str, Any] = {"dataset": dataset, "state": state, "problems": problems}
     context |= {"chips": picker.chips(state), "groups": picker.groups(state)}
-    context |= _invitation(dataset, state) if state.is_empty else _results(dataset, state)
+    context |= {"takes_photos": searching.knows_looks(dataset), "why_not_name": request.GET.get("why-not", "")[:200]}
+    found = searching.search(dataset, catalogue, state.clues, state.sentence, state.limit, glimpse=state.glimpse)
+    context |= {"question": advice.question(dataset, state, found)}
+    if state.is_empty:
+        context |= _invitation(dataset, state)
+    else:
+        context |= _results(dataset, state, found) | {
+            "why_not": advice.why_not(dataset, state, found, context["why_not_name"])
+        }
     if request.headers.get("HX-Target") != "finder":
         return render(request, "datasets/search.html", context)
     return push_url(render(request, "datasets/finder.html", context), request.path + state.query.rstrip("?"))
@@ -56,7 +65,8 @@ def suggestions(request: HttpRequest, dataset: Dataset, catalogue: Catalogue) ->
     whole = ", ".join(filter(None, [state.settled.text if query["typed"] else "", last.strip()]))
     features = catalogue.completions.complete(catalogue.features, last, SUGGESTIONS).tolist() if last.strip() else []
     options = [found for found in (picker.option(state, feature) for feature in features) if not found.chosen]
-    named = [card_of(dataset, catalogue, entity) for entity in catalogue.texts.starting(typed, 3)]
+    starting = [entity for entity in catalogue.texts.starting(typed, 2 * NAMES) if entity not in catalogue.echoes]
+    named = [card_of(dataset, catalogue, entity) for entity in starting[:NAMES]]
     context = {"dataset": dataset, "options": options, "named": named, "typed": typed}
     return render(request, "datasets/suggestions.html", context | {"as_words": state.with_words(whole).query})
 
@@ -70,12 +80,13 @@ def facet_values(request: HttpRequest, dataset: Dataset, catalogue: Catalogue, k
     return render(request, "datasets/options.html", context)
 
 
-def _results(dataset: Dataset, state: SearchState) -> dict[str, Any]:
-    found = searching.search(dataset, state.catalogue, state.clues, state.sentence, state.limit)
+def _results(dataset: Dataset, state: SearchState, found: Answer) -> dict[str, Any]:
     has_more = state.limit < min(found.found, MOST_RESULTS)
     return {
         "cards": result_cards(dataset, state, found),
         "found": found,
+        "mistake": advice.mistake(dataset, state, found),
+        "unlisted": advice.unlisted(found),
         "as_typed": replace(state, correct=False).query,
         "missing": searching.what_is_missing(dataset) if state.sentence.rest else "",
         "exact": exact_count(state.catalogue.features, found.clues),

@@ -2,7 +2,6 @@
 
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
-from django.utils.translation.trans_real import parse_accept_lang_header
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
@@ -15,6 +14,7 @@ from rdfsearch.models import Dataset
 from rdfsearch.ranking.examples import examples as examples_of
 from rdfsearch.ranking.fit import fits
 from rdfsearch.views.cards import result_cards
+from rdfsearch.views.opening import language_of
 from rdfsearch.views.state import SearchState
 
 SHOWN = 3
@@ -23,11 +23,10 @@ SHOWN = 3
 @require_safe
 @vary_on_headers("HX-Request", "Accept-Language")
 def matches(request: HttpRequest) -> HttpResponse:
-    language, _ = next(iter(parse_accept_lang_header(request.headers.get("Accept-Language", ""))), ("", 0))
 
     def search(dataset: Dataset, query: str) -> Finding | None:
         dataset, catalogue = _open(request, dataset)
-        return _finding(dataset, SearchState(catalogue.in_language(language), text=query))
+        return _finding(dataset, SearchState(catalogue.in_language(language_of(request)), text=query))
 
     return findings.show_findings(request, visible_datasets(request), search, "datasets/findings.html")
 

@@ -1,5 +1,10 @@
-"""A search as its URL holds it: `q` for a sentence, `has` and `not` for features, `n.<facet>` for numbers."""
+"""A search as its URL holds it.
 
+`q` is a sentence, `has` and `not` are features, `n.<facet>` a number, `reply` and `unsure` the replies to questions in
+their order, and `photo` what a photo suggested.
+"""
+
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import urlencode
@@ -9,7 +14,8 @@ from django.http import QueryDict
 from rdfsearch.catalogue import Catalogue
 from rdfsearch.ranking import lookup
 from rdfsearch.ranking.answers import all_clues
-from rdfsearch.ranking.description import Clue, Trait, contradicts
+from rdfsearch.ranking.description import Clue, Measure, Trait, contradicts
+from rdfsearch.ranking.glimpse import Glimpse
 from rdfsearch.ranking.naming import amount_text
 from rdfsearch.understanding.sentence import Sentence, understand
 
@@ -24,13 +30,16 @@ class SearchState:
     text: str = ""
     limit: int = PAGE
     correct: bool = True
+    unsure: tuple[str, ...] = ()  # the ids of features, and the keys of numeric facets
+    photo: str = ""
 
     @classmethod
     def read(cls, catalogue: Catalogue, query: QueryDict) -> tuple["SearchState", list[str]]:
         """The state, and what to tell the visitor about the parts that could not be used."""
         problems = []
         ids = [(name, given) for name in ("has", "not") for given in query.getlist(name)][: lookup.MAX_CLUES]
-        traits = [lookup.trait_by_id(catalogue, given, absent=name == "not") for name, given in ids]
+        traits: list[Clue | None] = [lookup.trait_by_id(catalogue, given, name == "not") for name, given in ids]
+        traits += [_reply(catalogue, given) for given in query.getlist("reply")[: lookup.MAX_CLUES]]
         if None in traits:
             problems.append("A feature in this link is no longer in the data, so it was left out.")
         clues: list[Clue] = [trait for trait in traits if trait]
@@ -47,6 +56,11 @@ class SearchState:
         shown = min(int(limit[:4]), MOST_RESULTS) if limit.isdecimal() else PAGE
         text = query.get("q", "").strip()[: lookup.MAX_TEXT]
         state = cls(catalogue, tuple(dict.fromkeys(clues)), text, shown or PAGE, "as-typed" not in query)
+        unsure = tuple(dict.fromkeys(given[:40] for given in query.getlist("unsure")[: lookup.MAX_CLUES]))
+        state = replace(state, unsure=unsure, photo=query.get("photo", "")[:400])
+        if state.photo and state.glimpse is None:
+            problems.append("What the photo suggested could not be read from this link. Show the photo again.")
+            state = replace(state, photo="")
         return state.with_typed(query.get("typed", "")[: lookup.MAX_TEXT]), problems
 
     def with_typed(self, typed: str) -> "SearchState":
@@ -69,6 +83,10 @@ class SearchState:
         return understand(self.catalogue, self.text, self.correct)
 
     @cached_property
+    def glimpse(self) -> Glimpse | None:
+        return Glimpse.read(self.catalogue, self.photo) if self.photo else None
+
+    @cached_property
     def all_clues(self) -> list[Clue]:
         return all_clues(self.clues, self.sentence)
 
@@ -85,24 +103,55 @@ class SearchState:
         state = self.settled
         return replace(state, clues=tuple(old for old in state.clues if old != clue), limit=PAGE)
 
-    def denying(self, trait: Trait) -> "SearchState":
+    def denying(self, clue: Clue) -> "SearchState":
         """The same search with "is" turned into "is not", or back."""
-        return self.settled.adding(replace(trait, absent=not trait.absent))
+        return self.without(clue).adding(opposite(clue))
+
+    def unsure_of(self, question: Clue) -> "SearchState":
+        return replace(self, unsure=(*self.unsure, self._id(question)))
 
     @property
     def is_empty(self) -> bool:
-        return not self.clues and not self.text
+        return not self.clues and not self.text and not self.photo
 
     @property
     def parameters(self) -> list[tuple[str, str]]:
         words = [("q", self.text), *([] if self.correct else [("as-typed", "1")])] if self.text else []
-        return [*map(self._parameter, self.clues), *words]
+        photo = [("photo", self.photo)] if self.photo else []
+        return [*map(self._parameter, self.clues), *words, *(("unsure", given) for given in self.unsure), *photo]
 
     @property
     def query(self) -> str:
         return "?" + urlencode(self.parameters + ([("show", str(self.limit))] if self.limit != PAGE else []))
 
     def _parameter(self, clue: Clue) -> tuple[str, str]:
+        if isinstance(clue, Measure):
+            amount = amount_text(clue, exact=True)
+            return ("reply", f"{self._id(clue)}:{amount}") if clue.asked else (f"n.{self._id(clue)}", amount)
+        if clue.asked:
+            return "reply", f"{self._id(clue)}:{'no' if clue.absent else 'yes'}"
+        return "not" if clue.absent else "has", self._id(clue)
+
+    def _id(self, clue: Clue) -> str:
         if isinstance(clue, Trait):
-            return "not" if clue.absent else "has", self.catalogue.feature_id(clue.feature)
-        return f"n.{self.catalogue.features.facets[clue.facet].key}", amount_text(clue, exact=True)
+            return self.catalogue.feature_id(clue.feature)
+        return self.catalogue.features.facets[clue.facet].key
+
+
+def opposite(clue: Clue) -> Clue:
+    """Of a feature, or of a range that is open at one end."""
+    if isinstance(clue, Trait):
+        return replace(clue, absent=not clue.absent)
+    if math.isinf(clue.low):
+        return replace(clue, low=clue.high, high=math.inf)
+    return replace(clue, low=-math.inf, high=clue.low)
+
+
+def _reply(catalogue: Catalogue, given: str) -> Clue | None:
+    name, _, reply = given[:100].partition(":")
+    facet = catalogue.features.facet_by_key.get(name)
+    if facet is None:
+        clue: Clue | None = lookup.trait_by_id(catalogue, name, absent=reply == "no")
+    else:
+        clue = lookup.clue_by_value(catalogue, facet, reply)
+    return clue and replace(clue, asked=True)

@@ -60,5 +60,11 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
   document.getElementById("picker")?.scrollTo(0, scrolled);
 });
 
+document.getElementById("photo")?.addEventListener("change", ({ target }) => {
+  if (!target.files.length) return;
+  document.getElementById("photo-state").textContent = "Looking at it…";
+  target.form.requestSubmit();
+});
+
 // On a phone the features would push the results off the screen.
 if (matchMedia("(max-width: 760px)").matches) document.getElementById("picker")?.removeAttribute("open");

@@ -4,6 +4,7 @@ import io
 
 from rdfsearch import curating
 from rdfsearch.catalogue import Catalogue
+from rdfsearch.exporting.statements import graph_rdf
 from rdfsearch.graph.tensor import Graph
 from rdfsearch.models import Dataset
 from rdfsearch.ranking.answers import answer
@@ -43,6 +44,10 @@ def graph_of(text):
 
 def catalogue_of(text, wanted_class=""):
     return Catalogue.of(graph_of(text), wanted_class)
+
+
+def ntriples(graph):
+    return "".join(graph_rdf(graph, "nt"))
 
 
 def facet(catalogue, label):

@@ -12,7 +12,7 @@ from rdfsearch.graph.tensor import Graph
 from rdfsearch.live import live_catalogue
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.reading import DEFAULT_BASE, read
-from tests.rdfsearch.graphs import BIRDS, form, turtle
+from tests.rdfsearch.graphs import BIRDS, form, ntriples, turtle
 
 BEETLES = (
     "Name;Colour;mass_mg;Owner\nTiger beetle;green;80;Ann\nStag beetle;black;2.500;<script>\nLadybird;red;20;Ann\n"
@@ -36,7 +36,7 @@ def report(curator, run_jobs):
 
 
 def statements():
-    return "".join(live_catalogue(Dataset.objects.get()).graph.ntriples())
+    return ntriples(live_catalogue(Dataset.objects.get()).graph)
 
 
 def catalogue_of(**files):

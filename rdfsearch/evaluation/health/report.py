@@ -7,9 +7,9 @@ import numpy as np
 from rdfsearch.catalogue import Catalogue
 from rdfsearch.classifiers.interface import Classifier
 from rdfsearch.evaluation.health.accuracy import Accuracy, accuracy
-from rdfsearch.evaluation.health.duplicates import duplicates
 from rdfsearch.evaluation.health.gaps import Gap, gaps
 from rdfsearch.evaluation.health.lookalikes import lookalikes
+from rdfsearch.features.duplicates import duplicates
 
 
 @dataclass
@@ -30,7 +30,7 @@ class Health:
     @classmethod
     def of(cls, catalogue: Catalogue, model: Classifier) -> "Health":
         features = catalogue.features
-        repeated = duplicates(catalogue)
+        repeated = duplicates(catalogue.graph, catalogue.labels, catalogue.scope.entities, catalogue.features)
         is_original = np.ones(features.entity_count, bool)  # a duplicate needs removing, not filling in
         is_original[[entity for entity, _ in repeated]] = False
         groups = lookalikes(features, is_original)

@@ -13,11 +13,13 @@ from kxsite.files.unpacking import Member, unpack
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import run_here
 from rdfsearch import curating, table_choices
+from rdfsearch.encoding import LOOKS_JOB
 from rdfsearch.forms import validate_base
-from rdfsearch.live import live_catalogue, live_meanings, live_models, live_repertoire
+from rdfsearch.live import live_catalogue, live_models, live_repertoire
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.reading import DEFAULT_BASE, read
 from rdfsearch.reading.tables.choices import DATE_ORDERS, DECIMALS, Choices, Kind
+from rdfsearch.searching import knows_looks
 
 
 class Command(BaseCommand):
@@ -179,12 +181,13 @@ def _build_if_due(dataset: Dataset) -> str:
 
 
 def _encode_if_due(dataset: Dataset) -> str:
-    """Returns why there are no sentence vectors, if they were wanted. The dataset can be searched all the same."""
+    """Returns why there are no pretrained vectors, if they were wanted. The dataset can be searched all the same."""
     dataset.refresh_from_db()
-    if not settings.PRETRAINED or live_meanings(dataset):
+    if not settings.PRETRAINED or knows_looks(dataset):
         return ""
-    title = f"Study the words of {dataset.slug}"
-    return run_here(curating.ENCODING_JOB, dataset.job_subject, title, {"dataset": dataset.pk}).error
+    subject, arguments = dataset.job_subject, {"dataset": dataset.pk, "caller_continues": True}
+    words = run_here(curating.ENCODING_JOB, subject, f"Study the words of {dataset.slug}", arguments)
+    return words.error or run_here(LOOKS_JOB, subject, f"Learn the looks of {dataset.slug}", arguments).error
 
 
 def _train_if_due(dataset: Dataset) -> str:

@@ -4,14 +4,14 @@ from rdfsearch import curating
 from rdfsearch.curated import curated_graph
 from rdfsearch.models import Dataset, Edit
 from tests.rdfsearch.admin.pages import Pages
-from tests.rdfsearch.graphs import BIRDS, EX, add_file, form, new_dataset
+from tests.rdfsearch.graphs import BIRDS, EX, add_file, form, new_dataset, ntriples
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
 
 
 def exported(dataset):
     dataset.refresh_from_db()
-    return "".join(curated_graph(dataset).ntriples())
+    return ntriples(curated_graph(dataset))
 
 
 def test_a_correction_shows_at_once_then_goes_live_and_outlives_a_new_file(pages):

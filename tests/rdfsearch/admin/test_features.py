@@ -5,7 +5,7 @@ from rdfsearch.graph.tensor import Graph
 from rdfsearch.ranking.sparql import exact_query
 from rdfsearch.reading import DEFAULT_BASE, read
 from tests.rdfsearch.admin.pages import Pages
-from tests.rdfsearch.graphs import BIRDS, EX, add_file, clue, facet, form, new_dataset, ranked
+from tests.rdfsearch.graphs import BIRDS, EX, add_file, clue, facet, form, new_dataset, ntriples, ranked
 
 # With no class, any subject is an entity, as the statements that curate it must never be.
 POTS = """
@@ -34,7 +34,7 @@ def test_merged_values_and_facets_answer_to_their_old_names(curator, run_jobs):
     grey = ["Amphora", "Bowl", "Dish"]
     assert pages.exact(id=old_id) == pages.exact(predicate=f"{EX}colour", value="gray") == grey
     store = pyoxigraph.Store()
-    store.load("".join(catalogue.graph.ntriples()), pyoxigraph.RdfFormat.N_TRIPLES)
+    store.load(ntriples(catalogue.graph), pyoxigraph.RdfFormat.N_TRIPLES)
     found = store.query(exact_query(catalogue, [clue(catalogue, "Hue", "grey")]))
     assert sorted(row["entity"].value for row in found) == [f"{EX}a", f"{EX}b", f"{EX}d"]
 
@@ -96,7 +96,7 @@ def test_an_export_imports_as_the_same_key_which_can_be_edited_further(pages, cu
     pages.act("", "Group", ["Colour", "Mass"], "Looks")
     pages.act("", "Hide", ["Eats"])
     add_file(pages.dataset, BIRDS + "# written anew", replace=True)
-    export = "".join(pages.built().graph.ntriples())
+    export = ntriples(pages.built().graph)
     assert f'<{EX}wood> <http://www.w3.org/2004/02/skos/core#prefLabel> "Forest" .' in export
     copy = Pages(curator, new_dataset(export, "copy"), run_jobs)
     for catalogue in (pages.built(), copy.built()):
@@ -118,7 +118,7 @@ def test_curating_statements_are_never_entities(curator, run_jobs):
     pages = pots(curator, run_jobs)
     pages.act("", "Rename", ["Lid"], "Cover")
     pages.act("Colour", "Group", ["gray", "grey"], "Drab")
-    export = "".join(pages.built().graph.ntriples()).encode()
+    export = ntriples(pages.built().graph).encode()
     assert Catalogue.of(Graph.of([read("pots.nt", export, DEFAULT_BASE)])).features.entity_count == 4
 
 
@@ -131,13 +131,13 @@ def test_a_stale_rename_is_refused_until_it_is_confirmed(pages, colleague):
 
 
 def test_edits_of_one_feature_are_undone_in_any_order(pages):
-    before = "".join(pages.built().graph.ntriples())
+    before = ntriples(pages.built().graph)
     pages.act("Colour", "Group", ["blue"], "Bright")
     pages.act("Colour", "Hide", ["blue"])
     pages.undo("Grouped")
     assert form(pages.built())["Colour"] == {"Brown": 3, "Grey": 1}
     pages.undo("Hid")
-    assert "".join(pages.built().graph.ntriples()) == before
+    assert ntriples(pages.built().graph) == before
     pages.undo("Undid: Hid")
     assert form(pages.built())["Colour"] == {"Brown": 3, "Grey": 1}
 

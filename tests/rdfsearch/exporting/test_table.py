@@ -22,9 +22,10 @@ def table(catalogue, entities):
 
 def test_an_entity_is_a_row_and_a_facet_a_column():
     header, *rows = table(catalogue_of(BIRDS), range(3))
-    assert (header[:2], header[-1]) == (["Name", "Description"], "IRI")
+    assert (header[:3], header[-1]) == (["Name", "Other names", "Description"], "IRI")
     assert dict(zip(header, zip(*rows, strict=True), strict=True)) == {
         "Name": ("'=1+1", "Wren", "Owl"),
+        "Other names": ("", "", ""),
         "Description": ('Small, "loud"', "", ""),
         "Colour": ("grey; rosé", "grey", ""),
         "Lowest": ("-3.5", "12", ""),
@@ -37,12 +38,12 @@ def test_an_entity_is_a_row_and_a_facet_a_column():
 
 
 def test_one_entitys_table_has_no_empty_facet():
-    assert set(table(catalogue_of(BIRDS), [2])[0][2:-1]) == {"Length (mm)", "Ringed", "Habitat"}
+    assert set(table(catalogue_of(BIRDS), [2])[0][3:-1]) == {"Length (mm)", "Ringed", "Habitat"}
 
 
 def test_no_two_columns_have_one_heading():
     catalogue = catalogue_of(':a a :Bird ; :p "x" ; :q "y" . :p rdfs:label "name" . :q rdfs:label "IRI" .', f"{EX}Bird")
-    assert sorted(table(catalogue, [0])[0]) == ["Description", "IRI", "IRI 2", "Name", "Name 2"]
+    assert sorted(table(catalogue, [0])[0]) == ["Description", "IRI", "IRI 2", "Name", "Name 2", "Other names"]
 
 
 def test_the_table_imports_again(birds):

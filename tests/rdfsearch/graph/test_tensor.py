@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from rdfsearch.graph.tensor import Graph
 from rdfsearch.graph.terms import address_key
 from rdfsearch.reading import DEFAULT_BASE, read
+from tests.rdfsearch.graphs import ntriples
 
 nodes = st.sampled_from([f"<a:{name}>" for name in ("a", "b", "bb", "é", "z")])
 statements = st.sets(st.tuples(nodes, nodes, nodes | st.sampled_from(['"x"', '"x"@en', '"é"', '"𝔸"'])), max_size=8)
@@ -19,6 +20,6 @@ def test_an_edited_graph_is_the_graph_of_the_edited_file(original, added, data):
     graph = Graph.of([read("a.nt", lines(original).encode(), DEFAULT_BASE)]).edited(added, retracted)
     wanted = original - retracted | added
     terms = sorted({term for statement in wanted for term in statement})
-    assert "".join(graph.ntriples()) == lines(wanted)
+    assert ntriples(graph) == lines(wanted)
     assert graph.terms.unpacked == terms
     assert [graph.key(at) for at in range(len(terms))] == list(map(address_key, terms))

@@ -1,14 +1,16 @@
 import math
 
 import numpy as np
+import pyoxigraph
 import pytest
 
 from rdfsearch.ranking.answers import answer
 from rdfsearch.ranking.lookup import amount_in
 from rdfsearch.ranking.questions import next_question
 from rdfsearch.ranking.similarity import similar
-from rdfsearch.ranking.verdicts import Verdict
-from tests.rdfsearch.graphs import EX, catalogue_of, clue, facet, ranked
+from rdfsearch.ranking.sparql import exact_query
+from rdfsearch.ranking.verdicts import Verdict, exact_count
+from tests.rdfsearch.graphs import EX, catalogue_of, clue, facet, ntriples, ranked
 
 
 def test_a_wrong_feature_lowers_an_entity_without_removing_it(birds):
@@ -19,7 +21,7 @@ def test_a_wrong_feature_lowers_an_entity_without_removing_it(birds):
     assert birds.entity_name(kingfisher) == birds.entity_name(doubtful.entities[0]) == "Kingfisher"
     assert doubtful.probabilities[kingfisher] < sure.probabilities[kingfisher]
     assert doubtful.verdicts[0].tolist() == [Verdict.MATCHING] * 3 + [Verdict.CONFLICTING]
-    assert doubtful.probabilities.sum() == pytest.approx(1)
+    assert doubtful.probabilities.sum() + doubtful.unlisted == pytest.approx(1)
 
 
 @pytest.mark.parametrize("absent", [False, True])
@@ -99,7 +101,7 @@ def test_the_next_question_divides_the_candidates_and_respects_skips(birds):
     clues = [clue(birds, "Habitat", EX + "wood")]
     probabilities = answer(birds, clues, "", 1).probabilities
     assert birds.feature_name(next_question(birds.features, probabilities, clues).feature) in ("Insects", "Mice")
-    skipped = [facet(birds, label) for label in ("Eats", "Habitat")]
+    skipped = [facet(birds, label) for label in ("Eats", "Habitat", "Mass")]
     assert next_question(birds.features, probabilities, clues, skipped).facet == facet(birds, "Colour")
     assert next_question(birds.features, probabilities, clues, range(len(birds.features.facets))) is None
 
@@ -120,3 +122,25 @@ def test_a_near_empty_record_does_not_lead_on_its_one_feature():
     )
     catalogue = catalogue_of(full + ":stub a :T ; :kind :k0 .")
     assert ranked(catalogue, clue(catalogue, "Kind", EX + "k0")).index("Stub") == 4
+
+
+def test_a_stub_that_repeats_a_record_is_no_result_but_a_namesake_is():
+    catalogue = catalogue_of("""<Fox#species> a :T ; rdfs:label "Fox" ; :colour "red" .
+        <Fox#class> a :T ; rdfs:label "Fox" .
+        <all#1> a :T ; rdfs:label "Hare" ; :colour "brown" . <all#2> a :T ; rdfs:label "Hare" .
+        <all#3> a :T ; rdfs:label "Mole" .""")
+    assert ranked(catalogue, text="fox") == ["Fox"]
+    assert ranked(catalogue, text="hare") == ["Hare", "Hare"]
+
+
+@pytest.mark.parametrize(
+    ("amount", "matches"), [("30", 1), ("20 to 25", 1), ("under 9", 1), ("over 51", 1), ("500", 0)]
+)
+def test_any_number_within_a_recorded_range_matches(amount, matches):
+    catalogue = catalogue_of(":wide a :T ; :length 10, 50 . :low a :T ; :length 2, 3 . :high a :T ; :length 55 .")
+    said = [clue(catalogue, "Length", amount)]
+    store = pyoxigraph.Store()
+    store.load(ntriples(catalogue.graph), pyoxigraph.RdfFormat.N_TRIPLES)
+    assert (answer(catalogue, said, "", 3).verdicts == Verdict.MATCHING).sum() == matches
+    assert len(list(store.query(exact_query(catalogue, said)))) == exact_count(catalogue.features, said) == matches
+    assert ranked(catalogue, clue(catalogue, "Length", "30"))[0] == "Wide"

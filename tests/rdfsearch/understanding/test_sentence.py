@@ -105,4 +105,5 @@ PIECES = [
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=8), st.sampled_from(["", " "]))
 def test_no_text_causes_an_error(animals, pieces, glue):
-    assert answer(animals, [], glue.join(pieces), 3).probabilities.sum() in (0, pytest.approx(1, abs=1e-4))
+    found = answer(animals, [], glue.join(pieces), 3)
+    assert found.probabilities.sum() + found.unlisted in (0, pytest.approx(1, abs=1e-4))

@@ -3,24 +3,45 @@
 import numpy as np
 
 from kxsite.files.arrays import Rows, contains, firsts, pack
-from rdfsearch.catalogue import Catalogue
-from rdfsearch.graph.labels import NONE
+from rdfsearch.features.matrix import Features
+from rdfsearch.graph.labels import NONE, Labels
+from rdfsearch.graph.tensor import Graph
+
+MOST_ON_A_PAGE = 10
 
 
-def duplicates(catalogue: Catalogue) -> list[tuple[int, int]]:
+def echoes(graph: Graph, labels: Labels, nodes: np.ndarray, features: Features) -> np.ndarray:
+    """The duplicates that are surely the same thing again, as `Aardvark#class` is beside `Aardvark#species`.
+
+    They are on one page, and no other entity is. Two towns of one name in `towns#1` … `towns#900` stay two.
+    """
+
+    def page(entity: int) -> str:
+        return graph.terms[nodes[entity]].rstrip(">").partition("#")[0]
+
+    def is_alone_there(entity: int) -> bool:
+        terms = graph.terms.starting(f"{page(entity)}#")
+        neighbours = nodes[nodes.searchsorted(terms.start) : nodes.searchsorted(terms.stop)]
+        return len(neighbours) <= MOST_ON_A_PAGE and bool(
+            (labels.label[neighbours] == labels.label[nodes[entity]]).all()
+        )
+
+    pairs = duplicates(graph, labels, nodes, features)
+    return np.array([thin for thin, full in pairs if page(thin) == page(full) and is_alone_there(thin)], np.int32)
+
+
+def duplicates(graph: Graph, labels: Labels, nodes: np.ndarray, features: Features) -> list[tuple[int, int]]:
     """Pairs of an entity and its fullest namesake, which has all of its names, offered features and numbers."""
-    features = catalogue.features
-    names = catalogue.labels.label[catalogue.scope.entities]
+    names = labels.label[nodes]
     order = np.lexsort((-features.detail, names))
     is_fullest = firsts(names[order])
     fullest = order[is_fullest][np.cumsum(is_fullest) - 1]
     is_pair = ~is_fullest & (names[order] != NONE)
     thin, full = order[is_pair], fullest[is_pair]
 
-    nodes = catalogue.scope.entities
     is_part = _is_within(features.traits, thin, full, features.listed)
     # Two species may share a common name, but not a scientific one.
-    is_part &= _is_within(catalogue.labels.names, nodes[thin], nodes[full], np.ones(len(catalogue.graph.terms), bool))
+    is_part &= _is_within(labels.names, nodes[thin], nodes[full], np.ones(len(graph.terms), bool))
 
     def repeats_numbers(entity: int, other: int) -> bool:
         known = features.numbers_of(other)

@@ -1,0 +1,122 @@
+import io
+
+import pytest
+from bs4 import BeautifulSoup
+from PIL import Image
+from skimage import data as samples
+
+from rdfsearch import encoding
+from tests.rdfsearch.graphs import BIRDS, EX, new_dataset
+
+EXPLAINED = ':fish rdfs:comment "Swallows them whole, head first." .'
+
+
+@pytest.fixture
+def published(run_jobs):
+    new_dataset(BIRDS + EXPLAINED)
+    run_jobs()
+
+
+def page(client, query=""):
+    return BeautifulSoup(client.get(f"/datasets/birds/{query}").text, "lxml")
+
+
+def words(element):
+    return " ".join(element.text.split())
+
+
+def search(client, **query):
+    return client.post("/api/datasets/birds/search", query, content_type="application/json").json()
+
+
+def jpeg(pixels):
+    Image.fromarray(pixels).save(file := io.BytesIO(), "JPEG")
+    file.seek(0)
+    file.name = "photo.jpg"
+    return file
+
+
+def test_not_sure_moves_on_until_no_question_is_left(client, published):
+    shown, asked = page(client), {}
+    while question := shown.select_one(".question"):
+        assert words(question.h2) not in asked
+        asked[words(question.h2)] = words(question)
+        shown = page(client, question.select_one("#reply-unsure")["href"])
+    assert "Swallows them whole" in asked["Eats: Fish?"]
+    assert sum(text.startswith("Mass: Under ") for text in asked) == 1
+
+
+def test_replies_close_in_on_a_number_and_each_can_be_turned_round(client, run_jobs):
+    new_dataset("".join(f":n{mass} a :T ; :mass {mass} ." for mass in (3, 7, 13, 37, 170, 410, 890, 2300)))
+    run_jobs()
+    shown = page(client)
+    for reply in ("no", "yes", "yes"):
+        shown = page(client, shown.select_one(f"#reply-{reply}")["href"])
+    assert [words(chip.span) for chip in shown.select(".chip")][:2] == ["Mass at least 80", "Mass up to 600"]
+    assert words(shown.select_one(".result h3")) == "N170"
+    turned = page(client, shown.select_one(".chip a[title='Say the opposite']")["href"])
+    assert "Mass up to 80" in [words(chip.span) for chip in turned.select(".chip")]
+
+
+def test_a_yes_or_no_column_is_asked_the_right_way_round(client, run_jobs):
+    new_dataset(':a a :T ; rdfs:label "Adder" ; :venomous true . :b a :T ; rdfs:label "Boa" ; :venomous false .')
+    run_jobs()
+    question = page(client).select_one(".question")
+    assert words(question.h2) == "Venomous?"
+    assert words(page(client, question.select_one("#reply-yes")["href"]).select_one(".result h3")) == "Adder"
+
+
+def test_the_page_names_the_mistake_and_explains_any_other_entity(client, published):
+    shown = page(client, "?q=blue+river+fish+insects&why-not=tawny")
+    assert "“Insects” is probably the mistake. Without it: Kingfisher" in words(shown.select_one("#mistake"))
+    assert "Blue It has Colour: Brown." in words(shown.select_one(".grounds"))
+    assert "None of these" in words(shown.select_one(".unlisted"))
+    assert not page(client, shown.select_one("#mistake a")["href"]).select("#mistake")
+    assert "is called “emu”" in words(page(client, "?q=blue&why-not=emu").select_one("#why-not"))
+
+
+def test_the_api_gives_the_same_advice(client, published):
+    said = [("colour", "blue"), ("habitat", EX + "river"), ("eats", EX + "insects"), ("eats", EX + "fish")]
+    reply = search(client, features=[{"predicate": EX + p, "value": v} for p, v in said], why_not=EX + "dodo")
+    assert reply["likely_mistake"]["position"] == 2
+    assert reply["why_not"]["unknown"] == [0, 1, 2, 3]
+    assert reply["results"][reply["why_not"]["rank"] - 1]["label"] == "Dodo"
+    assert reply["none_of_these"] + sum(found["probability"] for found in reply["results"]) == pytest.approx(1)
+
+
+def test_the_api_takes_back_a_question_about_a_number_as_it_gave_it(client, published):
+    question = search(client, skip=[EX + name for name in ("colour", "habitat", "eats")])["next_question"]
+    assert 40 < question["max"] < 480
+    reply = {"predicate": question["predicate"], "value": question["value"], "asked": True}
+    assert {found["label"] for found in search(client, features=[reply], limit=2)["results"]} == {"Wren", "Kingfisher"}
+
+
+def test_without_the_model_a_photo_gets_a_message(client, published):
+    assert client.post("/api/datasets/birds/identify", {"photo": jpeg(samples.chelsea())}).status_code == 503
+    assert not page(client).select("#photo")
+    assert "could not be read from this link" in words(page(client, "?photo=abc"))
+
+
+def test_a_photo_starts_a_search_that_features_refine(client, run_jobs, settings, real_encoders, monkeypatch):
+    settings.PRETRAINED = True
+    monkeypatch.setattr(encoding, "MOST_CAPTIONS_UNASKED", 2)
+    dataset = new_dataset(""":a a :T ; rdfs:label "Tabby cat" ; :size "small" . :b a :T ; rdfs:label "Heron" ;
+        :size "large" . :c a :T ; rdfs:label "Wildcat" ; :size "large" .""")
+    run_jobs()
+    assert not page(client).select("#photo")
+    encoding.queue_looks(dataset, is_asked=True)
+    run_jobs()
+    files = set(settings.DATA_DIR.rglob("*"))
+
+    reply = client.post("/api/datasets/birds/identify", {"photo": jpeg(samples.chelsea())}).json()
+    assert [found["label"] for found in reply["results"]] == ["Tabby cat", "Wildcat", "Heron"]
+    refined = search(client, photo=reply["photo"], features=[{"predicate": EX + "size", "value": "large"}])
+    assert refined["results"][1]["probability"] > reply["results"][1]["probability"]
+    assert client.post("/api/datasets/birds/identify", {"photo": jpeg(samples.rocket())}).json()["none_of_these"] > 0.9
+
+    shown = BeautifulSoup(
+        client.post("/datasets/birds/identify", {"photo": jpeg(samples.chelsea())}, follow=True).text, "lxml"
+    )
+    assert words(shown.select_one(".result h3")) == "Tabby cat"
+    assert set(settings.DATA_DIR.rglob("*")) == files
+    assert "cannot be used" in client.post("/datasets/birds/identify", {"photo": io.BytesIO(b"no")}, follow=True).text
