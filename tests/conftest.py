@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from kxsite.jobs.models import Job
 from kxsite.jobs.running import run_queued
 from kxsite.language.wordnet import load as load_wordnet
+from tests.kxsite.services import Postgres, Redis
 from tests.kxsite.sites import Site
 
 hypothesis.settings.register_profile(
@@ -81,6 +82,30 @@ def site(tmp_path_factory):
     """A real server with its workers, on an empty data folder."""
     with Site(tmp_path_factory.mktemp("site")) as site:
         yield site.start()
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    """A fresh, empty database on a real server, as DATABASE_URL names it."""
+    return postgres_server.new_database()
+
+
+@pytest.fixture
+def redis_server():
+    with Redis() as server:
+        yield server
+
+
+@pytest.fixture
+def redis_url(redis_server):
+    """A real, empty server, as REDIS_URL names it."""
+    return redis_server.url
 
 
 @pytest.fixture(scope="session")
