@@ -9,6 +9,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django_ratelimit.core import is_ratelimited
 
+from kxsite.tokens.models import Token
+
 CURATOR = "curator"
 FAILED_SIGN_INS_ALLOWED = 10
 SIGN_IN_WINDOW_MINUTES = 5
@@ -29,7 +31,9 @@ def reset_password(username: str) -> str:
     if username == CURATOR:
         rights = {"is_active": True, "is_staff": True, "is_superuser": True}
         User.objects.update_or_create(username=CURATOR, defaults=rights)
-    return _give_random_password(User.objects.get(username=username))
+    user = User.objects.get(username=username)
+    Token.objects.filter(owner=user).delete()  # whoever had the old password may have made one
+    return _give_random_password(user)
 
 
 def _give_random_password(user: User) -> str:

@@ -35,6 +35,7 @@ CACHES = {
 INSTALLED_APPS = [
     "kxsite",
     "kxsite.jobs",
+    "kxsite.tokens",
     "rdfsearch",
     "mediaretrieval",
     "django.contrib.admin",
@@ -54,6 +55,7 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "kxsite.tokens.middleware.bearer_tokens",
     "kxsite.middleware.limit_visitors",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",

@@ -13,6 +13,8 @@ from mediaretrieval.importing.receiving import Sent
 from mediaretrieval.models import Item
 from mediaretrieval.searching import MAX_RESULTS, MAX_TEXT
 
+MAX_ADDRESSES_TEXT = 1_000_000  # characters
+
 
 class FilesForm(forms.Form):
     upload = ManyFilesField(error_messages={"required": "Choose at least one file."})
@@ -38,10 +40,10 @@ class FilesForm(forms.Form):
 
     def sent(self) -> list[Sent]:
         pairs = zip(self.cleaned_data["upload"], self.cleaned_data["details"], strict=True)
-        return [Sent(clean(typed.get("path", "")) or file.name, file, _annotation(typed)) for file, typed in pairs]
+        return [Sent(clean(typed.get("path", "")) or file.name, file, annotation_of(typed)) for file, typed in pairs]
 
     def for_all(self) -> Annotation:
-        return _annotation(self.cleaned_data)
+        return annotation_of(self.cleaned_data)
 
 
 class ImagesForm(FilesForm):
@@ -57,7 +59,7 @@ class ImagesForm(FilesForm):
 class PagesForm(FilesForm):
     upload = ManyFilesField(required=False)
     addresses = TextField(
-        label="Addresses to fetch", required=False, max_length=1_000_000, help_text="One on each line."
+        label="Addresses to fetch", required=False, max_length=MAX_ADDRESSES_TEXT, help_text="One on each line."
     )
 
     field_order = ["upload", "details", "addresses", "title"]
@@ -121,7 +123,7 @@ def _holds_texts(value: Any) -> bool:
     return isinstance(value, dict) and all(isinstance(text, str) for text in value.values())
 
 
-def _annotation(typed: dict[str, str]) -> Annotation:
+def annotation_of(typed: dict[str, str]) -> Annotation:
     description, tags, credit, licence = (
         clean(typed.get(name, "")) for name in ("description", "tags", "credit", "licence")
     )

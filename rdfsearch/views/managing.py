@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -14,12 +13,12 @@ from kxsite.forms import free_slug
 from kxsite.jobs.views import panel_url
 from rdfsearch import curating, encoding, table_choices
 from rdfsearch.forms import AboutForm, MoreFilesForm, NewDatasetForm
-from rdfsearch.graph.classes import EVERYTHING
 from rdfsearch.live import live_catalogue
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.pictures import missing_pictures
 from rdfsearch.reading.tables.choices import Choices
 from rdfsearch.table_forms import COLUMNS_A_PAGE, TableForm
+from rdfsearch.uploading import class_choices, take_files
 
 FILES_A_PAGE = 25
 NOTES_A_PAGE = 200
@@ -70,7 +69,7 @@ def change(request: HttpRequest, slug: str) -> HttpResponse:
     match request.POST.get("action"):
         case "publish" | "unpublish" as action:
             curating.set_public(dataset, action == "publish")
-        case "class" if (wanted := request.POST.get("class", "")) in _class_choices(dataset):
+        case "class" if (wanted := request.POST.get("class", "")) in class_choices(dataset):
             curating.choose_class(dataset, wanted)
         case "about" if (form := AboutForm(request.POST)).is_valid():
             Dataset.objects.filter(pk=dataset.pk).update(**form.cleaned_data)
@@ -131,18 +130,9 @@ def _new_dataset(title: str) -> Dataset:
 
 
 def _take_files(request: HttpRequest, dataset: Dataset, given: dict[str, Any]) -> HttpResponse:
-    stored = curating.store_files(dataset, ((file.name, file) for file in given["upload"]))
-    with transaction.atomic():
-        intake = curating.add_sources(dataset, stored, given["base"], given.get("replace", False))
-        if intake.added or intake.changed:
-            curating.queue_build(dataset)
+    intake = take_files(dataset, given["upload"], given["base"], given.get("replace", False))
     if intake.unchanged:
         messages.info(request, f"Already there: {', '.join(source.name for source in intake.unchanged[:5])}.")
     if intake.namesakes:
         messages.info(request, f"Added beside another file of the same name: {', '.join(intake.namesakes[:5])}.")
     return redirect("datasets:manage", dataset.slug)
-
-
-def _class_choices(dataset: Dataset) -> list[str]:
-    catalogue = live_catalogue(dataset)
-    return ["", EVERYTHING, *(choice.iri for choice in (catalogue.scope.choices if catalogue else []))]

@@ -1,0 +1,1 @@
+"""API tokens, with which a script acts as a curator."""

@@ -1,0 +1,24 @@
+"""Lets a request with `Authorization: Bearer` act as the token's owner."""
+
+from django.http import HttpRequest, HttpResponse
+
+from kxsite.middleware import View
+from kxsite.refusals import is_api_call, refusal
+from kxsite.tokens.models import Token
+
+# The API's replies point to thumbnails, and exports are plain downloads. Accounts and tokens stay out of reach.
+READABLE = ("/datasets/", "/libraries/")
+
+
+def bearer_tokens(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        is_reading = request.method in ("GET", "HEAD") and request.path.startswith(READABLE)
+        if scheme.lower() == "bearer" and (is_api_call(request) or is_reading):
+            if token := Token.accept(secret.strip()):
+                vars(request).update(user=token.owner, token=token)
+            elif is_api_call(request):
+                return refusal(request, 401, "The token is unknown or revoked, or its owner is no longer a curator.")
+        return get_response(request)
+
+    return middleware
