@@ -25,6 +25,7 @@ class Health:
     groups: list[Group]
     gaps: list[Gap]
     duplicates: list[tuple[int, int]]
+    echoes: int  # duplicates that searches leave out already
     accuracy: Accuracy | None
 
     @classmethod
@@ -35,12 +36,14 @@ class Health:
         is_original[[entity for entity, _ in repeated]] = False
         groups = lookalikes(features, is_original)
         found, remedies = gaps(features, is_original, groups)
+        echoes = set(catalogue.echoes.tolist())
         return cls(
             features.entity_count,
             np.flatnonzero(is_original & (features.detail == 0)).tolist(),
             [Group(group.tolist(), remedy) for group, remedy in zip(groups, remedies, strict=True)],
             found,
-            repeated,
+            [pair for pair in repeated if pair[0] not in echoes],
+            len(echoes),
             accuracy(catalogue, model),
         )
 
@@ -50,4 +53,4 @@ class Health:
 
     @property
     def distinct(self) -> int:
-        return self.entities - self.confused - len(self.featureless) - len(self.duplicates)
+        return self.entities - self.confused - len(self.featureless) - len(self.duplicates) - self.echoes
