@@ -1,0 +1,11 @@
+"""Backups. One is a data folder with a SQLite database, whichever database the site uses, in a zip file."""
+
+DATABASE = "kx.sqlite3"
+# What a backup takes from the data folder, and what it leaves. The database goes row by row.
+CARRIED = ("datasets", "libraries", "demo-offered")
+STAGE = "backup-in-progress"
+LEFT_BEHIND = ("locks", "secret-key", STAGE)
+
+
+class BackupError(Exception):
+    """Why a backup cannot be made or restored, in words for an operator."""
