@@ -2,6 +2,8 @@
 
 import os
 import ssl
+import threading
+import time
 
 import django
 from celery import Celery
@@ -36,7 +38,15 @@ else:
 
 @worker_process_init.connect
 def set_up_pool_child(**details: object) -> None:
+    threading.Thread(target=_die_with_worker, args=[os.getppid()], daemon=True).start()
     django.setup()
+
+
+def _die_with_worker(worker: int) -> None:
+    """The child of a killed worker would hold its memory for ever, waiting for a message."""
+    while os.getppid() == worker:
+        time.sleep(1)
+    os._exit(1)
 
 
 @app.task(name="kx.run_job")

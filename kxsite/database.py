@@ -8,6 +8,8 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from kxsite import disk
+
 
 def bring_up_to_date(data_dir: Path) -> None:
     # The first connection is under the lock too: SQLite's switch to WAL does not wait for a busy file.
@@ -18,4 +20,5 @@ def bring_up_to_date(data_dir: Path) -> None:
                 call_command("migrate", verbosity=0, interactive=False)
         except DatabaseError as error:
             name = connection.settings_dict["NAME"]
-            raise ImproperlyConfigured(f"The database {name} cannot be used: {error}") from error
+            cause = disk.FULL if disk.is_to_blame(error) else error
+            raise ImproperlyConfigured(f"The database {name} cannot be used: {cause}") from error

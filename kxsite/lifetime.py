@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from django.conf import settings
-from django.core.cache import cache
 from django.core.management.base import CommandError
 
 
 def require_redis_if_configured() -> None:
     if not settings.REDIS_URL:
         return
-    from redis import RedisError  # slow to import, and unused on the embedded default
+    from redis import Redis, RedisError  # slow to import, and unused on the embedded default
 
     try:
-        cache.get("reachable")
+        with Redis.from_url(settings.REDIS_URL, socket_timeout=10, socket_connect_timeout=10) as server:
+            server.ping()
     except RedisError as error:
         raise CommandError(f"The Redis server of REDIS_URL cannot be used: {error}") from error
 

@@ -7,3 +7,6 @@ serving = Signal()
 
 # Sent once for a data folder, at the first start of `serve` without --no-demo.
 demo_wanted = Signal()
+
+# Sent every hour or so, to have leftovers removed. Files that were touched since `before` may still be wanted.
+tidying = Signal()

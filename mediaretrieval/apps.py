@@ -12,3 +12,4 @@ class MediaRetrievalConfig(AppConfig):
 
         signals.serving.connect(startup.catch_up)
         signals.demo_wanted.connect(startup.load_demo)
+        signals.tidying.connect(startup.tidy)

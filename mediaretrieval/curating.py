@@ -1,6 +1,5 @@
 """What a curator does to a library as a whole. Each verb changes the truth; a build follows from it."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -9,6 +8,7 @@ from itertools import chain
 from django.db import transaction
 from django.db.models import F, QuerySet
 
+from kxsite.files import leftovers
 from kxsite.jobs.queue import cancel_all, enqueue
 from mediaretrieval import storage
 from mediaretrieval.models import Item, ItemQuerySet, Library, TagSuggestion
@@ -16,6 +16,7 @@ from mediaretrieval.models import Item, ItemQuerySet, Library, TagSuggestion
 IMPORT_JOB = "mediaretrieval.import"
 INDEX_JOB = "mediaretrieval.index"
 ENCODE_JOB = "mediaretrieval.encode"
+ENCODE_PART_JOB = "mediaretrieval.encode_part"
 CLUSTER_JOB = "mediaretrieval.cluster"
 SUGGEST_JOB = "mediaretrieval.suggest"
 FETCH_JOB = "mediaretrieval.fetch"
@@ -31,6 +32,11 @@ def changed(library: Library) -> None:
     queue_indexing(library)
 
 
+def lock(library: Library) -> None:
+    """Take this before writing to the library's other rows or to its items' files."""
+    list(Library.objects.select_for_update().filter(pk=library.pk))
+
+
 def revise(library: Library) -> None:
     Library.objects.filter(pk=library.pk).update(revision=F("revision") + 1)
 
@@ -39,14 +45,18 @@ def queue_indexing(library: Library) -> None:
     enqueue(INDEX_JOB, library.job_subject, "Update the search", {"library": library.pk}, short=True)
 
 
+def queue_indexing_if_due(library: Library) -> None:
+    if Library.objects.filter(pk=library.pk, build_revision__lt=F("revision")).exists():
+        queue_indexing(library)
+
+
 @contextmanager
 def indexing_afterwards(library: Library) -> Iterator[None]:
     """For a job that revises a library row by row. What it has saved becomes searchable even if it is cancelled."""
     try:
         yield
     finally:
-        if Library.objects.filter(pk=library.pk, build_revision__lt=F("revision")).exists():
-            queue_indexing(library)
+        queue_indexing_if_due(library)
 
 
 def recluster(library: Library) -> None:
@@ -83,6 +93,7 @@ def await_fetching(items: ItemQuerySet) -> int:
 
 @transaction.atomic
 def fetch_again(library: Library, items: ItemQuerySet) -> int:
+    lock(library)
     if count := await_fetching(items):
         queue_fetching(library)
     return count
@@ -95,10 +106,9 @@ def set_public(library: Library, is_public: bool) -> None:
 @transaction.atomic
 def delete_items(items: QuerySet[Item]) -> None:
     """Delete items, of one library or several, with their files."""
-    libraries = Library.objects.filter(pk__in=items.values("library")).in_bulk()
-    for library_id, digest in items.values_list("library", "digest"):
-        transaction.on_commit(partial(storage.remove_unused, libraries[library_id], digest))
-    for library in libraries.values():
+    for library in Library.objects.select_for_update().filter(pk__in=items.values("library")).order_by("pk"):
+        digests = items.filter(library=library).values_list("digest", flat=True)
+        transaction.on_commit(partial(storage.remove_unused, library, *digests))
         changed(library)
         _withdraw_traces(library, items.filter(library=library))
     items.delete()
@@ -106,10 +116,9 @@ def delete_items(items: QuerySet[Item]) -> None:
 
 @transaction.atomic
 def delete_library(library: Library) -> None:
-    cancel_all(library.job_subject)
-    folder = library.folder
+    cancel_all(library.job_subject, partial(lock, library))
+    leftovers.remove_on_commit(library.folder)
     library.delete()
-    transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
 def _withdraw_traces(library: Library, items: QuerySet[Item]) -> None:

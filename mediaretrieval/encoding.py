@@ -1,23 +1,29 @@
-"""The long job that gives items their pretrained vectors. Each batch is cached, so an interrupted job resumes."""
+"""The long job that gives items their pretrained vectors. Each batch is cached, so an interrupted job resumes.
 
-import time
-from collections.abc import Callable, Iterator
+Much work is first shared out among child jobs. They only fill the cache, and their parent does whatever they left.
+"""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import timedelta
 
 import numpy as np
 from django.conf import settings
+from django.utils import timezone
 
 from kxsite import encoders
 from kxsite.encoders.cache import Model, text_key
 from kxsite.files.pictures import PictureError, decode
 from kxsite.files.query_photos import ENCODED_SIDE
+from kxsite.jobs.models import Job
 from kxsite.jobs.running import Run
 from mediaretrieval import curating, storage
 from mediaretrieval.models import Item, Library
-from mediaretrieval.snapshot import shown_entries, vector_cache
+from mediaretrieval.snapshot import Snapshot, shown_entries, vector_cache
 
-SENTENCES_A_BATCH = 256
-PICTURES_A_BATCH = 8
-PUBLISH_SECONDS = 120
+SENTENCES_A_BATCH, SENTENCES_A_PART = 256, 2000
+PICTURES_A_BATCH, PICTURES_A_PART = 8, 100
+PUBLISH_EVERY = timedelta(minutes=2)
 
 Batch = tuple[list[str], np.ndarray]  # keys and their vectors
 
@@ -27,35 +33,55 @@ def encode(run: Run, library: Library) -> None:
     if not settings.PRETRAINED:
         return
     failures = []
-    for stage in (_encode_sentences, _encode_pictures):
+    for stage in STAGES.values():
         try:
             stage(run, library)
         except encoders.EncoderUnavailable as error:
             failures.append(f"{error}.")
+    is_behind = _build_lacks_cached_vectors(library)
     with run.publishing():
         Library.objects.filter(pk=library.pk).update(encoder_failure=" ".join(failures))
+        if is_behind:
+            curating.revise(library)
+        curating.queue_indexing_if_due(library)
         if failures:
             curating.queue_clustering(library)  # it may have been waiting for these vectors
 
 
-def _encode_sentences(run: Run, library: Library) -> None:
+def encode_part(run: Run, library: Library) -> None:
+    with suppress(encoders.EncoderUnavailable):  # the parent meets it too, and reports it once
+        STAGES[run.arguments["stage"]](run, library)
+
+
+def keys_in_use(library: Library) -> set[str]:
+    """An unpublished picture keeps its vector, which is slow to make."""
+    return {*_texts(library), *library.items.values_list("digest", flat=True)}
+
+
+def _texts(library: Library) -> dict[str, str]:
     entries, _ = shown_entries(library)
-    texts = {text_key(text): text for entry in entries for text in [entry.text, *entry.passages] if text}
-    if keys := vector_cache(library).missing(encoders.SentenceEncoder, texts):
+    return {text_key(text): text for entry in entries for text in [entry.text, *entry.passages] if text}
+
+
+def _encode_sentences(run: Run, library: Library) -> None:
+    texts = _texts(library)
+    if keys := _missing(run, library, encoders.SentenceEncoder, texts):
         run.progress("Fetching the model for sentences", 0)
         model = encoders.sentences(download=True)
+        _share_out(run, library, "sentences", len(keys) / SENTENCES_A_PART)
 
         def vectors(batch: list[str]) -> Batch:
             return batch, model.texts([texts[key] for key in batch])
 
-        _fill(run, library, model, _batches(run, "Reading the texts", keys, SENTENCES_A_BATCH, vectors))
+        _fill(run, library, model, "Reading the texts", keys, SENTENCES_A_BATCH, vectors)
 
 
 def _encode_pictures(run: Run, library: Library) -> None:
     digests = library.items.shown().filter(kind=Item.Kind.IMAGE).values_list("digest", flat=True)
-    if keys := vector_cache(library).missing(encoders.PictureEncoder, digests):
+    if keys := _missing(run, library, encoders.PictureEncoder, digests):
         run.progress("Fetching the model for pictures", 0)
         model = encoders.pictures(download=True)
+        _share_out(run, library, "pictures", len(keys) / PICTURES_A_PART)
         faults: list[PictureError] = []  # such as HEIC files, once their reader has been uninstalled
 
         def vectors(batch: list[str]) -> Batch:
@@ -69,28 +95,51 @@ def _encode_pictures(run: Run, library: Library) -> None:
                     faults.append(error)
             return list(images), model.images(list(images.values()))
 
-        _fill(run, library, model, _batches(run, "Looking at the pictures", keys, PICTURES_A_BATCH, vectors))
+        _fill(run, library, model, "Looking at the pictures", keys, PICTURES_A_BATCH, vectors)
         if faults:
             raise encoders.EncoderUnavailable(f"{len(faults):,} of the originals can no longer be read: {faults[0]}")
 
 
-def _batches(
-    run: Run, stage: str, keys: list[str], size: int, encoded: Callable[[list[str]], Batch]
-) -> Iterator[Batch]:
+STAGES = {"sentences": _encode_sentences, "pictures": _encode_pictures}
+
+
+def _missing(run: Run, library: Library, model: Model, keys: Iterable[str]) -> list[str]:
+    """Shares go by the key, which is a hash, so they stay the same while items come and go."""
+    return vector_cache(library).missing(model, (key for key in keys if run.has_share(int(key[:8], 16))))
+
+
+def _share_out(run: Run, library: Library, stage: str, parts: float) -> None:
+    run.share_out(curating.ENCODE_PART_JOB, {"library": library.pk, "stage": stage}, parts)
+
+
+def _fill(
+    run: Run,
+    library: Library,
+    model: Model,
+    stage: str,
+    keys: list[str],
+    size: int,
+    encoded: Callable[[list[str]], Batch],
+) -> None:
+    """Cache the vectors, and let searches have them every so often and at the end."""
+    indexing = Job.objects.filter(kind=curating.INDEX_JOB, subject=library.job_subject)
     for start in range(0, len(keys), size):
         run.progress(stage, start / len(keys))
-        yield encoded(keys[start : start + size])
-
-
-def _fill(run: Run, library: Library, model: Model, batches: Iterator[Batch]) -> None:
-    """Cache the vectors, and let searches have them every so often and at the end."""
-    published_at = time.monotonic()
-    for keys, vectors in batches:
+        done, vectors = encoded(keys[start : start + size])
+        if not done:
+            continue
         with run.publishing():  # or a deleted library's folder would be made again
-            vector_cache(library).put(model, keys, vectors)
-            if keys:
-                curating.revise(library)
-            if time.monotonic() > published_at + PUBLISH_SECONDS:
+            vector_cache(library).put(model, done, vectors)
+            curating.revise(library)
+            if not indexing.filter(created_at__gt=timezone.now() - PUBLISH_EVERY).exists():
                 curating.queue_indexing(library)
-                published_at = time.monotonic()
-    curating.queue_indexing(library)
+    if not run.is_part:
+        curating.queue_indexing_if_due(library)
+
+
+def _build_lacks_cached_vectors(library: Library) -> bool:
+    """Unbeknown to the revision: a run may have died between filling the cache and raising that."""
+    now = Library.objects.filter(pk=library.pk).first()
+    if now is None or now.build_revision < now.revision or not now.awaiting_vectors:
+        return False
+    return Snapshot.of(now).awaiting_vectors < now.awaiting_vectors

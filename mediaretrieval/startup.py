@@ -1,8 +1,9 @@
-"""What happens to libraries when the site starts."""
+"""What happens to libraries when the site starts, and every hour after."""
 
 import csv
 import io
 from collections.abc import Iterator
+from datetime import datetime
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,12 @@ def catch_up(**_: Any) -> None:
 
     for library in Library.objects.all():
         catch_up(library)
+
+
+def tidy(before: datetime, **_: Any) -> None:
+    from mediaretrieval import tidying
+
+    tidying.tidy(before)
 
 
 @transaction.atomic

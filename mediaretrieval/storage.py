@@ -3,6 +3,9 @@
 import hashlib
 from pathlib import Path
 
+from django.db import transaction
+
+from kxsite.files.leftovers import unnamed
 from mediaretrieval.models import Library
 
 # The longest side of each rendition, in pixels.
@@ -36,12 +39,32 @@ def move_in(library: Library, source: Path, digest: str) -> None:
         (source / path.name).replace(path)
 
 
-def remove_unused(library: Library, digest: str) -> None:
+@transaction.atomic
+def remove_unused(library: Library, *digests: str) -> None:
     """Pages may share an original, and one that was never fetched has none."""
-    if not digest or library.items.filter(digest=digest).exists():
+    if not any(digests):
         return
-    for path in _paths(library, digest):
-        path.unlink(missing_ok=True)
+    list(Library.objects.select_for_update().filter(pk=library.pk))  # an import may be adding the same bytes
+    for digest in set(filter(None, digests)) - _awaiting_import(library):
+        if not library.items.filter(digest=digest).exists():
+            for path in _paths(library, digest):
+                path.unlink(missing_ok=True)
+
+
+def names_in_use(library: Library) -> set[str]:
+    digests = _awaiting_import(library) | set(library.items.values_list("digest", flat=True))
+    return digests | {rendition_name(digest, size) for digest in digests for size in RENDITIONS}
+
+
+def orphans(library: Library) -> list[Path]:
+    named = names_in_use(library)
+    return unnamed(originals_folder(library), named) + unnamed(library.folder / "renditions", named)
+
+
+def _awaiting_import(library: Library) -> set[str]:
+    """An import that was interrupted may have moved its only copy of a file in, and saved no item for it."""
+    unread = library.uploads.filter(is_read=False).values_list("files", flat=True)
+    return {file["digest"] for files in unread for file in files}
 
 
 def _paths(library: Library, digest: str) -> list[Path]:

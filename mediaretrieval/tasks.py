@@ -39,6 +39,11 @@ def encode(run: Run) -> None:
     encoding.encode(run, _library(run))
 
 
+@handler(curating.ENCODE_PART_JOB)
+def encode_part(run: Run) -> None:
+    encoding.encode_part(run, _library(run))
+
+
 @handler(curating.SUGGEST_JOB)
 def suggest(run: Run) -> None:
     suggesting.suggest(run, _library(run))

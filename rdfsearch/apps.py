@@ -12,3 +12,4 @@ class RdfSearchConfig(AppConfig):
 
         signals.serving.connect(startup.rebuild_outdated)
         signals.demo_wanted.connect(startup.load_demo)
+        signals.tidying.connect(startup.tidy)

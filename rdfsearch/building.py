@@ -54,7 +54,8 @@ def _build(run: Run, dataset: Dataset) -> None:
         # After a later change these findings may be out of date, and that change's own build records them instead.
         if is_newest and Dataset.objects.filter(pk=dataset.pk, revision=dataset.revision).exists():
             reading.save()
-        if is_newest and catalogue and not run.arguments.get("caller_trains"):
+        # A worker has a command's job only because the command died.
+        if is_newest and catalogue and not (run.in_foreground and run.arguments.get("caller_trains")):
             queue_encoding(dataset)
             queue_training(dataset)
         if is_newest and catalogue:

@@ -1,8 +1,9 @@
 """What a curator does to a dataset. Each verb changes the truth; a build follows from it."""
 
-import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import IO
 
 from django.conf import settings
@@ -10,7 +11,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from kxsite.files import originals
+from kxsite.files import leftovers, originals
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import cancel_all, enqueue
 from rdfsearch.models import Dataset, Evaluation, SourceFile
@@ -39,7 +40,10 @@ def store_files(dataset: Dataset, files: Iterable[tuple[str, IO[bytes]]]) -> lis
 
 @transaction.atomic
 def add_sources(dataset: Dataset, stored: list[originals.Original], base: str = "", replace: bool = False) -> Intake:
-    _lock(dataset)
+    lock(dataset)
+    for original in stored:
+        # Whatever removes an original holds the lock too, so no row is saved without its file.
+        (dataset.folder / "originals" / original.digest).stat()
     known = {source.digest: source for source in dataset.sources.all()}
     intake = Intake()
     given = {original.digest: original for original in reversed(stored)}
@@ -69,6 +73,7 @@ def add_sources(dataset: Dataset, stored: list[originals.Original], base: str = 
 
 @transaction.atomic
 def unpublish_source(source: SourceFile) -> None:
+    _lock_and_refresh(source)
     SourceFile.objects.filter(pk=source.pk).update(state=State.UNPUBLISHED, replaces_namesakes=False)
     rebuild(source.dataset, withdrawal=bool(source.statement_count != 0 and source.state == State.IN_USE))
 
@@ -76,6 +81,7 @@ def unpublish_source(source: SourceFile) -> None:
 @transaction.atomic
 def restore_source(source: SourceFile) -> None:
     """Put a file back in use. If it had been replaced, what replaced it steps aside."""
+    _lock_and_refresh(source)
     if source.replaced_by and source.replaced_by.state == State.IN_USE:
         unpublish_source(source.replaced_by)
     SourceFile.objects.filter(pk=source.pk).update(state=State.IN_USE, replaced_by=None)
@@ -84,11 +90,20 @@ def restore_source(source: SourceFile) -> None:
 
 @transaction.atomic
 def delete_source(source: SourceFile) -> None:
+    _lock_and_refresh(source)
     if source.statement_count != 0 and source.state == State.IN_USE:
         rebuild(source.dataset, withdrawal=True)
-    path = source.path
     source.delete()
-    transaction.on_commit(lambda: path.unlink(missing_ok=True))
+    transaction.on_commit(partial(_remove_original, source))
+
+
+@transaction.atomic
+def _remove_original(source: SourceFile) -> None:
+    """Bytes that have been stored again may be on their way to a new row. If they get none, tidying takes them."""
+    lock(source.dataset)
+    with suppress(FileNotFoundError):
+        if source.path.stat().st_mtime <= source.uploaded_at.timestamp():
+            source.path.unlink()
 
 
 @transaction.atomic
@@ -125,10 +140,9 @@ def set_public(dataset: Dataset, is_public: bool) -> None:
 
 @transaction.atomic
 def delete_dataset(dataset: Dataset) -> None:
-    cancel_all(dataset.job_subject)
-    folder = dataset.folder
+    cancel_all(dataset.job_subject, partial(lock, dataset))
+    leftovers.remove_on_commit(dataset.folder)
     dataset.delete()
-    transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
 @transaction.atomic
@@ -147,6 +161,14 @@ def queue_build(dataset: Dataset) -> None:
     enqueue(BUILD_JOB, dataset.job_subject, f"Import and train {dataset.title}"[:200], {"dataset": dataset.pk})
 
 
+def resume_building(dataset: Dataset) -> None:
+    """After a process died between a change and its job. A build that failed or was cancelled waits for Retry."""
+    last = Job.objects.filter(kind=BUILD_JOB, subject=dataset.job_subject).order_by("pk").last()
+    is_behind = Dataset.objects.filter(pk=dataset.pk, build_revision__lt=F("revision")).exists()
+    if is_behind and (last is None or last.state == Job.State.DONE):
+        queue_build(dataset)
+
+
 def queue_training(dataset: Dataset) -> None:
     enqueue(TRAINING_JOB, dataset.job_subject, f"Train networks for {dataset.title}"[:200], {"dataset": dataset.pk})
 
@@ -163,15 +185,23 @@ def queue_pictures(dataset: Dataset) -> None:
 @transaction.atomic
 def queue_evaluation(dataset: Dataset, protocol: Evaluation.Protocol) -> None:
     """Does nothing while the same one is under way."""
-    _lock(dataset)
+    lock(dataset)
     under_way = Job.objects.active().filter(kind=EVALUATION_JOB, subject=dataset.job_subject)
     if not under_way.filter(arguments__protocol=protocol.value).exists():
         title = f"Compare the models {protocol.label}: {dataset.title}"[:200]
         enqueue(EVALUATION_JOB, dataset.job_subject, title, {"dataset": dataset.pk, "protocol": protocol.value})
 
 
-def _lock(dataset: Dataset) -> None:
-    Dataset.objects.select_for_update().get(pk=dataset.pk)
+def lock(dataset: Dataset) -> None:
+    """Take this before writing to the dataset's other rows, as a build does, or the two could deadlock."""
+    list(Dataset.objects.select_for_update().filter(pk=dataset.pk))
+
+
+def _lock_and_refresh(source: SourceFile) -> None:
+    """Another curator may have changed the file's state since the caller read it, or deleted the file."""
+    lock(source.dataset)
+    with suppress(SourceFile.DoesNotExist):
+        source.refresh_from_db(fields=["state", "statement_count", "replaced_by"])
 
 
 def _mark_as_one_upload(sources: list[SourceFile]) -> None:

@@ -1,9 +1,12 @@
-"""The jobs that give entities pretrained vectors. They are cached, so a later build encodes only what changed."""
+"""The jobs that give entities pretrained vectors. They are cached, so a later build encodes only what changed.
+
+Much work is first shared out among child jobs. They only fill the cache, and their parent does whatever they left.
+"""
 
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 from django.conf import settings
@@ -23,9 +26,26 @@ from rdfsearch.ranking.relevance import Meanings, profile
 from rdfsearch.training import OvertakenError, giving_way
 
 LOOKS_JOB = "rdfsearch.looks"
-SENTENCES_A_BATCH, CAPTIONS_A_BATCH = 256, 32
+PART_JOB = "rdfsearch.encode_part"
 CAPTIONS_A_MINUTE = 500  # on two cores
 MOST_CAPTIONS_UNASKED = 3000
+
+
+@dataclass(frozen=True)
+class Study:
+    """One model's pass over a text for each entity."""
+
+    stage: str
+    words: Callable[[Catalogue, int], str]
+    model: Callable[[], encoders.SentenceEncoder | encoders.PictureEncoder]
+    texts_a_batch: int
+    texts_a_part: int
+
+
+STUDIES = {
+    "sentences": Study("Reading the descriptions", profile, lambda: encoders.sentences(download=True), 256, 2000),
+    "looks": Study("Learning what the names look like", caption, lambda: encoders.pictures(download=True), 32, 500),
+}
 
 
 def encode(run: Run, dataset: Dataset) -> None:
@@ -36,10 +56,10 @@ def encode(run: Run, dataset: Dataset) -> None:
         if live_meanings(dataset) is None:
             progress = giving_way(run, dataset)
             progress("Fetching the model for sentences", 0)
-            model, stage = encoders.sentences(download=True), "Reading the descriptions"
-            texts = _texts(catalogue, profile, progress, stage)
-            _publish(run, dataset, Meanings(_vectors(dataset, model, texts, SENTENCES_A_BATCH, progress, stage)))
-        if not run.arguments.get("caller_continues"):
+            STUDIES["sentences"].model()  # if it cannot be had, the texts are not worth writing
+            texts = _texts(run, catalogue, "sentences", progress)
+            _publish(run, dataset, Meanings(_vectors(run, dataset, "sentences", texts, progress)))
+        if not (run.in_foreground and run.arguments.get("caller_continues")):
             queue_looks(dataset)
 
 
@@ -50,13 +70,25 @@ def learn_looks(run: Run, dataset: Dataset) -> None:
     if not settings.PRETRAINED or catalogue is None or meanings is None or meanings.looks is not None:
         return
     with _stage(dataset, lambda dataset: queue_looks(dataset, is_asked), "photos are not recognised"):
-        progress, stage = giving_way(run, dataset), "Learning what the names look like"
-        texts = _texts(catalogue, caption, progress, stage)
-        missing = _cache(dataset).missing(encoders.PictureEncoder, map(text_key, texts))
+        progress = giving_way(run, dataset)
+        texts = _texts(run, catalogue, "looks", progress)
+        missing = vector_cache(dataset).missing(encoders.PictureEncoder, map(text_key, texts))
         if is_asked or len(missing) <= MOST_CAPTIONS_UNASKED:
             progress("Fetching the model for pictures", 0)
-            looks = _vectors(dataset, encoders.pictures(download=True), texts, CAPTIONS_A_BATCH, progress, stage)
-            _publish(run, dataset, replace(meanings, looks=looks))
+            _publish(run, dataset, replace(meanings, looks=_vectors(run, dataset, "looks", texts, progress)))
+
+
+def encode_part(run: Run, dataset: Dataset) -> None:
+    if (catalogue := live_catalogue(dataset)) is None or dataset.build != run.arguments["build"]:
+        return
+    study, progress = run.arguments["study"], giving_way(run, dataset)
+    with suppress(OvertakenError, encoders.EncoderUnavailable):  # the parent meets them too
+        _vectors(run, dataset, study, _texts(run, catalogue, study, progress), progress)
+
+
+def keys_in_use(catalogue: Catalogue) -> set[str]:
+    entities = range(catalogue.features.entity_count)
+    return {text_key(study.words(catalogue, entity)) for study in STUDIES.values() for entity in entities}
 
 
 def minutes_to_learn_looks(dataset: Dataset) -> int:
@@ -85,32 +117,27 @@ def _stage(dataset: Dataset, queue_again: Callable[[Dataset], None], consequence
             shutil.rmtree(dataset.folder, ignore_errors=True)
 
 
-def _cache(dataset: Dataset) -> encoders.VectorCache:
+def vector_cache(dataset: Dataset) -> encoders.VectorCache:
     return encoders.VectorCache(dataset.folder / "vectors")
 
 
-def _texts(catalogue: Catalogue, words: Callable[[Catalogue, int], str], progress: Progress, stage: str) -> list[str]:
-    texts = []
-    for entity in range(catalogue.features.entity_count):
-        progress(stage, 0)
-        texts.append(words(catalogue, entity))
+def _texts(run: Run, catalogue: Catalogue, name: str, progress: Progress) -> list[str]:
+    study, texts = STUDIES[name], []
+    for entity in filter(run.has_share, range(catalogue.features.entity_count)):
+        progress(study.stage, 0)
+        texts.append(study.words(catalogue, entity))
     return texts
 
 
-def _vectors(
-    dataset: Dataset,
-    model: encoders.SentenceEncoder | encoders.PictureEncoder,
-    texts: list[str],
-    batch_size: int,
-    progress: Progress,
-    stage: str,
-) -> np.ndarray:
-    cache, keys = _cache(dataset), [text_key(text) for text in texts]
-    by_key = dict(zip(keys, texts, strict=True))
+def _vectors(run: Run, dataset: Dataset, name: str, texts: list[str], progress: Progress) -> np.ndarray:
+    study, cache, keys = STUDIES[name], vector_cache(dataset), [text_key(text) for text in texts]
+    model, by_key = study.model(), dict(zip(keys, texts, strict=True))
     missing = sorted(cache.missing(model, keys), key=lambda key: len(by_key[key]))  # a batch is padded to its longest
-    for start in range(0, len(missing), batch_size):
-        progress(stage, start / len(missing))
-        batch = missing[start : start + batch_size]
+    arguments = {"dataset": dataset.pk, "build": dataset.build, "study": name}
+    run.share_out(PART_JOB, arguments, len(missing) / study.texts_a_part)
+    for start in range(0, len(missing), study.texts_a_batch):
+        progress(study.stage, start / len(missing))
+        batch = missing[start : start + study.texts_a_batch]
         cache.put(model, batch, model.texts([by_key[key] for key in batch]))
     return cache.get(model, keys)
 

@@ -1,5 +1,6 @@
-"""What happens to datasets when the site starts."""
+"""What happens to datasets when the site starts, and every hour after."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ def rebuild_outdated(**_: Any) -> None:
     from rdfsearch import encoding, live  # numpy and scipy would slow down every command's start
 
     for dataset in Dataset.objects.all():
+        curating.resume_building(dataset)
         if live.needs_building_again(dataset):
             curating.rebuild(dataset)
         elif dataset.build:
@@ -26,6 +28,12 @@ def rebuild_outdated(**_: Any) -> None:
                 curating.queue_training(dataset)
             if dataset.reranker and not (dataset.rerankers_folder / dataset.reranker).exists():
                 teaching.queue_tuning(dataset)
+
+
+def tidy(before: datetime, **_: Any) -> None:
+    from rdfsearch import tidying
+
+    tidying.tidy(before)
 
 
 @transaction.atomic

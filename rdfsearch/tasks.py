@@ -26,6 +26,11 @@ def learn_looks(run: Run) -> None:
     encoding.learn_looks(run, _dataset(run))
 
 
+@handler(encoding.PART_JOB)
+def encode_part(run: Run) -> None:
+    encoding.encode_part(run, _dataset(run))
+
+
 @handler(PICTURES_JOB)
 def fetch_pictures(run: Run) -> None:
     dataset = _dataset(run)

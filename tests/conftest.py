@@ -24,6 +24,11 @@ hypothesis.settings.load_profile("kx")
 expect.set_options(timeout=60_000)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--full-drill", action="store_true", help="20 kills on each set-up in tests/faults")
+    parser.addoption("--drill-seed", type=int, default=0, help="decides whom the drill kills, and when")
+
+
 def pytest_collection_modifyitems(items):
     # Playwright keeps an event loop running in this thread until the session ends, and Django refuses to query
     # under one. So browser tests come last, and reach the site through its pages and commands, never the ORM.

@@ -2,7 +2,7 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Protocol
@@ -24,6 +24,7 @@ class VectorCache:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._file = folder / "vectors.sqlite3"
 
     def missing(self, model: Model, keys: Iterable[str]) -> list[str]:
         """The keys that have no vector yet, each once."""
@@ -47,9 +48,29 @@ class VectorCache:
                     vectors[row] = np.frombuffer(vector, np.float32)
         return vectors
 
+    def needs_weeding(self, revision: int) -> bool:
+        return self._file.exists() and self._number("user_version") != revision
+
+    def weed(self, wanted: Container[str], revision: int) -> None:
+        """Deletes all vectors but those that this revision of the data wants."""
+        with self._database() as database:
+            rows = database.execute("SELECT rowid, key FROM vectors")
+            database.executemany("DELETE FROM vectors WHERE rowid = ?", [[at] for at, key in rows if key not in wanted])
+            database.execute(f"PRAGMA user_version = {revision:d}")
+
+    def shrink(self) -> None:
+        """Gives the disk its room back once most of the file is unused. Less is left for new vectors to fill."""
+        if 2 * self._number("freelist_count") > self._number("page_count"):
+            with self._database() as database:
+                database.execute("VACUUM")
+
+    def _number(self, pragma: str) -> int:
+        with self._database() as database:
+            return database.execute(f"PRAGMA {pragma}").fetchone()[0]
+
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
         self.folder.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self.folder / "vectors.sqlite3", timeout=60)) as database, database:
+        with closing(sqlite3.connect(self._file, timeout=60)) as database, database:
             database.execute("CREATE TABLE IF NOT EXISTS vectors (model, key, vector, PRIMARY KEY (model, key))")
             yield database

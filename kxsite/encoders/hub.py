@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 ANSWER_SECONDS = 5
-RETRY_SECONDS = 600
+RETRY_SECONDS = 10  # spares the jobs that follow at once, and is over by the time a curator presses Retry
 
 
 class EncoderUnavailable(Exception):
@@ -44,7 +44,11 @@ class HubModel:
             raise EncoderUnavailable(self._failure)
         try:
             model_info(self.name, timeout=ANSWER_SECONDS)  # the download's own first request has no time limit
-            return Path(snapshot_download(self.name, allow_patterns=self.files))
+            snapshot_download(self.name, allow_patterns=self.files)
+            # If the hub fails by now, that call returns whatever part of the model an earlier attempt left.
+            if (folder := self._cached()) is None:
+                raise FileNotFoundError("some of its files did not arrive")
+            return folder
         except Exception as error:  # the hub's client passes on the errors of its transport and of the disk as they are
             self._failure = f"{self.name} could not be downloaded ({type(error).__name__}: {error})"
             self._retry_at = time.monotonic() + RETRY_SECONDS

@@ -7,6 +7,7 @@ import shutil
 from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -19,11 +20,15 @@ def write(parent: Path, revision: int, content: Any) -> str:
     """Save a dataclass of arrays, plain values and other such dataclasses. Returns the new folder's name."""
     folder = parent / f"{revision}-{secrets.token_hex(4)}"
     folder.mkdir(parents=True)
-    manifest = json.dumps(_store(content, folder, "build"))
-    with (folder / "build.json").open("w", encoding="utf-8") as file:
-        file.write(manifest)
-        file.flush()
-        os.fsync(file.fileno())
+    try:
+        manifest = json.dumps(_store(content, folder, "build"))
+        with (folder / "build.json").open("w", encoding="utf-8") as file:
+            file.write(manifest)
+            file.flush()
+            os.fsync(file.fileno())
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)  # on a full disk, the database needs this room to note the failure
+        raise
     return folder.name
 
 
@@ -42,7 +47,8 @@ def prune(parent: Path, live: str, revision: int) -> None:
 def _store(value: Any, folder: Path, name: str) -> Any:
     if isinstance(value, np.ndarray):
         with (folder / f"{name}.npy").open("wb") as file:
-            np.save(file, value, allow_pickle=False)
+            # Given a real file, numpy writes through C's stdio, and a full disk is reported without its errno.
+            np.save(SimpleNamespace(write=file.write), value, allow_pickle=False)
             file.flush()
             os.fsync(file.fileno())
         return f"{name}.npy"

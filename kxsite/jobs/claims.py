@@ -5,11 +5,14 @@ A heartbeat alone cannot tell a dead process from one that is starved, suspended
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from uuid import UUID, uuid4
 
 from django.conf import settings
 from filelock import FileLock, Timeout
+
+from kxsite.files.leftovers import is_older
 
 
 @contextmanager
@@ -30,6 +33,17 @@ def is_held(claim: UUID) -> bool:
         return True
     _lock_path(claim).unlink(missing_ok=True)
     return False
+
+
+def remove_unheld(before: datetime) -> None:
+    for path in (settings.DATA_DIR / "locks").glob("claim-*.lock"):
+        if is_older(path, before):
+            is_held(UUID(path.stem.removeprefix("claim-")))  # which removes one that is not
+
+
+def one_at_a_time() -> FileLock:
+    """Held to claim a job. On PostgreSQL, two updates at once would each miss the rival that the other starts."""
+    return FileLock(settings.DATA_DIR / "locks" / "claiming.lock")
 
 
 def _lock_path(claim: UUID) -> Path:

@@ -16,13 +16,13 @@ class JobQuerySet(models.QuerySet["Job"]):
         return self.filter(state__in=Job.ACTIVE_STATES)
 
     def claimable(self) -> "JobQuerySet":
-        """Queued jobs, oldest first, less those that wait for a running job of their kind and subject.
+        """Queued jobs, oldest first, less those that wait for a started job of their kind and subject.
 
         Children run side by side, and come last, so that another job waits for one of them at most.
         """
-        rivals = Job.objects.filter(state=Job.State.RUNNING, kind=models.OuterRef("kind"), parent=None)
-        rivals = rivals.filter(subject=models.OuterRef("subject"))
-        free = self.filter(~models.Exists(rivals), state=Job.State.QUEUED)
+        rivals = Job.objects.filter(state__in=[Job.State.RUNNING, Job.State.WAITING], parent=None)
+        rivals = rivals.filter(kind=models.OuterRef("kind"), subject=models.OuterRef("subject"))
+        free = self.filter(models.Q(parent__isnull=False) | ~models.Exists(rivals), state=Job.State.QUEUED)
         return free.order_by(models.F("parent").asc(nulls_first=True), "pk")
 
     def cancel(self) -> int:

@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,7 +11,7 @@ from django.db import transaction
 
 from kxsite.jobs.claims import new_claim
 from kxsite.jobs.models import Job, Queue
-from kxsite.jobs.running import ProgressListener, Run, claimed_fields, run_queued
+from kxsite.jobs.running import COMMAND_LINE, ProgressListener, Run, claimed_fields, run_queued
 from kxsite.jobs.sweep import recover_abandoned_jobs
 
 
@@ -31,7 +31,7 @@ def enqueue(kind: str, subject: str, title: str, arguments: dict[str, Any], *, s
 def run_here(kind: str, subject: str, title: str, arguments: dict[str, Any]) -> Job:
     """Runs a job in this process and returns its ended row. Ctrl-C cancels the job and is raised again."""
     with new_claim() as claim, _progress_bar(title) as on_progress:
-        fields = claimed_fields(claim, worker="command line")
+        fields = claimed_fields(claim, worker=COMMAND_LINE)
         job = Job.objects.create(kind=kind, subject=subject, title=title, arguments=arguments, **fields)
         # The handler gets its arguments as JSON gives them back, just as it would in a worker.
         job.refresh_from_db()
@@ -46,14 +46,18 @@ def finish_here(subject: str) -> None:
     while jobs.active().exists():
         if job := jobs.claimable().first():
             with _progress_bar(job.title) as on_progress:
-                run_queued(job.pk, "command line", on_progress)
+                run_queued(job.pk, COMMAND_LINE, on_progress)
         else:
             recover_abandoned_jobs()
             time.sleep(0.2)
 
 
-def cancel_all(subject: str) -> None:
+@transaction.atomic
+def cancel_all(subject: str, lock_subject: Callable[[], object] = lambda: None) -> None:
     """Once this is committed, no job that was active on the subject publishes anything more."""
+    # A job that publishes locks its own row, then its subject's, then queued jobs. Another order could deadlock.
+    list(Job.objects.select_for_update().filter(subject=subject, state=Job.State.RUNNING).order_by("pk"))
+    lock_subject()
     Job.objects.filter(subject=subject).cancel()
 
 

@@ -16,14 +16,17 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 
+from kxsite import disk
 from kxsite.jobs import families
-from kxsite.jobs.claims import new_claim
+from kxsite.jobs.claims import new_claim, one_at_a_time
 from kxsite.jobs.models import Job, JobQuerySet
 
 logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 2.0
 PROGRESS_WRITE_SECONDS = 0.25
+MOST_SHARES = 32  # each has to find its share among all of the work
+COMMAND_LINE = "command line"  # in place of a worker's name
 
 Handler = Callable[["Run"], None]
 ProgressListener = Callable[[str, float], None]
@@ -53,6 +56,8 @@ class Run:
 
     def __init__(self, job: Job, on_progress: ProgressListener | None = None) -> None:
         self.arguments: dict[str, Any] = job.arguments
+        self.in_foreground = job.worker == COMMAND_LINE
+        self.is_part = job.parent_id is not None
         self._job = job
         self._on_progress = on_progress
         self._stage = ""
@@ -88,6 +93,19 @@ class Run:
         families.review(self._job.pk)
         raise ClaimLost
 
+    def share_out(self, kind: str, arguments: dict[str, Any], parts: float) -> None:
+        """Like `gather`, for work that is worth two or more `parts`. Each child asks `has_share` what is its own.
+
+        A command gains nothing by that, so there this returns at once, as it does in a child.
+        """
+        shares = min(int(parts), MOST_SHARES)
+        if shares > 1 and not self.in_foreground and not self.is_part:
+            self.gather(kind, [arguments | {"share": share, "shares": shares} for share in range(shares)])
+
+    def has_share(self, number: int) -> bool:
+        """Whether the piece of work with this number is for this run. All are, unless `share_out` made the job."""
+        return number % self.arguments.get("shares", 1) == self.arguments.get("share", 0)
+
     def hand_back(self, result: Any) -> None:
         """Keeps a child's result, which must be JSON, for its parent."""
         self._write(result=result)
@@ -114,10 +132,17 @@ class Run:
             self._row().requeue(crashes=F("crashes"))
             raise
         except Exception as error:
-            logger.exception("Job %s (%s) failed", self._job.pk, self._job.kind)
-            self._row().end(Job.State.FAILED, f"Unexpected {type(error).__name__}. The log has the details.")
+            # If the database cannot take this either, the sweep queues the job again once it can.
+            self._row().end(Job.State.FAILED, self._explain(error))
         else:
             self._row().end(Job.State.DONE)
+
+    def _explain(self, error: Exception) -> str:
+        if disk.is_to_blame(error):
+            logger.error("Job %s (%s) found the disk full", self._job.pk, self._job.kind)
+            return f"{disk.FULL} Nothing is lost. Make room, then retry."
+        logger.exception("Job %s (%s) failed", self._job.pk, self._job.kind)
+        return f"Unexpected {type(error).__name__}. The log has the details."
 
     def _row(self) -> JobQuerySet:
         return Job.objects.filter(pk=self._job.pk, claim=self._job.claim, state=Job.State.RUNNING)
@@ -155,7 +180,8 @@ def claimed_fields(claim: UUID, worker: str) -> dict[str, Any]:
 def run_queued(job_id: int, worker: str, on_progress: ProgressListener | None = None) -> None:
     """Runs the job if this call wins the claim, so a message that is delivered twice does no harm."""
     with new_claim() as claim:
-        Job.objects.claimable().filter(pk=job_id).update(**claimed_fields(claim, worker))
+        with one_at_a_time():
+            Job.objects.claimable().filter(pk=job_id).update(**claimed_fields(claim, worker))
         if job := Job.objects.filter(pk=job_id, claim=claim).first():
             Run(job, on_progress).execute()
 

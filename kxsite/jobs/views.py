@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import reswap, trigger_client_event
 
+from kxsite import disk
 from kxsite.access import curator_required
 from kxsite.jobs import queue
 from kxsite.jobs.models import Job, Worker
@@ -72,8 +73,13 @@ def _render_panel(request: HttpRequest) -> HttpResponse:
 def _panel_context(subject: str) -> dict[str, Any]:
     jobs = _jobs_to_show(subject)
     watching = [str(job.pk) for job in jobs if job.is_active]
-    worker_running = Worker.any_running()
-    layout = str(zlib.crc32(repr([worker_running, *((job.pk, job.state) for job in jobs)]).encode()))
+    # On a full disk, workers may be unable to write either their sign of life or what keeps a job from going on.
+    is_full = disk.is_full()
+    worker_running = is_full or Worker.any_running()
+    for job in jobs:
+        if is_full and job.is_active:
+            job.error = f"{disk.FULL} This job needs room to go on."
+    layout = str(zlib.crc32(repr([worker_running, is_full, *((job.pk, job.state) for job in jobs)]).encode()))
     return {
         "layout": layout,
         "jobs": jobs,

@@ -29,29 +29,37 @@ def import_pages(run: Run, upload: Upload) -> None:
 
 def _save_all(run: Run, upload: Upload) -> Iterator[Note]:
     run.progress("Reading pages", 0)
+    # What an interrupted run of this job saved is still new to the curator, and counts so when it is met again.
+    own = upload.library.items.filter(last_upload=upload, created_at__gte=upload.created_at)
+    saved_earlier = set(own.values_list("pk", flat=True))
+    upload.added = len(saved_earlier)
     for found in read(upload, lambda done: run.progress("Reading pages", done)):
         if isinstance(found, Note):
             yield found
             continue
         with run.publishing():
             lock(upload.library_id)
-            notes = _save_copy(upload, found) if isinstance(found, Saved) else _save_address(upload, found)
+            notes = (
+                _save_copy(upload, found, saved_earlier)
+                if isinstance(found, Saved)
+                else _save_address(upload, found, saved_earlier)
+            )
         yield from notes
 
 
-def _save_copy(upload: Upload, saved: Saved) -> list[Note]:
+def _save_copy(upload: Upload, saved: Saved, saved_earlier: set[int]) -> list[Note]:
     name = saved.path.rpartition("/")[2]
     if known := upload.library.items.filter(digest=storage.digest_of(saved.copy.data)).first():
         same = Note("repaired", saved.path, f"it has the same bytes as {known.name}, so they are one page")
-        return _update(upload, known, []) + ([same] if name != known.name else [])
+        return _update(upload, known, [], saved_earlier) + ([same] if name != known.name else [])
     capture(_new_page(upload, name, []), saved.copy)
     curating.revise(upload.library)
     return []
 
 
-def _save_address(upload: Upload, wanted: Wanted) -> list[Note]:
+def _save_address(upload: Upload, wanted: Wanted, saved_earlier: set[int]) -> list[Note]:
     if known := upload.library.items.filter(submitted=wanted.address).first():
-        notes = _update(upload, known, wanted.tags)
+        notes = _update(upload, known, wanted.tags, saved_earlier)
         curating.await_fetching(Item.objects.filter(pk=known.pk))
         return notes
     item = _new_page(upload, short_name(wanted.address), wanted.tags)
@@ -74,7 +82,10 @@ def _new_page(upload: Upload, name: str, tags: list[str]) -> Item:
     )
 
 
-def _update(upload: Upload, item: Item, tags: list[str]) -> list[Note]:
+def _update(upload: Upload, item: Item, tags: list[str], saved_earlier: set[int]) -> list[Note]:
+    if item.pk in saved_earlier:
+        saved_earlier.remove(item.pk)
+        return []
     before = item.description, item.tags
     notes = annotate_again(item, [Annotation(tags=tags)], Annotation(**upload.for_all))
     item.last_upload = upload

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 from django.utils import timezone
 
+from kxsite import disk
 from kxsite.files.originals import files_under
 from kxsite.files.report import Note
 from kxsite.jobs.models import Job
@@ -30,6 +31,7 @@ class ImportCommand(BaseCommand):
         parser.add_argument("--public", action="store_true", help="publish the library")
         parser.add_argument("--hold-back", action="store_true", help="leave the new items unpublished")
 
+    @disk.explained()
     def add_to(self, slug: str, receive: Receiver, public: bool) -> Upload:
         """Run the import, and all the work that follows from it, to the end."""
         library, is_new = _library(slug)

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from filelock import FileLock
 
-from kxsite import accounts, server, signals
+from kxsite import accounts, disk, server, signals
 from kxsite.jobs.supervisor import supervised_workers
 from kxsite.lifetime import require_redis_if_configured, until_stopped
 
@@ -26,7 +26,8 @@ class Command(BaseCommand):
         workers = nullcontext() if settings.REDIS_URL else supervised_workers()
         with until_stopped(), _listen(host, port) as listener, workers:
             settings.ALLOWED_HOSTS.append(server.local_host(listener))
-            signals.serving.send(sender=None)
+            settings.MIDDLEWARE.insert(0, "kxsite.disk.explain_to_sender")
+            _catch_up()
             if not no_demo:
                 _ask_for_demo_once()
             web_server = server.create_server(listener)
@@ -59,6 +60,13 @@ def _listen(host: str, port: int) -> socket.socket:
         if error.errno == errno.EADDRINUSE:
             raise CommandError(f"Port {port} is in use. Stop what uses it, or choose another with --port.") from error
         raise CommandError(f"Cannot listen on {host}, port {port}: {error.strerror}") from error
+
+
+def _catch_up() -> None:
+    """On a full disk no job can be queued, but the last builds can still be served."""
+    for _, outcome in signals.serving.send_robust(sender=None):
+        if isinstance(outcome, Exception) and not disk.is_to_blame(outcome):
+            raise outcome
 
 
 def _ask_for_demo_once() -> None:

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
+from kxsite import disk
 from kxsite.files.originals import files_under
 from kxsite.files.unpacking import Member, unpack
 from kxsite.jobs.models import Job
@@ -42,6 +43,7 @@ class Command(BaseCommand):
             "--column", action="append", default=[], metavar="HEADING=KIND", help=f"read a column as: {', '.join(Kind)}"
         )
 
+    @disk.explained()
     def handle(self, *args: Any, slug: str, paths: list[Path], base: str, **options: Any) -> None:
         _check(slug, paths, base)
         choices = Choices(options["decimal"], options["dates"], dict(map(_column_kind, options["column"])))

@@ -1,0 +1,128 @@
+"""Large encoding jobs are shared out as children, and interrupted ones leave nothing undone."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from kxsite import encoders
+from kxsite.jobs.models import Job
+from kxsite.jobs.queue import finish_here, retry
+from kxsite.jobs.running import run_queued
+from mediaretrieval import curating
+from mediaretrieval import encoding as library_encoding
+from rdfsearch import curating as datasets
+from rdfsearch import encoding
+from rdfsearch.live import live_catalogue, live_meanings
+from tests.mediaretrieval.albums import FARM, described, send
+from tests.mediaretrieval.test_stages import run_only
+from tests.rdfsearch.graphs import add_file, new_dataset
+
+
+@pytest.fixture
+def small_parts(monkeypatch):
+    monkeypatch.setattr(library_encoding, "SENTENCES_A_PART", 2)
+    monkeypatch.setattr(library_encoding, "PICTURES_A_PART", 2)
+    for name, study in encoding.STUDIES.items():
+        monkeypatch.setitem(encoding.STUDIES, name, replace(study, texts_a_part=2))
+
+
+def seen(models):
+    return [len(model.seen) for model in models]
+
+
+def run_children():
+    children = list(Job.objects.active().exclude(parent=None))
+    for child in reversed(children):
+        run_queued(child.pk, "another worker")
+    return len(children)
+
+
+def farm_awaiting_vectors():
+    library = send(described(FARM)).library
+    for kind in (curating.IMPORT_JOB, curating.INDEX_JOB):
+        run_only(kind)
+    return library
+
+
+def test_a_dataset_s_children_encode_each_entity_once_and_in_its_own_row(models, small_parts, run_jobs):
+    dataset = new_dataset()
+    run_only(datasets.BUILD_JOB)
+    run_only(datasets.ENCODING_JOB)
+    assert (seen(models), run_children(), seen(models)) == ([0, 0], 3, [6, 0])
+    assert {job.state for job in run_jobs()} == {"done"}
+    assert (seen(models), Job.objects.filter(parent__kind=encoding.LOOKS_JOB).count()) == ([6, 6], 3)
+    dataset.refresh_from_db()
+    texts = [encoding.profile(live_catalogue(dataset), entity) for entity in range(6)]
+    assert np.array_equal(live_meanings(dataset).vectors, models[0].texts(texts))
+
+
+def test_a_dataset_that_changes_while_its_children_wait_gets_the_vectors_of_its_new_build(
+    models, small_parts, run_jobs
+):
+    dataset = new_dataset()
+    run_only(datasets.BUILD_JOB)
+    run_only(datasets.ENCODING_JOB)
+    add_file(dataset, ':robin a :Bird ; rdfs:label "Robin" ; :colour "red" .', name="robin.ttl")
+    assert {job.state for job in run_jobs()} == {"done"}
+    dataset.refresh_from_db()
+    assert (len(live_meanings(dataset).looks), seen(models)) == (7, [7, 7])
+
+
+def test_a_library_s_children_encode_each_text_and_picture_once(models, small_parts, run_jobs):
+    library = farm_awaiting_vectors()
+    run_only(curating.ENCODE_JOB)
+    assert (seen(models), run_children(), seen(models)) == ([0, 0], 2, [5, 0])
+    run_only(curating.ENCODE_JOB)
+    assert (run_children(), seen(models)) == (2, [5, 5])
+    assert {job.state for job in run_jobs()} == {"done"}
+    library.refresh_from_db()
+    assert (library.awaiting_vectors, seen(models)) == (0, [5, 5])
+
+
+def test_a_second_job_waits_for_the_children_of_the_first(models, small_parts, db):
+    library = farm_awaiting_vectors()
+    run_only(curating.ENCODE_JOB)
+    curating.queue_encoding(library)
+    assert not Job.objects.claimable().filter(kind=curating.ENCODE_JOB).exists()
+
+
+def test_a_command_does_large_work_itself(models, small_parts, db):
+    finish_here(send(described(FARM)).library.job_subject)
+    assert (seen(models), Job.objects.exclude(parent=None).count()) == ([5, 5], 0)
+
+
+def test_small_work_stays_one_job(models, farm):
+    assert (seen(models), Job.objects.exclude(parent=None).count()) == ([5, 5], 0)
+
+
+def test_vectors_cached_by_a_run_that_died_reach_the_searches(models, run_jobs):
+    library = farm_awaiting_vectors()
+    cache, keys = library_encoding.vector_cache(library), list(library_encoding.keys_in_use(library))
+    for model in models:
+        cache.put(model, keys, np.ones((len(keys), model.dimensions)))
+    run_jobs()
+    library.refresh_from_db()
+    assert (library.awaiting_vectors, seen(models)) == (0, [0, 0])
+
+
+def test_a_worker_goes_on_with_what_a_killed_command_meant_to_do_next(models, run_jobs):
+    dataset = new_dataset()
+    Job.objects.update(arguments={"dataset": dataset.pk, "caller_trains": True})
+    run_jobs()
+    dataset.refresh_from_db()
+    assert dataset.repertoire and live_meanings(dataset).looks is not None
+
+
+def test_a_download_that_failed_is_made_up_for_by_retry(models, run_jobs, monkeypatch):
+    def unavailable(download=False):
+        raise encoders.EncoderUnavailable("The model could not be downloaded")
+
+    dataset = new_dataset()
+    with monkeypatch.context() as outage:
+        outage.setattr(encoders, "sentences", unavailable)
+        (failed,) = [job for job in run_jobs() if job.error]
+    retry(failed.pk)
+    run_jobs()
+    dataset.refresh_from_db()
+    assert len(live_meanings(dataset).looks) == 6
