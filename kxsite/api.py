@@ -1,15 +1,28 @@
 """The JSON API. Routers are attached by name, so that the site imports no app."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError
+from ninja.parser import Parser
 
 from kxsite.refusals import refusal
+
+
+class JsonParser(Parser):
+    def parse_body(self, request: HttpRequest) -> dict[str, Any]:
+        # Ninja reads any body as JSON, and a visitor's form may be far larger than a visitor's JSON.
+        if request.content_type == "multipart/form-data":
+            raise ValueError("a form is not JSON")
+        return super().parse_body(request)
+
 
 api = NinjaAPI(
     title="KX",
     description="Find things from a description of them. Public content needs no token; all else needs a curator's.",
     urls_namespace="api",
+    parser=JsonParser(),
     # For calls that name no security of their own: open to all, and a token adds what is private.
     openapi_extra={"security": [{}, {"ApiToken": []}]},
 )

@@ -1,12 +1,14 @@
 """What every request passes through. Nothing here touches the database unless it is about to refuse."""
 
+import re
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django_ratelimit.core import get_usage
 
 from kxsite.access import is_curator
+from kxsite.refusals import refusal
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -14,6 +16,8 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
 )
+# One page of a library asks for a hundred thumbnails, each hardly dearer than a static file.
+_UNCOUNTED = re.compile(r"/healthz|/libraries/[\w-]+/items/\d+/\w+\.webp")
 
 
 def content_security_policy(get_response: View) -> View:
@@ -26,36 +30,42 @@ def content_security_policy(get_response: View) -> View:
 
 
 def limit_visitors(get_response: View) -> View:
-    """Holds everyone but curators to KX_RATE_LIMIT and to small uploads."""
+    """Holds everyone but curators to KX_RATE_LIMIT and to small requests."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        refusal = _refuse_if_too_large(request) or _refuse_if_too_frequent(request)
-        return refusal if refusal and not is_curator(request.user) else get_response(request)
+        refused = _refuse_if_too_large(request) or _refuse_if_too_frequent(request)
+        if refused and not is_curator(request.user):
+            return refused
+        if _length(request) > settings.MAX_UPLOAD_BYTES:
+            return refusal(request, 413, f"Send at most {settings.MAX_UPLOAD_BYTES // 2**30} GiB at once.")
+        return get_response(request)
 
     return middleware
 
 
-def _refuse_if_too_large(request: HttpRequest) -> HttpResponse | None:
+def _length(request: HttpRequest) -> int:
     length = request.headers.get("Content-Length", "")
-    if not length.isdecimal() or int(length) <= settings.MAX_VISITOR_UPLOAD_BYTES:
-        return None
-    return _refusal(request, 413, f"Sign in to send more than {settings.MAX_VISITOR_UPLOAD_BYTES // 1024**2} MB.")
+    return int(length) if length.isdecimal() else 0
+
+
+def _refuse_if_too_large(request: HttpRequest) -> HttpResponse | None:
+    if len(request.META.get("QUERY_STRING", "")) > settings.MAX_VISITOR_QUERY_BYTES:
+        return refusal(request, 414, f"The address is longer than {settings.MAX_VISITOR_QUERY_BYTES // 2**10} KiB.")
+    # Parsed JSON takes up to thirty times its size, so only a form with a photo may be large.
+    may_hold_photo = request.content_type == "multipart/form-data"
+    most = settings.MAX_VISITOR_UPLOAD_BYTES if may_hold_photo else settings.MAX_VISITOR_TEXT_BYTES
+    if _length(request) > most:
+        return refusal(request, 413, f"Sign in, or use a token, to send more than {most // 2**20} MiB.")
+    return None
 
 
 def _refuse_if_too_frequent(request: HttpRequest) -> HttpResponse | None:
-    # One page of a library asks for a hundred thumbnails, each hardly dearer than a static file.
-    if settings.RATE_LIMIT is None or request.path == "/healthz" or request.path.endswith(".webp"):
+    if settings.RATE_LIMIT is None or _UNCOUNTED.fullmatch(request.path):
         return None
     usage = get_usage(request, group="visitors", key="ip", rate=settings.RATE_LIMIT, increment=True)
-    if not usage["should_limit"]:
+    if not usage or not usage["should_limit"]:
         return None
     seconds = max(1, usage["time_left"])
-    response = _refusal(request, 429, f"Too many requests. Try again in {seconds} s.")
+    response = refusal(request, 429, f"Too many requests. Try again in {seconds} s.")
     response["Retry-After"] = seconds
     return response
-
-
-def _refusal(request: HttpRequest, status: int, reason: str) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return JsonResponse({"detail": reason}, status=status)
-    return HttpResponse(reason, status=status, content_type="text/plain; charset=utf-8")

@@ -18,7 +18,12 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if _public and _public.hostname:
     ALLOWED_HOSTS.append(f"[{_public.hostname}]" if ":" in _public.hostname else _public.hostname)
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public is not None and _public.scheme == "https"
+_is_https = _public is not None and _public.scheme == "https"
+# The server then takes every request for an https one, so the redirect cannot loop behind a proxy.
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _is_https
+SECURE_HSTS_SECONDS = 180 * 24 * 3600 if _is_https else 0
+# These ask for HSTS on every subdomain and in browsers' built-in lists, which would bind sites that are not KX.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Cookies ignore ports, so the stock name would clash with every other Django site on localhost.
 SESSION_COOKIE_NAME = "kx_session"
 
@@ -26,11 +31,17 @@ DATABASES = {"default": environment.database(DATA_DIR) | {"CONN_MAX_AGE": None}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = {
     "default": (
-        {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL, "KEY_PREFIX": "kx"}
+        {
+            "BACKEND": "kxsite.cache.ForgivingRedisCache",
+            "LOCATION": REDIS_URL,
+            "KEY_PREFIX": "kx",
+            "OPTIONS": {"socket_connect_timeout": 0.5, "socket_timeout": 0.5},
+        }
         if REDIS_URL
         else {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}
     )
 }
+RATELIMIT_FAIL_OPEN = True  # for the one request whose count is lost as Redis goes
 
 INSTALLED_APPS = [
     "kxsite",
@@ -52,6 +63,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "kxsite.middleware.content_security_policy",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -92,8 +104,13 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 
+# docs/limits.md lists these.
 MAX_UPLOAD_BYTES = 2 * 1024**3
 MAX_VISITOR_UPLOAD_BYTES = 32 * 1024**2
+MAX_VISITOR_TEXT_BYTES = 1024**2
+MAX_VISITOR_QUERY_BYTES = 64 * 1024
+# The upload page sends each file's path, description and tags in one field.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 1024**2
 DATA_UPLOAD_MAX_NUMBER_FILES = 20_000
 # A file input's empty parts and a list of ticked rows both count as fields.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 25_000
@@ -106,7 +123,13 @@ USE_I18N = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {
+            "class": "kxsite.terminal.LogFormatter",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

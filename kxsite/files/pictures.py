@@ -17,6 +17,7 @@ else:
 
 MAX_PIXELS = 250_000_000  # the largest phone sensors give 200 million
 MAX_QUERY_PIXELS = 52_000_000  # anyone may send one of these; it admits a phone's 50-megapixel mode
+MAX_SIDE = 200_000  # each row has a cost of its own, however narrow it is
 # Encoders write about ten scans. Each costs a pass over the whole picture, and takes only a few bytes of the file.
 MAX_JPEG_SCANS = 500
 RENDITION_MEDIA_TYPE = "image/webp"
@@ -81,6 +82,8 @@ def open_header(data: bytes, max_pixels: int = MAX_PIXELS) -> ImageFile.ImageFil
         raise PictureError(_why_unidentified(data)) from error
     if image.width * image.height > max_pixels:
         raise _too_large(max_pixels)
+    if max(image.size) > MAX_SIDE:
+        raise PictureError(f"the picture is more than {MAX_SIDE:,} pixels long; save a smaller copy")
     if image.info.get("progressive") and data.count(_START_OF_SCAN) > MAX_JPEG_SCANS:
         raise PictureError(f"the JPEG has more than {MAX_JPEG_SCANS} progressive scans; save it again")
     return image

@@ -18,6 +18,8 @@ from kxsite.files.workbooks import WorkbookError, sheets
 
 MAX_BYTES = 256 * 2**20
 MAX_CELLS = 20_000_000
+MAX_COLUMNS = 16_384  # as in a worksheet
+MAX_CELL_LENGTH = 10_000_000  # a region's outline can take millions of characters
 _SEPARATORS = "\t;,|"  # of two that fit equally well, the one that is rarer in prose
 _SAMPLED_ROWS = 200
 _EXCEL_SEPARATOR = re.compile(r'"?sep=([^\r\n])"?(?=[\r\n])')
@@ -27,6 +29,8 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # in what was copied from a termina
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 HeaderTest = Callable[[list[str]], bool]
+
+csv.field_size_limit(MAX_CELL_LENGTH)  # process-wide
 
 
 class TableError(Exception):
@@ -111,6 +115,8 @@ def _text_rows(name: str, data: bytes, is_header: HeaderTest) -> tuple[list[Row]
     text = _CODE_FENCE.sub("", (decoded.unicode_markup or "").rstrip("\x1a"))
     if "\0" in text:
         raise TableError("it is not a CSV, TSV or XLSX file; save it as “CSV UTF-8”")
+    # Counted first, as the reader takes a whole line in one go and gives nothing to count for an empty one.
+    _check_size(max(map(text.count, _SEPARATORS)) + max(map(text.count, "\r\n")))
     notes = []
     if text and not (decoded.original_encoding or "").startswith("utf"):
         notes.append(Note("repaired", name, "read as Western European text; if letters look wrong, save it as UTF-8"))
@@ -147,9 +153,15 @@ def _records(text: str, separator: str, strict: bool) -> Iterator[tuple[int, lis
     try:
         for cells in reader:
             _check_size(count := count + len(cells))
-            yield line, cells
+            if strict and any(cells[MAX_COLUMNS:]):
+                raise TableError(f"line {line}: it has more than {MAX_COLUMNS:,} columns")
+            yield line, cells[:MAX_COLUMNS]
             line = reader.line_num + 1
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise TableError(
+                f"line {line}: a cell is longer than {MAX_CELL_LENGTH:,} characters, or its quotation mark never closes"
+            ) from error
         raise TableError(
             f"line {line}: a cell opens a quotation mark that does not close at its end ({error}); "
             'put quotes round the whole cell and double those inside it, as in "a ""big"" dog"'

@@ -26,6 +26,15 @@ ALWAYS_ALLOWED_BYTES = 128 * MIB
 _LITTER = re.compile(r"__MACOSX|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini", re.IGNORECASE)
 # Office Open XML and OpenDocument files are zips that declare themselves with one of these entries.
 _DOCUMENT_ENTRIES = {"[Content_Types].xml", "mimetype"}
+_ZIP_ENTRY = b"PK\x01\x02"
+_TAR_NAME_TYPES = (
+    tarfile.GNUTYPE_LONGNAME,
+    tarfile.GNUTYPE_LONGLINK,
+    tarfile.XHDTYPE,
+    tarfile.XGLTYPE,
+    tarfile.SOLARIS_XHDTYPE,
+)
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _DAMAGE = (OSError, EOFError, ValueError, NotImplementedError, zlib.error, zipfile.BadZipFile, tarfile.TarError)
 
 
@@ -53,8 +62,26 @@ def is_litter(name: str) -> bool:
     return any(_LITTER.fullmatch(part) for part in re.split(r"[/\\]", name))
 
 
+def count_zip_entries(file: IO[bytes]) -> int:
+    """A quick bound, give or take one a mebibyte. zipfile would list all entries first, whatever number is declared."""
+    count = sum(block.count(_ZIP_ENTRY) for block in iter(lambda: file.read(MIB), b""))
+    file.seek(0)
+    return count
+
+
 class _UploadTooLarge(Exception):
     pass
+
+
+class _TarEntry(tarfile.TarInfo):
+    def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
+        """tarfile's hook for subclasses. It would read a long name of any size, and recurse for each further one."""
+        if self.type in _TAR_NAME_TYPES and not 0 <= self.size <= MIB:
+            raise tarfile.ReadError("a name is too long")
+        try:
+            return super()._proc_member(archive)  # type: ignore[misc]
+        except RecursionError:
+            raise tarfile.ReadError("a file has too many names") from None
 
 
 @dataclass(frozen=True)
@@ -68,6 +95,7 @@ class _Place:
 
     def entry(self, name: str, index: int, count: int) -> "_Place":
         name = unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./").lstrip("/")
+        name = _CONTROLS.sub("�", name)
         step = (self.end - self.start) / count
         end = self.end - step * (count - index - 1)
         return _Place(f"{self.name}/{name}", self.depth + 1, end - step, end)
@@ -119,6 +147,8 @@ class _Unpacker:
         yield from self.contents(io.BytesIO(content.getvalue()), place.decompressed())
 
     def _zip(self, file: IO[bytes], place: _Place) -> Iterator[Member | Note]:
+        if count_zip_entries(file) > 3 * MAX_MEMBERS:  # room for a folder and macOS's litter beside each file
+            self._spend(members=MAX_MEMBERS + 1)
         with _open_zip(file) as archive:
             if _DOCUMENT_ENTRIES.intersection(archive.namelist()):
                 yield _whole(file, place)
@@ -152,7 +182,7 @@ class _Unpacker:
     def _tar(self, file: IO[bytes], place: _Place) -> Iterator[Member | Note]:
         size = file.seek(0, io.SEEK_END)
         file.seek(0)
-        with tarfile.open(fileobj=file, mode="r:", encoding="utf-8", errors="replace") as archive:
+        with tarfile.open(fileobj=file, mode="r:", tarinfo=_TarEntry, encoding="utf-8", errors="replace") as archive:
             for entry in archive:
                 self._spend(members=1)
                 if entry.isdir() or is_litter(entry.name):

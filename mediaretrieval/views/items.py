@@ -58,7 +58,8 @@ def original(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
     if not found.digest:
         raise Http404
     path = storage.original_path(found.library, found.digest)
-    return _file(path, as_attachment=True, filename=found.name, content_type="application/octet-stream")
+    name = " ".join(found.name.split())  # Django lets a final line break through, and then refuses its own header
+    return _file(path, as_attachment=True, filename=name, content_type="application/octet-stream")
 
 
 @curator_required

@@ -30,7 +30,7 @@ class Document:
 
 def read(name: str, data: bytes, base: str, wishes: Wishes | None = None) -> Document:
     """Take every statement that `data` clearly makes. Bad input gives notes, never an exception."""
-    statements, notes, format_name = Statements(), Notes(name), ""
+    statements, notes, format_name = Statements(len(data)), Notes(name), ""
     tables: list[TablePreview] = []
     try:
         if is_table(name, data):
@@ -40,7 +40,7 @@ def read(name: str, data: bytes, base: str, wishes: Wishes | None = None) -> Doc
             data = normalized(data)
             format_name = reader_for(data)(data, _valid_base(base), statements, notes)
     except Unreadable as error:
-        notes = Notes(name)
+        statements, notes = Statements(), Notes(name)
         notes.skipped(str(error))
     except SyntaxError as error:
         notes.skipped(f"the rest of the file: {cause(error)}")

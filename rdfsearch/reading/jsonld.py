@@ -10,6 +10,8 @@ from typing import Any
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
 from rdfsearch.reading import iris, schema_org
+from rdfsearch.reading.expansion import Allowance
+from rdfsearch.reading.json_bounds import TOO_DEEP, check_bounds
 from rdfsearch.reading.json_syntax import Object, salvage_json
 from rdfsearch.reading.notes import Notes, Unreadable
 from rdfsearch.reading.statements import Statements, cause
@@ -30,7 +32,7 @@ def read_jsonld(data: bytes, base: str, statements: Statements, notes: Notes) ->
     try:
         quads = _quads(text, base, notes)
     except RecursionError as error:
-        raise Unreadable("the JSON is nested too deeply") from error
+        raise Unreadable(TOO_DEEP) from error
     statements.add(_Terms(text, notes).valid(quads))
     if not statements and '"@' not in text:
         raise Unreadable("it is JSON, but not JSON-LD: it has no @context")
@@ -39,8 +41,11 @@ def read_jsonld(data: bytes, base: str, statements: Statements, notes: Notes) ->
 
 def _quads(text: str, base: str, notes: Notes) -> list[Quad]:
     with suppress(ValueError, SyntaxError):
-        return _parse(_dumped(_offline(json.loads(text, object_pairs_hook=_without_repeats))), base)
+        document = json.loads(text, object_pairs_hook=_without_repeats)
+        check_bounds([document], len(text))
+        return _parse(_dumped(_offline(document)), base)
     values = [item for value in salvage_json(text, notes) for item in (value if isinstance(value, list) else [value])]
+    check_bounds(values, len(text))
     pruner = _Pruner(base, notes, ALWAYS_ALLOWED_TRIAL_BYTES + MAX_TRIAL_BYTES_PER_BYTE * len(text))
     return _parse(_dumped(pruner.sound_part(_offline(values), lambda value: value, 1) or []), base)
 
@@ -50,8 +55,12 @@ def _dumped(document: Any) -> bytes:
 
 
 def _parse(data: bytes, base: str) -> list[Quad]:
+    quads, allowance = [], Allowance(len(data))
     # Unless it is lenient, the parser drops a statement with an invalid IRI without a word.
-    return list(parse(data, RdfFormat.JSON_LD, base_iri=base, lenient=True))
+    for quad in parse(data, RdfFormat.JSON_LD, base_iri=base, lenient=True):
+        allowance.spend(len(str(quad)))
+        quads.append(quad)
+    return quads
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

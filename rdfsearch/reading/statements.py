@@ -9,6 +9,8 @@ from itertools import count, islice
 import numpy as np
 from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
 
+from rdfsearch.reading.expansion import Allowance
+
 TRIPLE_TERMS_UNSUPPORTED = "statements about statements (RDF 1.2 triple terms) are not supported"
 
 _BATCH = 2_000
@@ -16,7 +18,8 @@ _POSITION = re.compile(r"^Parser error (?:at|between) line [^:]*: ")
 
 
 class Statements:
-    def __init__(self) -> None:
+    def __init__(self, file_bytes: int = 0) -> None:
+        self._allowance = Allowance(file_bytes)
         self.had_named_graphs = False
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
         self._cells = array("i")
@@ -28,7 +31,7 @@ class Statements:
         """Add all that a parser yields or, if it raises SyntaxError, nothing."""
         mark = self._mark()
         try:
-            for cells in _spelled(iter(quads)):
+            for cells in _spelled(iter(quads), self._allowance):
                 objects = list(map(_object_alone, cells[2::3]))
                 self.had_named_graphs |= objects != cells[2::3]
                 cells[2::3] = objects
@@ -81,9 +84,9 @@ def cause(error: SyntaxError) -> str:
     return _POSITION.sub("", error.msg)
 
 
-def _spelled(quads: Iterator[Quad]) -> Iterator[list[str]]:
+def _spelled(quads: Iterator[Quad], allowance: Allowance) -> Iterator[list[str]]:
     """Batches of cells, cut from N-Quads text: far quicker than asking each quad for its terms."""
-    while text := serialize(islice(quads, _BATCH), format=RdfFormat.N_QUADS):
+    while text := allowance.spelled(islice(quads, _BATCH)):
         yield _cells(text.decode().split(" .\n")[:-1])
 
 

@@ -112,7 +112,7 @@ class _Salvage:
 
     def _fault(self, terms: list[Term]) -> str | None:
         try:
-            Statements().add(self._parser(terms))
+            Statements(sum(len(token.text) for token in chain(*terms))).add(self._parser(terms))
         except SyntaxError as error:
             return cause(error)
         return None

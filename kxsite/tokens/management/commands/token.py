@@ -7,6 +7,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from kxsite import accounts
 from kxsite.access import is_curator
+from kxsite.terminal import printable
 from kxsite.tokens.models import Token
 
 
@@ -28,7 +29,7 @@ class Command(BaseCommand):
         elif verb == "list":
             for token in Token.objects.select_related("owner"):
                 used = f"used {token.used_at:%Y-%m-%d %H:%M} UTC" if token.used_at else "never used"
-                self.stdout.write(f"{token.pk}\t{token.name}\t{token.owner}\t{used}")
+                self.stdout.write(f"{token.pk}\t{printable(token.name)}\t{token.owner}\t{used}")
         elif not Token.objects.filter(pk=options["number"]).delete()[0]:
             raise CommandError(f"There is no token number {options['number']}. `kxsite token list` shows them.")
 
