@@ -6,7 +6,7 @@ TORCH ?=
 
 BIN := .venv/bin
 
-.PHONY: run test check requirements
+.PHONY: run test check check-wheel requirements
 
 run: .venv/installed
 	$(BIN)/kxsite serve $(ARGS)
@@ -22,13 +22,18 @@ check: .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.kxsite.settings
 
+# Builds the wheel, and does the main job on an installed copy of it.
+check-wheel: .venv/installed-dev
+	OMP_NUM_THREADS=1 $(BIN)/python .ci/try_wheel.py
+
 # Pins the newest versions that pyproject.toml allows. torch's CUDA packages are left for torch itself to choose.
 requirements:
 	$(PYTHON) -m venv --clear build/pins
 	$(if $(TORCH),build/pins/bin/pip $(INSTALL_TORCH))
 	build/pins/bin/pip install --quiet -e .
 	echo "# Written by \`make requirements\` from pyproject.toml." > requirements.txt
-	build/pins/bin/pip freeze --exclude-editable | grep -Ev '^(nvidia|cuda|triton)' | sed 's/+.*//' >> requirements.txt
+	build/pins/bin/pip freeze --all --exclude-editable | grep -Ev '^(pip=|nvidia|cuda|triton)' | sed 's/+.*//' \
+		| LC_ALL=C sort -f -t= -k1,1 >> requirements.txt
 	rm -r build/pins
 
 INSTALL_TORCH = install --index-url https://download.pytorch.org/whl/$(TORCH) $$(grep -o 'torch==[0-9.]*' pyproject.toml)

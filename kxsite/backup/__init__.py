@@ -2,7 +2,7 @@
 
 DATABASE = "kx.sqlite3"
 # What a backup takes from the data folder, and what it leaves. The database goes row by row.
-CARRIED = ("datasets", "libraries", "demo-offered")
+CARRIED = ("datasets", "libraries", "deleted", "demo-offered")
 STAGE = "backup-in-progress"
 LEFT_BEHIND = ("locks", "secret-key", STAGE)
 

@@ -2,16 +2,27 @@
 
 import io
 import threading
+import time
 from itertools import count
 from pathlib import Path
+from unittest.mock import patch
 
 from django.db import transaction
 
 from kxsite.backup.saving import back_up
+from kxsite.backup.stage import Mirror
 from rdfsearch import curating
 from rdfsearch.models import Dataset
 
 
+def slow_update(mirror, update=Mirror.update):
+    """As on a site with many files, the curator gets time to act on either side of a listing."""
+    time.sleep(0.1)
+    update(mirror)
+    time.sleep(0.1)
+
+
+@patch.object(Mirror, "update", slow_update)
 def back_up_while_busy(folder, times):
     dataset, started, done = Dataset.objects.create(slug="busy", title="Busy"), threading.Event(), threading.Event()
 
@@ -26,7 +37,7 @@ def back_up_while_busy(folder, times):
                     source.statement_count = 0
                     curating.delete_source(source)
             started.set()
-            if done.wait(0.005):
+            if done.wait(0.02):
                 return
 
     curator = threading.Thread(target=curate)

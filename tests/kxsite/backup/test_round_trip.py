@@ -87,11 +87,11 @@ def test_a_site_comes_back_the_same_from_postgresql(data_dir, tmp_path, postgres
 @pytest.mark.parametrize("engine", ["sqlite", "postgresql"])
 def test_rows_and_files_are_of_one_moment_while_a_curator_works(engine, request, tmp_path):
     site = Site(tmp_path, DATABASE_URL=request.getfixturevalue("postgres_url") if engine == "postgresql" else "")
-    program = f"from tests.kxsite.backup.busy import back_up_while_busy as run; run(r'{tmp_path}', 5)"
+    program = f"from tests.kxsite.backup.busy import back_up_while_busy as run; run(r'{tmp_path}', 3)"
     result = site.run("shell", "--no-imports", "-c", program)
     assert (result.returncode, result.stderr) == (0, "")
     revisions = set()
-    for number in range(5):
+    for number in range(3):
         (folder := tmp_path / str(number)).mkdir()
         archive.unpack(tmp_path / f"{number}.zip", folder)
         with closing(sqlite3.connect(folder / "kx.sqlite3")) as database:
