@@ -13,6 +13,7 @@ from django.db import connections
 
 # How a pool child learns whose it is: a spawned one reports the bare host as `request.hostname`.
 WORKER_NAME_VARIABLE = "KX_WORKER_NAME"
+WORKER_PID_VARIABLE = "KX_WORKER_PID"
 
 # Celery's Django fixup would import from the current folder, and load every view into every worker to check it.
 app = Celery("kx", broker=settings.REDIS_URL or "memory://localhost", fixups=set())
@@ -38,13 +39,13 @@ else:
 
 @worker_process_init.connect
 def set_up_pool_child(**details: object) -> None:
-    threading.Thread(target=_die_with_worker, args=[os.getppid()], daemon=True).start()
+    threading.Thread(target=_die_with_worker, args=[int(os.environ[WORKER_PID_VARIABLE])], daemon=True).start()
     django.setup()
 
 
 def _die_with_worker(worker: int) -> None:
     """The child of a killed worker would hold its memory for ever, waiting for a message."""
-    while os.getppid() == worker:
+    while worker in (os.getppid(), os.getpid()):  # on Windows the worker runs its jobs itself
         time.sleep(1)
     os._exit(1)
 

@@ -16,6 +16,7 @@ from django.http import HttpRequest, HttpResponse
 from kxsite.refusals import refusal
 
 FULL = "The server's disk is full."
+NOT_SAVED = f"{FULL} What you sent was not saved. Once there is room, go back and send it again."
 LEAST_ROOM_BYTES = 256 * 1024
 POSTGRES_DISK_FULL = "53100"
 
@@ -56,8 +57,7 @@ def explain_to_sender(get_response: Callable[[HttpRequest], HttpResponse]) -> Ca
         response = get_response(request)
         if not request.META.get("kx.disk_was_full"):
             return response
-        reason = f"{FULL} What you sent was not saved. Once there is room, go back and send it again."
-        return refusal(request, 507, reason)
+        return refusal(request, 507, NOT_SAVED)
 
     return middleware
 

@@ -15,7 +15,7 @@ from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
-from kxsite.celery import WORKER_NAME_VARIABLE, app, run_job
+from kxsite.celery import WORKER_NAME_VARIABLE, WORKER_PID_VARIABLE, app, run_job
 from kxsite.jobs.models import Job, Worker
 from kxsite.jobs.sweep import recover, recover_abandoned_jobs
 
@@ -42,6 +42,7 @@ class QueueWorker:
 
     def run(self) -> NoReturn:
         os.environ[WORKER_NAME_VARIABLE] = self.name
+        os.environ[WORKER_PID_VARIABLE] = str(os.getpid())
         # A pool child imports only the modules named here.
         app.conf.imports = [run_job.__module__]
         # The bare controller has no banner and no signal handlers; Celery's would wait for the job to end.

@@ -3,15 +3,19 @@
 import errno
 import os
 import sqlite3
+import tempfile
+import threading
 from contextlib import closing
 from pathlib import Path
 
+import httpx
 import numpy as np
 import pytest
+import waitress
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
-from kxsite import disk
+from kxsite import buffering, disk
 from kxsite.files import builds
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import retry
@@ -19,6 +23,8 @@ from mediaretrieval.models import Upload
 from tests.mediaretrieval.albums import found, png, send
 from tests.mediaretrieval.websites import ESPRESSO, KITTEN, PURR, send_pages
 from tests.rdfsearch.graphs import BIRDS, add_file, turtle
+
+needs_dev_full = pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full to stand for a disk")
 
 
 @pytest.fixture
@@ -94,7 +100,26 @@ def test_the_panel_says_why_a_job_waits_when_the_database_cannot(curator, monkey
     assert Job.objects.get().error == ""
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full, which stands in for a full disk")
+@needs_dev_full
+def test_an_upload_that_the_web_server_has_no_room_to_receive_is_answered(monkeypatch):
+    def application(environment, start_response):
+        start_response("200 OK", [])
+        return [str(len(environment["wsgi.input"].read())).encode()]
+
+    server = waitress.create_server(application, host="127.0.0.1", port=0, threads=1)
+    server.channel_class, url = buffering.Channel, f"http://127.0.0.1:{server.effective_port}"
+    threading.Thread(target=server.run, daemon=True).start()
+    with httpx.Client(trust_env=False, timeout=60) as client:
+        with monkeypatch.context() as full:
+            full.setattr(tempfile, "TemporaryFile", Path("/dev/full").open)
+            refused = client.post(url, content=bytes(20_000_000))
+        accepted = client.post(url, content=bytes(2_000_000))
+    server.task_dispatcher.shutdown()
+    server.trigger.pull_trigger(server.close)
+    assert (refused.status_code, "disk is full" in refused.text, accepted.text) == (507, True, "2000000")
+
+
+@needs_dev_full
 def test_an_array_that_finds_no_room_is_blamed_on_the_disk(tmp_path, monkeypatch):
     real_open = Path.open
     monkeypatch.setattr(Path, "open", lambda path, mode: real_open(Path("/dev/full"), mode))

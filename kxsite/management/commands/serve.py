@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from filelock import FileLock
 
-from kxsite import accounts, disk, server, signals
+from kxsite import accounts, buffering, disk, server, signals
 from kxsite.jobs.supervisor import supervised_workers
 from kxsite.lifetime import require_redis_if_configured, until_stopped
 
@@ -31,6 +31,7 @@ class Command(BaseCommand):
             if not no_demo:
                 _ask_for_demo_once()
             web_server = server.create_server(listener)
+            web_server.channel_class = buffering.Channel
             self._announce(listener, accounts.create_first_curator())
             web_server.run()
 
