@@ -21,8 +21,8 @@ from tests.rdfsearch.graphs import BIRDS, turtle
 MARKUP = """x"'></title></textarea><x-live> x-live=1 $^^$"""
 CONTROLS = "\x1b]0;title\x07\x1b[2J\x9b"
 RAW_NAMES = pytest.mark.xfail(strict=True, reason="its failure quotes the names of files as they are")
-LIVE = """//x-live | //*[@x-live or @style] | //style | //*[@*[starts-with(name(), "on") or starts-with(name(), "hx-on")]]
-    | //script[not(@src) and not(@type = "application/json")] | //*[@*[starts-with(., "javascript:")][name() = "href"]]"""
+LIVE = """//x-live | //*[@x-live or @style] | //style | //script[not(@src) and not(@type = "application/json")]
+    | //*[@*[starts-with(name(), "on") or starts-with(name(), "hx-on")]] | //*[starts-with(@href, "javascript:")]"""
 
 
 def live_markup(response):

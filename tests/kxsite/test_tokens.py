@@ -32,7 +32,7 @@ def everything_stored():
 
 def test_admin_shows_a_token_once_and_keeps_no_copy(curator):
     made = curator.post("/admin/tokens/token/add/", {"name": "nightly"})
-    secret = re.search(r'value="(kx_[\w-]{43})"', made.text)[1]
+    secret = re.search(r">(kx_[\w-]{43})<", made.text)[1]
     assert "no-store" in made["Cache-Control"]
     assert script(secret).put("/api/datasets/birds").status_code == 201
     assert "nightly" in everything_stored() and secret[3:] not in everything_stored() + str(curator.cookies)
