@@ -16,7 +16,7 @@ from rdfsearch.classifiers.samples import sample_descriptions
 from rdfsearch.graph.tensor import Graph
 from rdfsearch.ranking.answers import answer
 from rdfsearch.ranking.description import Clue, Measure, Trait
-from rdfsearch.ranking.questions import ease_of, next_question
+from rdfsearch.ranking.questions import next_question
 from rdfsearch.reading import DEFAULT_BASE, read
 
 QUESTIONS, WRONG_SHARE, NEAR_CERTAIN = 20, 0.05, 0.9
@@ -26,9 +26,7 @@ def play(catalogue: Catalogue, entity: int, random: np.random.Generator) -> list
     """As someone who knows only what can be observed."""
     features, replies = catalogue.features, []
     numbers = features.numbers_of(entity)
-    skipped = [
-        at for at, facet in enumerate(features.facets) if ease_of(facet) < 1 or (facet.scale and at not in numbers)
-    ]
+    skipped = [at for at, facet in enumerate(features.facets) if facet.ease < 1 or (facet.scale and at not in numbers)]
     while len(replies) < QUESTIONS:
         question = next_question(features, answer(catalogue, replies, "", 1).probabilities, replies, skipped)
         if question is None:
@@ -46,7 +44,7 @@ def whole_record(catalogue: Catalogue, entity: int) -> list[Clue]:
     stated = features.traits[entity][features.traits.values_of(entity)]
     clues: list[Clue] = [Trait(int(features.facet[at]), int(at)) for at in stated[features.listed[stated]]]
     clues += [Measure(facet, numbers[0], numbers[0]) for facet, numbers in features.numbers_of(entity).items()]
-    return [clue for clue in clues if ease_of(features.facets[clue.facet]) == 1]
+    return [clue for clue in clues if features.facets[clue.facet].ease == 1]
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
-from django.http import Http404, HttpRequest
+from django.http import Http404, HttpRequest, HttpResponse
 from ninja import File, Query, Router, UploadedFile
 from ninja.errors import HttpError
 
@@ -26,7 +26,9 @@ from rdfsearch.ranking.questions import next_question
 from rdfsearch.ranking.verdicts import Verdict, exact_count, verdicts
 from rdfsearch.understanding.sentence import understand
 
+JSON = "application/json; charset=utf-8"
 router = Router(tags=["datasets"])
+_VERDICTS = {kind.name.lower(): kind.value for kind in Verdict}
 
 
 @router.get("", response=list[schemas.DatasetOut])
@@ -38,7 +40,7 @@ def list_datasets(request: HttpRequest) -> list[dict[str, Any]]:
 
 
 @router.post("/{slug:slug}/search", response=schemas.SearchOut)
-def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> dict[str, Any]:
+def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> HttpResponse:
     """Rank the entities by features, words or both. A wrong feature lowers an entity and never removes it."""
     dataset, catalogue = _open(request, slug)
     glimpse = Glimpse.read(catalogue, query.photo) if query.photo else None
@@ -50,7 +52,7 @@ def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> dict[str
 @router.post("/{slug:slug}/identify", response=schemas.SearchOut)
 def identify(
     request: HttpRequest, slug: str, photo: File[UploadedFile], limit: Annotated[int, Query(ge=0, le=1000)] = 10
-) -> dict[str, Any]:
+) -> HttpResponse:
     """Rank the entities by a photo, which is not kept. To refine the result, pass the reply's `photo` to a search."""
     dataset, catalogue = _open(request, slug)
     try:
@@ -102,7 +104,7 @@ def list_features(
     ]
 
 
-def _search(dataset: Dataset, catalogue: Catalogue, query: schemas.SearchIn, glimpse: Glimpse | None) -> dict[str, Any]:
+def _search(dataset: Dataset, catalogue: Catalogue, query: schemas.SearchIn, glimpse: Glimpse | None) -> HttpResponse:
     catalogue, model = catalogue.in_language(query.language), _model(dataset, catalogue, query.model)
     given = _clues(catalogue, query.features)
     clues = list(dict.fromkeys(clue for clue in given if clue))
@@ -114,7 +116,7 @@ def _search(dataset: Dataset, catalogue: Catalogue, query: schemas.SearchIn, gli
     question = next_question(catalogue.features, found.probabilities, found.clues, skipped, unsure)
 
     def result(entity: int, judged: list[int]) -> dict[str, Any]:
-        reasons = {kind.name.lower(): [at for at, row in row_of.items() if judged[row] == kind] for kind in Verdict}
+        reasons = {name: [at for at, row in row_of.items() if judged[row] == kind] for name, kind in _VERDICTS.items()}
         name, probability = catalogue.entity_name(entity), float(found.probabilities[entity])
         return {"iri": catalogue.entity_iri(entity), "label": name, "probability": probability, **reasons}
 
@@ -124,7 +126,7 @@ def _search(dataset: Dataset, catalogue: Catalogue, query: schemas.SearchIn, gli
         why_not = result(entity, judged) | {"rank": rank_of(found, entity)}
     if found.mistake and found.mistake.position < len(clues):
         mistake = {"position": given.index(clues[found.mistake.position]), "probability": found.mistake.probability}
-    return {
+    reply = {
         "model": model.name,
         "understood": [_understood(catalogue, clue) for clue in sentence.clues],
         "other_words": sentence.rest,
@@ -138,6 +140,8 @@ def _search(dataset: Dataset, catalogue: Catalogue, query: schemas.SearchIn, gli
         "exact_matches": exact_count(catalogue.features, found.clues) if found.clues else None,
         "unrecognised": [position for position, clue in enumerate(given) if clue is None],
     }
+    # Ninja would go through Python objects and the json module, which takes a tenth of a small search's time.
+    return HttpResponse(schemas.SearchOut.model_validate(reply).model_dump_json(), content_type=JSON)
 
 
 def _open(request: HttpRequest, slug: str) -> tuple[Dataset, Catalogue]:

@@ -68,7 +68,11 @@ class Catalogue:
     def in_language(self, language: str) -> "Catalogue":
         """The same catalogue, naming and describing things in this language where the data has it."""
         wanted = language.partition("-")[0].lower()
-        return self if wanted in ("", "en") else replace(self, labels=replace(self.labels, preferred=wanted))
+        if wanted in ("", "en"):
+            return self
+        translated = replace(self, labels=replace(self.labels, preferred=wanted))
+        translated.curation, translated.shown = self.curation, self.shown  # or each request would work them out again
+        return translated
 
     @cached_property
     def curation(self) -> Curation:

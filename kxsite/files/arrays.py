@@ -1,5 +1,6 @@
 """Containers that can be memory-mapped from a build, and the array operations that go with them."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -27,7 +28,7 @@ class Strings:
         return len(self.offsets) - 1
 
     def __getitem__(self, index: int) -> str:
-        return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
+        return self.data[self.offsets.item(index) : self.offsets.item(index + 1)].tobytes().decode()
 
     @cached_property
     def unpacked(self) -> list[str]:
@@ -64,10 +65,10 @@ class Rows:
         return len(self.offsets) - 1
 
     def __getitem__(self, row: int) -> np.ndarray:
-        return self.columns[self.offsets[row] : self.offsets[row + 1]]
+        return self.columns[self.offsets.item(row) : self.offsets.item(row + 1)]
 
     def values_of(self, row: int) -> np.ndarray:
-        return self.values[self.offsets[row] : self.offsets[row + 1]]
+        return self.values[self.offsets.item(row) : self.offsets.item(row + 1)]
 
     @cached_property
     def sizes(self) -> np.ndarray:
@@ -122,7 +123,10 @@ def best(scores: np.ndarray, count: int) -> np.ndarray:
         return np.argsort(-scores, kind="stable")
     if count == 0:
         return np.empty(0, np.intp)
-    bar = np.sort(scores)[-count]  # np.partition is slower where most scores are equal
+    # A sample sets a bar that enough scores reach and few pass. np.partition is slow where most scores are equal.
+    bar = np.sort(scores[:: math.isqrt(len(scores) // count) // 4 + 1])[-count]
     above = np.flatnonzero(scores > bar)
-    tied = np.flatnonzero(scores == bar)[: count - len(above)]
-    return np.concatenate([above[np.argsort(-scores[above], kind="stable")], tied])
+    above = above[np.argsort(-scores[above], kind="stable")[:count]]
+    if len(above) == count:
+        return above
+    return np.concatenate([above, np.flatnonzero(scores == bar)[: count - len(above)]])

@@ -77,7 +77,7 @@ class _Witness:
         if isinstance(clue, Trait):
             return clue
         scale = self.features.scale(clue.facet)
-        number = scale.number(float(scale.position(clue.low)) + noise * self.random.normal())
+        number = scale.number(scale.position_of(clue.low) + noise * self.random.normal())
         return Measure(clue.facet, number, number)
 
     def _mistake(self, truths: list[Clue]) -> Clue:

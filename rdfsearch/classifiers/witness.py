@@ -1,6 +1,6 @@
 """The visitor as a noisy witness: each clue is drawn from the entity's own features or, by mistake, from anyone's."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
 from typing import ClassVar
 
@@ -20,6 +20,9 @@ OFF_TOPIC = 0.2  # how readily a witness turns to a facet that they have not spo
 UNRECORDED = 2.0  # things that could be said of an entity beyond its record
 SIBLING_SHARE = 0.3  # of mistakes, those that are any value of the facet, however rare
 RIVALS, BYSTANDERS = 60, 30  # fitting weighs the described entity against the likeliest others and a random few
+_NO_SUPPORT, _KNOWN_OR_NOT = np.zeros(2), np.array([True, False])
+
+Readiness = Callable[[np.ndarray], np.ndarray]  # of the given entities
 
 
 @dataclass
@@ -48,7 +51,7 @@ class NoisyWitness:
 
     def _add(self, total: np.ndarray, features: Features, clue: Clue, found: Evidence) -> None:
         """Scores are relative to an entity with no value for the facet, so that only the others need touching."""
-        against, unknown = self._log_likelihood(np.zeros(2), np.array([True, False]), clue.absent, found.prevalence)
+        against, unknown = self._log_likelihood(_NO_SUPPORT, _KNOWN_OR_NOT, clue.absent, found.prevalence).tolist()
         support = self._log_likelihood(found.support, True, clue.absent, found.prevalence)
         known = features.known[clue.facet]
         if len(found.entities) == len(known):
@@ -93,12 +96,14 @@ class NoisyWitness:
 
 
 def weigh(features: Features, clues: Sequence[Clue]) -> list[Evidence]:
+    if not clues:
+        return []
     readiness = _readiness(features, [clue for clue in clues if not clue.absent])
     return [_evidence(features, clue, readiness) for clue in clues]
 
 
-def _readiness(features: Features, clues: Sequence[Clue]) -> np.ndarray:
-    """How likely a witness of each entity is to mention any one of its features: the fewer it has, the likelier.
+def _readiness(features: Features, clues: Sequence[Clue]) -> Readiness:
+    """How likely a witness of an entity is to mention any one of its features: the fewer it has, the likelier.
 
     Someone who speaks of habitats chooses among habitats. Someone who measures has the thing at hand, and may say
     anything of it.
@@ -107,24 +112,26 @@ def _readiness(features: Features, clues: Sequence[Clue]) -> np.ndarray:
     if not any(isinstance(clue, Measure) for clue in clues):
         choices = OFF_TOPIC * choices
         for facet in {clue.facet for clue in clues}:
-            choices[features.known[facet]] += (1 - OFF_TOPIC) * features.known.values_of(facet)
+            np.add.at(choices, features.known[facet], (1 - OFF_TOPIC) * features.known.values_of(facet))
     already_said = (len(clues) - 1) / 2
-    return 1 / (np.maximum(choices - already_said, already_said) + UNRECORDED)
+    return lambda entities: 1 / (np.maximum(choices.take(entities) - already_said, already_said) + UNRECORDED)
 
 
-def _evidence(features: Features, clue: Clue, readiness: np.ndarray) -> Evidence:
+def _evidence(features: Features, clue: Clue, readiness: Readiness) -> Evidence:
     entities, fit = _fit(features, clue)
     known = features.known[clue.facet]
     prevalence = float(fit.sum()) / len(known)
     if clue.absent:
         return Evidence(entities, fit, prevalence)
-    mention = fit * readiness.take(entities)
+    ready = readiness(entities)
+    mention = fit * ready
     if isinstance(clue, Trait):
         siblings = features.of_facet(clue.facet)
-        typical = features.holders.sizes[siblings.start : siblings.stop].mean() / len(entities)
+        held = int(features.holders.offsets[siblings.stop] - features.holders.offsets[siblings.start])
+        typical = held / len(siblings) / len(entities)
         chance = float(mention.sum()) * (1 - SIBLING_SHARE + SIBLING_SHARE * typical)
     else:
-        chance = float(mention.sum()) + 0.1 * float(readiness[known[0]])  # a number far from all is no evidence
+        chance = float(mention.sum()) + 0.1 * float(ready[0])  # a number far from all is no evidence
     return Evidence(entities, mention * np.float32(len(known) / chance), prevalence)
 
 
@@ -142,7 +149,7 @@ def _fit(features: Features, clue: Clue) -> tuple[np.ndarray, np.ndarray]:
 
 def _nearness(features: Features, clue: Measure) -> np.ndarray:
     scale, positions = features.scale(clue.facet), features.positions_of(clue.facet)
-    low, high = (min(max(float(scale.position(bound)), -FAR), FAR) for bound in (clue.low, clue.high))
+    low, high = (min(max(scale.position_of(bound), -FAR), FAR) for bound in (clue.low, clue.high))
     positions = features.nearest(clue.facet, positions, low)
     squared = np.square(positions - (low if clue.is_estimate else positions.clip(low, high)))
     width = NUMBER_NOISE if clue.is_estimate else RANGE_BLUR

@@ -1,5 +1,6 @@
 """The entity × feature matrix, as searches read it."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,6 +12,14 @@ from rdfsearch.features.numbers import Scale, written
 from rdfsearch.features.paths import LIST_MEMBER
 
 FULL_RECORD = 6  # features and numbers
+
+# How readily a person can answer, as a share of a question's worth.
+RANK_EASE = 0.15
+HIDDEN_EASE = 0.5
+_RANK = re.compile(
+    r"\b((sub|super|infra|parv)?(genus|tribe|family|order|phylum)|(sub|super|infra)class|clade|taxon|taxonomy)\b", re.I
+)
+_DURATIONS = frozenset("h d y yr hour hours day days week weeks month months year years".split())
 
 
 @dataclass
@@ -49,6 +58,13 @@ class Facet:
     def is_inverse(self) -> bool:
         return self.paths[0][0].startswith("^")
 
+    @property
+    def ease(self) -> float:
+        """A colour can be seen. A life span or a link takes looking up, and whoever knows the genus needs no key."""
+        if _RANK.search(self.label):
+            return RANK_EASE
+        return HIDDEN_EASE if self.is_inverse or self.unit in _DURATIONS else 1.0
+
 
 @dataclass
 class Features:
@@ -84,9 +100,12 @@ class Features:
 
     def commonest(self, facet: int, count: int) -> list[int]:
         """A facet's offered features."""
-        span = self.of_facet(facet)
-        offered = span.start + np.flatnonzero(self.listed[span.start : span.stop])
+        offered = self.offered_in(facet)
         return offered[best(self.holders.sizes[offered], count)].tolist()
+
+    def offered_in(self, facet: int) -> np.ndarray:
+        span = self.of_facet(facet)
+        return self.offered[slice(*self.offered.searchsorted([span.start, span.stop]))]
 
     def positions_of(self, facet: int) -> np.ndarray:
         return self.positions[self.numbers.offsets[facet] : self.numbers.offsets[facet + 1]]
@@ -123,6 +142,32 @@ class Features:
         return min(FULL_RECORD, float(np.quantile(self.detail, 0.75)))
 
     @cached_property
+    def prior(self) -> np.ndarray:
+        """Log odds. A near-empty record, such as a name that the data only mentions, is seldom what a visitor means."""
+        return 2 * np.log(np.minimum((self.detail + 1) / (self.full_record + 1), 1))
+
+    @cached_property
+    def near_empty(self) -> Rows:
+        """The part of `known` that is about near-empty records."""
+        cells = np.flatnonzero((self.detail < self.full_record).take(self.known.columns))
+        return Rows(cells.searchsorted(self.known.offsets), self.known.columns[cells], self.known.values[cells])
+
+    @cached_property
+    def offered(self) -> np.ndarray:
+        """The features that are listed."""
+        return np.flatnonzero(self.listed)
+
+    @cached_property
+    def ease(self) -> np.ndarray:
+        """Of each facet, and zero for one that is not asked about."""
+        return np.array([facet.ease if facet.askable else 0.0 for facet in self.facets])
+
+    @cached_property
+    def numeric(self) -> np.ndarray:
+        """The facets that have a scale."""
+        return np.flatnonzero([facet.scale is not None for facet in self.facets])
+
+    @cached_property
     def facet_by_key(self) -> dict[str, int]:
         return {key: number for number, facet in enumerate(self.facets) for key in facet.keys}
 
@@ -141,7 +186,7 @@ class Features:
 
     @cached_property
     def _facet_starts(self) -> list[int]:
-        return np.searchsorted(self.facet, np.arange(len(self.facets) + 1)).tolist()
+        return self.facet.searchsorted(np.arange(len(self.facets) + 1, dtype=self.facet.dtype)).tolist()
 
     @cached_property
     def _by_entity(self) -> Rows:

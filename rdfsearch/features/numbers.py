@@ -67,6 +67,12 @@ class Scale:
             values = np.log(np.maximum(np.add(values, self.shift), 1 / LARGEST))
         return np.clip(np.divide(values, self.unit), -FARTHEST, FARTHEST)
 
+    def position_of(self, number: float) -> float:
+        """The same for one number, in a tenth of the time. numpy's logarithm may differ from math's in the last bit."""
+        if self.logarithmic:
+            number = float(np.log(max(number + self.shift, 1 / LARGEST)))
+        return min(max(number / self.unit, -FARTHEST), FARTHEST)
+
     def number(self, position: float) -> float:
         return math.exp(position * self.unit) - self.shift if self.logarithmic else position * self.unit
 

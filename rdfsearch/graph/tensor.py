@@ -71,15 +71,20 @@ class Graph:
     def used_predicates(self) -> dict[int, str]:
         return {number: self.terms[number] for number in distinct(self.predicates).tolist()}
 
+    @cached_property
+    def _by_key(self) -> np.ndarray:
+        return np.argsort(self.keys)
+
     def key(self, term: int) -> str:
         return f"{self.keys[term]:016x}"
 
     def with_key(self, key: str) -> int | None:
         try:
-            found = np.flatnonzero(self.keys == np.uint64(int(key, 16)))
+            wanted = np.uint64(int(key, 16))
         except (ValueError, OverflowError):
             return None
-        return int(found[0]) if len(found) else None
+        at = self.keys.searchsorted(wanted, sorter=self._by_key)
+        return int(self._by_key[at]) if at < len(self.keys) and self.keys[self._by_key[at]] == wanted else None
 
     def mask(self, terms: np.ndarray | list[int]) -> np.ndarray:
         chosen = np.zeros(len(self.terms), bool)

@@ -51,14 +51,11 @@ def answer(
         words_found = bool(words.fits.any())
         log_odds += words.log_odds
         if not is_described:
-            log_odds[~words.fits] = -np.inf
+            np.copyto(log_odds, -np.inf, where=~words.fits)
     log_odds[catalogue.echoes] = -np.inf
-    found = int(np.isfinite(log_odds).sum())
-    probabilities = np.exp(log_odds - log_odds.max()) if found else np.zeros_like(log_odds)
-    probabilities /= probabilities.sum() or 1
-    if not is_described and not sentence.text:
-        found = 0
-    leaders = best(log_odds, max(limit, doubts.LEADERS))[:found]
+    found = int(np.count_nonzero(log_odds > -np.inf)) if is_described or sentence.text else 0
+    leaders = best(log_odds, max(limit, doubts.LEADERS))[:found] if found else np.empty(0, np.intp)
+    probabilities = _softmax(log_odds)
     entities = leaders[:limit]
     result = Answer(probabilities, found, entities, verdicts(features, clues, entities), words_found, clues, sentence)
     if is_described and found:
@@ -74,12 +71,23 @@ def rank_of(found: Answer, entity: int) -> int:
     return int((found.probabilities > own).sum() + (found.probabilities[:entity] == own).sum()) + 1
 
 
+def _softmax(log_odds: np.ndarray) -> np.ndarray:
+    """In place: with a million entities, fresh memory costs more than the arithmetic. Zeros if all are ruled out."""
+    if (highest := log_odds.max()) > -np.inf:
+        log_odds -= highest
+    probabilities = np.exp(log_odds, out=log_odds)
+    probabilities /= probabilities.sum() or 1
+    return probabilities
+
+
 def _log_odds(features: Features, model: Classifier, clues: Sequence[Clue], glimpse: Glimpse | None) -> np.ndarray:
     volunteered, asked = [clue for clue in clues if not clue.asked], [clue for clue in clues if clue.asked]
     log_odds = model.log_odds(features, volunteered)
     if asked or glimpse:
-        log_odds += replies.log_odds(features, asked) + _prior(features, features.detail)
-        log_odds += glimpse.log_odds if glimpse else 0
+        replied = replies.log_odds(features, asked)
+        log_odds += np.add(replied, features.prior, out=replied)
+        if glimpse:
+            log_odds += glimpse.log_odds
     else:
         _discount_near_empty(features, volunteered, log_odds)
     return log_odds
@@ -92,17 +100,11 @@ def _doubt(features: Features, result: Answer, leaders: np.ndarray, prior: float
     result.probabilities *= 1 - result.unlisted
 
 
-def _prior(features: Features, detail: np.ndarray) -> np.ndarray:
-    """A near-empty record, such as a name that the data only mentions, is seldom what a visitor has before them."""
-    return 2 * np.log(np.minimum((detail + 1) / (features.full_record + 1), 1))
-
-
 def _discount_near_empty(features: Features, clues: Sequence[Clue], log_odds: np.ndarray) -> None:
     """Having little else that could be said of them, such records would lead on any one feature that they have."""
     for facet in {clue.facet for clue in clues if isinstance(clue, Trait)}:
-        known = features.known[facet]
-        sparse = known[features.detail.take(known) < features.full_record]
-        log_odds[sparse] += _prior(features, features.detail[sparse]) / len(clues)
+        sparse = features.near_empty[facet]
+        np.add.at(log_odds, sparse, features.prior.take(sparse) / len(clues))
 
 
 def all_clues(given: Sequence[Clue], sentence: Sentence) -> list[Clue]:

@@ -31,14 +31,13 @@ class Completions:
 
     def complete(self, features: Features, typed: str, limit: int) -> np.ndarray:
         """The commonest features in which each typed word starts a word of the value or of the facet's name."""
-        fits, names_value = features.listed.copy(), np.zeros(len(features.value), bool)
+        found, names_value = features.offered, np.zeros(len(features.offered), bool)
         for word in dict.fromkeys(words(typed)):
             span = self.words.starting(word)
             has_word = np.zeros(len(features.canonical), bool)
             has_word[self.values.columns[self.values.offsets[span.start] : self.values.offsets[span.stop]]] = True
-            in_value = has_word[features.value]
-            in_facet = np.array([f" {word}" in name for name in features.facet_words], bool)[features.facet]
-            fits &= in_value | in_facet
-            names_value |= in_value
-        found = np.flatnonzero(fits)
-        return found[best(features.holders.sizes[found] + names_value[found] * features.entity_count, limit)]
+            in_value = has_word.take(features.value[found])
+            in_facet = np.array([f" {word}" in name for name in features.facet_words], bool).take(features.facet[found])
+            fits = in_value | in_facet
+            found, names_value = found[fits], (names_value | in_value)[fits]
+        return found[best(features.holders.sizes[found] + names_value * features.entity_count, limit)]

@@ -93,7 +93,7 @@ def _records(
             record = records.setdefault(features.facets[facet].label, _Record())
             record.stated |= {text: text for text in features.numbers_written(facet, numbers)}
             record.held |= record.stated.keys()
-            record.positions += [float(features.scale(facet).position(number)) for number in numbers]
+            record.positions += [features.scale(facet).position_of(number) for number in numbers]
     for feature, is_stated in zip(features.traits[entity].tolist(), features.traits.values_of(entity), strict=True):
         if shows_facet(about := features.facets[features.facet[feature]]) and shows_value(feature):
             record, term = records.setdefault(about.label, _Record()), int(features.value[feature])

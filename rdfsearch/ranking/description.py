@@ -40,13 +40,13 @@ class Measure:
         if not self.is_estimate:
             return self.low, self.high
         scale = features.scale(self.facet)
-        centre = float(scale.position(self.low))
+        centre = scale.position_of(self.low)
         return min(self.low, scale.number(centre - NEAR)), max(self.high, scale.number(centre + NEAR))
 
     def positions(self, features: Features) -> tuple[float, float]:
         """The same on the facet's scale."""
         scale = features.scale(self.facet)
-        low, high = (bound if math.isinf(bound) else float(scale.position(bound)) for bound in (self.low, self.high))
+        low, high = (bound if math.isinf(bound) else scale.position_of(bound) for bound in (self.low, self.high))
         return (low - NEAR, high + NEAR) if self.is_estimate else (low, high)
 
 

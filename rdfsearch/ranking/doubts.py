@@ -34,7 +34,7 @@ def unlisted_chance(clues: Sequence[Clue], weights: np.ndarray, verdicts: np.nda
     """
     asked = np.array([clue.asked for clue in clues], bool)
     log_ratio = _log_ratio(verdicts[:, asked], *ASKED) + _log_ratio(verdicts[:, ~asked], *VOLUNTEERED)
-    odds = prior / (1 - prior) * float(np.average(np.exp(log_ratio), weights=weights))
+    odds = prior / (1 - prior) * float((np.exp(log_ratio) * weights).sum() / weights.sum(dtype=float))
     return odds / (1 + odds)
 
 
@@ -42,11 +42,14 @@ def likely_mistake(weights: np.ndarray, verdicts: np.ndarray) -> Mistake | None:
     """The clue that is most probably false, if it is more probably false than true."""
     if verdicts.shape[1] < 2:
         return None
-    chances = weights @ (verdicts == Verdict.CONFLICTING)
-    return Mistake(int(chances.argmax()), float(chances.max())) if chances.max() > LIKELY else None
+    chances = weights @ (verdicts == Verdict.CONFLICTING.value)
+    likeliest = int(chances.argmax())
+    return Mistake(likeliest, float(chances[likeliest])) if chances[likeliest] > LIKELY else None
 
 
 def _log_ratio(verdicts: np.ndarray, own: tuple[float, float], relative: tuple[float, float]) -> np.ndarray:
+    if not verdicts.size:
+        return np.zeros(len(verdicts))
     conflicts, matches = ((verdicts == kind.value).sum(axis=1) for kind in (Verdict.CONFLICTING, Verdict.MATCHING))
 
     def log_chance(a: float, b: float) -> np.ndarray:

@@ -1,15 +1,14 @@
 """The yes/no question whose reply is expected to say most about which entity is meant."""
 
 import math
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import entr
 
-from kxsite.files.arrays import best, distinct, pack, unpack
-from rdfsearch.features.matrix import Facet, Features
+from kxsite.files.arrays import best, contains, firsts
+from rdfsearch.features.matrix import Features
 from rdfsearch.features.numbers import Scale
 from rdfsearch.ranking.description import Clue, Measure, Trait
 from rdfsearch.ranking.replies import HESITATION, chance_of_yes, seems_below
@@ -19,14 +18,7 @@ NEGLIGIBLE = 1e-3  # of the leader's probability
 NUMBERS_TRIED = 8
 CLEARANCE = 4 * HESITATION  # from this far, a bound is plainly above or below a number
 
-# How readily a person can answer, as a share of a question's worth.
-RANK_EASE = 0.15
-HIDDEN_EASE = 0.5
-DOUBT_EASE = 0.6  # for each "not sure" about another value of the same facet
-_RANK = re.compile(
-    r"\b((sub|super|infra|parv)?(genus|tribe|family|order|phylum)|(sub|super|infra)class|clade|taxon|taxonomy)\b", re.I
-)
-_DURATIONS = frozenset("h d y yr hour hours day days week weeks month months year years".split())
+DOUBT_EASE = 0.6  # what is left of a question's worth, for each "not sure" about another value of the same facet
 
 
 @dataclass
@@ -43,10 +35,9 @@ def next_question(
     unsure: Collection[Trait] = (),
 ) -> Clue | None:
     """A feature, or an upper bound for a number. Never of a skipped facet, nor one that the visitor is unsure of."""
-    if not probabilities.any():
+    if (candidates := _candidates(probabilities)) is None:
         return None
-    candidates = _candidates(probabilities)
-    ease = np.array([ease_of(facet) if facet.askable else 0.0 for facet in features.facets])
+    ease = features.ease.copy()
     for trait in unsure:
         ease[trait.facet] *= DOUBT_EASE
     ease[[*skipped, *(clue.facet for clue in clues if isinstance(clue, Measure) and not clue.asked)]] = 0
@@ -56,25 +47,21 @@ def next_question(
     return question if worth > 1e-9 else None
 
 
-def ease_of(facet: Facet) -> float:
-    """A colour can be seen. A life span or a link takes looking up, and whoever knows the genus needs no key."""
-    if _RANK.search(facet.label):
-        return RANK_EASE
-    return HIDDEN_EASE if facet.is_inverse or facet.unit in _DURATIONS else 1.0
-
-
-def _candidates(probabilities: np.ndarray) -> _Candidates:
-    likely = np.flatnonzero(probabilities >= NEGLIGIBLE * probabilities.max())
+def _candidates(probabilities: np.ndarray) -> _Candidates | None:
+    if not (highest := probabilities.max()):
+        return None
+    likely = np.flatnonzero(probabilities >= NEGLIGIBLE * highest)
     if len(likely) < FEWEST_CANDIDATES:
-        likely = best(probabilities, min(FEWEST_CANDIDATES, int(np.count_nonzero(probabilities))))
+        likely = best(probabilities, FEWEST_CANDIDATES)
+        likely = likely[probabilities[likely] > 0]
     weights = probabilities[likely].astype(float)
     if len(likely) > MOST_CANDIDATES:
         # Evenly through the probability mass, so that the start of the alphabet does not stand for a flat distribution.
-        mass = np.cumsum(weights)
+        mass = np.cumsum(weights, out=weights)
         drawn = mass.searchsorted((np.arange(MOST_CANDIDATES) + 0.5) * mass[-1] / MOST_CANDIDATES)
         drawn, weights = np.unique(drawn, return_counts=True)
         likely = likely[drawn]
-    return _Candidates(likely, weights / weights.sum())
+    return _Candidates(likely.astype(np.int32), weights / weights.sum())
 
 
 def _best_trait(
@@ -86,12 +73,13 @@ def _best_trait(
         return []
     options, option = np.unique(held, return_inverse=True)
     facets = features.facet[options]
-    pair_facets, pair_candidates = unpack(distinct(pack(features.facet[held], which)))
-    known = np.bincount(pair_facets, candidates.weights[pair_candidates], len(features.facets))[facets]
-    has = np.bincount(option, candidates.weights[which], len(options))
+    held_facets, weights = features.facet[held], candidates.weights[which]
+    once = firsts(which, held_facets)  # an entity's features are sorted by facet
+    known = np.bincount(held_facets[once], weights[once], len(features.facets))[facets]
+    has = np.bincount(option, weights, len(options))
     # An entity with no value for the facet replies as the others do, which says nothing about it.
-    worth = ease[facets] * features.listed[options] * known * (_doubt(has / known) - _doubt(np.zeros(1)))
-    worth[np.isin(options, settled)] = 0
+    worth = ease[facets] * features.listed[options] * known * (_doubt(has / known) - _LEAST_DOUBT)
+    worth[contains(np.sort(settled), options)] = 0
     at = worth.argmax()
     return [(float(worth[at]), Trait(int(facets[at]), int(options[at]), asked=True))]
 
@@ -99,17 +87,18 @@ def _best_trait(
 def _best_bounds(
     features: Features, candidates: _Candidates, ease: np.ndarray, clues: Sequence[Clue]
 ) -> list[tuple[float, Clue]]:
-    facets = [at for at, facet in enumerate(features.facets) if facet.scale and ease[at]][:NUMBERS_TRIED]
+    facets = features.numeric[ease[features.numeric] > 0][:NUMBERS_TRIED].tolist()
     if not facets:
         return []
     positions = np.array([_positions(features, facet, candidates.entities) for facet in facets])
-    weights = np.where(np.isnan(positions), 0, candidates.weights)
+    unknown = np.isnan(positions)
+    weights = np.where(unknown, 0, candidates.weights)
     known = weights.sum(axis=1, keepdims=True)
     weights /= np.maximum(known, 1e-30)
     bounds = _bounds(positions, weights)  # facet × bound
-    below = seems_below(np.nan_to_num(positions)[:, None], bounds[..., None])  # facet × bound × candidate
+    below = seems_below(np.where(unknown, 0, positions)[:, None], bounds[..., None])  # facet × bound × candidate
     told = _doubt((below * weights[:, None]).sum(axis=2)) - (_doubt(below) * weights[:, None]).sum(axis=2)
-    worth = np.nan_to_num(ease[facets, None] * known * told)
+    worth = np.where(np.isnan(told), 0, ease[facets, None] * known * told)
     for clue in clues:
         if isinstance(clue, Measure) and clue.facet in facets:
             row, edge = facets.index(clue.facet), clue.low if math.isinf(clue.high) else clue.high
@@ -124,7 +113,7 @@ def _best_bounds(
 def _positions(features: Features, facet: int, entities: np.ndarray) -> np.ndarray:
     """Each entity's first number on the facet's scale, or NaN."""
     holders = features.numbers[facet]
-    at = holders.searchsorted(entities.astype(holders.dtype))
+    at = holders.searchsorted(entities)
     return np.where(
         holders.take(at, mode="clip") == entities, features.positions_of(facet).take(at, mode="clip"), np.nan
     )
@@ -132,22 +121,25 @@ def _positions(features: Features, facet: int, entities: np.ndarray) -> np.ndarr
 
 def _bounds(positions: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """On each side of the weighted median: halfway to the next number, and clear of a leader that has close rivals."""
-    order = np.argsort(positions, axis=1)
-    middle = (np.take_along_axis(weights, order, 1).cumsum(axis=1) >= 0.5).argmax(axis=1, keepdims=True)
-    median = np.take_along_axis(positions, np.take_along_axis(order, middle, 1), 1)
+    rows, order = np.arange(len(positions))[:, None], np.argsort(positions, axis=1)
+    middle = (weights[rows, order].cumsum(axis=1) >= 0.5).argmax(axis=1, keepdims=True)
+    median = positions[rows, order[rows, middle]]
     before = np.fmax.reduce(np.where(positions < median, positions, np.nan), axis=1, keepdims=True)
     after = np.fmin.reduce(np.where(positions > median, positions, np.nan), axis=1, keepdims=True)
-    return np.hstack([(before + median) / 2, (median + after) / 2, median - CLEARANCE, median + CLEARANCE])
+    return np.concatenate([(before + median) / 2, (median + after) / 2, median - CLEARANCE, median + CLEARANCE], axis=1)
 
 
 def _round(scale: Scale, position: float) -> float:
     """The number with the fewest digits that asks nearly the same."""
     number = scale.number(position)
     rounded = (float(f"{number:.{digits}g}") for digits in range(1, 16))
-    return next((near for near in rounded if abs(scale.position(near) - position) < HESITATION), number)
+    return next((near for near in rounded if abs(scale.position_of(near) - position) < HESITATION), number)
 
 
 def _doubt(truth: np.ndarray) -> np.ndarray:
     """The entropy of the reply."""
     chance = chance_of_yes(truth)
     return entr(chance) + entr(1 - chance)
+
+
+_LEAST_DOUBT = _doubt(np.zeros(1))

@@ -35,9 +35,13 @@ def relevance(catalogue: Catalogue, sentence: Sentence, cosines: np.ndarray | No
     index = catalogue.texts.keywords
     scores = index.scores(sentence.keywords)
     if sentence.clues:
-        scores = np.maximum(scores, (1 - USED_WORD_SHARE) * scores + USED_WORD_SHARE * index.scores(sentence.wanted))
+        with_clues = index.scores(sentence.wanted)
+        with_clues *= USED_WORD_SHARE
+        with_clues += (1 - USED_WORD_SHARE) * scores
+        np.maximum(scores, with_clues, out=scores)
     fits = scores > 0
-    scores -= DENIED_WORD_SHARE * index.scores(sentence.unwanted)
+    if sentence.unwanted:
+        scores -= DENIED_WORD_SHARE * index.scores(sentence.unwanted)
     scores *= np.float32(catalogue.text_weight)
     if cosines is not None:
         scores = KEYWORD_SHARE * scores + MEANING_LOG_ODDS * cosines

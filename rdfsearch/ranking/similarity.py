@@ -12,18 +12,19 @@ NUMBER_WIDTH = 0.5
 def similar(catalogue: Catalogue, entity: int, limit: int) -> np.ndarray:
     """By shared features, the rarer the better, and near numbers. An entity with neither goes by its name."""
     features = catalogue.features
-    shared = np.zeros(features.entity_count)
+    scores = np.zeros(features.entity_count)
     held = features.traits[entity]
     for feature in held[features.listed[held]].tolist():
         holders = features.holders[feature]
-        shared[holders] += np.log1p(features.entity_count / len(holders))
+        scores[holders] += np.log1p(features.entity_count / len(holders))
     for facet, numbers in features.numbers_of(entity).items():
         if features.facets[facet].askable:
             distance = (features.positions_of(facet) - features.scale(facet).position(numbers[0])) / NUMBER_WIDTH
-            shared[features.numbers[facet]] += NUMBER_WEIGHT * np.exp(-np.square(distance))
-    shared[entity] = 0
-    scores = shared / np.sqrt(np.maximum(features.detail, features.detail[entity]) + 1)
-    if not scores.any():
+            scores[features.numbers[facet]] += NUMBER_WEIGHT * np.exp(-np.square(distance))
+    scores[entity] = 0
+    sharing = np.flatnonzero(scores > 0)
+    scores[sharing] /= np.sqrt(np.maximum(features.detail[sharing], features.detail[entity]) + 1)
+    if not len(sharing):
         scores = catalogue.texts.keywords.scores(catalogue.entity_name(entity))
         scores[entity] = 0
     scores[catalogue.echoes] = 0

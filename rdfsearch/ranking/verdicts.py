@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from kxsite.files.arrays import contains, distinct, spread
+from kxsite.files.arrays import contains, firsts, spread
 from rdfsearch.features.matrix import Features
 from rdfsearch.ranking.description import Clue, Measure, having
 
@@ -21,28 +21,38 @@ def verdicts(features: Features, clues: Sequence[Clue], entities: np.ndarray, sl
 
     A number still agrees if it misses by less than `slack`, on its facet's scale.
     """
-    table = np.zeros((len(entities), len(clues)), np.int8)
-    for column, clue in zip(table.T, clues, strict=True):
-        if isinstance(clue, Measure):
-            agrees = _in_range(features, clue, entities, -slack if clue.absent else slack) != clue.absent
-        else:
-            agrees = contains(features.holders[clue.feature], entities) != clue.absent
-        known = contains(features.known[clue.facet], entities)
-        column[known] = np.where(agrees, Verdict.MATCHING.value, Verdict.CONFLICTING.value)[known]
-    return table
+    known, agrees = np.zeros((2, len(clues), len(entities)), bool)
+    wanted = entities.astype(features.known.columns.dtype)
+    for row, clue in enumerate(clues):
+        known[row], agrees[row] = _checked(features, clue, wanted, slack)
+    return (known * np.where(agrees, Verdict.MATCHING.value, Verdict.CONFLICTING.value)).T.astype(np.int8)
 
 
-def _in_range(features: Features, clue: Measure, entities: np.ndarray, slack: float) -> np.ndarray:
-    holders = features.numbers[clue.facet]
-    wanted = entities.astype(holders.dtype)
-    which, cells = spread(holders.searchsorted(wanted), holders.searchsorted(wanted, "right"))
+def _checked(features: Features, clue: Clue, entities: np.ndarray, slack: float = 0.0) -> tuple[np.ndarray, np.ndarray]:
+    """Which entities have a value for the clue's facet, and which agree with the clue if they have."""
+    known = features.known[clue.facet]
+    places = known.searchsorted(entities)
+    if isinstance(clue, Measure):
+        fits = _in_range(features, clue, entities, places, -slack if clue.absent else slack)
+    else:
+        fits = contains(features.holders[clue.feature], entities)
+    return known.take(places, mode="clip") == entities, ~fits if clue.absent else fits
+
+
+def _in_range(features: Features, clue: Measure, entities: np.ndarray, places: np.ndarray, slack: float) -> np.ndarray:
     if slack:
         values, (low, high) = features.positions_of(clue.facet), clue.positions(features)
     else:  # positions are rounded, and an exact match must be what SPARQL finds
         values, (low, high) = features.numbers.values_of(clue.facet), clue.bounds(features)
-    values = features.nearest(clue.facet, values, low - slack)[cells]
+    low, high = low - slack, high + slack
+    if len(values) == features.known.sizes[clue.facet]:  # one number each, in the order of `places`
+        own = values.take(places, mode="clip")
+        return (own >= low) & (own <= high)
+    holders = features.numbers[clue.facet]
+    which, cells = spread(holders.searchsorted(entities), holders.searchsorted(entities, "right"))
+    own = features.nearest(clue.facet, values, low)[cells]
     inside = np.zeros(len(entities), bool)
-    inside[which[(values >= low - slack) & (values <= high + slack)]] = True
+    inside[which[(own >= low) & (own <= high)]] = True
     return inside
 
 
@@ -50,13 +60,17 @@ def exact_count(features: Features, clues: Sequence[Clue]) -> int:
     """How many entities agree with every clue."""
     if not clues:
         return features.entity_count
-    rarest_first = sorted(clues, key=lambda clue: len(features.known[clue.facet]))
-    first = rarest_first[0]
-    left = features.known[first.facet] if first.absent else distinct(having(features, first))
-    for clue in rarest_first:
-        left = left[contains(having(features, clue), left) != clue.absent]
-        if clue.absent:
-            left = left[contains(features.known[clue.facet], left)]
+    first, *rest = sorted(clues, key=lambda clue: _most_agreeing(features, clue))
+    known, left = features.known[first.facet], having(features, first)
+    left = known[~contains(left, known)] if first.absent else left[firsts(left)]
+    for clue in rest:
         if not len(left):
             break
+        left = left[np.logical_and(*_checked(features, clue, left))]
     return len(left)
+
+
+def _most_agreeing(features: Features, clue: Clue) -> int:
+    if isinstance(clue, Measure) or clue.absent:
+        return len(features.known[clue.facet])
+    return len(features.holders[clue.feature])

@@ -106,8 +106,7 @@ def group(state: SearchState, facet: int, count: int) -> Group:
     made.options = [option(state, feature) for feature in shown]
     if count > VALUES_SHOWN:
         made.options.sort(key=lambda found: found.name.casefold())
-    span = features.of_facet(facet)
-    made.more = max(0, int(features.listed[span.start : span.stop].sum()) - len(shown))
+    made.more = max(0, len(features.offered_in(facet)) - len(shown))
     return made
 
 

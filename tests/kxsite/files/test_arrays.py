@@ -47,3 +47,9 @@ def test_pruning_spares_the_live_build_and_later_ones(tmp_path):
     _old, live, later = (builds.write(tmp_path, revision, Strings.of([])) for revision in (9, 10, 11))
     builds.prune(tmp_path, live, 10)
     assert {folder.name for folder in tmp_path.iterdir()} == {live, later}
+
+
+@given(st.integers(0, 2**32 - 1), st.sampled_from([2, 50, 100_000]), st.integers(1, 40))
+def test_best_misses_nothing_between_the_scores_that_it_samples(seed, levels, count):
+    scores = np.random.default_rng(seed).integers(levels, size=3000) ** 3
+    assert best(scores, count).tolist() == sorted(range(3000), key=lambda at: -scores[at])[:count]

@@ -23,3 +23,10 @@ def test_an_edited_graph_is_the_graph_of_the_edited_file(original, added, data):
     assert ntriples(graph) == lines(wanted)
     assert graph.terms.unpacked == terms
     assert [graph.key(at) for at in range(len(terms))] == list(map(address_key, terms))
+
+
+@given(statements.filter(bool))
+def test_a_key_finds_its_term_and_any_other_text_finds_none(said):
+    graph = Graph.of([read("a.nt", lines(said).encode(), DEFAULT_BASE)])
+    assert [graph.with_key(address_key(term)) for term in graph.terms.unpacked] == list(range(len(graph.terms)))
+    assert {graph.with_key(key) for key in ("0", "f" * 16, "f" * 17, "-1", "x", address_key("<a:other>"))} == {None}
