@@ -1,7 +1,9 @@
 """Open a library and the build that it points to, for whoever may see it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from uuid import UUID
 
 import numpy as np
 from django.conf import settings
@@ -83,7 +85,7 @@ def what_is_missing(library: Library) -> str:
     """What searches have to do without for now, in words for a visitor."""
     without = "are found only by their descriptions and tags, not by what they show or by a photo"
     if not settings.PRETRAINED:
-        if library.items.shown().exists() and not library.items.shown().filter(kind=Item.Kind.IMAGE).exists():
+        if _shows_only_pages(library.key, library.revision):
             return "Pretrained models are switched off, so pages are found by their words and by related words alone."
         return f"Pretrained models are switched off, so images {without}."
     if not library.unseen_images:
@@ -91,6 +93,13 @@ def what_is_missing(library: Library) -> str:
     if library.encoder_failure:
         return f"The model for pictures is not available, so some images {without}."
     return f"KX is still looking at some images. Until it is done, they {without}."
+
+
+@lru_cache(maxsize=256)
+def _shows_only_pages(key: UUID, revision: int) -> bool:
+    """Kept for each revision, because finding no image takes a look at every item."""
+    items = Item.objects.shown().filter(library__key=key)
+    return items.exists() and not items.filter(kind=Item.Kind.IMAGE).exists()
 
 
 def catch_up(library: Library) -> None:

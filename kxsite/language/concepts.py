@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from kxsite.files.arrays import Rows
+from kxsite.files.arrays import Rows, contains
 from kxsite.language.lexicon import LIKELY, WordNet
 from kxsite.language.terms import Terms
 from kxsite.language.words import stems
@@ -20,6 +20,7 @@ from kxsite.language.words import stems
 # "jump" the noun to "jumping" the verb, which WordNet keeps in separate hierarchies.
 STEM_COLUMNS = 1 << 20
 STEM_WEIGHT = 0.7
+DOCUMENTS_AT_ONCE = 5000  # a long text has a thousand concepts, and only its vector's length is kept
 
 
 def vectors(wordnet: WordNet, documents: Terms) -> sparse.csr_array:
@@ -52,17 +53,22 @@ class ConceptIndex:
         cells = weighted.tocoo()
         concepts, rows = np.unique(cells.col, return_inverse=True)
         postings = Rows.of(len(concepts), rows, cells.row, cells.data)
-        return cls(documents, concepts, postings, _lengths(documents.matrix @ weighted))
+        starts = range(0, len(documents) or 1, DOCUMENTS_AT_ONCE)
+        lengths = [_lengths(documents.matrix[start : start + DOCUMENTS_AT_ONCE] @ weighted) for start in starts]
+        return cls(documents, concepts, postings, np.concatenate(lengths))
 
     def similarities(self, wordnet: WordNet, texts: list[str]) -> np.ndarray:
         """The cosine between each document and these texts taken together."""
         asked = Terms.of(wordnet, [texts])
         rows = map(self.terms.names.find, asked.names.unpacked)
         spread = np.array([0 if row is None else self.terms.spread[row] for row in rows])
-        vector = unit_rows(asked.matrix @ _weighted_terms(wordnet, asked, rarity(spread, len(self.terms))))
-        _, mine, theirs = np.intersect1d(vector.indices, self.concepts, assume_unique=True, return_indices=True)
-        which, cells = self.postings.gather(theirs)
-        products = self.postings.values[cells] * vector.data[mine][which]
+        weighted = _weighted_terms(wordnet, asked, rarity(spread, len(self.terms)))
+        # The sum of the rows. A sparse product would set aside memory for each of the million columns.
+        columns, places = np.unique(weighted.indices.astype(self.concepts.dtype), return_inverse=True)
+        vector = np.bincount(places, weighted.data)
+        shared = contains(self.concepts, columns)
+        which, cells = self.postings.gather(self.concepts.searchsorted(columns[shared]))
+        products = self.postings.values[cells] * (vector[shared] / np.linalg.norm(vector))[which]
         by_term = np.bincount(self.postings.columns[cells], products, len(self.terms.names)).astype(np.float32)
         return self.terms.matrix @ by_term / np.where(self.lengths > 0, self.lengths, 1)
 

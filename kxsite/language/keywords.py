@@ -1,13 +1,15 @@
 """A keyword index: BM25 over several weighted fields (BM25F)."""
 
-from collections.abc import Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import count
 
 import numpy as np
 from scipy import sparse
 
-from kxsite.files.arrays import Rows, Strings
+from kxsite.files.arrays import Rows, Strings, contains
 from kxsite.language.words import content_words, stems, words
 
 SATURATION = 1.2  # BM25's k1
@@ -48,33 +50,42 @@ class KeywordIndex:
     def scores(self, text: str) -> np.ndarray:
         """Each document's score: zero where it has none of the words."""
         total = np.zeros(self.size, np.float32)
-        for stem in dict.fromkeys(stems(content_words(text))):
-            if (row := self.stems.find(stem)) is not None:
-                total[self.postings[row]] += self.postings.values_of(row)
+        for row in self._rows(text):
+            np.add.at(total, self.postings[row], self.postings.values_of(row))
         return total
+
+    def have_any(self, documents: np.ndarray, text: str) -> np.ndarray:
+        """Which of a few documents have any of the words."""
+        found = np.zeros(len(documents), bool)
+        for row in self._rows(text):
+            found |= contains(self.postings[row], documents)
+        return found
 
     def words_in(self, document: int, text: str) -> list[str]:
         """The words of a query that a document has."""
         asked = list(dict.fromkeys(content_words(text)))
-        rows = map(self.stems.find, stems(asked))
-        return [
-            word for word, row in zip(asked, rows, strict=True) if row is not None and document in self.postings[row]
-        ]
+        rows, wanted = zip(asked, map(self.stems.find, stems(asked)), strict=True), np.array([document])
+        return [word for word, row in rows if row is not None and contains(self.postings[row], wanted)[0]]
+
+    def _rows(self, text: str) -> list[int]:
+        rows = map(self.stems.find, dict.fromkeys(stems(content_words(text))))
+        return [row for row in rows if row is not None]
 
 
-def count_stems(texts: Sequence[str]) -> tuple[list[str], sparse.csr_array]:
+def count_stems(texts: Iterable[str]) -> tuple[list[str], sparse.csr_array]:
     """The sorted stems of some texts, and how often each text has each."""
-    split = [words(text) for text in texts]
-    running = list(chain.from_iterable(split))
-    spellings = list(set(running))
-    stemmed = stems(spellings)
+    spellings: dict[str, int] = defaultdict(count().__next__)
+    running, sizes = array("i"), []  # numbers, since a string for each word would take fifteen times the memory
+    for found in map(words, texts):
+        running.extend(map(spellings.__getitem__, found))
+        sizes.append(len(found))
+    stemmed = stems(list(spellings))
     vocabulary = sorted(set(stemmed))
     position = {stem: index for index, stem in enumerate(vocabulary)}
-    column = dict(zip(spellings, map(position.__getitem__, stemmed), strict=True))
-    columns = np.fromiter(map(column.__getitem__, running), np.int32, len(running))
-    rows = np.repeat(np.arange(len(split), dtype=np.int32), list(map(len, split)))
+    columns = np.array([position[stem] for stem in stemmed], np.int32)[np.asarray(running)]
+    rows = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
     ones = np.ones(len(columns), np.float32)
-    return vocabulary, sparse.csr_array((ones, (rows, columns)), shape=(len(split), len(vocabulary)))
+    return vocabulary, sparse.csr_array((ones, (rows, columns)), shape=(len(sizes), len(vocabulary)))
 
 
 def _normalised(counts: sparse.csr_array) -> sparse.csr_array:

@@ -71,14 +71,22 @@ class WordNet:
 
     def is_compound(self, term: str) -> bool:
         """Whether several folded words are one noun, in the singular or the plural."""
-        forms = [term, *(base for part, base in self._bases(term) if part == NOUN)]
-        return any(form in self._positions for form in forms)
+        if term in self._positions:
+            return True
+        may_be_plural = (
+            term.endswith(self._plural_endings) or term in self.irregular or term.rpartition(" ")[2] in self.irregular
+        )
+        return may_be_plural and any(part == NOUN and base in self._positions for part, base in self._bases(term))
 
     @cached_property
     def compound_starts(self) -> frozenset[str]:
         """Every run of words that a longer compound begins with."""
         compounds = [name.split() for name in [*self._positions, *self.irregular] if " " in name]
         return frozenset(" ".join(parts[:count]) for parts in compounds for count in range(1, len(parts)))
+
+    @cached_property
+    def _plural_endings(self) -> tuple[str, ...]:
+        return tuple(ending for part, ending, _ in self.endings if part == NOUN)
 
     @cached_property
     def _kind_counts(self) -> np.ndarray:

@@ -4,6 +4,7 @@ Two pages on one subject share few words, but each shares some with the subject'
 components gather those up, and leave out what is peculiar to one page.
 """
 
+import sys
 from collections import Counter
 
 import numpy as np
@@ -44,7 +45,7 @@ def vectors(pages: Items) -> np.ndarray:
 
 def _words(pages: Items) -> sparse.csr_array:
     """TF-IDF over each page's content and tags."""
-    vocabulary, counts = count_stems([" ".join([entry.content, *entry.tags]) for entry in pages.entries])
+    vocabulary, counts = count_stems(" ".join([entry.content, *entry.tags]) for entry in pages.entries)
     spread = np.bincount(counts.indices, minlength=len(vocabulary))
     weights = np.log((len(pages.entries) + 1) / spread) * ~np.isin(vocabulary, stems(list(STOP_WORDS)))
     counts.data = ((1 + np.log(counts.data)) * weights[counts.indices]).astype(np.float32)
@@ -71,9 +72,8 @@ def _in_components(rows: sparse.csr_array) -> np.ndarray:
 
 def gists(pages: Items) -> Terms:
     """The terms that each page dwells on, from which its cluster is named. Those of the title count thrice."""
-    counts = [
-        Counter(terms(pages.wordnet, entry.content) + 2 * terms(pages.wordnet, entry.title)) for entry in pages.entries
-    ]
+    said = (terms(pages.wordnet, entry.content) + 2 * terms(pages.wordnet, entry.title) for entry in pages.entries)
+    counts = [Counter(map(sys.intern, own)) for own in said]  # one string for a term, not one for each page that has it
     spread = Counter(term for own in counts for term in own)
     chosen = []
     for own in counts:

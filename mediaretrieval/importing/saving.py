@@ -1,5 +1,6 @@
 """The job that turns an upload into items. Run again after a crash, it adds nothing twice."""
 
+import time
 from collections import defaultdict
 from dataclasses import asdict, dataclass, field
 
@@ -14,6 +15,7 @@ from mediaretrieval.importing.reading import Arrival, Contents, read
 from mediaretrieval.models import Item, Library, Upload
 
 ITEMS_A_TRANSACTION = 200
+PAUSE_SHARE = 0.25  # of a transaction's time. SQLite's other writers poll, and would never find the database free.
 READING_SHARE = 0.95
 ANNOTATION_FIELDS = ["description", "tags", "credit", "licence"]
 
@@ -27,7 +29,9 @@ def import_upload(run: Run, upload: Upload) -> None:
         for start in range(0, len(digests), ITEMS_A_TRANSACTION):
             run.progress("Saving", READING_SHARE + (1 - READING_SHARE) * start / len(digests))
             with run.publishing():
+                began = time.monotonic()
                 saver.save(digests[start : start + ITEMS_A_TRANSACTION])
+            time.sleep(PAUSE_SHARE * (time.monotonic() - began))
         with run.publishing():
             receiving.mark_read(upload, contents.notes + saver.notes)
     receiving.close(upload)
@@ -62,19 +66,23 @@ class _Saver:
     def save(self, digests: list[str]) -> None:
         library = self.upload.library
         Library.objects.select_for_update().get(pk=library.pk)  # a command may import the same bytes meanwhile
-        known = {item.digest: item for item in library.items.select_for_update().filter(digest__in=digests)}
+        # To give them in order, SQLite would read the whole library rather than use the index of digests.
+        known = {item.digest: item for item in library.items.select_for_update().filter(digest__in=digests).order_by()}
         arrivals = [self.contents.arrivals[digest] for digest in digests if digest in self.contents.arrivals]
         for arrival in arrivals:
             storage.move_in(library, self.upload.folder, arrival.digest)
         new = [self._new_item(arrival) for arrival in arrivals if arrival.digest not in known]
-        updated = [item for item in known.values() if self._update(item)]
+        updated = [digest for digest in digests if digest in known and self._update(known[digest])]
         Item.objects.bulk_create(new)
         Item.objects.bulk_update(known.values(), [*ANNOTATION_FIELDS, "imported"])
         self.upload.added += len(new)
         self.upload.updated += len(updated)
         self.upload.unchanged += len(known) - len(updated)
-        if new or updated:
+        if updated:
             curating.changed(library)
+        elif new:  # these withdraw nothing, and `changed` would go through the whole library for each batch
+            curating.revise(library)
+            curating.queue_indexing(library)
 
     def _new_item(self, arrival: Arrival) -> Item:
         annotation = asdict(layered(arrival.embedded, self.said[arrival.digest], Annotation(**self.upload.for_all)))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kxsite.language.words import folded
 from mediaretrieval.ranking.index import Index
 
 _QUOTED = r'["“„«][^"“”»]*["“”»]'
@@ -28,7 +27,8 @@ class Filter:
             ending = f".{_host(self.value)}"
             sites = [bool(site) and f".{_host(site)}".endswith(ending) for site in index.site_names.unpacked]
             return np.array(sites, bool)[index.item_sites]
-        tags = np.array([_spelling(tag) == _spelling(self.value) for tag in index.tag_names.unpacked], bool)
+        tags = np.zeros(len(index.tag_names), bool)
+        tags[index.tags_spelt(self.value)] = True
         owners = np.repeat(np.arange(len(index)), index.item_tags.sizes)
         return np.bincount(owners[tags[index.item_tags.columns]], minlength=len(index)) > 0
 
@@ -55,11 +55,6 @@ def passing(index: Index, filters: list[Filter]) -> np.ndarray:
     if sites:
         conditions.append(np.any([site.items(index) for site in sites], axis=0))
     return np.all([np.ones(len(index), bool), *conditions], axis=0)
-
-
-def _spelling(tag: str) -> str:
-    """Folding drops symbols, and would make one tag of "C", "C#" and "C++"."""
-    return folded(tag) + "".join(re.findall(r"[#+]", tag)) if folded(tag) else tag
 
 
 def _host(address: str) -> str:

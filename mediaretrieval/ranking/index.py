@@ -1,5 +1,6 @@
 """All that searching and clustering need to know of a library's items, in a form that a build can store."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -117,6 +118,17 @@ class Index:
             return None
         return Gallery(self.pictures, self.has_picture)
 
+    @cached_property
+    def _tags_by_spelling(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for position, tag in enumerate(self.tag_names.unpacked):
+            found.setdefault(_spelling(tag), []).append(position)
+        return found
+
+    def tags_spelt(self, tag: str) -> list[int]:
+        """The positions in `tag_names` of a tag, in any letter case and with or without accents."""
+        return self._tags_by_spelling.get(_spelling(tag), [])
+
     def row_of(self, item: int) -> int | None:
         rows = np.flatnonzero(self.ids == item)
         return int(rows[0]) if len(rows) else None
@@ -126,6 +138,11 @@ class Index:
 
     def _filled(self, vectors: np.ndarray | None) -> np.ndarray:
         return np.zeros(len(self), bool) if vectors is None else np.asarray(vectors.any(axis=1))
+
+
+def _spelling(tag: str) -> str:
+    """Folding drops symbols, and would make one tag of "C", "C#" and "C++"."""
+    return folded(tag) + "".join(re.findall(r"[#+]", tag)) if folded(tag) else tag
 
 
 def _tags(entries: Sequence[Entry]) -> tuple[list[str], Rows]:

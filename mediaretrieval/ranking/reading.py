@@ -66,7 +66,7 @@ class Reading:
         """From the page's best passage among those that have a phrase, or else a word, that can be highlighted."""
         passages, sought = self.index.passages, self._sought(row)
         own = passages.of_item(row)
-        has_word = passages.keywords.scores(" ".join(sought))[own] > 0
+        has_word = passages.keywords.have_any(np.arange(own.start, own.stop), " ".join(sought))
         order = own.start + np.lexsort([-(self.keywords[own] + self.cosines[own]), ~has_word])
         phrased = (at for phrase in self.query.phrases for at in order if self._has(at, phrase))
         return snippet(passages.texts[next(phrased, order[0])], sought, self.query.phrases)

@@ -62,3 +62,12 @@ def test_kinds_lie_below_a_word_and_never_above_or_beside(wordnet):
     hierarchy = Hierarchy.of(wordnet, documents)
     assert np.flatnonzero(documents.best_of(hierarchy.kinds_of(wordnet, "bird"))).tolist() == [1, 2, 3]
     assert not hierarchy.kinds_of(wordnet, "person").any()
+
+
+@given(texts, st.data())
+def test_a_document_gets_the_best_of_its_terms_values_whether_few_or_many_have_one(wordnet, texts, data):
+    terms = collection(wordnet, [*texts, "one two three four five six seven eight"])
+    valued = data.draw(st.dictionaries(st.sampled_from(terms.names.unpacked), st.sampled_from([0.25, 0.5, 1.0])))
+    values = np.array([valued.get(name, 0) for name in terms.names.unpacked], np.float32)
+    wanted = [max((valued.get(terms.names[at], 0) for at in terms.held[row]), default=0) for row in range(len(terms))]
+    assert terms.best_of(values).tolist() == wanted
