@@ -27,15 +27,15 @@ def back_up_while_busy(folder, times):
     dataset, started, done = Dataset.objects.create(slug="busy", title="Busy"), threading.Event(), threading.Event()
 
     def curate():
-        """Each transaction puts file number N in the place of the last, and makes N the revision."""
+        """Each transaction puts file number N in the place of the last, and makes N the title."""
         for number in count(1):
             stored = curating.store_files(dataset, [(str(number), io.BytesIO(b"%d" % number))])
             with transaction.atomic():
                 earlier = list(dataset.sources.all())
                 curating.add_sources(dataset, stored)
                 for source in earlier:
-                    source.statement_count = 0
                     curating.delete_source(source)
+                Dataset.objects.update(title=number)
             started.set()
             if done.wait(0.02):
                 return

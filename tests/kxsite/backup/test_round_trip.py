@@ -90,17 +90,17 @@ def test_rows_and_files_are_of_one_moment_while_a_curator_works(engine, request,
     program = f"from tests.kxsite.backup.busy import back_up_while_busy as run; run(r'{tmp_path}', 3)"
     result = site.run("shell", "--no-imports", "-c", program)
     assert (result.returncode, result.stderr) == (0, "")
-    revisions = set()
+    titles = set()
     for number in range(3):
         (folder := tmp_path / str(number)).mkdir()
         archive.unpack(tmp_path / f"{number}.zip", folder)
         with closing(sqlite3.connect(folder / "kx.sqlite3")) as database:
-            [(key, revision)] = database.execute("SELECT key, revision FROM rdfsearch_dataset")
-            assert list(database.execute("SELECT name FROM rdfsearch_sourcefile")) == [(str(revision),)]
-        content = b"%d" % revision
+            [(key, title)] = database.execute("SELECT key, title FROM rdfsearch_dataset")
+            assert list(database.execute("SELECT name FROM rdfsearch_sourcefile")) == [(title,)]
+        content = title.encode()
         assert (folder / "datasets" / key / "originals" / hashlib.sha256(content).hexdigest()).read_bytes() == content
-        revisions.add(revision)
-    assert len(revisions) > 1
+        titles.add(title)
+    assert len(titles) > 1
 
 
 def test_a_job_that_was_running_is_finished_on_a_site_that_had_only_been_started(saved, start_afresh, client, run_jobs):
