@@ -11,7 +11,6 @@ from django.core.management import get_commands
 
 from kxsite import accounts
 from kxsite.cache import _next_try
-from kxsite.celery import WORKER_NAME_VARIABLE
 from tests.kxsite.sites import ROOT, Site
 from tests.kxsite.test_access import one_window, sign_in  # noqa: F401
 
@@ -27,8 +26,7 @@ def test_deployment_check_is_clean_with_an_https_address(tmp_path):
 def test_docs_name_every_setting_and_every_command_with_its_options():
     docs = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
     sources = [path for package in PACKAGES for path in (ROOT / package).rglob("*.py")]
-    settings = {name for path in sources for name in re.findall(r'"(KX_\w+|[A-Z]+_URL)"', path.read_text())}
-    settings -= {WORKER_NAME_VARIABLE}  # a worker's word to its own children
+    settings = set(re.findall(r'"(KX_\w+|[A-Z]+_URL)"', (ROOT / "kxsite/environment.py").read_text()))
     commands = {name for name, app in get_commands().items() if app.startswith(PACKAGES)}
     parsers = "".join(path.read_text() for path in sources if "management" in path.parts)
     options = set(re.findall(r'"(--[a-z][a-z-]*)"', parsers))

@@ -27,7 +27,8 @@ def address(name, library, item):
 
 
 def test_every_address_is_covered_here():
-    assert {pattern.name for pattern in urls.urlpatterns} == OF_THE_LIBRARY | FOR_CURATORS | {"index"}
+    tested_elsewhere = {"index", "export", "about", "matches", "examples"}  # tests/test_privacy.py visits them all
+    assert {pattern.name for pattern in urls.urlpatterns} == OF_THE_LIBRARY | FOR_CURATORS | tested_elsewhere
 
 
 def test_a_private_library_is_there_for_curators_alone(farm, client, outsider, curator):
