@@ -23,10 +23,12 @@ _NAMES = (
     "|nom|nombre|nome|naam|titel|titre|titulo|bezeichnung"
 )
 _SCIENTIFIC_NAMES = "(scientific|latin|botanical|binomial|taxon) ?name( (?!auth|id).*)?|binomial|taxon"
+_RANKS = "(sub|super)?(kingdom|phylum|class|order|family|tribe|genus|group)"
 _OTHER_NAMES = "(other|alternat(iv)?e|alt|local) ?(name|title)s?|synonyms?|also (known as|called)|aka"
 _DATES = "(.* )?(dated?|datum|seen|born|died|birthday|acquired|created|updated|added|found|collected)( .*)?|.* on"
 _LIKELY_NAMES = "(?!file|image|photo|first|last|user).* (name|title)|species|item|product|term"
 _DESCRIPTIONS = ("description|beschreibung|descripcion", "(.* )?description|abstract|summary|definition|about")
+_REMARKS = "(.* )?(note|remark|comment)s?|bemerkung(en)?"
 _IDENTIFIERS = (
     "(.* )?(id|identifier|uuid|guid|isbn|issn|doi|sku|ean|barcode)|code|ref|reference|no|nr"
     "|(catalog(ue)?|cat|accession|inventory|inv|object|specimen|item|part|serial|record|product|ref)"
@@ -160,11 +162,15 @@ def _name(free: list[Column], columns: list[Column]) -> Column | None:
     headed.sort(key=lambda column: (column.repeats, not column.is_headed("name")))
     if name_parts(columns):  # beside them, "Title" is Dr or Ms
         return next((column for column in headed if not column.is_headed("title") or not column.repeats), None)
-    if name := next(iter(headed), None) or _headed(free, [_SCIENTIFIC_NAMES]):
-        return name
+    if headed:
+        return headed[0]
     texts = [column for column in free if column.kind in (Kind.ONE_VALUE, Kind.SEVERAL_VALUES)]
     texts = [column for column in texts if not _is_prose(column) and not column.share(_ADDRESS.fullmatch)]
     naming = [column for column in texts if len(column.known) >= NAMING_SHARE * len(column.cells)]
+    if scientific := _headed(free, [_SCIENTIFIC_NAMES]):
+        # What opens each row before it, under "Tree" or "Bird", is the name that people use.
+        first = next(column for column in columns if column.kind not in (Kind.IGNORED, Kind.IDENTIFIER, Kind.IRI))
+        return first if first in naming and not first.is_headed(_RANKS) else scientific
     if name := _headed(naming, [_LIKELY_NAMES]):
         return name
     if any(column.kind == Kind.IDENTIFIER and not column.repeats for column in columns):
@@ -174,7 +180,8 @@ def _name(free: list[Column], columns: list[Column]) -> Column | None:
 
 
 def _description(texts: list[Column]) -> Column | None:
-    return _headed(texts, _DESCRIPTIONS) or next(filter(_is_prose, texts), None)
+    remarks = (column for column in texts if column.is_headed(_REMARKS) and not column.repeats)
+    return _headed(texts, _DESCRIPTIONS) or next(filter(_is_prose, texts), None) or next(remarks, None)
 
 
 def _is_prose(column: Column) -> bool:

@@ -255,3 +255,9 @@ def test_any_table_gives_valid_statements_or_a_cause(rows):
     lines = [" ".join(document.terms[term] for term in row) for row in document.triples]
     assert [str(quad) for quad in parse("".join(f"{line} .\n" for line in lines), RdfFormat.N_TRIPLES)] == lines
     assert lines or any(note.action == "skipped" for note in document.notes)
+
+
+def test_the_column_before_a_latin_name_names_the_rows_and_notes_describe_them(sheet):
+    trees = sheet("Tree,Latin name,Bark,Notes\nAsh,Fraxinus,grey,Black buds\nYew,Taxus,red,All of it is poisonous")
+    assert (trees.names, trees.kinds["Notes"]) == (["Ash", "Yew"], "description")
+    assert sheet("Family,Latin name,Bark\nOleaceae,Fraxinus,grey\nTaxaceae,Taxus,red").names == ["Fraxinus", "Taxus"]
