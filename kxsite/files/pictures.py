@@ -21,7 +21,6 @@ MAX_SIDE = 200_000  # each row has a cost of its own, however narrow it is
 # Encoders write about ten scans. Each costs a pass over the whole picture, and takes only a few bytes of the file.
 MAX_JPEG_SCANS = 500
 RENDITION_MEDIA_TYPE = "image/webp"
-RENDITION_SUFFIX = ".webp"
 
 # Pillow's own limit, which is process-wide, would refuse those phones' photos.
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS

@@ -8,7 +8,7 @@ from kxsite import accounts
 
 
 class Command(BaseCommand):
-    help = "Gives an account a new random password, prints it, and signs the account out everywhere."
+    help = "Gives an account a new random password, prints it, and ends its sessions and API tokens."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
