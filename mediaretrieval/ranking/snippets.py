@@ -38,7 +38,7 @@ def snippet(text: str, sought: Collection[str], phrases: Sequence[str] = ()) -> 
     """The part of a text that has most of these folded words, in any inflection, and folded phrases."""
     marks = _marks(text, sought, phrases)
     windows = [_window(text, mark.start) for mark in marks] or [_window(text, 0)]
-    start, end = max(windows, key=lambda window: _worth(_within(marks, *window)))
+    start, end = max(dict.fromkeys(windows), key=lambda window: _worth(_within(marks, *window)))
     opening = "… " if start and not _begins_sentence(text, start) else ""
     closing = " …" if text[end:].strip() else ""
     shift = len(opening) - start
