@@ -23,7 +23,7 @@ class FeatureIn(BaseModel):
     max: Number | None = None
     absent: bool = False
     asked: bool | None = Field(
-        None,
+        default=None,
         description="Whether this is the reply to a question, which says less than a volunteered feature. "
         "By default it is if at least two features are absent, since people seldom volunteer those.",
     )
@@ -41,17 +41,23 @@ class FeatureIn(BaseModel):
 class SearchIn(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    features: list[FeatureIn] = Field([], max_length=MAX_CLUES)
+    features: list[FeatureIn] = Field(default=[], max_length=MAX_CLUES)
     text: Text = ""
-    correct: bool = Field(True, description="Whether to correct typing slips in the text.")
-    language: str = Field("", max_length=35, description="For labels, where the data has it. Empty for English.")
-    skip: list[Text] = Field([], max_length=1000, description="Predicates, facet ids or feature ids not to ask about.")
-    photo: str = Field("", max_length=400, description="The `photo` of a reply from `identify`, to refine that result.")
-    why_not: Text = Field("", description="An entity's IRI or name, to be explained wherever it ranks.")
-    model: str = Field(
-        "", max_length=20, description="Empty for the live model, `neural` for the best network, or a name."
+    correct: bool = Field(default=True, description="Whether to correct typing slips in the text.")
+    language: str = Field(
+        default="", max_length=35, description="For labels, where the data has it. Empty for English."
     )
-    limit: int = Field(10, ge=0, le=1000)
+    skip: list[Text] = Field(
+        default=[], max_length=1000, description="Predicates, facet ids or feature ids not to ask about."
+    )
+    photo: str = Field(
+        default="", max_length=400, description="The `photo` of a reply from `identify`, to refine that result."
+    )
+    why_not: Text = Field(default="", description="An entity's IRI or name, to be explained wherever it ranks.")
+    model: str = Field(
+        default="", max_length=20, description="Empty for the live model, `neural` for the best network, or a name."
+    )
+    limit: int = Field(default=10, ge=0, le=1000)
 
 
 class Result(BaseModel):
