@@ -8,6 +8,8 @@ import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from kxsite import buffering
+
 # Room for the form's own framing around the largest allowed upload.
 FORM_OVERHEAD_BYTES = 16 * 1024**2
 
@@ -25,7 +27,7 @@ def local_host(listener: socket.socket) -> str:
 
 
 def create_server(listener: socket.socket) -> Any:
-    return waitress.create_server(
+    server = waitress.create_server(
         get_wsgi_application(),
         sockets=[listener],
         threads=8,
@@ -34,6 +36,8 @@ def create_server(listener: socket.socket) -> Any:
         ident="KX",
         **_proxy_options(listener),
     )
+    server.channel_class = buffering.Channel
+    return server
 
 
 def _proxy_options(listener: socket.socket) -> dict[str, Any]:

@@ -60,6 +60,7 @@ INSTALLED_APPS = [
     "ninja",  # makes the API's docs page use local files instead of a CDN
 ]
 MIDDLEWARE = [
+    "kxsite.disk.explain_to_sender",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "kxsite.middleware.content_security_policy",

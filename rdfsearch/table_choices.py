@@ -30,6 +30,7 @@ def stored(wishes: Wishes, previews: list[TablePreview]) -> dict[str, Any]:
 @transaction.atomic
 def choose(source: SourceFile, title: str, choices: Choices) -> bool:
     """Have one table read in another way. Returns whether that is a change."""
+    curating.lock(source.dataset)  # first, as a build does, or the two could wait for each other
     source = SourceFile.objects.select_for_update().get(pk=source.pk)
     before = Choices.of(wishes_of(source), title)
     if choices == before:

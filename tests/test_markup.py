@@ -20,7 +20,6 @@ from tests.rdfsearch.graphs import BIRDS, turtle
 
 MARKUP = """x"'></title></textarea><x-live> x-live=1 $^^$"""
 CONTROLS = "\x1b]0;title\x07\x1b[2J\x9b"
-RAW_NAMES = pytest.mark.xfail(strict=True, reason="its failure quotes the names of files as they are")
 LIVE = """//x-live | //*[@x-live or @style] | //style | //script[not(@src) and not(@type = "application/json")]
     | //*[@*[starts-with(name(), "on") or starts-with(name(), "hx-on")]] | //*[starts-with(@href, "javascript:")]"""
 
@@ -100,7 +99,7 @@ def test_words_in_a_plot_are_neither_mathematics_nor_markup():
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize("command", [pytest.param("import_rdf", marks=RAW_NAMES), "import_images", "import_pages"])
+@pytest.mark.parametrize("command", ["import_rdf", "import_images", "import_pages"])
 def test_commands_print_no_control_characters(command, tmp_path, capsys):
     good = {"import_rdf": turtle(BIRDS), "import_images": png(1), "import_pages": b"<html><p>Short"}[command]
     (tmp_path / "good.zip").write_bytes(zipped({f"{CONTROLS}a": good, f"{CONTROLS}b": CONTROLS}))

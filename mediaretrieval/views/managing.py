@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from kxsite.access import curator_required
-from kxsite.forms import free_slug
+from kxsite.forms import create_titled
 from kxsite.jobs.views import panel_url
 from mediaretrieval import browsing, curating
 from mediaretrieval.forms import AboutForm, ImagesForm, MoreImagesForm, NewLibraryForm
@@ -26,10 +26,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     form = NewLibraryForm(request.POST, request.FILES) if request.method == "POST" else NewLibraryForm()
     if not form.is_valid():
         return render(request, "libraries/upload.html", {"form": form})
-    title = form.library_title()
-    return _take_files(
-        Library.objects.create(title=title, slug=free_slug(Library.objects.all(), title, "images")), form
-    )
+    return _take_files(create_titled(Library, form.library_title(), "images"), form)
 
 
 @curator_required

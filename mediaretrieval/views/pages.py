@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from kxsite.access import curator_required
-from kxsite.forms import free_slug
+from kxsite.forms import create_titled
 from mediaretrieval import curating
 from mediaretrieval.collecting.capturing import MAX_PAGE_BYTES, PageError, replace_copy
 from mediaretrieval.editing.wording import counted
@@ -23,8 +23,7 @@ def start_library(request: HttpRequest) -> HttpResponse:
     form = NewPagesForm(request.POST, request.FILES) if request.method == "POST" else NewPagesForm()
     if not form.is_valid():
         return render(request, "libraries/add_pages.html", {"form": form})
-    title = form.library_title()
-    return _take(Library.objects.create(title=title, slug=free_slug(Library.objects.all(), title, "pages")), form)
+    return _take(create_titled(Library, form.library_title(), "pages"), form)
 
 
 @curator_required

@@ -30,8 +30,6 @@ class Settings:
 class Pretrained:
     vocabulary: Vocabulary
     weights: np.ndarray  # of the encoder
-    entity_count: int  # that it was trained on
-    pair_count: int
 
     @cached_property
     def encoder(self) -> networks.Encoder:
@@ -69,4 +67,4 @@ def pretrain(
         steps=1 + settings.epochs * len(pairs) // learning.BATCH,
         progress=lambda done: progress("Pre-training", 0.6 + 0.4 * done),
     )
-    return Pretrained(vocabulary, learning.weights_of(classifier.encoder), len(entities), len(pairs))
+    return Pretrained(vocabulary, learning.weights_of(classifier.encoder))

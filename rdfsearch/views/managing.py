@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from kxsite.access import curator_required
-from kxsite.forms import free_slug
+from kxsite.forms import create_titled
 from kxsite.jobs.views import panel_url
 from rdfsearch import curating, encoding, table_choices
 from rdfsearch.forms import AboutForm, MoreFilesForm, NewDatasetForm
@@ -36,7 +36,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         return render(request, "datasets/upload.html", {"form": form})
     stem = form.cleaned_data["upload"][0].name.partition(".")[0].replace("-", " ").replace("_", " ")[:200]
     title = form.cleaned_data["title"] or stem[:1].upper() + stem[1:] or "Dataset"
-    return _take_files(request, _new_dataset(title), form.cleaned_data)
+    return _take_files(request, create_titled(Dataset, title, "dataset"), form.cleaned_data)
 
 
 @curator_required
@@ -119,14 +119,6 @@ def _report(request: HttpRequest, source: SourceFile) -> HttpResponse:
     elif request.method == "POST" or "table" in request.GET:
         raise Http404
     return render(request, "datasets/source.html", context)
-
-
-def _new_dataset(title: str) -> Dataset:
-    while True:  # another upload may take the slug between the look and the insert
-        slug = free_slug(Dataset.objects.all(), title, "dataset")
-        dataset, is_new = Dataset.objects.get_or_create(slug=slug, defaults={"title": title})
-        if is_new:
-            return dataset
 
 
 def _take_files(request: HttpRequest, dataset: Dataset, given: dict[str, Any]) -> HttpResponse:

@@ -75,7 +75,6 @@ def test_pages_that_were_saved_before_the_disk_filled_are_counted_once_as_new(ru
 
 
 def test_an_upload_is_refused_with_the_cause_and_leaves_nothing(farm, curator, client, settings, fill):
-    settings.MIDDLEWARE = ["kxsite.disk.explain_to_sender", *settings.MIDDLEWARE]  # as `serve` has it
     curator.raise_request_exception = False
     fill(after=1)
     reply = curator.post("/libraries/farm/manage/", {"upload": [SimpleUploadedFile(f"{n}.png", png(n)) for n in "ab"]})

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from filelock import FileLock
 
-from kxsite import accounts, buffering, disk, server, signals
+from kxsite import accounts, disk, server, signals
 from kxsite.jobs.supervisor import supervised_workers
 from kxsite.lifetime import require_redis_if_configured, until_stopped
 
@@ -26,12 +26,10 @@ class Command(BaseCommand):
         workers = nullcontext() if settings.REDIS_URL else supervised_workers()
         with until_stopped(), _listen(host, port) as listener, workers:
             settings.ALLOWED_HOSTS.append(server.local_host(listener))
-            settings.MIDDLEWARE.insert(0, "kxsite.disk.explain_to_sender")
             _catch_up()
             if not no_demo:
                 _ask_for_demo_once()
             web_server = server.create_server(listener)
-            web_server.channel_class = buffering.Channel
             self._announce(listener, accounts.create_first_curator())
             web_server.run()
 

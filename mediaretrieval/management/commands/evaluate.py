@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from kxsite.files.tables import TableError
+from kxsite.terminal import printable
 from mediaretrieval.evaluation.judgments import read_judgments
 from mediaretrieval.evaluation.measures import agreement
 from mediaretrieval.evaluation.trials import Outcome, Trial, run_alone
@@ -49,7 +50,7 @@ class Command(BaseCommand):
         except (OSError, TableError) as error:
             raise CommandError(f"{path} cannot be used: {getattr(error, 'strerror', error)}.") from error
         for note in judgments.notes:
-            self.stderr.write(str(note))
+            self.stderr.write(printable(str(note)))
         return judgments.items
 
     def _row(self, cells: list[str]) -> None:

@@ -13,6 +13,7 @@ from kxsite.files.originals import files_under
 from kxsite.files.unpacking import Member, unpack
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import run_here
+from kxsite.terminal import printable
 from rdfsearch import curating, table_choices
 from rdfsearch.encoding import LOOKS_JOB
 from rdfsearch.forms import validate_base
@@ -72,7 +73,7 @@ class Command(BaseCommand):
         try:
             stored = curating.store_files(dataset, _opened(paths))
         except OSError as error:
-            raise CommandError(f"{error.filename}: {error.strerror}") from error
+            raise CommandError(printable(f"{error.filename}: {error.strerror}")) from error
         if not stored:
             raise CommandError(f"There are no files in {', '.join(map(str, paths))}.")
         previous_class, named = dataset.wanted_class, {original.digest for original in stored}
@@ -97,7 +98,7 @@ class Command(BaseCommand):
             Dataset.objects.filter(pk=dataset.pk).update(wanted_class=previous_class)
             for source in dataset.sources.filter(pk__in=[source.pk for source in intake.added], statement_count=0):
                 curating.delete_source(source)
-            raise CommandError(failure)
+            raise CommandError(printable(failure))
         return intake
 
     def _print_notes(self, sources: list[SourceFile]) -> None:
@@ -109,7 +110,7 @@ class Command(BaseCommand):
                     self._print(f"{table.title}: {table.rows:,} rows. {table.summary()}")
 
     def _print(self, text: str) -> None:
-        self.stdout.write("".join(c if c.isprintable() else repr(c)[1:-1] for c in text))
+        self.stdout.write(printable(text).replace("\n", "\\n"))
 
     def _summarise(self, dataset: Dataset, intake: curating.Intake) -> None:
         counts = {"new": intake.added, "read again": intake.changed, "already there": intake.unchanged}
@@ -117,7 +118,7 @@ class Command(BaseCommand):
             "Files: " + ", ".join(f"{len(files):,} {name}" for name, files in counts.items() if files) + "."
         )
         for name in intake.namesakes:
-            self.stdout.write(f"{name} was added beside another file of that name. Use --replace to replace it.")
+            self._print(f"{name} was added beside another file of that name. Use --replace to replace it.")
         catalogue = live_catalogue(dataset)
         kind = catalogue.scope.chosen.replace("*", "any") if catalogue else "none"
         self.stdout.write(
@@ -157,7 +158,7 @@ def _check_headings(paths: list[Path], headings: list[str]) -> None:
             table for m in members if isinstance(m, Member) for table in read(m.name, m.data, DEFAULT_BASE).tables
         ]
     except OSError as error:
-        raise CommandError(f"{error.filename}: {error.strerror}") from error
+        raise CommandError(printable(f"{error.filename}: {error.strerror}")) from error
     found = {column.heading.casefold(): column.heading for table in tables for column in table.columns}
     if missing := [heading for heading in headings if heading.casefold() not in found]:
         raise CommandError(
