@@ -179,10 +179,9 @@ def main() -> None:
         parser.error("--graph goes with --graph-queries, and --pages with --page-queries")
     given.work.mkdir(parents=True, exist_ok=True)
     print("| Work | Wall time | CPU time | Peak memory | Load average | Note |\n|---|---|---|---|---|---|")
-    for part in given.parts:
-        if part == "help":
-            helping(given.work)
-            continue
+    if "help" in given.parts:
+        helping(given.work)  # first, because a child's peak memory starts from this process's
+    for part in [part for part in given.parts if part in PARTS]:
         for collection in (collection for size in given.sizes for collection in collections(given, size)):
             PARTS[part](collection)
 
