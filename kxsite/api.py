@@ -3,7 +3,8 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from ninja import NinjaAPI
+from django.shortcuts import render
+from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError
 from ninja.parser import Parser
 
@@ -18,11 +19,19 @@ class JsonParser(Parser):
         return super().parse_body(request)
 
 
+class LocalSwagger(Swagger):
+    """Ninja's own page would load its scripts from a CDN."""
+
+    def render_page(self, request: HttpRequest, api: NinjaAPI, **route: Any) -> HttpResponse:
+        return render(request, "api.html", {"options": self.settings | {"url": self.get_openapi_url(api, route)}})
+
+
 api = NinjaAPI(
     title="KX",
     description="Find things from a description of them. Public content needs no token; all else needs a curator's.",
     urls_namespace="api",
     parser=JsonParser(),
+    docs=LocalSwagger(),
     # For calls that name no security of their own: open to all, and a token adds what is private.
     openapi_extra={"security": [{}, {"ApiToken": []}]},
 )

@@ -1,5 +1,6 @@
 """The `kxsite` program: Django's command line, on a database that is always up to date."""
 
+import gc
 import os
 import sys
 
@@ -7,8 +8,6 @@ import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
-
-from kxsite.database import bring_up_to_date
 
 # These work on the schema or the source, and must find the database as it is.
 COMMANDS_THAT_SKIP_MIGRATION = {
@@ -23,10 +22,13 @@ COMMANDS_THAT_SKIP_MIGRATION = {
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # at the usual 700, start-up keeps looking for garbage among what it has just loaded
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kxsite.settings")
     try:
         django.setup()
         if _needs_database(sys.argv[1:]):
+            from kxsite.database import bring_up_to_date  # the help needs no migrations
+
             bring_up_to_date(settings.DATA_DIR)
         execute_from_command_line()
     except ImproperlyConfigured as error:

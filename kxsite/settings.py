@@ -1,5 +1,6 @@
 """Django's settings. What an operator may change comes from the environment: see docs/running.md."""
 
+from importlib.metadata import distribution
 from pathlib import Path
 
 from kxsite import environment
@@ -57,7 +58,6 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
-    "ninja",  # makes the API's docs page use local files instead of a CDN
 ]
 MIDDLEWARE = [
     "kxsite.disk.explain_to_sender",
@@ -94,7 +94,8 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_assets / "static"]
+# As an installed app, ninja would be imported by every command, and take a quarter of its start.
+STATICFILES_DIRS = [_assets / "static", Path(str(distribution("django-ninja").locate_file("ninja/static")))]
 WHITENOISE_USE_FINDERS = True
 
 AUTHENTICATION_BACKENDS = ["kxsite.permissions.CuratorBackend"]

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _opened: dict[Path, tuple[str, Catalogue]] = {}
 _repertoires: dict[Path, tuple[str, Repertoire]] = {}
+_meanings: dict[Path, tuple[str, Meanings]] = {}
 _second_stages: dict[Path, tuple[str, "SecondStage"]] = {}
 
 
@@ -82,10 +83,17 @@ def live_repertoire(dataset: Dataset) -> Repertoire | None:
 
 def live_meanings(dataset: Dataset) -> Meanings | None:
     """The sentence vectors of that same catalogue; None until its entities are encoded."""
+    if not dataset.meanings or not (folder := dataset.meanings_folder / dataset.meanings).exists():
+        return None
+    name, meanings = _meanings.get(dataset.meanings_folder, ("", None))
+    if name == dataset.meanings:
+        return meanings
     try:
-        return builds.read(dataset.meanings_folder / dataset.meanings, Meanings) if dataset.meanings else None
+        meanings = builds.read(folder, Meanings)
     except FileNotFoundError:
         return None
+    _meanings[dataset.meanings_folder] = dataset.meanings, meanings
+    return meanings
 
 
 def live_second_stage(dataset: Dataset) -> "SecondStage | None":
@@ -115,7 +123,7 @@ def live_models(dataset: Dataset, catalogue: Catalogue) -> dict[str, Classifier]
 
 def _close_deleted() -> None:
     """Deleted files hold their disk space for as long as they are mapped."""
-    for opened in (_opened, _repertoires, _second_stages):
+    for opened in (_opened, _repertoires, _meanings, _second_stages):
         for folder in [folder for folder in list(opened) if not folder.exists()]:
             opened.pop(folder, None)
 

@@ -75,8 +75,12 @@ def _looks(dataset: Dataset) -> np.ndarray | None:
 
 
 def _cosines(dataset: Dataset, sentence: Sentence) -> np.ndarray | None:
-    """Nonsense is near something in any vector space, so it is never encoded."""
-    if not (settings.PRETRAINED and sentence.makes_sense and sentence.wanted and (meanings := live_meanings(dataset))):
+    """Nonsense is near something in any vector space, so it is never encoded.
+
+    Nor is a sentence that became clues entirely: its vector could only lift an entity that conflicts with them.
+    """
+    has_words = sentence.makes_sense and sentence.wanted and (sentence.rest or not sentence.clues)
+    if not (settings.PRETRAINED and has_words and (meanings := live_meanings(dataset))):
         return None
     from kxsite import encoders
 

@@ -49,7 +49,9 @@ def _save_all(run: Run, upload: Upload) -> Iterator[Note]:
 
 def _save_copy(upload: Upload, saved: Saved, saved_earlier: set[int]) -> list[Note]:
     name = saved.path.rpartition("/")[2]
-    if known := upload.library.items.filter(digest=storage.digest_of(saved.copy.data)).first():
+    # To give the oldest first, SQLite would read the whole library rather than use the index of digests.
+    twins = upload.library.items.filter(digest=storage.digest_of(saved.copy.data)).order_by()
+    if known := min(twins, key=lambda twin: twin.pk, default=None):
         same = Note("repaired", saved.path, f"it has the same bytes as {known.name}, so they are one page")
         return _update(upload, known, [], saved_earlier) + ([same] if name != known.name else [])
     capture(_new_page(upload, name, []), saved.copy)

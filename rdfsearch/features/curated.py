@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 
 import numpy as np
+import scipy  # its parts load on first use, which a web process may never come to
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from kxsite.files.arrays import Rows, contains, distinct, pack, unpack
 from kxsite.language import units
@@ -54,7 +54,7 @@ def merged_groups(curation: Curation, paths: list[Path], groups: list[list[int]]
     sources, targets = np.array([[number.setdefault(n, len(paths) + len(number)) for n in pair] for pair in merges]).T
     count = len(paths) + len(number)
     links = sparse.coo_array((np.ones(len(merges)), (sources, targets)), shape=(count, count))
-    component = connected_components(links, directed=False)[1]
+    component = scipy.sparse.csgraph.connected_components(links, directed=False)[1]
     joined: dict[int, list[int]] = {}
     for at in sorted(range(len(groups)), key=set(sources.tolist()).__contains__):
         joined.setdefault(component[at], []).extend(groups[at])

@@ -10,6 +10,7 @@ from kxsite.files.arrays import Rows, best, firsts
 from kxsite.language.words import folded
 from rdfsearch.features.numbers import Scale, written
 from rdfsearch.features.paths import LIST_MEMBER
+from rdfsearch.graph.vocabulary import description_rank
 
 FULL_RECORD = 6  # features and numbers
 
@@ -60,8 +61,10 @@ class Facet:
 
     @property
     def ease(self) -> float:
-        """A colour can be seen. A life span or a link takes looking up, and whoever knows the genus needs no key."""
-        if _RANK.search(self.label):
+        """A colour can be seen. A life span or a link takes looking up, and whoever knows the genus, or the
+        record's own description, needs no key.
+        """
+        if _RANK.search(self.label) or description_rank(self.paths[0][0]) is not None:
             return RANK_EASE
         return HIDDEN_EASE if self.is_inverse or self.unit in _DURATIONS else 1.0
 

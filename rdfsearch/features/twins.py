@@ -5,8 +5,8 @@ from collections import defaultdict
 from urllib.parse import urljoin
 
 import numpy as np
+import scipy  # its parts load on first use, which a web process may never come to
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from kxsite.files.arrays import distinct, firsts, pack, unpack
 from rdfsearch.features.paths import Facts, Path, is_transparent
@@ -69,7 +69,7 @@ def merged_paths(
     same = shared.data >= SAME_FACTS * (sizes[shared.row] + sizes[shared.col] - shared.data)
     same &= np.minimum(variety[shared.row], variety[shared.col]) >= VALUES_TO_TELL
     links = sparse.coo_array((shared.data[same], (shared.row[same], shared.col[same])), shape=shared.shape)
-    _, group = connected_components(links + _namesakes(graph, paths, facts), directed=False)
+    _, group = scipy.sparse.csgraph.connected_components(links + _namesakes(graph, paths, facts), directed=False)
     labelled = np.bincount(facts.paths, labels.label[facts.values] != NONE, len(paths))
     detour = np.array([len(path) + any(step.startswith("^") for step in path) for path in paths])
     order = np.lexsort((-sizes, -labelled, detour, group))

@@ -23,6 +23,8 @@ def test_sentence_vectors_find_other_words_and_are_made_once(client, run_jobs, s
     monkeypatch.setattr(
         encoders.SentenceEncoder, "texts", lambda self, batch: texts(self, encoded.extend(batch) or batch)
     )
+    assert labels(client, "brown wood mice")[0] == "Tawny owl"
+    assert encoded == []  # every word is a feature
     add_file(dataset, ':robin a :Bird ; rdfs:label "Robin" ; :colour "red" .', name="robin.ttl")
     run_jobs()
     assert encoded == ["Robin. Red"]

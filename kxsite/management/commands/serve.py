@@ -24,14 +24,15 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, no_demo: bool, **options: Any) -> None:
         require_redis_if_configured()
         workers = nullcontext() if settings.REDIS_URL else supervised_workers()
-        with until_stopped(), _listen(host, port) as listener, workers:
+        with until_stopped(), _listen(host, port) as listener:
             settings.ALLOWED_HOSTS.append(server.local_host(listener))
             _catch_up()
             if not no_demo:
                 _ask_for_demo_once()
             web_server = server.create_server(listener)
             self._announce(listener, accounts.create_first_curator())
-            web_server.run()
+            with workers:  # last, as their own start would compete with this one for the processor
+                web_server.run()
 
     def _announce(self, listener: socket.socket, password: str | None) -> None:
         host, port = listener.getsockname()[:2]

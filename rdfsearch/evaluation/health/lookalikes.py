@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy  # its parts load on first use, which a web process may never come to
 
 from kxsite.files.arrays import Rows, firsts, spread
 from rdfsearch.evaluation.descriptions import NUMBER_NOISE
@@ -78,5 +78,5 @@ def _neighbours(points: np.ndarray) -> Callable[[int], np.ndarray]:
     if len(points) <= FEW:
         is_near = np.abs(points[:, None] - points).max(axis=2) <= NUMBER_NOISE
         return lambda at: is_near[at].nonzero()[0]
-    tree = KDTree(points)
+    tree = scipy.spatial.KDTree(points)
     return lambda at: np.array(tree.query_ball_point(points[at], NUMBER_NOISE, p=np.inf))

@@ -92,4 +92,4 @@ def test_accuracy_is_that_of_the_given_model():
 
 def test_names_alone_give_a_report_with_nothing_to_measure():
     catalogue = flock(a='rdfs:label "Wren"')
-    assert Health.of(catalogue, catalogue.model) == Health(1, [0], [], [], [], None)
+    assert Health.of(catalogue, catalogue.model) == Health(1, [0], [], [], [], 0, None)
