@@ -32,7 +32,7 @@ def test_upload_progress_publish_search_entity(site, page):
     expect(first).to_contain_text(re.compile(r"Jaguar.*\d+%", re.DOTALL))
     expect(first.locator(".conflicting")).to_have_text("Conflicts: Blue")
     page.get_by_label("Remove Blue").click()
-    expect(page.get_by_role("status")).to_have_text("1 matches every feature exactly.")
+    expect(page.locator(".lead")).to_have_text("1 matches every feature exactly.")
     page.go_back()
     expect(page.locator(".chip")).to_have_count(5)
 

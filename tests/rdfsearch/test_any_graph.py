@@ -51,7 +51,8 @@ def make_calls(client):
         for features in (asked, [{**feature, "absent": True} for feature in asked]):
             found = call(client, features=features, limit=1000)
             assert found["unrecognised"] == []
-            assert not features or sum(result["probability"] for result in found["results"]) == pytest.approx(1, 1e-3)
+            total = found["none_of_these"] + sum(result["probability"] for result in found["results"])
+            assert not features or total == pytest.approx(1, 1e-3)
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
