@@ -99,7 +99,7 @@ def upload_files(
     try:
         validate_base(base)
     except ValidationError as error:
-        raise HttpError(422, error.message) from error
+        raise HttpError(422, " ".join(error.messages)) from error
     intake = take_files(dataset, [file for file in upload if not is_litter(file.name or "")], base, replace)
     builds = Job.objects.filter(subject=dataset.job_subject, kind=curating.BUILD_JOB)
     job = builds.last() if intake.added or intake.changed else builds.active().last()

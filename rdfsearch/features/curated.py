@@ -88,11 +88,13 @@ class ValueRules:
         number = {key: at for at, facet in enumerate(facets) for key in facet.keys}
 
         def said(predicate: str) -> np.ndarray:
-            rows = [(number[key], *pair) for key, *pair in curation.of_features(predicate) if key in number]
-            return np.array([(at, *map(graph.terms.find, pair)) for at, *pair in rows], np.int32).reshape(-1, 3).T
+            find, stated = graph.terms.find, curation.of_features(predicate)
+            rows = [(number[key], find(value), find(other)) for key, value, other in stated if key in number]
+            return np.array(rows, np.int32).reshape(-1, 3).T
 
         nothing = np.empty(0, np.int64)
-        rules = cls(*_destinations(*said(terms.MERGED_INTO), canonical), nothing, nothing, Rows.of(0, nothing, nothing))
+        facet, value, target = said(terms.MERGED_INTO)
+        rules = cls(*_destinations(facet, value, target, canonical), nothing, nothing, Rows.of(0, nothing, nothing))
         facet, value, _ = said(terms.HIDDEN)
         rules.hidden = distinct(pack(facet, rules.merged(facet, canonical[value])))
         facet, *ends = said(terms.BROADER)
