@@ -29,6 +29,11 @@ def pytest_addoption(parser):
     parser.addoption("--drill-seed", type=int, default=0, help="decides whom the drill kills, and when")
 
 
+def pytest_make_parametrize_id(val, argname):
+    # An archive's bytes hold the time, and parallel runs refuse to start unless all collect the same names.
+    return argname if isinstance(val, bytes) else None
+
+
 def pytest_collection_modifyitems(items):
     # Playwright keeps an event loop running in this thread until the session ends, and Django refuses to query
     # under one. So browser tests come last, and reach the site through its pages and commands, never the ORM.
