@@ -18,7 +18,7 @@ ADMIN = "/admin/mediaretrieval/"
 
 
 def fill(path: str) -> None:
-    from mediaretrieval.images.annotation import distinct_tags
+    from mediaretrieval.engine.images.annotation import distinct_tags
     from mediaretrieval.models import Cluster, Item, Library, TagSuggestion
 
     library = Library.objects.create(slug="large", title="Large")

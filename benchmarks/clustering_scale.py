@@ -13,9 +13,9 @@ from argparse import ArgumentParser
 from itertools import islice
 from pathlib import Path
 
-from kxsite.language import wordnet
-from mediaretrieval.clustering import Items, Previous, cluster, join
-from mediaretrieval.ranking import Entry
+from kxsite.engine.text import wordnet
+from mediaretrieval.engine.clustering import Items, Previous, cluster, join
+from mediaretrieval.engine.ranking import Entry
 
 NEWCOMERS = 100
 

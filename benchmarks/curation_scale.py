@@ -38,17 +38,17 @@ def measure(paths: list[Path]) -> None:
     from django.test import Client
 
     from kxsite.jobs.queue import run_here
-    from rdfsearch import curating
-    from rdfsearch.catalogue import Catalogue
-    from rdfsearch.curated import with_edits
-    from rdfsearch.editing import history
-    from rdfsearch.editing.desk import Desk
-    from rdfsearch.live import live_catalogue
+    from rdfsearch.engine.index.dataset_index import Catalogue
     from rdfsearch.models import Dataset
+    from rdfsearch.services import datasets, sources
+    from rdfsearch.services.builds import live_catalogue
+    from rdfsearch.services.edits import history
+    from rdfsearch.services.edits.working_copy import Desk
+    from rdfsearch.services.graph import with_edits
 
     dataset, curator = Dataset.objects.create(slug="large"), User.objects.create_user("curator", is_staff=True)
-    curating.add_sources(dataset, curating.store_files(dataset, [(path.name, path.open("rb")) for path in paths]))
-    run_here(curating.BUILD_JOB, dataset.job_subject, "Import", {"dataset": dataset.pk, "caller_trains": True})
+    sources.add_sources(dataset, sources.store_files(dataset, [(path.name, path.open("rb")) for path in paths]))
+    run_here(datasets.BUILD_JOB, dataset.job_subject, "Import", {"dataset": dataset.pk, "caller_trains": True})
     dataset.refresh_from_db()
     catalogue = live_catalogue(dataset)
     assert catalogue is not None

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import trafilatura
 
-from mediaretrieval.pages import segment
-from mediaretrieval.pages.training.corpus import KnownPage, read_corpus
-from mediaretrieval.pages.training.scoring import score_by_type
+from mediaretrieval.engine.baps import segment
+from mediaretrieval.engine.baps.training.corpus import KnownPage, read_corpus
+from mediaretrieval.engine.baps.training.metrics import score_by_type
 
 EXTRACTORS: dict[str, Callable[[bytes], str]] = {
     "BAPS": lambda html: segment(html).text,

@@ -9,15 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
-from kxsite.files.report import Note
-from kxsite.files.unpacking import unpack
-from rdfsearch.catalogue import Catalogue
-from rdfsearch.classifiers.samples import sample_descriptions
-from rdfsearch.graph.tensor import Graph
-from rdfsearch.ranking.answers import answer
-from rdfsearch.ranking.description import Clue, Measure, Trait
-from rdfsearch.ranking.questions import next_question
-from rdfsearch.reading import DEFAULT_BASE, read
+from kxsite.engine.formats.archives import unpack
+from kxsite.engine.formats.report import Note
+from rdfsearch.engine.classifiers.simulation import sample_descriptions
+from rdfsearch.engine.features.clues import Clue, Measure, Trait
+from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.ranking.questions import next_question
+from rdfsearch.engine.ranking.search import answer
 
 QUESTIONS, WRONG_SHARE, NEAR_CERTAIN = 20, 0.05, 0.9
 

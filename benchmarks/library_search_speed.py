@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mediaretrieval.ranking import METHODS, Entry, Index, search, suggest_tags
+from mediaretrieval.engine.ranking import METHODS, Entry, Index, search, suggest_tags
 
 QUERIES = 50  # of each kind
 CLUSTERS = 500

@@ -15,12 +15,16 @@ from statistics import fmean, median, stdev
 
 import django
 
+from rdfsearch.management.base import imported, see_through, tuning_outcome
+from rdfsearch.models import Dataset
+from rdfsearch.services import judgments, transfer
+from rdfsearch.services.search import first_stage, search_dataset
+
+# noqa: E402
+# noqa: E402
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kxsite.settings")
 django.setup()
-
-from rdfsearch import judging, searching, teaching  # noqa: E402
-from rdfsearch.management.foreground import imported, see_through, tuning_outcome  # noqa: E402
-from rdfsearch.models import Dataset  # noqa: E402
 
 DEPTH = 10
 Grades = dict[str, int]  # by IRI
@@ -37,9 +41,11 @@ def gain(grades: list[int]) -> float:
 
 def teach(dataset: Dataset, queries: list[tuple[str, Grades]]) -> None:
     given = [(text, iri, grade > 0) for text, grades in queries for iri, grade in grades.items()]
-    judging.accept(dataset, [judging.judgment_of(dataset, text, iri, iri, is_right) for text, iri, is_right in given])
+    judgments.accept(
+        dataset, [judgments.judgment_of(dataset, text, iri, iri, is_right) for text, iri, is_right in given]
+    )
     started = time.process_time()
-    see_through(teaching.queue_tuning(dataset))
+    see_through(transfer.queue_tuning(dataset))
     print(f"Learnt from {len(given):,} judgments in {time.process_time() - started:.0f} s of CPU.")
     print("Its own cross-validation, ungraded:", tuning_outcome(dataset))
 
@@ -47,7 +53,7 @@ def teach(dataset: Dataset, queries: list[tuple[str, Grades]]) -> None:
 def score(slug: str, queries: list[tuple[str, Grades]]) -> None:
     dataset, catalogue = imported(slug)
     scores = []
-    for name, search in (("Without the GRU", searching.first_stage), ("Live", searching.search)):
+    for name, search in (("Without the GRU", first_stage), ("Live", search_dataset)):
         ndcgs, seconds = [], []
         for text, grades in queries:
             started = time.process_time()

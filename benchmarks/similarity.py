@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import spearmanr
 
-from kxsite import encoders
-from kxsite.language import concepts, wordnet
-from kxsite.language.hierarchy import Hierarchy
-from kxsite.language.terms import Terms, terms
+from kxsite.engine import encoders
+from kxsite.engine.text import concepts, wordnet
+from kxsite.engine.text.hierarchy import Hierarchy
+from kxsite.engine.text.terms import Terms, terms
 
 Pairs = list[tuple[str, str]]
 

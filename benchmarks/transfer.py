@@ -10,12 +10,12 @@ import gzip
 import time
 from pathlib import Path
 
-from rdfsearch.catalogue import Catalogue
-from rdfsearch.graph.tensor import Graph
-from rdfsearch.reading import DEFAULT_BASE, read
-from rdfsearch.transfer.evaluation import plots, tables, trials
-from rdfsearch.transfer.evaluation.report import Report
-from rdfsearch.transfer.pairs import Pair
+from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.transfer.evaluation import plots, tables, trials
+from rdfsearch.engine.transfer.evaluation.report import Report
+from rdfsearch.engine.transfer.pairs import Pair
 
 
 def catalogue_of(path: Path) -> Catalogue:

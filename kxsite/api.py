@@ -8,7 +8,7 @@ from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError
 from ninja.parser import Parser
 
-from kxsite.refusals import refusal
+from kxsite.errors import refusal
 
 
 class JsonParser(Parser):
@@ -35,10 +35,10 @@ api = NinjaAPI(
     # For calls that name no security of their own: open to all, and a token adds what is private.
     openapi_extra={"security": [{}, {"ApiToken": []}]},
 )
-api.add_router("/datasets", "rdfsearch.api.router")
-api.add_router("/libraries", "mediaretrieval.api.router")
-api.add_router("/datasets", "rdfsearch.curating_api.router")
-api.add_router("/libraries", "mediaretrieval.curating_api.router")
+api.add_router("/datasets", "rdfsearch.api.search.router")
+api.add_router("/libraries", "mediaretrieval.api.search.router")
+api.add_router("/datasets", "rdfsearch.api.manage.router")
+api.add_router("/libraries", "mediaretrieval.api.manage.router")
 api.add_router("/jobs", "kxsite.jobs.api.router")
 
 

@@ -53,7 +53,7 @@ def _die_with_worker(worker: int) -> None:
 @app.task(name="kx.run_job")
 def run_job(job_id: int) -> None:
     # A pool child imports this module before it has set Django up.
-    from kxsite.jobs.running import run_queued
+    from kxsite.jobs.runner import run_queued
 
     try:
         run_queued(job_id, worker=os.environ[WORKER_NAME_VARIABLE])

@@ -3,11 +3,16 @@
 import gc
 import os
 import sys
+from pathlib import Path
 
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands
+from django.core.management import call_command, execute_from_command_line, get_commands
+from django.db import DatabaseError, connection
+from filelock import FileLock
+
+from kxsite import errors
 
 # These work on the schema or the source, and must find the database as it is.
 COMMANDS_THAT_SKIP_MIGRATION = {
@@ -27,8 +32,6 @@ def main() -> None:
     try:
         django.setup()
         if _needs_database(sys.argv[1:]):
-            from kxsite.database import bring_up_to_date  # the help needs no migrations
-
             bring_up_to_date(settings.DATA_DIR)
         execute_from_command_line()
     except ImproperlyConfigured as error:
@@ -41,3 +44,18 @@ def _needs_database(arguments: list[str]) -> bool:
     if not arguments or {"-h", "--help"} & set(arguments):
         return False
     return arguments[0] in get_commands().keys() - COMMANDS_THAT_SKIP_MIGRATION
+
+
+def bring_up_to_date(data_dir: Path) -> None:
+    from django.db.migrations.executor import MigrationExecutor  # --help need not wait for this import
+
+    # The first connection is under the lock too: SQLite's switch to WAL does not wait for a busy file.
+    with FileLock(data_dir / "locks" / "migrate.lock"):
+        try:
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0, interactive=False)
+        except DatabaseError as error:
+            name = connection.settings_dict["NAME"]
+            cause = errors.FULL if errors.is_to_blame(error) else error
+            raise ImproperlyConfigured(f"The database {name} cannot be used: {cause}") from error

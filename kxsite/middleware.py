@@ -7,8 +7,8 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django_ratelimit.core import get_usage
 
-from kxsite.access import is_curator
-from kxsite.refusals import refusal
+from kxsite.auth import is_curator
+from kxsite.errors import refusal
 
 View = Callable[[HttpRequest], HttpResponse]
 

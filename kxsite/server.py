@@ -1,14 +1,18 @@
-"""The web server: waitress on a socket of ours."""
+"""The web server, which is waitress on a socket of ours, and how long-running commands start and stop."""
 
+import signal
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
 import waitress
 from django.conf import settings
+from django.core.management.base import CommandError
 from django.core.wsgi import get_wsgi_application
 
-from kxsite import buffering
+from kxsite import request_buffer
 
 # Room for the form's own framing around the largest allowed upload.
 FORM_OVERHEAD_BYTES = 16 * 1024**2
@@ -36,7 +40,7 @@ def create_server(listener: socket.socket) -> Any:
         ident="KX",
         **_proxy_options(listener),
     )
-    server.channel_class = buffering.Channel
+    server.channel_class = request_buffer.Channel
     return server
 
 
@@ -49,3 +53,24 @@ def _proxy_options(listener: socket.socket) -> dict[str, Any]:
         "trusted_proxy": local_host(listener).strip("[]"),
         "trusted_proxy_headers": "x-forwarded-for",
     }
+
+
+def require_redis_if_configured() -> None:
+    if not settings.REDIS_URL:
+        return
+    from redis import Redis, RedisError  # slow to import, and unused on the embedded default
+
+    try:
+        with Redis.from_url(settings.REDIS_URL, socket_timeout=10, socket_connect_timeout=10) as server:
+            server.ping()
+    except RedisError as error:
+        raise CommandError(f"The Redis server of REDIS_URL cannot be used: {error}") from error
+
+
+@contextmanager
+def until_stopped() -> Iterator[None]:
+    """Makes SIGTERM and Ctrl-C alike unwind the block and end it quietly."""
+    for stop in (signal.SIGTERM, signal.SIGINT):  # a shell starts its background commands with SIGINT ignored
+        signal.signal(stop, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield

@@ -60,7 +60,7 @@ INSTALLED_APPS = [
     "django_htmx",
 ]
 MIDDLEWARE = [
-    "kxsite.disk.explain_to_sender",
+    "kxsite.errors.explain_to_sender",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "kxsite.middleware.content_security_policy",
@@ -98,7 +98,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static", Path(str(distribution("django-ninja").locate_file("ninja/static")))]
 WHITENOISE_USE_FINDERS = True
 
-AUTHENTICATION_BACKENDS = ["kxsite.permissions.CuratorBackend"]
+AUTHENTICATION_BACKENDS = ["kxsite.auth.CuratorBackend"]
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 AUTH_PASSWORD_VALIDATORS = [
@@ -127,7 +127,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "plain": {
-            "class": "kxsite.terminal.LogFormatter",
+            "class": "kxsite.text.LogFormatter",
             "format": "{asctime} {levelname} {name}: {message}",
             "style": "{",
         }

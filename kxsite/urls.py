@@ -10,7 +10,7 @@ from kxsite.api import api
 admin.site.site_header = admin.site.site_title = "KX administration"
 admin.site.site_url = None  # the header has a plainer way back
 
-handler400 = "kxsite.refusals.bad_request"
+handler400 = "kxsite.errors.bad_request"
 urlpatterns = [
     path("api/", RedirectView.as_view(pattern_name="api:openapi-view")),
     path("api/", api.urls),

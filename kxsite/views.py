@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from kxsite.findings import query_of
+from kxsite.collections.search import query_of
 
 
 @require_safe

@@ -8,8 +8,8 @@ class MediaRetrievalConfig(AppConfig):
     verbose_name = "Libraries"
 
     def ready(self) -> None:
-        from mediaretrieval import startup
+        from mediaretrieval.services import maintenance
 
-        signals.serving.connect(startup.catch_up)
-        signals.demo_wanted.connect(startup.load_demo)
-        signals.tidying.connect(startup.tidy)
+        signals.serving.connect(maintenance.catch_up)
+        signals.demo_wanted.connect(maintenance.load_demo)
+        signals.tidying.connect(maintenance.tidy)

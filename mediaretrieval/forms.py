@@ -5,13 +5,13 @@ from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from kxsite.files.pictures import READS_HEIC
+from kxsite.engine.formats.images import READS_HEIC
 from kxsite.forms import ManyFilesField
-from mediaretrieval.admin.fields import TextField, read_tags
-from mediaretrieval.images.annotation import Annotation, clean
-from mediaretrieval.importing.receiving import Sent
+from mediaretrieval.engine.images.annotation import Annotation, clean
+from mediaretrieval.fields import TextField, read_tags
 from mediaretrieval.models import Item
-from mediaretrieval.searching import MAX_RESULTS, MAX_TEXT
+from mediaretrieval.services.search import MAX_RESULTS, MAX_TEXT
+from mediaretrieval.services.uploads import Sent
 
 MAX_ADDRESSES_TEXT = 1_000_000  # characters
 

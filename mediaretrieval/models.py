@@ -8,7 +8,7 @@ from django.db import models
 from django.templatetags.static import static
 from django.urls import reverse
 
-from kxsite.files.report import Note
+from kxsite.engine.formats.report import Note
 
 _SITE = re.compile(r"https?://(?:[^/?#]*@)?(\[[^/]*]|[^/?#:]*)")
 

@@ -1,16 +1,16 @@
 from django.urls import path
 
-from mediaretrieval.views import clusters, exports, items, managing, pages, search, site
+from mediaretrieval.views import clusters, home, items, manage, pages, search
 
 app_name = "libraries"
 # Names that are not a library's start with "~", which no slug can.
 urlpatterns = [
     path("", search.index, name="index"),
-    path("~upload/", managing.upload, name="upload"),
+    path("~upload/", manage.upload, name="upload"),
     path("~pages/", pages.start_library, name="upload_pages"),
-    path("~matches", site.matches, name="matches"),
-    path("~examples", site.examples, name="examples"),
-    path("~about", site.about, name="about"),
+    path("~matches", home.matches, name="matches"),
+    path("~examples", home.examples, name="examples"),
+    path("~about", home.about, name="about"),
     path("<slug:slug>/", search.search, name="search"),
     path("<slug:slug>/clusters/", clusters.all_clusters, name="clusters"),
     path("<slug:slug>/clusters/none", clusters.unclustered, name="unclustered"),
@@ -21,10 +21,10 @@ urlpatterns = [
     path("<slug:slug>/items/<int:pk>/change", items.change, name="change_item"),
     path("<slug:slug>/items/<int:pk>/retry", pages.retry, name="retry_page"),
     path("<slug:slug>/items/<int:pk>/copy", pages.replace, name="replace_page"),
-    path("<slug:slug>/manage/", managing.manage, name="manage"),
+    path("<slug:slug>/manage/", manage.manage, name="manage"),
     path("<slug:slug>/manage/pages", pages.add, name="add_pages"),
     path("<slug:slug>/manage/without-content", pages.without_content, name="without_content"),
-    path("<slug:slug>/manage/change", managing.change, name="change"),
-    path("<slug:slug>/manage/export.<slug:extension>", exports.library, name="export"),
-    path("<slug:slug>/manage/uploads/<int:pk>", managing.report, name="report"),
+    path("<slug:slug>/manage/change", manage.change, name="change"),
+    path("<slug:slug>/manage/export.<slug:extension>", manage.export, name="export"),
+    path("<slug:slug>/manage/uploads/<int:pk>", manage.report, name="report"),
 ]

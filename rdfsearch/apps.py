@@ -8,8 +8,8 @@ class RdfSearchConfig(AppConfig):
     verbose_name = "Datasets"
 
     def ready(self) -> None:
-        from rdfsearch import startup
+        from rdfsearch.services import maintenance
 
-        signals.serving.connect(startup.rebuild_outdated)
-        signals.demo_wanted.connect(startup.load_demo)
-        signals.tidying.connect(startup.tidy)
+        signals.serving.connect(maintenance.rebuild_outdated)
+        signals.demo_wanted.connect(maintenance.load_demo)
+        signals.tidying.connect(maintenance.tidy)

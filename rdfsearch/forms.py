@@ -1,11 +1,35 @@
+"""The forms for uploading files, and for correcting how a table was read."""
+
 import re
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.core.paginator import Page
 
-from kxsite.files.unpacking import is_litter
+from kxsite.engine.formats.archives import is_litter
 from kxsite.forms import ManyFilesField, ManyFilesInput
+from rdfsearch.engine.parsers.tables.choices import DATE_ORDERS, DECIMALS, Choices, Kind
+from rdfsearch.engine.parsers.tables.preview import ColumnPreview, TablePreview
+
+COLUMNS_A_PAGE = 100
+KIND_NAMES = {
+    Kind.NAME: "Name",
+    Kind.OTHER_NAME: "Other names",
+    Kind.DESCRIPTION: "Description",
+    Kind.PICTURE: "Picture address",
+    Kind.IDENTIFIER: "Identifier",
+    Kind.IRI: "IRI",
+    Kind.NUMBER: "Number",
+    Kind.DATE: "Date",
+    Kind.YES_NO: "Yes or no",
+    Kind.ONE_VALUE: "One value",
+    Kind.SEVERAL_VALUES: "Several values",
+    Kind.IGNORED: "Ignored",
+}
+_AUTOMATIC = [("", "Automatic")]
 
 
 def validate_base(base: str) -> None:
@@ -52,3 +76,81 @@ class MoreFilesForm(FilesForm):
 class AboutForm(forms.Form):
     title = forms.CharField(max_length=200)
     description = forms.CharField(required=False, max_length=2000, widget=forms.Textarea({"rows": 3}))
+
+
+class TableForm(forms.Form):
+    """Has fields for one page of the columns, and leaves the choices for the others as they are."""
+
+    wanted = forms.BooleanField(label="Read this table", required=False)
+    decimal = forms.ChoiceField(label="Numbers such as 1.234", required=False, choices=[*_AUTOMATIC, *DECIMALS.items()])
+    dates = forms.ChoiceField(
+        label="Dates such as 01/02/2024", required=False, choices=[*_AUTOMATIC, *DATE_ORDERS.items()]
+    )
+    key = forms.ChoiceField(
+        label="Things are told apart by",
+        required=False,
+        help_text="Rows of other tables with the same value are the same thing. Changing it detaches your edits.",
+    )
+    merge = forms.BooleanField(label="Rows that share it are one thing", required=False)
+
+    def __init__(self, data: Any, table: TablePreview, columns: Page[ColumnPreview], choices: Choices) -> None:
+        super().__init__(
+            data, initial=vars(choices) | {"wanted": table.is_read if choices.wanted is None else choices.wanted}
+        )
+        self.table, self.choices = table, choices
+        self.shown = dict(enumerate(columns, columns.start_index()))
+        headings = dict.fromkeys(filter(None, [*(column.heading for column in table.columns), choices.key]))
+        automatic = "Automatic" if choices.key else f"Automatic: {table.key or 'their names'}"
+        self._offer("key", [("", automatic), *zip(headings, headings, strict=True)])
+        for name in table.doubts:
+            self._offer(name, [("", "Choose…"), *(DECIMALS if name == "decimal" else DATE_ORDERS).items()])
+        for number, column in self.shown.items():
+            chosen = choices.kind_of(column.heading)
+            automatic = "Automatic" if chosen else f"{KIND_NAMES[Kind(column.kind)]} (automatic)"
+            self.fields[f"kind_{number}"] = forms.ChoiceField(
+                required=False,
+                initial=chosen,
+                choices=[("", automatic), *KIND_NAMES.items()],
+                widget=forms.Select({"aria-label": f"Read {column.heading} as"}),
+            )
+            self.fields[f"unit_{number}"] = forms.CharField(
+                required=False,
+                initial=choices.units.get(column.heading),
+                max_length=20,
+                widget=forms.TextInput(
+                    {"aria-label": f"Unit of {column.heading}", "placeholder": column.unit or "unit"}
+                ),
+            )
+
+    def columns(self) -> Iterator[tuple[ColumnPreview, forms.BoundField, forms.BoundField]]:
+        for number, column in self.shown.items():
+            yield column, self[f"kind_{number}"], self[f"unit_{number}"]
+
+    def settings(self) -> list[forms.BoundField]:
+        """Those that the table has a use for and that are not asked as questions."""
+        kinds = {column.kind for column in self.table.columns}
+        needed = {"decimal": Kind.NUMBER in kinds, "dates": Kind.DATE in kinds, "key": kinds, "merge": kinds}
+        names = [name for name, is_needed in needed.items() if is_needed or getattr(self.choices, name)]
+        return [self[name] for name in [*names, "wanted"] if name not in self.table.doubts]
+
+    def questions(self) -> list[tuple[str, forms.BoundField]]:
+        return [(cell, self[name]) for name, cell in self.table.doubts.items()]
+
+    def chosen(self) -> Choices:
+        given = self.cleaned_data
+        is_left_alone = self.choices.wanted is None and given["wanted"] == self.table.is_read
+        return replace(
+            Choices(**{name: given[name] for name in ("decimal", "dates", "key", "merge")}),
+            kinds=self._by_heading("kind", dict(self.choices.kinds)),
+            units=self._by_heading("unit", dict(self.choices.units)),
+            wanted=None if is_left_alone else given["wanted"],
+        )
+
+    def _offer(self, name: str, options: list[tuple[str, str]]) -> None:
+        cast(forms.ChoiceField, self.fields[name]).choices = options
+
+    def _by_heading(self, field: str, before: dict[str, str]) -> dict[str, str]:
+        given = {column.heading: self.cleaned_data[f"{field}_{number}"] for number, column in self.shown.items()}
+        shown = {heading.casefold() for heading in given}
+        others = {heading: value for heading, value in before.items() if heading.casefold() not in shown}
+        return others | {heading: value for heading, value in given.items() if value}

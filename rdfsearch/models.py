@@ -5,8 +5,8 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from kxsite.files.report import Note
-from rdfsearch import transfer
+from kxsite.engine.formats.report import Note
+from rdfsearch.engine import transfer
 
 
 class Dataset(models.Model):

@@ -7,9 +7,9 @@ from django.core.cache import cache
 from django.test import Client
 from playwright.sync_api import expect
 
+from kxsite.engine.text.wordnet import load as load_wordnet
 from kxsite.jobs.models import Job
-from kxsite.jobs.running import run_queued
-from kxsite.language.wordnet import load as load_wordnet
+from kxsite.jobs.runner import run_queued
 from tests.kxsite.services import Postgres, Redis
 from tests.kxsite.sites import Site
 
@@ -141,7 +141,7 @@ def context(context):
 @pytest.fixture(scope="session")
 def real_encoders():
     """MiniLM and SigLIP themselves, downloaded if need be."""
-    from kxsite import encoders
+    from kxsite.engine import encoders
 
     try:
         return encoders.TextEncoders(encoders.sentences(download=True), encoders.pictures(download=True))

@@ -12,14 +12,14 @@ from django.urls import get_resolver
 
 from kxsite.jobs.models import Job
 from kxsite.tokens.models import Token
-from mediaretrieval.editing.items import edit_item
-from mediaretrieval.images.annotation import Annotation
-from mediaretrieval.importing import receiving
+from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Cluster, Library, TagSuggestion
-from rdfsearch import curating, judging
-from rdfsearch.live import live_catalogue
+from mediaretrieval.services import uploads
+from mediaretrieval.services.edits.items import edit_item
 from rdfsearch.models import Dataset, Edit, Evaluation, Mistake
-from rdfsearch.pictures import picture_key, picture_path
+from rdfsearch.services import datasets, judgments, sources
+from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.pictures import picture_key, picture_path
 from tests.mediaretrieval.albums import png, zipped
 from tests.mediaretrieval.websites import PURR, SHELL
 from tests.rdfsearch.graphs import turtle
@@ -81,24 +81,24 @@ def plant(slug, text, curator, run_jobs, is_public):
         f"{name}.csv": _table(text),
         f"{name}.zip": zipped({f"{text}.nt": text}),
     }
-    stored = curating.store_files(dataset, [(name, io.BytesIO(data)) for name, data in files.items()])
-    table = next(source for source in curating.add_sources(dataset, stored).added if source.name.endswith(".csv"))
-    curating.choose_class(dataset, "http://example.org/Bird")
+    stored = sources.store_files(dataset, [(name, io.BytesIO(data)) for name, data in files.items()])
+    table = next(source for source in sources.add_sources(dataset, stored).added if source.name.endswith(".csv"))
+    datasets.choose_class(dataset, "http://example.org/Bird")
     for_all = Annotation(text, (text,), text, text)
     images = {f"{name}{number}.png": png(f"{slug}{number}") for number in range(3)} | {f"{name}.jpg": b"broken"}
-    upload = receiving.receive(library, _sent(images), for_all)
+    upload = uploads.receive(library, _sent(images), for_all)
     pages = {f"{name}.html": _page(text), f"{name}-empty.html": SHELL}
-    for each in (upload, receiving.receive_pages(library, _sent(pages), f"javascript:{text}", for_all)):
-        receiving.queue_import(each)
+    for each in (upload, uploads.receive_pages(library, _sent(pages), f"javascript:{text}", for_all)):
+        uploads.queue_import(each)
     assert {job.state for job in run_jobs()} == {"done"}
 
     dataset.refresh_from_db()
     catalogue, image = live_catalogue(dataset), library.items.filter(kind="image").first()
     iri = f"http://example.org/{slug}0"
-    entity = catalogue.graph.key(catalogue.node(judging.entity_with_iri(catalogue, iri)))
+    entity = catalogue.graph.key(catalogue.node(judgments.entity_with_iri(catalogue, iri)))
     picture_path(dataset, picture_key(PICTURE)).parent.mkdir()
     picture_path(dataset, picture_key(PICTURE)).write_bytes(png(slug))
-    (judgment := judging.judgment_of(dataset, text, iri, text, True)).save()
+    (judgment := judgments.judgment_of(dataset, text, iri, text, True)).save()
     (token := Token(name=text, owner=curator)).issue()
     cluster = Cluster.objects.create(library=library, curator_name=text)
     library.items.filter(pk=image.pk).update(cluster=cluster, pinned=True)
@@ -125,7 +125,7 @@ def stored_rows():
 
 
 def _sent(files):
-    return [receiving.Sent(name, io.BytesIO(data)) for name, data in files.items()]
+    return [uploads.Sent(name, io.BytesIO(data)) for name, data in files.items()]
 
 
 def _birds(slug, text):

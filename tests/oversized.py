@@ -17,12 +17,12 @@ import openpyxl
 import psutil
 from PIL import Image
 
-from kxsite.files import pictures
-from kxsite.files.query_photos import PhotoError, open_photo
-from kxsite.files.report import Note
-from kxsite.files.unpacking import unpack
-from mediaretrieval import pages
-from rdfsearch.reading import DEFAULT_BASE, read
+from kxsite.engine.formats import images
+from kxsite.engine.formats.archives import unpack
+from kxsite.engine.formats.images import PhotoError, open_photo
+from kxsite.engine.formats.report import Note
+from mediaretrieval.engine import baps
+from rdfsearch.engine.parsers import DEFAULT_BASE, read
 
 MIB = 2**20
 MEMORY = 700 * MIB  # on top of what the imports have mapped
@@ -137,11 +137,11 @@ FILES = {
 def outcome(path):
     """What whoever sent the file is told."""
     if path.suffix == ".html":
-        return " ".join(block.text for block in pages.segment(path.read_bytes()).blocks)
+        return " ".join(block.text for block in baps.segment(path.read_bytes()).blocks)
     if path.suffix == ".png":
         try:
-            return repr((open_photo if path.name.startswith("query") else pictures.decode)(path.read_bytes()))
-        except (PhotoError, pictures.PictureError) as error:
+            return repr((open_photo if path.name.startswith("query") else images.decode)(path.read_bytes()))
+        except (PhotoError, images.PictureError) as error:
             return str(error)
     told = []
     for member in unpack(path, path.name):

@@ -11,16 +11,20 @@ import tarfile
 import pytest
 from django.conf import settings
 
-from kxsite import accounts, findings
-from kxsite.files import fetching, pictures, tables, unpacking, workbooks
+from kxsite import accounts
+from kxsite.collections import search as site_search
+from kxsite.engine.formats import archives, images, table_reader, xlsx
+from kxsite.engine.http import fetcher
 from kxsite.middleware import CONTENT_SECURITY_POLICY
-from mediaretrieval import forms, searching
-from mediaretrieval.collecting import addresses, capturing
-from mediaretrieval.pages import markup
-from rdfsearch import judging, judgment_tables
-from rdfsearch.ranking import lookup
-from rdfsearch.reading import DEFAULT_BASE, expansion, json_bounds, jsonld, read
-from rdfsearch.views import mistakes, state, verdicts
+from mediaretrieval import forms
+from mediaretrieval.engine import addresses
+from mediaretrieval.engine.baps import markup
+from mediaretrieval.services import pages
+from mediaretrieval.services.search import MAX_RESULTS, MAX_TEXT
+from rdfsearch.engine.parsers import DEFAULT_BASE, expansion, json_bounds, jsonld, read
+from rdfsearch.engine.query import lookup
+from rdfsearch.services import judgment_import, judgments
+from rdfsearch.views import feedback, search_state
 from tests.kxsite.sites import ROOT
 from tests.mediaretrieval.albums import png, send, zipped
 from tests.oversized import RDF
@@ -57,7 +61,7 @@ TOLD = {
 
 
 def limits_in_the_code():
-    (longest_query,) = {findings.MAX_TEXT, lookup.MAX_TEXT, searching.MAX_TEXT}
+    (longest_query,) = {site_search.MAX_TEXT, lookup.MAX_TEXT, MAX_TEXT}
     return {
         "A curator's request": [settings.MAX_UPLOAD_BYTES],
         "Files in a request": [settings.DATA_UPLOAD_MAX_NUMBER_FILES],
@@ -68,28 +72,28 @@ def limits_in_the_code():
         "A visitor's query string": [settings.MAX_VISITOR_QUERY_BYTES],
         "A visitor's requests": [settings.RATE_LIMIT],
         "Failed sign-ins": [accounts.FAILED_SIGN_INS_ALLOWED, accounts.SIGN_IN_WINDOW_MINUTES],
-        "A visitor's verdicts": [verdicts.CLICK_RATE],
-        "A visitor's reports of mistakes": [mistakes.REPORT_RATE],
+        "A visitor's verdicts": [feedback.CLICK_RATE],
+        "A visitor's reports of mistakes": [feedback.REPORT_RATE],
         "Characters in a query": [longest_query],
         "Features in a query": [lookup.MAX_CLUES],
-        "Results on a dataset's page": [state.MOST_RESULTS],
-        "Results from a library": [searching.MAX_RESULTS],
-        "Pixels in a query photo": [pictures.MAX_QUERY_PIXELS],
-        "Characters in a report": [mistakes.LONGEST_MESSAGE],
-        "Reports waiting in a dataset": [mistakes.MOST_WAITING],
-        "Verdicts waiting in a dataset": [judging.MOST_WAITING],
-        "Rows in a table of judgments": [judgment_tables.MOST_ROWS],
-        "One file, unpacked": [unpacking.MAX_MEMBER_BYTES],
+        "Results on a dataset's page": [search_state.MOST_RESULTS],
+        "Results from a library": [MAX_RESULTS],
+        "Pixels in a query photo": [images.MAX_QUERY_PIXELS],
+        "Characters in a report": [feedback.LONGEST_MESSAGE],
+        "Reports waiting in a dataset": [feedback.MOST_WAITING],
+        "Verdicts waiting in a dataset": [judgments.MOST_WAITING],
+        "Rows in a table of judgments": [judgment_import.MOST_ROWS],
+        "One file, unpacked": [archives.MAX_MEMBER_BYTES],
         "One archive, unpacked": [
-            unpacking.MAX_EXPANSION,
-            unpacking.ALWAYS_ALLOWED_BYTES,
-            unpacking.MAX_UNPACKED_BYTES,
+            archives.MAX_EXPANSION,
+            archives.ALWAYS_ALLOWED_BYTES,
+            archives.MAX_UNPACKED_BYTES,
         ],
-        "Files in an archive": [unpacking.MAX_MEMBERS],
-        "Archives within archives": [unpacking.MAX_NESTING],
-        "Pixels in a picture": [pictures.MAX_PIXELS],
-        "Pixels along one side": [pictures.MAX_SIDE],
-        "Scans in a progressive JPEG": [pictures.MAX_JPEG_SCANS],
+        "Files in an archive": [archives.MAX_MEMBERS],
+        "Archives within archives": [archives.MAX_NESTING],
+        "Pixels in a picture": [images.MAX_PIXELS],
+        "Pixels along one side": [images.MAX_SIDE],
+        "Scans in a progressive JPEG": [images.MAX_JPEG_SCANS],
         "Statements written in full": [expansion.MAX_EXPANSION, expansion.ALWAYS_ALLOWED_BYTES],
         "Nested XML elements": [XML_DEPTH],
         "Characters in one XML text": [XML_TEXT],
@@ -97,19 +101,19 @@ def limits_in_the_code():
         "Terms that a JSON-LD context defines others by": [json_bounds.MAX_PREFIXES],
         "Parsing to isolate JSON-LD faults": [jsonld.MAX_TRIAL_BYTES_PER_BYTE, jsonld.ALWAYS_ALLOWED_TRIAL_BYTES],
         "Nested Turtle": [],
-        "A CSV or XLSX file, and the text in its cells": [tables.MAX_BYTES],
-        "A workbook, unpacked": [workbooks.MAX_EXPANSION, workbooks.ALWAYS_ALLOWED_BYTES, tables.MAX_BYTES],
-        "Cells": [tables.MAX_CELLS],
-        "Columns": [tables.MAX_COLUMNS],
-        "Rows in a worksheet": [workbooks.MAX_ROWS],
-        "Characters in a CSV cell": [tables.MAX_CELL_LENGTH],
-        "Bytes in a web page": [capturing.MAX_PAGE_BYTES],
+        "A CSV or XLSX file, and the text in its cells": [table_reader.MAX_BYTES],
+        "A workbook, unpacked": [xlsx.MAX_EXPANSION, xlsx.ALWAYS_ALLOWED_BYTES, table_reader.MAX_BYTES],
+        "Cells": [table_reader.MAX_CELLS],
+        "Columns": [table_reader.MAX_COLUMNS],
+        "Rows in a worksheet": [xlsx.MAX_ROWS],
+        "Characters in a CSV cell": [table_reader.MAX_CELL_LENGTH],
+        "Bytes in a web page": [pages.MAX_PAGE_BYTES],
         "Nested HTML elements": [markup.MAX_DEPTH],
         "Bytes in an address": [addresses.MAX_ADDRESS_BYTES],
         "Characters of pasted addresses": [forms.MAX_ADDRESSES_TEXT],
-        "Bytes in a download": [fetching.MAX_BYTES],
-        "Time for a download": [fetching.MAX_SECONDS],
-        "Redirects": [fetching.MAX_REDIRECTS],
+        "Bytes in a download": [fetcher.MAX_BYTES],
+        "Time for a download": [fetcher.MAX_SECONDS],
+        "Redirects": [fetcher.MAX_REDIRECTS],
     }
 
 

@@ -12,7 +12,7 @@ from lxml import etree, html
 
 from kxsite.middleware import CONTENT_SECURITY_POLICY
 from mediaretrieval.models import Item
-from rdfsearch.transfer.evaluation import plots
+from rdfsearch.engine.transfer.evaluation import plots
 from tests.crawling import plant, routes
 from tests.mediaretrieval.albums import png, send, zipped
 from tests.rdfsearch.conftest import quick_training  # noqa: F401

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.test import Client
 
 from kxsite.jobs.models import Job
-from mediaretrieval.curating import delete_library
-from rdfsearch.curating import delete_dataset
+from mediaretrieval.services.libraries import delete_library
+from rdfsearch.services.datasets import delete_dataset
 from tests.crawling import plant, routes, stored_rows
 from tests.rdfsearch.conftest import quick_training  # noqa: F401
 

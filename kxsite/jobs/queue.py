@@ -9,10 +9,9 @@ from typing import Any
 
 from django.db import transaction
 
-from kxsite.jobs.claims import new_claim
 from kxsite.jobs.models import Job, Queue
-from kxsite.jobs.running import COMMAND_LINE, ProgressListener, Run, claimed_fields, run_queued
-from kxsite.jobs.sweep import recover_abandoned_jobs
+from kxsite.jobs.recovery import new_claim, recover_abandoned_jobs
+from kxsite.jobs.runner import COMMAND_LINE, ProgressListener, Run, claimed_fields, run_queued
 
 
 @transaction.atomic

@@ -12,8 +12,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import reswap, trigger_client_event
 
-from kxsite import disk
-from kxsite.access import curator_required
+from kxsite import errors
+from kxsite.auth import curator_required
 from kxsite.jobs import queue
 from kxsite.jobs.models import Job, Worker
 
@@ -74,11 +74,11 @@ def _panel_context(subject: str) -> dict[str, Any]:
     jobs = _jobs_to_show(subject)
     watching = [str(job.pk) for job in jobs if job.is_active]
     # On a full disk, workers may be unable to write either their sign of life or what keeps a job from going on.
-    is_full = disk.is_full()
+    is_full = errors.is_full()
     worker_running = is_full or Worker.any_running()
     for job in jobs:
         if is_full and job.is_active:
-            job.error = f"{disk.FULL} This job needs room to go on."
+            job.error = f"{errors.FULL} This job needs room to go on."
     layout = str(zlib.crc32(repr([worker_running, is_full, *((job.pk, job.state) for job in jobs)]).encode()))
     return {
         "layout": layout,

@@ -17,7 +17,7 @@ from django.utils import timezone
 
 from kxsite.celery import WORKER_NAME_VARIABLE, WORKER_PID_VARIABLE, app, run_job
 from kxsite.jobs.models import Job, Worker
-from kxsite.jobs.sweep import recover, recover_abandoned_jobs
+from kxsite.jobs.recovery import recover, recover_abandoned_jobs
 
 logger = logging.getLogger(__name__)
 

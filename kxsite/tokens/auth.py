@@ -3,7 +3,7 @@
 from django.http import HttpRequest
 from ninja.security import HttpBearer, SessionAuth
 
-from kxsite.access import is_curator
+from kxsite.auth import is_curator
 
 
 class ApiToken(HttpBearer):

@@ -2,8 +2,8 @@
 
 from django.http import HttpRequest, HttpResponse
 
+from kxsite.errors import is_api_call, refusal
 from kxsite.middleware import View
-from kxsite.refusals import is_api_call, refusal
 from kxsite.tokens.models import Token
 
 # The API's replies point to thumbnails, and exports are plain downloads. Accounts and tokens stay out of reach.

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from kxsite.access import is_curator
+from kxsite.auth import is_curator
 
 PREFIX = "kx_"  # lets a scanner for leaked secrets know one
 USE_NOTED_EVERY = timedelta(minutes=10)  # so that searching does not write to the database each time

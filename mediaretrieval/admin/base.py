@@ -15,10 +15,10 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.http import urlencode
 
+from kxsite.text import counted
 from mediaretrieval.admin.forms import RowsFormSet, SelectionForm
-from mediaretrieval.editing.drafts import SUBJECTS, lock
-from mediaretrieval.editing.wording import counted
 from mediaretrieval.models import Edit, Item, Library
+from mediaretrieval.services.edits.history import SUBJECTS, lock
 
 
 def list_url(model_name: str, **filters: object) -> str:

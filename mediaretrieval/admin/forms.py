@@ -6,10 +6,9 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from mediaretrieval.admin.fields import TagsField, read_tags
-from mediaretrieval.editing.drafts import Values, lock
-from mediaretrieval.editing.tags import carry_over
+from mediaretrieval.fields import TagsField, read_tags
 from mediaretrieval.models import Library
+from mediaretrieval.services.edits.history import Values, carry_over, lock
 
 
 class SharedForm(forms.ModelForm):

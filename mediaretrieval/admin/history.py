@@ -8,10 +8,10 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from mediaretrieval.admin.base import CurationAdmin, curator, row_button
-from mediaretrieval.admin.fields import write_tags
 from mediaretrieval.admin.filters import EditsOfClusterFilter, EditsOfItemFilter
-from mediaretrieval.editing import undoing
+from mediaretrieval.fields import write_tags
 from mediaretrieval.models import Edit
+from mediaretrieval.services.edits import history
 
 MOST_CHANGES_SHOWN = 100
 LABELS = {
@@ -47,8 +47,8 @@ class EditAdmin(CurationAdmin):
     def undo(self, request: HttpRequest, edits: QuerySet[Edit]) -> None:
         for edit in edits.order_by("-pk"):
             try:
-                messages.success(request, f"{undoing.undo(edit, curator(request))}.")
-            except undoing.CannotUndo as refusal:
+                messages.success(request, f"{history.undo(edit, curator(request))}.")
+            except history.CannotUndo as refusal:
                 messages.error(request, f"Not undone: {edit}. {refusal}")
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], **options: Any) -> HttpResponse:  # type: ignore[override]

@@ -1,29 +1,36 @@
-"""The list of items, edited in place or in bulk."""
+"""The list of items, edited in place or in bulk, and a page's blocks."""
 
 from functools import partial
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.db.models.functions import Concat, Lower
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
+from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from mediaretrieval import curating
+from kxsite.text import counted
 from mediaretrieval.admin.base import CurationAdmin, announce, captioned, curator, link, list_url
-from mediaretrieval.admin.blocks import blocks_page
 from mediaretrieval.admin.clusters import in_use
-from mediaretrieval.admin.fields import TagsField, TextField
 from mediaretrieval.admin.filters import ClusterFilter, TagFilter, TagLines
 from mediaretrieval.admin.forms import SelectionForm, SharedForm
-from mediaretrieval.editing import clusters, tags
-from mediaretrieval.editing.items import edit_item, set_published
-from mediaretrieval.editing.wording import counted
+from mediaretrieval.fields import TagsField, TextField
 from mediaretrieval.models import Cluster, Item, Library
+from mediaretrieval.services import libraries
+from mediaretrieval.services.blocks import blocks_of
+from mediaretrieval.services.edits import clusters
+from mediaretrieval.services.edits.items import edit_item, set_kept, set_published
+from mediaretrieval.services.edits.tags import add_tags, remove_tags
 
 SEPARATORS = 'With commas between. Put quotes round a tag that has a comma in it: "Paris, France".'
+
+BLOCKS_A_PAGE = 200
 
 
 class ItemRowForm(SharedForm):
@@ -113,15 +120,15 @@ class ItemAdmin(CurationAdmin):
         return [str(item) for item in objs], {"items": len(objs)}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Item) -> None:
-        curating.delete_items(Item.objects.filter(pk=obj.pk))
+        libraries.delete_items(Item.objects.filter(pk=obj.pk))
 
     @admin.action(description="Add tags…", permissions=["change"])
     def add_tags(self, request: HttpRequest, items: QuerySet[Item]) -> HttpResponse | None:
-        return self._retag(request, items, tags.add_tags, "Add tags to")
+        return self._retag(request, items, add_tags, "Add tags to")
 
     @admin.action(description="Remove tags…", permissions=["change"])
     def remove_tags(self, request: HttpRequest, items: QuerySet[Item]) -> HttpResponse | None:
-        return self._retag(request, items, tags.remove_tags, "Remove tags from")
+        return self._retag(request, items, remove_tags, "Remove tags from")
 
     def _retag(self, request: HttpRequest, items: QuerySet[Item], verb: Any, title: str) -> HttpResponse | None:
         answer = self.ask(request, items, TagsForm, title)
@@ -165,6 +172,25 @@ class ItemAdmin(CurationAdmin):
         answer = self.ask(request, items, DeleteForm, "Delete")
         if isinstance(answer, HttpResponse):
             return answer
-        curating.delete_items(Item.objects.filter(pk__in=items.values("pk")))
+        libraries.delete_items(Item.objects.filter(pk__in=items.values("pk")))
         messages.success(request, f"Deleted {counted(answer.cleaned_data['count'], 'item')}.")
         return None
+
+
+def blocks_page(model_admin: CurationAdmin, request: HttpRequest, pk: int) -> HttpResponse:
+    if not model_admin.has_change_permission(request):
+        raise PermissionDenied
+    item = get_object_or_404(Item.objects.select_related("library"), pk=pk, kind=Item.Kind.PAGE)
+    if request.method == "POST":
+        key = request.POST.get("keep") or request.POST.get("drop", "")
+        edit = set_kept(item, curator(request), key, kept="keep" in request.POST)
+        announce(request, edit)
+        return HttpResponseRedirect(request.get_full_path() + (f"#block-{key}" if edit else ""))
+    context = {
+        **model_admin.admin_site.each_context(request),
+        "opts": model_admin.opts,
+        "title": f"Blocks of {item.caption}",
+        "item": item,
+        "page": Paginator(blocks_of(item), BLOCKS_A_PAGE).get_page(request.GET.get("page")),
+    }
+    return TemplateResponse(request, "admin/mediaretrieval/item/blocks.html", context)

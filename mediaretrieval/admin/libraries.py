@@ -9,13 +9,13 @@ from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html_join
 
-from mediaretrieval import curating
+from kxsite.text import counted
 from mediaretrieval.admin.base import CurationAdmin, link, list_url
-from mediaretrieval.admin.fields import TextField
 from mediaretrieval.admin.forms import SharedForm
 from mediaretrieval.admin.tags import vocabulary
-from mediaretrieval.editing.wording import counted
+from mediaretrieval.fields import TextField
 from mediaretrieval.models import Item, Library
+from mediaretrieval.services.libraries import changed, delete_library, recluster, set_public
 
 
 class LibraryForm(SharedForm):
@@ -57,8 +57,8 @@ class LibraryAdmin(CurationAdmin):
     def save_model(self, request: HttpRequest, obj: Library, form: Any, change: bool) -> None:
         Library.objects.filter(pk=obj.pk).update(**form.edited)
         if {"method", "threshold"} & set(form.edited):
-            curating.changed(obj)
-            curating.recluster(obj)
+            changed(obj)
+            recluster(obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.has_change_permission(request)
@@ -69,26 +69,26 @@ class LibraryAdmin(CurationAdmin):
         return [str(library) for library in objs], {"libraries": len(objs), "items": items.count()}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Library) -> None:
-        curating.delete_library(obj)
+        delete_library(obj)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Library]) -> None:
         for library in queryset:
-            curating.delete_library(library)
+            delete_library(library)
 
     @admin.action(description="Publish", permissions=["change"])
     def publish(self, request: HttpRequest, libraries: QuerySet[Library]) -> None:
         for library in libraries:
-            curating.set_public(library, True)
+            set_public(library, True)
             messages.success(request, f"Published {library}.")
 
     @admin.action(description="Unpublish", permissions=["change"])
     def unpublish(self, request: HttpRequest, libraries: QuerySet[Library]) -> None:
         for library in libraries:
-            curating.set_public(library, False)
+            set_public(library, False)
             messages.success(request, f"Unpublished {library}.")
 
     @admin.action(description="Find clusters again", permissions=["change"])
     def recluster(self, request: HttpRequest, libraries: QuerySet[Library]) -> None:
         for library in libraries:
-            curating.recluster(library)
+            recluster(library)
             messages.success(request, f"Finding the clusters of {library} in the background.")

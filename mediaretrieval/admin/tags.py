@@ -1,17 +1,23 @@
-"""A library's vocabulary: the page where tags are renamed, merged and removed."""
+"""A library's tags: the page where they are renamed, merged and removed, and the queue of suggested ones."""
 
 from collections import Counter
 from typing import Any
 
 from django import forms
+from django.contrib import admin
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.text import Truncator
 
-from mediaretrieval.admin.base import announce, curator, list_url
-from mediaretrieval.editing import tags
-from mediaretrieval.images.annotation import clean
-from mediaretrieval.models import Library
+from mediaretrieval.admin.base import CurationAdmin, announce, captioned, curator, link, list_url, row_button
+from mediaretrieval.engine.images.annotation import clean
+from mediaretrieval.fields import write_tags
+from mediaretrieval.models import Library, TagSuggestion
+from mediaretrieval.services.edits.tags import accept, reject, remove_tags, rename_tags, tag_counts
 
 TAGS_PER_PAGE = 200
 
@@ -32,11 +38,11 @@ def vocabulary(request: HttpRequest, library: Library, context: dict[str, Any]) 
     if form.is_valid():
         chosen, who = form.cleaned_data["chosen"], curator(request)
         if "remove" in request.POST:
-            announce(request, tags.remove_tags(library, who, library.items.all(), chosen))
+            announce(request, remove_tags(library, who, library.items.all(), chosen))
         else:
-            announce(request, tags.rename_tags(library, who, chosen, form.cleaned_data["name"]))
+            announce(request, rename_tags(library, who, chosen, form.cleaned_data["name"]))
         return HttpResponseRedirect(request.get_full_path())
-    counts = tags.tag_counts(library)
+    counts = tag_counts(library)
     page = Paginator(_listed(counts, request), TAGS_PER_PAGE).get_page(request.GET.get("page"))
     context |= {
         "title": f"Tags of {library}",
@@ -53,3 +59,57 @@ def _listed(counts: Counter[str], request: HttpRequest) -> list[str]:
     wanted = request.GET.get("q", "").strip().casefold()
     names = sorted((tag for tag in counts if wanted in tag.casefold()), key=str.casefold)
     return sorted(names, key=lambda tag: -counts[tag]) if request.GET.get("order") == "use" else names
+
+
+@admin.register(TagSuggestion)
+class SuggestionAdmin(CurationAdmin):
+    """Holds only what is undecided, likeliest first. Decisions are in the history."""
+
+    list_display = ["picture", "annotation", "suggested_tag", "decision"]
+    list_display_links = None
+    list_filter = ["item__library"]
+    search_fields = ["tag", "item__name"]
+    search_help_text = "Searches suggested tags and the names of items."
+    ordering = ["-score", "pk"]
+    fields = readonly_fields = ("item", "tag")
+    when_empty = "Nothing is waiting. KX suggests tags that similar items have, so tag a few more items."
+    actions = ["accept", "reject"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[TagSuggestion]:
+        pending = super().get_queryset(request).filter(state=TagSuggestion.State.PENDING)
+        return pending.select_related("item__library")
+
+    def save_model(self, request: HttpRequest, obj: TagSuggestion, form: Any, change: bool) -> None:
+        """Its page has nothing to edit, and saving the row whole could take back a decision."""
+
+    @admin.display(description="Item")
+    def picture(self, suggestion: TagSuggestion) -> str:
+        item = suggestion.item
+        return link(reverse("admin:mediaretrieval_item_change", args=[item.pk]), captioned(item))
+
+    @admin.display(description="What people say of it")
+    def annotation(self, suggestion: TagSuggestion) -> str:
+        description, tags = suggestion.item.description, write_tags(suggestion.item.tags)
+        return format_html(
+            '{}<div class="quiet">{}</div>', *(Truncator(text).chars(200) for text in (description, tags))
+        )
+
+    @admin.display(description="Suggested tag", ordering="tag")
+    def suggested_tag(self, suggestion: TagSuggestion) -> str:
+        return format_html('<span class="suggested">{}</span>', suggestion.tag)
+
+    def decision(self, suggestion: TagSuggestion) -> str:
+        about = f"{suggestion.tag} for {suggestion.item}"
+        return format_html(
+            "{} {}",
+            row_button("accept", suggestion.pk, "Accept", f"Accept {about}"),
+            row_button("reject", suggestion.pk, "Reject", f"Reject {about}"),
+        )
+
+    @admin.action(description="Accept", permissions=["change"])
+    def accept(self, request: HttpRequest, chosen: QuerySet[TagSuggestion]) -> None:
+        self.apply(request, chosen, accept)
+
+    @admin.action(description="Reject", permissions=["change"])
+    def reject(self, request: HttpRequest, chosen: QuerySet[TagSuggestion]) -> None:
+        self.apply(request, chosen, reject)

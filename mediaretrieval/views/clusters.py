@@ -5,9 +5,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
-from mediaretrieval import browsing
-from mediaretrieval.live import open_library, what_is_missing
 from mediaretrieval.models import Cluster, Library
+from mediaretrieval.services import browse
+from mediaretrieval.services.builds import open_library, what_is_missing
 
 CLUSTERS_A_PAGE = 60
 ITEMS_A_PAGE = 120
@@ -16,12 +16,12 @@ ITEMS_A_PAGE = 120
 @require_safe
 def all_clusters(request: HttpRequest, slug: str) -> HttpResponse:
     library = open_library(request, slug)
-    page = Paginator(browsing.cluster_sizes(library), CLUSTERS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(browse.cluster_sizes(library), CLUSTERS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "library": library,
         "page": page,
-        "tiles": browsing.tiles(library, page),
-        "loose": browsing.holdings(browsing.shown(library).filter(cluster=None)),
+        "tiles": browse.tiles(library, page),
+        "loose": browse.holdings(browse.shown(library).filter(cluster=None)),
         "missing": what_is_missing(library),
     }
     return render(request, "libraries/clusters.html", context)
@@ -33,7 +33,7 @@ def cluster(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     found = get_object_or_404(library.clusters, pk=pk)
     if found.merged_into_id:
         return redirect("libraries:cluster", slug, found.merged_into_id)
-    if not browsing.shown(library).filter(cluster=found).exists():
+    if not browse.shown(library).filter(cluster=found).exists():
         raise Http404  # even its name may tell of unpublished items
     return _members(request, library, found)
 
@@ -44,12 +44,12 @@ def unclustered(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _members(request: HttpRequest, library: Library, cluster: Cluster | None) -> HttpResponse:
-    members = browsing.shown(library).filter(cluster=cluster)
+    members = browse.shown(library).filter(cluster=cluster)
     context = {
         "library": library,
         "cluster": cluster,
         "heading": cluster or "In no cluster",
-        "holdings": browsing.holdings(members),
+        "holdings": browse.holdings(members),
         "page": Paginator(members, ITEMS_A_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "libraries/cluster.html", context)

@@ -12,13 +12,13 @@ from django.utils.cache import get_conditional_response
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
-from kxsite.access import curator_required, is_curator
-from kxsite.files.pictures import RENDITION_MEDIA_TYPE
-from mediaretrieval import curating, searching, storage
-from mediaretrieval.blocks import blocks_of
-from mediaretrieval.editing.items import set_published
-from mediaretrieval.live import NotReadyError
+from kxsite.auth import curator_required, is_curator
+from kxsite.engine.formats.images import RENDITION_MEDIA_TYPE
 from mediaretrieval.models import Item
+from mediaretrieval.services import libraries, search, storage
+from mediaretrieval.services.blocks import blocks_of
+from mediaretrieval.services.builds import NotReadyError
+from mediaretrieval.services.edits.items import set_published
 
 ALIKE = 8
 BLOCKS_A_PAGE = 500
@@ -29,7 +29,7 @@ def item(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     found = _visible_item(request, slug, pk)
     is_shown = _is_shown(found)
     try:
-        alike = searching.search(found.library, like=found, limit=ALIKE).results if is_shown else []
+        alike = search.search_library(found.library, like=found, limit=ALIKE).results if is_shown else []
     except NotReadyError:
         alike = []
     context = {"library": found.library, "item": found, "is_shown": is_shown, "results": alike}
@@ -72,7 +72,7 @@ def change(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             set_published(found.library, cast(User, request.user), row, action == "publish")
             return redirect(found)
         case "delete":
-            curating.delete_items(row)
+            libraries.delete_items(row)
             messages.success(request, f"{found.name} was deleted.")
             return redirect(found.library)
     return HttpResponseBadRequest()

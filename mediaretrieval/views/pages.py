@@ -6,14 +6,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from kxsite.access import curator_required
+from kxsite.auth import curator_required
 from kxsite.forms import create_titled
-from mediaretrieval import curating
-from mediaretrieval.collecting.capturing import MAX_PAGE_BYTES, PageError, replace_copy
-from mediaretrieval.editing.wording import counted
+from kxsite.text import counted
 from mediaretrieval.forms import MorePagesForm, NewPagesForm, PagesForm
-from mediaretrieval.importing import receiving
 from mediaretrieval.models import Item, Library
+from mediaretrieval.services import libraries, uploads
+from mediaretrieval.services.pages import MAX_PAGE_BYTES, PageError, replace_copy
 
 PAGES_LISTED = 50
 
@@ -39,7 +38,7 @@ def add(request: HttpRequest, slug: str) -> HttpResponse:
 def without_content(request: HttpRequest, slug: str) -> HttpResponse:
     library = get_object_or_404(Library, slug=slug)
     if request.method == "POST":
-        count = curating.fetch_again(library, library.items.exclude(status=Item.Status.DUPLICATE))
+        count = libraries.fetch_again(library, library.items.exclude(status=Item.Status.DUPLICATE))
         messages.success(request, f"{counted(count, 'page')} will be fetched again.")
         return redirect("libraries:manage", slug)
     page = Paginator(library.items.without_content(), PAGES_LISTED).get_page(request.GET.get("page"))
@@ -50,7 +49,7 @@ def without_content(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def retry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     page = _page(slug, pk)
-    curating.fetch_again(page.library, Item.objects.filter(pk=pk))
+    libraries.fetch_again(page.library, Item.objects.filter(pk=pk))
     return redirect(page)
 
 
@@ -76,5 +75,5 @@ def _page(slug: str, pk: int) -> Item:
 
 def _take(library: Library, form: PagesForm) -> HttpResponse:
     addresses, publish = form.cleaned_data["addresses"], not form.cleaned_data.get("hold_back")
-    receiving.queue_import(receiving.receive_pages(library, form.sent(), addresses, form.for_all(), publish))
+    uploads.queue_import(uploads.receive_pages(library, form.sent(), addresses, form.for_all(), publish))
     return redirect("libraries:manage", library.slug)

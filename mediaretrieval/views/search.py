@@ -11,11 +11,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import push_url
 
-from kxsite.files.query_photos import PhotoError
-from mediaretrieval import browsing, searching
+from kxsite.engine.formats.images import PhotoError
 from mediaretrieval.forms import SearchForm
-from mediaretrieval.live import NotReadyError, open_library, visible_libraries, what_is_missing
 from mediaretrieval.models import Item, Library
+from mediaretrieval.services import browse
+from mediaretrieval.services.builds import NotReadyError, open_library, visible_libraries, what_is_missing
+from mediaretrieval.services.search import MAX_RESULTS, search_library
 
 PAGE = 60
 
@@ -24,7 +25,7 @@ PAGE = 60
 @vary_on_headers("HX-Request")
 def index(request: HttpRequest) -> HttpResponse:
     template = "libraries/list.html" if "HX-Request" in request.headers else "libraries/index.html"
-    return render(request, template, {"shelves": browsing.shelves(visible_libraries(request))})
+    return render(request, template, {"shelves": browse.shelves(visible_libraries(request))})
 
 
 @csrf_exempt  # a search changes nothing; it is a POST only so that it can carry a photo
@@ -37,7 +38,7 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
     is_fragment = request.headers.get("HX-Target") == "found"
     if request.method == "POST" and is_valid and not asked["photo"] and not is_fragment:
         return redirect(_address(library, asked))
-    like = get_object_or_404(browsing.shown(library), pk=asked["like"]) if asked.get("like") else None
+    like = get_object_or_404(browse.shown(library), pk=asked["like"]) if asked.get("like") else None
     context = {"library": library, "asked": asked, "like": like, "missing": what_is_missing(library)}
     if not is_valid:
         context["problem"] = " ".join(f"{name}: {' '.join(map(str, errors))}" for name, errors in form.errors.items())
@@ -62,7 +63,7 @@ def _found(library: Library, asked: dict[str, Any], like: Item | None) -> dict[s
     limit = asked["limit"] or PAGE
     try:
         photo = asked["photo"].read() if asked["photo"] else None
-        found = searching.search(library, asked["q"], photo, like, limit)
+        found = search_library(library, asked["q"], photo, like, limit)
     except (NotReadyError, PhotoError) as error:
         return {"problem": str(error)}
     return {
@@ -70,12 +71,12 @@ def _found(library: Library, asked: dict[str, Any], like: Item | None) -> dict[s
         "results": found.results,
         "groups": found.groups if asked["view"] == "clusters" else [],
         "cut_off": found.has_more,
-        "more": found.has_more and limit < searching.MAX_RESULTS and min(limit + PAGE, searching.MAX_RESULTS),
+        "more": found.has_more and limit < MAX_RESULTS and min(limit + PAGE, MAX_RESULTS),
     }
 
 
 def _everything(library: Library, view: str, page: str | None) -> dict[str, Any]:
-    if view == "clusters" and (sizes := browsing.cluster_sizes(library)):
-        return {"tiles": browsing.tiles(library, sizes[:PAGE])}
-    items = browsing.shown(library)
-    return {"page": Paginator(items.order_by("-pk"), PAGE).get_page(page), "holdings": browsing.holdings(items)}
+    if view == "clusters" and (sizes := browse.cluster_sizes(library)):
+        return {"tiles": browse.tiles(library, sizes[:PAGE])}
+    items = browse.shown(library)
+    return {"page": Paginator(items.order_by("-pk"), PAGE).get_page(page), "holdings": browse.holdings(items)}

@@ -1,5 +1,5 @@
-"""The curator's pages. They parse a request and call a verb in `editing` or `curating`; none saves a row whole."""
+"""The curator's pages. They parse a request and call a service; none saves a row whole."""
 
-from rdfsearch.admin import datasets, history, judgments, mistakes
+from rdfsearch.admin import datasets, feedback, history
 
-__all__ = ["datasets", "history", "judgments", "mistakes"]
+__all__ = ["datasets", "feedback", "history"]

@@ -10,8 +10,8 @@ from django.template.loader import render_to_string
 from django.urls import URLPattern, path
 from django.utils.module_loading import import_string
 
-from rdfsearch import curating
 from rdfsearch.models import Dataset, Edit, SourceFile
+from rdfsearch.services import datasets, sources
 
 PAGES = [
     ("entities/", "entities", "entities.find"),
@@ -51,11 +51,11 @@ class DatasetAdmin(admin.ModelAdmin):
         obj.save(update_fields=form.changed_data)  # a job may have moved the build pointer since the row was read
 
     def delete_model(self, request: HttpRequest, obj: Dataset) -> None:
-        curating.delete_dataset(obj)
+        datasets.delete_dataset(obj)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Dataset]) -> None:
         for dataset in queryset:
-            curating.delete_dataset(dataset)
+            datasets.delete_dataset(dataset)
 
 
 @admin.register(SourceFile)
@@ -70,22 +70,22 @@ class SourceFileAdmin(admin.ModelAdmin):
     @admin.action(description="Unpublish selected files", permissions=["change"])
     def unpublish(self, request: HttpRequest, queryset: QuerySet[SourceFile]) -> None:
         for source in queryset:
-            curating.unpublish_source(source)
+            sources.unpublish_source(source)
 
     @admin.action(description="Use selected files again", permissions=["change"])
     def restore(self, request: HttpRequest, queryset: QuerySet[SourceFile]) -> None:
         for source in queryset:
-            curating.restore_source(source)
+            sources.restore_source(source)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
     def delete_model(self, request: HttpRequest, obj: SourceFile) -> None:
-        curating.delete_source(obj)
+        sources.delete_source(obj)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[SourceFile]) -> None:
         for source in queryset:
-            curating.delete_source(source)
+            sources.delete_source(source)
 
 
 def _late(view: str) -> Callable[..., HttpResponse]:

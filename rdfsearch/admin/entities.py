@@ -6,15 +6,15 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from rdfsearch.admin.pages import ROWS_A_PAGE, at_desk, page, save
-from rdfsearch.editing import statements, typing_in
-from rdfsearch.editing.desk import Desk
-from rdfsearch.editing.history import Draft, RefusedError
-from rdfsearch.editing.statements import Line
-from rdfsearch.graph.curation import is_ours
-from rdfsearch.graph.terms import is_literal
-from rdfsearch.ranking.answers import answer
-from rdfsearch.ranking.lookup import MAX_TEXT
+from rdfsearch.admin.base import ROWS_A_PAGE, at_desk, page, save
+from rdfsearch.engine.graph.curation import is_ours
+from rdfsearch.engine.graph.terms import is_literal
+from rdfsearch.engine.query.lookup import MAX_TEXT
+from rdfsearch.engine.ranking.search import answer
+from rdfsearch.services.edits import input, statements
+from rdfsearch.services.edits.history import Draft, RefusedError
+from rdfsearch.services.edits.statements import Line
+from rdfsearch.services.edits.working_copy import Desk
 
 LONGEST_NAME = 150
 LONGEST_VALUE = 20_000
@@ -62,7 +62,7 @@ def edit(request: HttpRequest, desk: Desk, key: str) -> HttpResponse:
     lines = statements.lines_about(desk, node)
     digest = request.POST.get("statement") or request.GET.get("correct")
     line = next((line for line in lines if line.digest == digest), None)
-    typed = {"value": typing_in.written(desk, *line.statement[1:])} if line else {}
+    typed = {"value": input.written(desk, *line.statement[1:])} if line else {}
     if request.method == "POST":
         try:
             save(request, _draft(request, desk, node, line))
@@ -79,7 +79,7 @@ def edit(request: HttpRequest, desk: Desk, key: str) -> HttpResponse:
         "typed": typed if is_correcting else {},
         "adding": typed if "value" in request.POST and not is_correcting else {},
         "is_prose": len(typed.get("value", "")) > ONE_LINE or "\n" in typed.get("value", ""),
-        "properties": list(typing_in.properties(desk))[:PROPERTIES_OFFERED],
+        "properties": list(input.properties(desk))[:PROPERTIES_OFFERED],
         "mentions": [] if number is None else statements.mentions(desk, number),
         "is_entity": number is not None and desk.catalogue.scope.entity_of(number) is not None,
         "mistakes": dataset.waiting_mistakes.filter(about=key).order_by("pk"),
@@ -90,9 +90,9 @@ def edit(request: HttpRequest, desk: Desk, key: str) -> HttpResponse:
 
 @at_desk
 def suggest(request: HttpRequest, desk: Desk) -> HttpResponse:
-    predicate = typing_in.property_called(desk, request.GET.get("name", "").strip())
-    known = typing_in.values(desk, predicate) if predicate else {}
-    names = typing_in.suggestions(known, request.GET.get("value", "")[:LONGEST_NAME], SUGGESTIONS)
+    predicate = input.property_called(desk, request.GET.get("name", "").strip())
+    known = input.values(desk, predicate) if predicate else {}
+    names = input.suggestions(known, request.GET.get("value", "")[:LONGEST_NAME], SUGGESTIONS)
     return render(request, "admin/rdfsearch/options.html", {"names": [n for n in names if len(n) <= LONGEST_NAME]})
 
 

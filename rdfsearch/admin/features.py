@@ -11,13 +11,13 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from kxsite.language.words import folded
-from rdfsearch.admin.pages import ROWS_A_PAGE, at_desk, page, save, seen_by
-from rdfsearch.editing import facets as facet_edits
-from rdfsearch.editing.desk import Desk
-from rdfsearch.editing.facets import FacetRow, facet_rows
-from rdfsearch.editing.history import Draft, RefusedError, quoted
-from rdfsearch.editing.values import ValueRow, Values
+from kxsite.engine.text.words import folded
+from rdfsearch.admin.base import ROWS_A_PAGE, at_desk, page, save, seen_by
+from rdfsearch.services.edits import facets as facet_edits
+from rdfsearch.services.edits.facets import FacetRow, facet_rows
+from rdfsearch.services.edits.history import Draft, RefusedError, quoted
+from rdfsearch.services.edits.values import ValueRow, Values
+from rdfsearch.services.edits.working_copy import Desk
 
 LONGEST_NAME = 150
 NAMES_OFFERED = 200

@@ -33,7 +33,7 @@ class EditAdmin(RowsAdmin):
 
     @admin.action(description="Undo", permissions=["change"])
     def undo(self, request: HttpRequest, edits: QuerySet[Edit]) -> None:
-        from rdfsearch.editing import history  # numpy and scipy would slow down every command's start
+        from rdfsearch.services.edits import history  # numpy and scipy would slow down every command's start
 
         for edit in edits.order_by("-pk"):
             try:

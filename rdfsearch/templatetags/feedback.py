@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 from django import template
 
 if TYPE_CHECKING:
-    from rdfsearch.views.state import SearchState
+    from rdfsearch.views.search_state import SearchState
 
 register = template.Library()
 
@@ -12,8 +12,8 @@ register = template.Library()
 def query_to_judge(state: "SearchState") -> str:
     """Empty for a search that a judgment cannot name."""
     # Django imports every tag library to make its template engine, and numpy would slow that down.
-    from rdfsearch.reranking import in_words
-    from rdfsearch.views.verdicts import VerdictForm
+    from rdfsearch.engine.transfer.rerank import in_words
+    from rdfsearch.views.feedback import VerdictForm
 
     if state.photo or any(clue.asked for clue in state.clues):  # the words alone would not have given this ranking
         return ""

@@ -6,13 +6,12 @@ from textwrap import shorten
 
 from django.urls import reverse
 
-from rdfsearch.catalogue import Catalogue
+from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.ranking.explain import Verdict, clue_name
+from rdfsearch.engine.ranking.search import Answer
 from rdfsearch.models import Dataset
-from rdfsearch.pictures import picture_key, picture_path
-from rdfsearch.ranking.answers import Answer
-from rdfsearch.ranking.naming import clue_name
-from rdfsearch.ranking.verdicts import Verdict
-from rdfsearch.views.state import SearchState
+from rdfsearch.services.pictures import picture_key, picture_path
+from rdfsearch.views.search_state import SearchState
 
 PLACEHOLDER_TINTS = 6
 SUMMARY_LENGTH = 150

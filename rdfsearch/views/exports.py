@@ -6,14 +6,14 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
-from kxsite.access import curator_required
-from kxsite.downloads import MEDIA_TYPES, download
-from rdfsearch.catalogue import Catalogue
-from rdfsearch.downloading import NotBuiltError, export
-from rdfsearch.exporting.statements import entity_rdf
-from rdfsearch.exporting.table import entities_csv
+from kxsite.auth import curator_required
+from kxsite.collections.exports import MEDIA_TYPES, download
+from rdfsearch.engine.export.statements import entity_rdf
+from rdfsearch.engine.export.table import entities_csv
+from rdfsearch.engine.index.dataset_index import Catalogue
 from rdfsearch.models import Dataset
-from rdfsearch.views.opening import with_catalogue
+from rdfsearch.services.exports import NotBuiltError, export_dataset
+from rdfsearch.views.decorators import with_catalogue
 
 LONGEST_FILE_NAME = 60
 
@@ -24,7 +24,7 @@ def dataset(request: HttpRequest, slug: str, extension: str) -> HttpResponseBase
     if extension not in MEDIA_TYPES:
         raise Http404
     try:
-        return download(export(get_object_or_404(Dataset, slug=slug), extension), slug, extension)
+        return download(export_dataset(get_object_or_404(Dataset, slug=slug), extension), slug, extension)
     except NotBuiltError as error:
         messages.error(request, str(error))
         return redirect("datasets:manage", slug)

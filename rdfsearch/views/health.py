@@ -10,13 +10,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
-from kxsite.access import curator_required
-from rdfsearch.catalogue import Catalogue
-from rdfsearch.classifiers.repertoire import AUTO
-from rdfsearch.evaluation.health.report import Group, Health
-from rdfsearch.features.numbers import written
-from rdfsearch.live import live_catalogue, live_models
+from kxsite.auth import curator_required
+from rdfsearch.engine.classifiers.model_set import AUTO
+from rdfsearch.engine.evaluation.health.report import Group, Health
+from rdfsearch.engine.features.numbers import written
+from rdfsearch.engine.index.dataset_index import Catalogue
 from rdfsearch.models import Dataset
+from rdfsearch.services.builds import live_catalogue, live_models
 
 GAPS_SHOWN = 6
 SHARED_SHOWN = 8

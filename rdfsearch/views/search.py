@@ -3,25 +3,28 @@
 from dataclasses import replace
 from typing import Any
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from django.shortcuts import redirect, render
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import push_url
 
-from kxsite.files.arrays import best
-from rdfsearch import searching
-from rdfsearch.catalogue import Catalogue
-from rdfsearch.live import visible_datasets
+from kxsite.engine.arrays import best
+from kxsite.engine.formats.images import PhotoError
+from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.query.lookup import MAX_TEXT
+from rdfsearch.engine.ranking.explain import exact_count
+from rdfsearch.engine.ranking.search import Answer
+from rdfsearch.engine.ranking.sparql import exact_query
 from rdfsearch.models import Dataset
-from rdfsearch.ranking.answers import Answer
-from rdfsearch.ranking.lookup import MAX_TEXT
-from rdfsearch.ranking.sparql import exact_query
-from rdfsearch.ranking.verdicts import exact_count
-from rdfsearch.views import advice, picker
+from rdfsearch.services.builds import NotReadyError, open_dataset, visible_datasets
+from rdfsearch.services.search import glimpse_of, knows_looks, search_dataset, what_is_missing
+from rdfsearch.views import search_context
 from rdfsearch.views.cards import card_of, result_cards
-from rdfsearch.views.opening import with_catalogue
-from rdfsearch.views.state import MOST_RESULTS, PAGE, SearchState
+from rdfsearch.views.decorators import with_catalogue
+from rdfsearch.views.search_state import MOST_RESULTS, PAGE, SearchState
 
 SUGGESTIONS, NAMES = 8, 3
 ALL_VALUES = 300
@@ -40,15 +43,15 @@ def index(request: HttpRequest) -> HttpResponse:
 def search(request: HttpRequest, dataset: Dataset, catalogue: Catalogue) -> HttpResponse:
     state, problems = SearchState.read(catalogue, request.GET)
     context: dict[str, Any] = {"dataset": dataset, "state": state, "problems": problems}
-    context |= {"chips": picker.chips(state), "groups": picker.groups(state)}
-    context |= {"takes_photos": searching.knows_looks(dataset), "why_not_name": request.GET.get("why-not", "")[:200]}
-    found = searching.search(dataset, catalogue, state.clues, state.sentence, state.limit, glimpse=state.glimpse)
-    context |= {"question": advice.question(dataset, state, found)}
+    context |= {"chips": search_context.chips(state), "groups": search_context.groups(state)}
+    context |= {"takes_photos": knows_looks(dataset), "why_not_name": request.GET.get("why-not", "")[:200]}
+    found = search_dataset(dataset, catalogue, state.clues, state.sentence, state.limit, glimpse=state.glimpse)
+    context |= {"question": search_context.question(dataset, state, found)}
     if state.is_empty:
         context |= _invitation(dataset, state)
     else:
         context |= _results(dataset, state, found) | {
-            "why_not": advice.why_not(dataset, state, found, context["why_not_name"])
+            "why_not": search_context.why_not(dataset, state, found, context["why_not_name"])
         }
     if request.headers.get("HX-Target") != "finder":
         return render(request, "datasets/search.html", context)
@@ -64,7 +67,7 @@ def suggestions(request: HttpRequest, dataset: Dataset, catalogue: Catalogue) ->
     state, _problems = SearchState.read(catalogue, query)
     whole = ", ".join(filter(None, [state.settled.text if query["typed"] else "", last.strip()]))
     features = catalogue.completions.complete(catalogue.features, last, SUGGESTIONS).tolist() if last.strip() else []
-    options = [found for found in (picker.option(state, feature) for feature in features) if not found.chosen]
+    options = [found for found in (search_context.option(state, feature) for feature in features) if not found.chosen]
     starting = [entity for entity in catalogue.texts.starting(typed, 2 * NAMES) if entity not in catalogue.echoes]
     named = [card_of(dataset, catalogue, entity) for entity in starting[:NAMES]]
     context = {"dataset": dataset, "options": options, "named": named, "typed": typed}
@@ -76,7 +79,7 @@ def facet_values(request: HttpRequest, dataset: Dataset, catalogue: Catalogue, k
     if (facet := catalogue.features.facet_by_key.get(key)) is None:
         raise Http404
     state, _ = SearchState.read(catalogue, request.GET)
-    context = {"dataset": dataset, "group": picker.group(state, facet, ALL_VALUES), "is_whole": True}
+    context = {"dataset": dataset, "group": search_context.group(state, facet, ALL_VALUES), "is_whole": True}
     return render(request, "datasets/options.html", context)
 
 
@@ -85,10 +88,10 @@ def _results(dataset: Dataset, state: SearchState, found: Answer) -> dict[str, A
     return {
         "cards": result_cards(dataset, state, found),
         "found": found,
-        "mistake": advice.mistake(dataset, state, found),
-        "unlisted": advice.unlisted(found),
+        "mistake": search_context.mistake(dataset, state, found),
+        "unlisted": search_context.unlisted(found),
         "as_typed": replace(state, correct=False).query,
-        "missing": searching.what_is_missing(dataset) if state.sentence.rest else "",
+        "missing": what_is_missing(dataset) if state.sentence.rest else "",
         "exact": exact_count(state.catalogue.features, found.clues),
         "sparql": exact_query(state.catalogue, found.clues) if found.clues else "",
         "more": replace(state, limit=state.limit + PAGE).query if has_more else "",
@@ -99,3 +102,19 @@ def _invitation(dataset: Dataset, state: SearchState) -> dict[str, Any]:
     """Before anything is asked: the best-described entities."""
     examples = best(state.catalogue.features.detail, EXAMPLES).tolist()
     return {"examples": [card_of(dataset, state.catalogue, entity) for entity in examples]}
+
+
+@csrf_exempt  # a search changes nothing; it is a POST only so that it can carry a photo
+@require_POST
+def identify(request: HttpRequest, slug: str) -> HttpResponse:
+    try:
+        dataset, catalogue = open_dataset(request, slug)
+    except NotReadyError as error:
+        return redirect(error.dataset)
+    state, _ = SearchState.read(catalogue, request.GET)
+    try:
+        photo = request.FILES.get("photo")
+        state = replace(state, photo=glimpse_of(dataset, photo.read() if photo else b"").token(catalogue))
+    except (NotReadyError, PhotoError) as error:
+        messages.error(request, str(error))
+    return redirect(dataset.get_absolute_url() + state.query)

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from rdfsearch.startup import DEMO
+from rdfsearch.services.maintenance import DEMO
 
 # The jaguar's record in the sample data, with the broader values that it implies.
 MASS = 75

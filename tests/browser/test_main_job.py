@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from rdfsearch.startup import DEMO
+from rdfsearch.services.maintenance import DEMO
 
 
 def test_upload_progress_publish_search_entity(site, page):

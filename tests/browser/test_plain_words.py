@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from rdfsearch.startup import DEMO
+from rdfsearch.services.maintenance import DEMO
 
 
 def test_sentence_chips_edit_result_feedback(site, page):

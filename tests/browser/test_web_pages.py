@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from mediaretrieval.startup import DEMO_PAGES
+from mediaretrieval.services.maintenance import DEMO_PAGES
 from tests.kxsite.sites import Site
 from tests.mediaretrieval.websites import SHELL, ok, serving
 

@@ -5,26 +5,26 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from kxsite import encoders
+from kxsite.engine import encoders
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import finish_here, retry
-from kxsite.jobs.running import run_queued
-from mediaretrieval import curating
-from mediaretrieval import encoding as library_encoding
-from rdfsearch import curating as datasets
-from rdfsearch import encoding
-from rdfsearch.live import live_catalogue, live_meanings
+from kxsite.jobs.runner import run_queued
+from mediaretrieval.services import libraries, snapshot
+from mediaretrieval.tasks import embed
+from rdfsearch.engine.ranking.text_score import profile
+from rdfsearch.services import datasets, embeddings
+from rdfsearch.services.builds import live_catalogue, live_meanings
 from tests.mediaretrieval.albums import FARM, described, send
-from tests.mediaretrieval.test_stages import run_only
+from tests.mediaretrieval.tasks.test_stages import run_only
 from tests.rdfsearch.graphs import add_file, new_dataset
 
 
 @pytest.fixture
 def small_parts(monkeypatch):
-    monkeypatch.setattr(library_encoding, "SENTENCES_A_PART", 2)
-    monkeypatch.setattr(library_encoding, "PICTURES_A_PART", 2)
-    for name, study in encoding.STUDIES.items():
-        monkeypatch.setitem(encoding.STUDIES, name, replace(study, texts_a_part=2))
+    monkeypatch.setattr(embed, "SENTENCES_A_PART", 2)
+    monkeypatch.setattr(embed, "PICTURES_A_PART", 2)
+    for name, study in embeddings.STUDIES.items():
+        monkeypatch.setitem(embeddings.STUDIES, name, replace(study, texts_a_part=2))
 
 
 def seen(models):
@@ -40,7 +40,7 @@ def run_children():
 
 def farm_awaiting_vectors():
     library = send(described(FARM)).library
-    for kind in (curating.IMPORT_JOB, curating.INDEX_JOB):
+    for kind in (libraries.IMPORT_JOB, libraries.INDEX_JOB):
         run_only(kind)
     return library
 
@@ -51,9 +51,9 @@ def test_a_dataset_s_children_encode_each_entity_once_and_in_its_own_row(models,
     run_only(datasets.ENCODING_JOB)
     assert (seen(models), run_children(), seen(models)) == ([0, 0], 3, [6, 0])
     assert {job.state for job in run_jobs()} == {"done"}
-    assert (seen(models), Job.objects.filter(parent__kind=encoding.LOOKS_JOB).count()) == ([6, 6], 3)
+    assert (seen(models), Job.objects.filter(parent__kind=embeddings.LOOKS_JOB).count()) == ([6, 6], 3)
     dataset.refresh_from_db()
-    texts = [encoding.profile(live_catalogue(dataset), entity) for entity in range(6)]
+    texts = [profile(live_catalogue(dataset), entity) for entity in range(6)]
     assert np.array_equal(live_meanings(dataset).vectors, models[0].texts(texts))
 
 
@@ -71,9 +71,9 @@ def test_a_dataset_that_changes_while_its_children_wait_gets_the_vectors_of_its_
 
 def test_a_library_s_children_encode_each_text_and_picture_once(models, small_parts, run_jobs):
     library = farm_awaiting_vectors()
-    run_only(curating.ENCODE_JOB)
+    run_only(libraries.ENCODE_JOB)
     assert (seen(models), run_children(), seen(models)) == ([0, 0], 2, [5, 0])
-    run_only(curating.ENCODE_JOB)
+    run_only(libraries.ENCODE_JOB)
     assert (run_children(), seen(models)) == (2, [5, 5])
     assert {job.state for job in run_jobs()} == {"done"}
     library.refresh_from_db()
@@ -82,9 +82,9 @@ def test_a_library_s_children_encode_each_text_and_picture_once(models, small_pa
 
 def test_a_second_job_waits_for_the_children_of_the_first(models, small_parts, db):
     library = farm_awaiting_vectors()
-    run_only(curating.ENCODE_JOB)
-    curating.queue_encoding(library)
-    assert not Job.objects.claimable().filter(kind=curating.ENCODE_JOB).exists()
+    run_only(libraries.ENCODE_JOB)
+    libraries.queue_encoding(library)
+    assert not Job.objects.claimable().filter(kind=libraries.ENCODE_JOB).exists()
 
 
 def test_a_command_does_large_work_itself(models, small_parts, db):
@@ -98,7 +98,7 @@ def test_small_work_stays_one_job(models, farm):
 
 def test_vectors_cached_by_a_run_that_died_reach_the_searches(models, run_jobs):
     library = farm_awaiting_vectors()
-    cache, keys = library_encoding.vector_cache(library), list(library_encoding.keys_in_use(library))
+    cache, keys = embed.vector_cache(library), list(snapshot.keys_in_use(library))
     for model in models:
         cache.put(model, keys, np.ones((len(keys), model.dimensions)))
     run_jobs()

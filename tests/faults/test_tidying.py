@@ -10,19 +10,19 @@ import numpy as np
 import pytest
 from django.utils import timezone
 
-from kxsite.encoders import PictureEncoder, SentenceEncoder
-from kxsite.encoders.cache import text_key
+from kxsite.collections.maintenance import tidy
+from kxsite.engine.encoders import PictureEncoder, SentenceEncoder
+from kxsite.engine.encoders.cache import text_key
 from kxsite.jobs import supervisor
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import retry
-from kxsite.jobs.tidying import tidy
-from mediaretrieval import curating
 from mediaretrieval.models import Item, Library, Upload
-from mediaretrieval.snapshot import vector_cache
-from rdfsearch import curating as datasets
-from rdfsearch import encoding
-from rdfsearch.live import live_catalogue
+from mediaretrieval.services import libraries
+from mediaretrieval.services.snapshot import vector_cache
 from rdfsearch.models import Dataset
+from rdfsearch.services import datasets, embeddings, sources
+from rdfsearch.services.builds import live_catalogue
+from rdfsearch.tasks import embed
 from tests.kxsite.sites import wait_for
 from tests.mediaretrieval.albums import found, png, send
 from tests.rdfsearch.graphs import BIRDS, new_dataset, turtle
@@ -77,7 +77,7 @@ def test_what_a_slow_job_or_a_slow_upload_has_written_stays(dataset, data_dir):
 
 def test_a_deletion_that_was_cut_short_is_finished(dataset, farm, data_dir):
     datasets.delete_dataset(dataset)  # this test's transaction never commits, so the folders stay
-    curating.delete_library(farm)
+    libraries.delete_library(farm)
     Job.objects.update(ended_at=ago(hours=2))
     assert dataset.folder.exists() and farm.folder.exists()
     age(data_dir)
@@ -112,7 +112,7 @@ def test_changes_whose_process_died_before_queuing_their_job_get_one(run_jobs, c
     Job.objects.all().delete()
     Upload.objects.update(created_at=ago(hours=2))
     tidy()
-    assert sorted(Job.objects.values_list("kind", flat=True)) == [curating.IMPORT_JOB, datasets.BUILD_JOB]
+    assert sorted(Job.objects.values_list("kind", flat=True)) == [libraries.IMPORT_JOB, datasets.BUILD_JOB]
     Job.objects.cancel()
     tidy()
     assert not Job.objects.active().exists()
@@ -129,13 +129,13 @@ def test_ended_jobs_go_after_a_week_unless_their_retry_is_still_needed(db):
 def test_only_the_vectors_of_what_was_deleted_go(dataset, farm, run_jobs):
     digests = [item.digest for item in farm.items.all()]
     texts = [text_key("A dog sleeps dog, pet"), text_key("An earlier description")]
-    cache, entities = vector_cache(farm), encoding.vector_cache(dataset)
+    cache, entities = vector_cache(farm), embeddings.vector_cache(dataset)
     cache.put(PictureEncoder, digests, np.ones((5, 768)))
     cache.put(SentenceEncoder, texts, np.ones((2, 384)))
-    heron = text_key(encoding.profile(live_catalogue(dataset), 0))
+    heron = text_key(embed.profile(live_catalogue(dataset), 0))
     entities.put(SentenceEncoder, [heron, *map(str, range(200))], np.ones((201, 384)))
     farm.items.filter(digest=digests[1]).update(published=False)
-    curating.delete_items(farm.items.filter(digest=digests[0]))
+    libraries.delete_items(farm.items.filter(digest=digests[0]))
     run_jobs()
     assert tidy() == []
     assert (cache.missing(PictureEncoder, digests), cache.missing(SentenceEncoder, texts)) == (digests[:1], texts[1:])
@@ -146,19 +146,19 @@ def test_only_the_vectors_of_what_was_deleted_go(dataset, farm, run_jobs):
 def test_deleting_a_file_spares_the_same_bytes_in_another_curator_s_upload(db, django_capture_on_commit_callbacks):
     source = new_dataset().sources.get()
     time.sleep(0.02)  # a file's clock is coarse
-    stored = datasets.store_files(source.dataset, [("again.ttl", io.BytesIO(turtle(BIRDS)))])
+    stored = sources.store_files(source.dataset, [("again.ttl", io.BytesIO(turtle(BIRDS)))])
     with django_capture_on_commit_callbacks(execute=True):
-        datasets.delete_source(source)
-    (again,) = datasets.add_sources(source.dataset, stored).added
+        sources.delete_source(source)
+    (again,) = sources.add_sources(source.dataset, stored).added
     assert again.path.read_bytes() == turtle(BIRDS)
 
 
 def test_an_upload_whose_file_has_gone_is_not_accepted(db):
     dataset = Dataset.objects.create(slug="birds")
-    stored = datasets.store_files(dataset, [("birds.ttl", io.BytesIO(turtle(BIRDS)))])
+    stored = sources.store_files(dataset, [("birds.ttl", io.BytesIO(turtle(BIRDS)))])
     shutil.rmtree(dataset.folder)
     with pytest.raises(FileNotFoundError):
-        datasets.add_sources(dataset, stored)
+        sources.add_sources(dataset, stored)
     assert not dataset.sources.exists()
 
 

@@ -6,9 +6,9 @@ import zipfile
 
 from PIL import Image
 
-from mediaretrieval.images.annotation import Annotation
-from mediaretrieval.importing import receiving
+from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Library
+from mediaretrieval.services import uploads
 
 FARM = {
     "collie.png": ("A dog herds the sheep", "dog;pet"),
@@ -43,9 +43,9 @@ def described(album):
 def send(files, slug="farm", publish=True, **for_all):
     """Queue an upload to a library, which is made, and public, if need be."""
     library, _ = Library.objects.get_or_create(slug=slug, defaults={"title": slug.title(), "is_public": True})
-    sent = [receiving.Sent(name, io.BytesIO(data)) for name, data in files.items()]
-    upload = receiving.receive(library, sent, Annotation(**for_all), publish)
-    receiving.queue_import(upload)
+    sent = [uploads.Sent(name, io.BytesIO(data)) for name, data in files.items()]
+    upload = uploads.receive(library, sent, Annotation(**for_all), publish)
+    uploads.queue_import(upload)
     return upload
 
 

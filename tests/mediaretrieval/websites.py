@@ -5,10 +5,10 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from mediaretrieval.images.annotation import Annotation
-from mediaretrieval.importing import receiving
+from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Library
-from mediaretrieval.startup import DEMO_PAGES
+from mediaretrieval.services import uploads
+from mediaretrieval.services.maintenance import DEMO_PAGES
 
 PURR, KITTEN, ESPRESSO = (
     (DEMO_PAGES / f"{name}.html").read_bytes() for name in ("why-cats-purr", "new-kitten", "pulling-espresso")
@@ -49,9 +49,9 @@ def serving(answers):
 
 def send_pages(files=None, addresses="", slug="web"):
     library, _ = Library.objects.get_or_create(slug=slug, defaults={"title": slug.title(), "is_public": True})
-    sent = [receiving.Sent(name, io.BytesIO(data)) for name, data in (files or {}).items()]
-    upload = receiving.receive_pages(library, sent, addresses, Annotation())
-    receiving.queue_import(upload)
+    sent = [uploads.Sent(name, io.BytesIO(data)) for name, data in (files or {}).items()]
+    upload = uploads.receive_pages(library, sent, addresses, Annotation())
+    uploads.queue_import(upload)
     return upload
 
 

@@ -5,10 +5,10 @@ from tests.rdfsearch.graphs import BIRDS, catalogue_of, new_dataset
 
 @pytest.fixture(autouse=True)
 def quick_training(monkeypatch):
-    monkeypatch.setattr("rdfsearch.catalogue.TRAINING_SAMPLES", 40)
-    monkeypatch.setattr("rdfsearch.ranking.text_weight.QUERIES", 20)
-    monkeypatch.setattr("rdfsearch.classifiers.training.DRILLS_AN_ENTITY", (60,))
-    monkeypatch.setattr("rdfsearch.classifiers.heldback.MOST", 10)
+    monkeypatch.setattr("rdfsearch.engine.index.dataset_index.TRAINING_SAMPLES", 40)
+    monkeypatch.setattr("rdfsearch.engine.index.text_weight.QUERIES", 20)
+    monkeypatch.setattr("rdfsearch.engine.classifiers.trainer.DRILLS_AN_ENTITY", (60,))
+    monkeypatch.setattr("rdfsearch.engine.classifiers.validation.MOST", 10)
 
 
 @pytest.fixture(scope="session")

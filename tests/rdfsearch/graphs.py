@@ -2,14 +2,14 @@
 
 import io
 
-from rdfsearch import curating
-from rdfsearch.catalogue import Catalogue
-from rdfsearch.exporting.statements import graph_rdf
-from rdfsearch.graph.tensor import Graph
+from rdfsearch.engine.export.statements import graph_rdf
+from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.query.lookup import clue_by_value
+from rdfsearch.engine.ranking.search import answer
 from rdfsearch.models import Dataset
-from rdfsearch.ranking.answers import answer
-from rdfsearch.ranking.lookup import clue_by_value
-from rdfsearch.reading import DEFAULT_BASE, read
+from rdfsearch.services import datasets, sources
 
 EX = "http://example.org/"
 PREFIXES = f"""@prefix : <{EX}> .
@@ -76,9 +76,9 @@ def form(catalogue):
 
 def add_file(dataset, text, name="birds.ttl", **options):
     """Upload Turtle and queue the build."""
-    stored = curating.store_files(dataset, [(name, io.BytesIO(turtle(text)))])
-    intake = curating.add_sources(dataset, stored, **options)
-    curating.queue_build(dataset)
+    stored = sources.store_files(dataset, [(name, io.BytesIO(turtle(text)))])
+    intake = sources.add_sources(dataset, stored, **options)
+    datasets.queue_build(dataset)
     return intake
 
 

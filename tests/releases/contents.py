@@ -7,17 +7,18 @@ from django.contrib.auth.models import Group, User
 from openpyxl import Workbook
 
 from kxsite.jobs.models import Job
-from kxsite.jobs.running import run_queued
+from kxsite.jobs.runner import run_queued
 from kxsite.tokens.models import Token
-from mediaretrieval.blocks import blocks_of
-from mediaretrieval.editing import blocks, clusters, items, tags, undoing
-from rdfsearch import curating, judging, table_choices
-from rdfsearch.editing import facets, history, statements
-from rdfsearch.editing.desk import Desk
-from rdfsearch.graph.terms import node_term
-from rdfsearch.live import live_catalogue
+from mediaretrieval.services.blocks import blocks_of
+from mediaretrieval.services.edits import clusters, items, tags
+from mediaretrieval.services.edits.history import undo
+from rdfsearch.engine.graph.terms import node_term
+from rdfsearch.engine.parsers.tables.choices import Choices
 from rdfsearch.models import Dataset
-from rdfsearch.reading.tables.choices import Choices
+from rdfsearch.services import datasets, judgments, sources, table_choices
+from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.edits import facets, history, statements
+from rdfsearch.services.edits.working_copy import Desk
 from tests.mediaretrieval.albums import FARM, described, send
 from tests.mediaretrieval.websites import ESPRESSO, PURR, send_pages
 from tests.rdfsearch.graphs import new_dataset
@@ -48,7 +49,7 @@ def fill():
 def run_jobs(*, networks=False):
     """Training networks takes seconds, and searches do not wait for it."""
     while job := Job.objects.claimable().first():
-        if job.kind == curating.TRAINING_JOB and not networks:
+        if job.kind == datasets.TRAINING_JOB and not networks:
             job.delete()
         else:
             run_queued(job.pk, worker="test")
@@ -60,8 +61,8 @@ def _fill_dataset(curator):
         book.active.append(row)
     book.save(file := io.BytesIO())
     dataset = Dataset.objects.create(slug="beetles", title="Beetles", is_public=True)
-    curating.add_sources(dataset, curating.store_files(dataset, [("beetles.xlsx", io.BytesIO(file.getvalue()))]))
-    curating.queue_build(dataset)
+    sources.add_sources(dataset, sources.store_files(dataset, [("beetles.xlsx", io.BytesIO(file.getvalue()))]))
+    datasets.queue_build(dataset)
     run_jobs()
     source = dataset.sources.get()
     table_choices.choose(source, table_choices.previews_of(source)[0].title, Choices(kinds={"Collector": "ignored"}))
@@ -81,8 +82,8 @@ def _fill_dataset(curator):
     record(facets.rename, [row for row in facets.facet_rows(desk) if row.name == "Habitat"], "Found in")
     history.undo(record(statements.add, node_term(iris["Ladybird"]), "Colour", "purple"), curator)
 
-    judging.accept(dataset, [judging.judgment_of(dataset, "spotted", iris["Ladybird"], "Ladybird", True)])
-    judging.record_click(judging.judgment_of(dataset, "antlers", iris["Rose chafer"], "Rose chafer", False))
+    judgments.accept(dataset, [judgments.judgment_of(dataset, "spotted", iris["Ladybird"], "Ladybird", True)])
+    judgments.record_click(judgments.judgment_of(dataset, "antlers", iris["Rose chafer"], "Rose chafer", False))
 
 
 def _fill_library(curator):
@@ -96,7 +97,7 @@ def _fill_library(curator):
     items.edit_item(named("collie.png").get(), curator, {"description": "A collie by the café’s gate"})
     items.set_published(library, curator, named("beagle.png"), False)
     clusters.move_to_new_cluster(library, curator, named("old-tractor.png"), "Scrapyard")
-    undoing.undo(tags.add_tags(library, curator, named("puppy.png"), ["wolf"]), curator)
+    undo(tags.add_tags(library, curator, named("puppy.png"), ["wolf"]), curator)
     tags.rename_tags(library, curator, ["machine"], "vehicle")
     page = named("purr.html").get()
-    blocks.set_kept(page, curator, next(block.key for block in blocks_of(page) if "cheetahs" in block.text), False)
+    items.set_kept(page, curator, next(block.key for block in blocks_of(page) if "cheetahs" in block.text), False)

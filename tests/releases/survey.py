@@ -10,12 +10,12 @@ from django.test import Client
 
 from kxsite import signals
 from kxsite.jobs.models import Job
-from mediaretrieval import storage
-from mediaretrieval.editing import undoing
 from mediaretrieval.models import Library
-from rdfsearch import table_choices
-from rdfsearch.editing import history
+from mediaretrieval.services import storage
+from mediaretrieval.services.edits import history
 from rdfsearch.models import Dataset
+from rdfsearch.services import table_choices
+from rdfsearch.services.edits.history import undo
 from tests.releases.contents import PASSWORD, run_jobs
 
 EXPECTED = {
@@ -129,8 +129,8 @@ def _status(client, url):
 
 @transaction.atomic
 def _after_undoing(dataset, library, curator):
-    undoing.undo(library.edits.last(), curator)
-    history.undo(dataset.edits.last(), curator)
+    history.undo(library.edits.last(), curator)
+    undo(dataset.edits.last(), curator)
     holds = [dataset.overrides.get(value__icontains=colour).holds for colour in ("chestnut", "black")]
     seen = [library.items.get(name="collie.png").description, holds]
     transaction.set_rollback(True)

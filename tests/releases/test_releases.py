@@ -13,8 +13,8 @@ from tests.releases.survey import EXPECTED, survey_in
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/data.tar.xz"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 RAISE_FORMATS = """
-import mediaretrieval.live, rdfsearch.catalogue, rdfsearch.live
-for module in (mediaretrieval.live, rdfsearch.catalogue, rdfsearch.live):
+import mediaretrieval.services.builds, rdfsearch.engine.index.dataset_index, rdfsearch.services.builds
+for module in (mediaretrieval.services.builds, rdfsearch.engine.index.dataset_index, rdfsearch.services.builds):
     module.FORMAT += 1
 """
 

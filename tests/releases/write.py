@@ -36,10 +36,10 @@ def write(folder, target):
     from django.db import connection
 
     from kxsite.backup import LEFT_BEHIND
-    from kxsite.backup.saving import back_up
-    from kxsite.database import bring_up_to_date
-    from rdfsearch.curating import queue_training
+    from kxsite.backup.create import back_up
+    from kxsite.cli import bring_up_to_date
     from rdfsearch.models import Dataset
+    from rdfsearch.services.datasets import queue_training
     from tests.releases import contents, survey
 
     bring_up_to_date(folder)

@@ -9,7 +9,7 @@ from django.db import DatabaseError
 from django.template.defaultfilters import filesizeformat
 
 from kxsite.backup import BackupError
-from kxsite.backup.saving import back_up
+from kxsite.backup.create import back_up
 
 
 class Command(BaseCommand):

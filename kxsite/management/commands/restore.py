@@ -8,7 +8,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError
 
 from kxsite.backup import BackupError
-from kxsite.backup.restoring import restore
+from kxsite.backup.restore import restore
 
 
 class Command(BaseCommand):

@@ -8,9 +8,9 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from filelock import FileLock
 
-from kxsite import accounts, disk, server, signals
+from kxsite import accounts, errors, server, signals
 from kxsite.jobs.supervisor import supervised_workers
-from kxsite.lifetime import require_redis_if_configured, until_stopped
+from kxsite.server import require_redis_if_configured, until_stopped
 
 
 class Command(BaseCommand):
@@ -65,7 +65,7 @@ def _listen(host: str, port: int) -> socket.socket:
 def _catch_up() -> None:
     """On a full disk no job can be queued, but the last builds can still be served."""
     for _, outcome in signals.serving.send_robust(sender=None):
-        if isinstance(outcome, Exception) and not disk.is_to_blame(outcome):
+        if isinstance(outcome, Exception) and not errors.is_to_blame(outcome):
             raise outcome
 
 

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from kxsite import disk
-from kxsite.jobs.tidying import tidy
+from kxsite.collections.maintenance import tidy
+from kxsite.errors import explained
 
 
 class Command(BaseCommand):
@@ -11,6 +11,6 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with disk.explained():
+        with explained():
             if errors := tidy():
                 raise CommandError(f"Not everything could be tidied: {errors[0]}") from errors[0]

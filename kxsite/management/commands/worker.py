@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from kxsite.jobs.supervisor import supervised_workers
-from kxsite.lifetime import require_redis_if_configured, until_stopped
+from kxsite.server import require_redis_if_configured, until_stopped
 
 
 class Command(BaseCommand):

@@ -4,13 +4,13 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from kxsite.files.tables import TableError
-from kxsite.terminal import printable
-from mediaretrieval.evaluation.judgments import read_judgments
-from mediaretrieval.evaluation.measures import agreement
-from mediaretrieval.evaluation.trials import Outcome, Trial, run_alone
+from kxsite.engine.formats.table_reader import TableError
+from kxsite.text import printable
+from mediaretrieval.engine.evaluation.judgments import read_judgments
+from mediaretrieval.engine.evaluation.metrics import agreement
+from mediaretrieval.engine.evaluation.trials import Outcome, Trial, run_alone
 from mediaretrieval.models import Library
-from mediaretrieval.snapshot import Snapshot
+from mediaretrieval.services.snapshot import Snapshot
 
 Judged = dict[str, set[int]]
 HEADINGS = ["Method", "Precision", "Recall", "Accuracy", "MRR", "Clusters", "ARI", "Clustering", "A query", "Memory"]

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from mediaretrieval.pages import segment
+from mediaretrieval.engine.baps import segment
 
 
 class Command(BaseCommand):

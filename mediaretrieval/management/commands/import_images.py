@@ -3,12 +3,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from kxsite.files.originals import files_under
-from kxsite.files.report import Note
-from mediaretrieval.images.annotation import Annotation
-from mediaretrieval.importing import receiving
-from mediaretrieval.management.importing import ImportCommand, check_exist, check_hold_files, opened
+from kxsite.engine.formats.originals import files_under
+from kxsite.engine.formats.report import Note
+from mediaretrieval.engine.images.annotation import Annotation
+from mediaretrieval.management.base import ImportCommand, check_exist, check_hold_files, opened
 from mediaretrieval.models import Library, Upload
+from mediaretrieval.services import uploads
 
 
 class Command(ImportCommand):
@@ -32,15 +32,15 @@ class Command(ImportCommand):
 
         def receive(library: Library, unreadable: list[Note]) -> Upload:
             files = _sent(paths, metadata, unreadable)
-            return receiving.receive(library, files, Annotation(), publish=not options["hold_back"])
+            return uploads.receive(library, files, Annotation(), publish=not options["hold_back"])
 
         self.add_to(slug, receive, options["public"])
 
 
-def _sent(paths: list[Path], sheets: list[Path], unreadable: list[Note]) -> Iterator[receiving.Sent]:
+def _sent(paths: list[Path], sheets: list[Path], unreadable: list[Note]) -> Iterator[uploads.Sent]:
     named = {sheet.resolve() for sheet in sheets}
     files = list(files_under(paths))
     among_images = {path.resolve() for _, path in files}
     files += files_under(sheet for sheet in sheets if sheet.resolve() not in among_images)
     for name, path, content in opened(files, unreadable):
-        yield receiving.Sent(name, content, is_sheet=path.resolve() in named)
+        yield uploads.Sent(name, content, is_sheet=path.resolve() in named)

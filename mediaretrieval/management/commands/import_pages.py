@@ -4,12 +4,12 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from kxsite.files.originals import files_under
-from kxsite.files.report import Note
-from mediaretrieval.images.annotation import Annotation, clean
-from mediaretrieval.importing import receiving
-from mediaretrieval.management.importing import ImportCommand, check_exist, check_hold_files, opened, printable
+from kxsite.engine.formats.originals import files_under
+from kxsite.engine.formats.report import Note
+from mediaretrieval.engine.images.annotation import Annotation, clean
+from mediaretrieval.management.base import ImportCommand, check_exist, check_hold_files, opened, printable
 from mediaretrieval.models import Item, Library, Upload
+from mediaretrieval.services import uploads
 
 
 class Command(ImportCommand):
@@ -28,8 +28,8 @@ class Command(ImportCommand):
             check_hold_files(paths)
 
         def receive(library: Library, unreadable: list[Note]) -> Upload:
-            files = (receiving.Sent(name, content) for name, _, content in opened(files_under(paths), unreadable))
-            return receiving.receive_pages(library, files, addresses, Annotation(), publish=not options["hold_back"])
+            files = (uploads.Sent(name, content) for name, _, content in opened(files_under(paths), unreadable))
+            return uploads.receive_pages(library, files, addresses, Annotation(), publish=not options["hold_back"])
 
         self._report_on_content(self.add_to(slug, receive, options["public"]))
 

@@ -4,10 +4,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from mediaretrieval.pages.choosing import choose
-from mediaretrieval.pages.segmenting import assemble
-from mediaretrieval.pages.training.corpus import CorpusError, read_corpus
-from mediaretrieval.pages.training.scoring import score_by_type
+from mediaretrieval.engine.baps.segmenter import assemble, choose
+from mediaretrieval.engine.baps.training.corpus import CorpusError, read_corpus
+from mediaretrieval.engine.baps.training.metrics import score_by_type
 
 
 class Command(BaseCommand):
@@ -19,7 +18,7 @@ class Command(BaseCommand):
         parser.add_argument("weights", type=Path, help="the .npz file to write")
 
     def handle(self, *args: Any, corpus: Path, weights: Path, **options: Any) -> None:
-        from mediaretrieval.pages.training.fitting import prepare, train  # scikit-learn would slow down --help
+        from mediaretrieval.engine.baps.training.rounds import prepare, train
 
         if weights.is_dir() or not weights.parent.is_dir():
             raise CommandError(f"{weights} must name a file in a folder that exists.")

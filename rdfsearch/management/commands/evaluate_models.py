@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from rdfsearch.live import live_catalogue
 from rdfsearch.models import Dataset, Evaluation
+from rdfsearch.services.builds import live_catalogue
 
 
 class Command(BaseCommand):
@@ -26,9 +26,9 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, slug: str, protocol: str, models: list[str] | None, **options: Any) -> None:
         # These take seconds to import, which --help should not wait for.
-        from rdfsearch import evaluating
-        from rdfsearch.evaluation.protocols import PROTOCOLS, run_in_parallel
-        from rdfsearch.evaluation.trials import NothingToTestError
+        from rdfsearch.engine.evaluation.protocols import PROTOCOLS, run_in_parallel
+        from rdfsearch.engine.evaluation.trials import NothingToTestError
+        from rdfsearch.tasks import evaluate
 
         started, chosen = time.monotonic(), PROTOCOLS[protocol]
         _check(options, models or [], chosen.models)
@@ -48,7 +48,7 @@ class Command(BaseCommand):
         report = chosen.report(catalogue.features, outcomes)
         self.stdout.write(chosen.text(report))
         if not models:
-            evaluating.keep(evaluating.written_up(dataset, protocol, report))
+            evaluate.keep(evaluate.written_up(dataset, protocol, report))
         self.stdout.write(
             f"\nWall time {time.monotonic() - started:,.0f} s; the trials' CPU time {cpu_seconds:,.0f} s."
         )

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from rdfsearch import teaching
-from rdfsearch.management.foreground import imported, see_through
+from rdfsearch.management.base import imported, see_through
+from rdfsearch.services import transfer
 
 
 class Command(BaseCommand):
@@ -23,13 +23,13 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, slug: str, source: str | None, pairs: int | None, **options: Any) -> None:
         # These take seconds to import, which --help should not wait for.
-        from rdfsearch.transfer.evaluation import tables
-        from rdfsearch.transfer.evaluation.report import Report
+        from rdfsearch.engine.transfer.evaluation import tables
+        from rdfsearch.engine.transfer.evaluation.report import Report
 
         if pairs is not None and pairs < 1:
             raise CommandError("--pairs must be at least 1.")
         started = time.monotonic()
-        job = teaching.queue_evaluation(imported(slug)[0], imported(source)[0] if source else None, pairs)
+        job = transfer.queue_evaluation(imported(slug)[0], imported(source)[0] if source else None, pairs)
         see_through(job)
         outcomes: list[Any] = [trial.result for trial in job.children.order_by("pk")]
         self.stdout.write(tables.text(Report.of(outcomes)))

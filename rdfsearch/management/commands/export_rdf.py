@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from kxsite.downloads import add_format_option, to_standard_output
-from rdfsearch.downloading import NotBuiltError, export
+from kxsite.collections.exports import add_format_option, to_standard_output
 from rdfsearch.models import Dataset
+from rdfsearch.services.exports import NotBuiltError, export_dataset
 
 
 class Command(BaseCommand):
@@ -20,6 +20,6 @@ class Command(BaseCommand):
         if (dataset := Dataset.objects.filter(slug=slug).first()) is None:
             raise CommandError(f"There is no dataset called {slug!r}.")
         try:
-            to_standard_output(export(dataset, options["format"]))
+            to_standard_output(export_dataset(dataset, options["format"]))
         except NotBuiltError as error:
             raise CommandError(str(error)) from error

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from rdfsearch import teaching
-from rdfsearch.management.foreground import imported, see_through, tuning_outcome
+from rdfsearch.management.base import imported, see_through, tuning_outcome
+from rdfsearch.services import transfer
 
 
 class Command(BaseCommand):
@@ -18,8 +18,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, slug: str, source: str | None, **options: Any) -> None:
         dataset, _ = imported(slug)
         if source:
-            if (lender := teaching.source_called(dataset, source)) is None:
+            if (lender := transfer.source_called(dataset, source)) is None:
                 raise CommandError(f"No dataset called {source!r} has a pre-trained model. Run pretrain on it first.")
-            teaching.choose_source(dataset, lender)
-        see_through(teaching.queue_tuning(dataset))
+            transfer.choose_source(dataset, lender)
+        see_through(transfer.queue_tuning(dataset))
         self.stdout.write(tuning_outcome(dataset))

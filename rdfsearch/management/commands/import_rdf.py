@@ -8,20 +8,21 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
-from kxsite import disk
-from kxsite.files.originals import files_under
-from kxsite.files.unpacking import Member, unpack
+from kxsite import errors
+from kxsite.engine.formats.archives import Member, unpack
+from kxsite.engine.formats.originals import files_under
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import run_here
-from kxsite.terminal import printable
-from rdfsearch import curating, table_choices
-from rdfsearch.encoding import LOOKS_JOB
+from kxsite.text import printable
+from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.tables.choices import DATE_ORDERS, DECIMALS, Choices, Kind
 from rdfsearch.forms import validate_base
-from rdfsearch.live import live_catalogue, live_models, live_repertoire
 from rdfsearch.models import Dataset, SourceFile
-from rdfsearch.reading import DEFAULT_BASE, read
-from rdfsearch.reading.tables.choices import DATE_ORDERS, DECIMALS, Choices, Kind
-from rdfsearch.searching import knows_looks
+from rdfsearch.services import datasets, table_choices
+from rdfsearch.services.builds import live_catalogue, live_models, live_repertoire
+from rdfsearch.services.embeddings import LOOKS_JOB
+from rdfsearch.services.search import knows_looks
+from rdfsearch.services.sources import Intake, add_sources, delete_source, store_files
 
 
 class Command(BaseCommand):
@@ -44,7 +45,7 @@ class Command(BaseCommand):
             "--column", action="append", default=[], metavar="HEADING=KIND", help=f"read a column as: {', '.join(Kind)}"
         )
 
-    @disk.explained()
+    @errors.explained()
     def handle(self, *args: Any, slug: str, paths: list[Path], base: str, **options: Any) -> None:
         _check(slug, paths, base)
         choices = Choices(options["decimal"], options["dates"], dict(map(_column_kind, options["column"])))
@@ -56,10 +57,10 @@ class Command(BaseCommand):
             intake = self._load(dataset, paths, base, options["type"], options["replace"], choices)
         except (CommandError, KeyboardInterrupt):
             if is_new:
-                curating.delete_dataset(dataset)
+                datasets.delete_dataset(dataset)
             raise
         if options["public"]:
-            curating.set_public(dataset, True)
+            datasets.set_public(dataset, True)
         if no_vectors := _encode_if_due(dataset):
             self.stdout.write(no_vectors)
         failure = _train_if_due(dataset)
@@ -69,24 +70,24 @@ class Command(BaseCommand):
 
     def _load(
         self, dataset: Dataset, paths: list[Path], base: str, wanted: str | None, replace: bool, choices: Choices
-    ) -> curating.Intake:
+    ) -> Intake:
         try:
-            stored = curating.store_files(dataset, _opened(paths))
+            stored = store_files(dataset, _opened(paths))
         except OSError as error:
             raise CommandError(printable(f"{error.filename}: {error.strerror}")) from error
         if not stored:
             raise CommandError(f"There are no files in {', '.join(map(str, paths))}.")
         previous_class, named = dataset.wanted_class, {original.digest for original in stored}
         with transaction.atomic():
-            intake = curating.add_sources(dataset, stored, base, replace)
+            intake = add_sources(dataset, stored, base, replace)
             given = [source for source in dataset.sources.all() if source.digest in named]
             if rechosen := [source for source in given if table_choices.choose_for_all(source, choices)]:
                 intake.changed += [source for source in rechosen if source in intake.unchanged]
                 intake.unchanged = [source for source in intake.unchanged if source not in rechosen]
-                curating.revise(dataset, withdrawal=Kind.IGNORED in choices.kinds.values())
+                datasets.revise(dataset, withdrawal=Kind.IGNORED in choices.kinds.values())
             if wanted not in (None, previous_class):
                 Dataset.objects.filter(pk=dataset.pk).update(wanted_class=wanted)
-                curating.revise(dataset)
+                datasets.revise(dataset)
         failure = _build_if_due(dataset)
         sources = [source for source in dataset.sources.order_by("name") if source.digest in named]
         self._print_notes(sources)
@@ -97,7 +98,7 @@ class Command(BaseCommand):
         if failure:
             Dataset.objects.filter(pk=dataset.pk).update(wanted_class=previous_class)
             for source in dataset.sources.filter(pk__in=[source.pk for source in intake.added], statement_count=0):
-                curating.delete_source(source)
+                delete_source(source)
             raise CommandError(printable(failure))
         return intake
 
@@ -112,7 +113,7 @@ class Command(BaseCommand):
     def _print(self, text: str) -> None:
         self.stdout.write(printable(text).replace("\n", "\\n"))
 
-    def _summarise(self, dataset: Dataset, intake: curating.Intake) -> None:
+    def _summarise(self, dataset: Dataset, intake: Intake) -> None:
         counts = {"new": intake.added, "read again": intake.changed, "already there": intake.unchanged}
         self.stdout.write(
             "Files: " + ", ".join(f"{len(files):,} {name}" for name, files in counts.items() if files) + "."
@@ -177,9 +178,9 @@ def _build_if_due(dataset: Dataset) -> str:
     dataset.refresh_from_db()
     if dataset.build_revision == dataset.revision and live_catalogue(dataset):
         return ""
-    curating.revise(dataset)
+    datasets.revise(dataset)
     arguments = {"dataset": dataset.pk, "caller_trains": True}
-    job = run_here(curating.BUILD_JOB, dataset.job_subject, f"Import and train {dataset.slug}", arguments)
+    job = run_here(datasets.BUILD_JOB, dataset.job_subject, f"Import and train {dataset.slug}", arguments)
     return "" if job.state == Job.State.DONE else job.error or "The import was cancelled."
 
 
@@ -189,7 +190,7 @@ def _encode_if_due(dataset: Dataset) -> str:
     if not settings.PRETRAINED or knows_looks(dataset):
         return ""
     subject, arguments = dataset.job_subject, {"dataset": dataset.pk, "caller_continues": True}
-    words = run_here(curating.ENCODING_JOB, subject, f"Study the words of {dataset.slug}", arguments)
+    words = run_here(datasets.ENCODING_JOB, subject, f"Study the words of {dataset.slug}", arguments)
     return words.error or run_here(LOOKS_JOB, subject, f"Learn the looks of {dataset.slug}", arguments).error
 
 
@@ -199,4 +200,4 @@ def _train_if_due(dataset: Dataset) -> str:
     if live_repertoire(dataset):
         return ""
     title = f"Train networks for {dataset.slug}"
-    return run_here(curating.TRAINING_JOB, dataset.job_subject, title, {"dataset": dataset.pk}).error
+    return run_here(datasets.TRAINING_JOB, dataset.job_subject, title, {"dataset": dataset.pk}).error

@@ -9,10 +9,10 @@ from unittest.mock import patch
 
 from django.db import transaction
 
-from kxsite.backup.saving import back_up
+from kxsite.backup.create import back_up
 from kxsite.backup.stage import Mirror
-from rdfsearch import curating
 from rdfsearch.models import Dataset
+from rdfsearch.services import sources
 
 
 def slow_update(mirror, update=Mirror.update):
@@ -29,12 +29,12 @@ def back_up_while_busy(folder, times):
     def curate():
         """Each transaction puts file number N in the place of the last, and makes N the title."""
         for number in count(1):
-            stored = curating.store_files(dataset, [(str(number), io.BytesIO(b"%d" % number))])
+            stored = sources.store_files(dataset, [(str(number), io.BytesIO(b"%d" % number))])
             with transaction.atomic():
                 earlier = list(dataset.sources.all())
-                curating.add_sources(dataset, stored)
+                sources.add_sources(dataset, stored)
                 for source in earlier:
-                    curating.delete_source(source)
+                    sources.delete_source(source)
                 Dataset.objects.update(title=number)
             started.set()
             if done.wait(0.02):

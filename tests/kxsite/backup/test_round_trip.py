@@ -16,12 +16,12 @@ from django.db.migrations.recorder import MigrationRecorder
 from kxsite.accounts import create_first_curator
 from kxsite.backup import archive, rows
 from kxsite.backup.stage import empty_stage
-from kxsite.encoders.cache import VectorCache
+from kxsite.engine.encoders.cache import VectorCache
 from kxsite.jobs.models import Job
-from kxsite.jobs.running import claimed_fields
+from kxsite.jobs.runner import claimed_fields
 from mediaretrieval.models import Item, Library
 from rdfsearch.models import Dataset
-from rdfsearch.pictures import picture_path
+from rdfsearch.services.pictures import picture_path
 from tests.kxsite.sites import Site
 from tests.mediaretrieval.albums import FARM, described, found, send
 from tests.releases.contents import fill

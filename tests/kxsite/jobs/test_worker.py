@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from kxsite.jobs.models import Worker
-from kxsite.jobs.sweep import STALE_AFTER
+from kxsite.jobs.recovery import STALE_AFTER
 from tests.kxsite.sites import MANAGE, wait_for
 
 

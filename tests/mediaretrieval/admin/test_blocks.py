@@ -1,10 +1,10 @@
 from django.urls import reverse
 
-from mediaretrieval import pages
-from mediaretrieval.blocks import blocks_of
-from mediaretrieval.editing.undoing import undo
-from mediaretrieval.live import catch_up
+from mediaretrieval.engine import baps
 from mediaretrieval.models import Edit, Extraction, Item
+from mediaretrieval.services.blocks import blocks_of
+from mediaretrieval.services.builds import catch_up
+from mediaretrieval.services.edits.history import undo
 from tests.mediaretrieval.websites import PURR, SHELL, found_pages, send_pages
 
 
@@ -19,10 +19,10 @@ def test_flips_change_the_search_outlast_a_new_extraction_and_can_be_undone_apar
     run_jobs()
     flip(curator, "drop", "cheetahs")
     assert "corrected" in flip(curator, "keep", "Advertise").text
-    monkeypatch.setattr(pages, "VERSION", pages.VERSION + 1)
+    monkeypatch.setattr(baps, "VERSION", baps.VERSION + 1)
     catch_up(Item.objects.get().library)
     run_jobs()
-    assert Extraction.objects.get().version == pages.VERSION
+    assert Extraction.objects.get().version == baps.VERSION
     assert [len(found_pages(curator, words)) for words in ('"cheetahs"', '"advertise"')] == [0, 1]
     dropping = Edit.objects.last()
     assert "Lions cannot purr" in curator.get(reverse("admin:mediaretrieval_edit_change", args=[dropping.pk])).text

@@ -1,7 +1,7 @@
 """Editing in place, alone and beside another curator."""
 
 from mediaretrieval.models import Edit, Library
-from tests.mediaretrieval.editing.rows import cluster_of, column, library_of, named
+from tests.mediaretrieval.services.edits.rows import cluster_of, column, library_of, named
 
 
 def test_saving_untouched_rows_changes_nothing(visit):

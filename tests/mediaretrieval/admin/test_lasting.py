@@ -4,8 +4,8 @@ import pytest
 from django.core.management import call_command
 from PIL import Image
 
-from mediaretrieval import curating
 from mediaretrieval.models import Cluster, Item, Library, TagSuggestion
+from mediaretrieval.services import libraries
 
 PICTURES = {
     "cow": ["A cow in a pasture,cow;barn;pasture"] * 3 + ["A cow in a pasture by a barn,cow;pasture"],
@@ -81,6 +81,6 @@ def test_rejected_suggestion_does_not_come_back(visit, import_pictures, run_jobs
 
 def test_a_rejection_covers_other_spellings_of_the_tag(import_pictures, run_jobs):
     assert TagSuggestion.objects.filter(item=item("cow3"), tag="barn").update(tag="Barns", state="rejected") == 1
-    curating.changed(Library.objects.get())
+    libraries.changed(Library.objects.get())
     run_jobs()
     assert not TagSuggestion.objects.filter(item=item("cow3"), state="pending").exists()

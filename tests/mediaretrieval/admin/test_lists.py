@@ -5,11 +5,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from kxsite.jobs.models import Job
-from mediaretrieval import curating
-from mediaretrieval.editing import tags
 from mediaretrieval.models import Cluster, Edit, Item, Library
+from mediaretrieval.services import libraries
+from mediaretrieval.services.edits import tags
 from tests.mediaretrieval.admin.pages import ADMIN
-from tests.mediaretrieval.editing.rows import cluster_of, column, library_of, named
+from tests.mediaretrieval.services.edits.rows import cluster_of, column, library_of, named
 
 MARKUP = "<script>alert(1)</script>"
 
@@ -80,7 +80,7 @@ def test_select_all_reaches_beyond_the_page_but_not_beyond_the_filter(visit):
     assert "Add tags to 51 items" in asked.text
     asked.submit(tags="barn").act("remove_tags", named(library, 0)).submit(tags="cow")
     assert column(library, "tags") == [["barn"]] + [["cow", "barn"]] * 50 + [["hen"]]
-    assert Job.objects.get().kind == curating.INDEX_JOB
+    assert Job.objects.get().kind == libraries.INDEX_JOB
 
 
 def test_deleting_all_asks_again_if_more_have_arrived(visit):

@@ -5,8 +5,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
-from mediaretrieval import api, curating, urls
-from mediaretrieval.editing.items import set_published
+from mediaretrieval import urls
+from mediaretrieval.api import search
+from mediaretrieval.services import libraries
+from mediaretrieval.services.edits.items import set_published
 from tests.mediaretrieval.albums import described, found, png, send
 
 OF_THE_LIBRARY = {"search", "clusters", "unclustered", "cluster", "item", "rendition"}
@@ -33,9 +35,9 @@ def test_every_address_is_covered_here():
 
 def test_a_private_library_is_there_for_curators_alone(farm, client, outsider, curator):
     pages = [address(name, farm, farm.items.first()) for name in OF_THE_LIBRARY]
-    pages += [f"/api/libraries{path}".format(slug="farm") for path in api.router.path_operations if path]
+    pages += [f"/api/libraries{path}".format(slug="farm") for path in search.router.path_operations if path]
     assert {client.get(page).status_code for page in pages} == {200}
-    curating.set_public(farm, False)
+    libraries.set_public(farm, False)
     for who, status in [(client, 404), (outsider, 404), (curator, 200)]:
         assert {page: who.get(page).status_code for page in pages} == dict.fromkeys(pages, status)
         for page in ["/libraries/farm/", "/api/libraries/farm/images/search"]:
@@ -47,7 +49,7 @@ def test_a_private_library_is_there_for_curators_alone(farm, client, outsider, c
 
 @pytest.mark.parametrize("is_public", [True, False])
 def test_curating_needs_a_curator(farm, client, outsider, curator, is_public):
-    curating.set_public(farm, is_public)
+    libraries.set_public(farm, is_public)
     for name in FOR_CURATORS:
         page = address(name, farm, farm.items.first())
         for method in ("get", "post"):
@@ -58,7 +60,7 @@ def test_curating_needs_a_curator(farm, client, outsider, curator, is_public):
 
 
 def test_a_public_librarys_address_opens_nothing_of_a_private_one(farm, client, run_jobs):
-    curating.set_public(farm, False)
+    libraries.set_public(farm, False)
     other = send({"a.png": png(1)}, slug="other").library
     run_jobs()
     secret = farm.items.first()

@@ -5,7 +5,7 @@ from typing import Any
 
 from bs4 import BeautifulSoup
 
-from rdfsearch.live import live_catalogue
+from rdfsearch.services.builds import live_catalogue
 
 
 def words(element):

@@ -1,8 +1,8 @@
 import pytest
 
-from rdfsearch import curating
-from rdfsearch.curated import curated_graph
 from rdfsearch.models import Dataset, Edit
+from rdfsearch.services import datasets, sources
+from rdfsearch.services.graph import curated_graph
 from tests.rdfsearch.admin.pages import Pages
 from tests.rdfsearch.graphs import BIRDS, EX, add_file, form, new_dataset, ntriples
 
@@ -115,9 +115,9 @@ def test_additions_do_not_bring_back_an_entity_whose_file_is_withdrawn(pages):
     (source,) = add_file(pages.dataset, ':jay a :Bird ; rdfs:label "Jay" .', "jay.ttl").added
     pages.built()
     pages.entity("Jay").press("Add", name="Colour", value="pink")
-    curating.unpublish_source(source)
+    sources.unpublish_source(source)
     assert "pink" not in exported(pages.dataset)
-    curating.restore_source(source)
+    sources.restore_source(source)
     assert "pink" in exported(pages.dataset)
 
 
@@ -142,7 +142,7 @@ def test_a_retracted_fact_goes_though_the_data_also_states_it_from_its_other_end
         for n in "12"
     )
     pages = Pages(curator, new_dataset(shelves), run_jobs)
-    curating.choose_class(pages.dataset, f"{EX}Book")
+    datasets.choose_class(pages.dataset, f"{EX}Book")
     assert form(pages.built())["Shelf"]["a"] == 2
     assert "with 1 more that said the same" in pages.entity("Book a1").press("Retract Shelf").message
     assert form(pages.built())["Shelf"]["a"] == 1

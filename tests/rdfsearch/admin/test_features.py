@@ -1,9 +1,9 @@
 import pyoxigraph
 
-from rdfsearch.catalogue import Catalogue
-from rdfsearch.graph.tensor import Graph
-from rdfsearch.ranking.sparql import exact_query
-from rdfsearch.reading import DEFAULT_BASE, read
+from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.ranking.sparql import exact_query
 from tests.rdfsearch.admin.pages import Pages
 from tests.rdfsearch.graphs import BIRDS, EX, add_file, clue, facet, form, new_dataset, ntriples, ranked
 

@@ -7,9 +7,9 @@ from bs4 import BeautifulSoup
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from rdfsearch import curating
-from rdfsearch.live import live_catalogue
 from rdfsearch.models import Dataset
+from rdfsearch.services import datasets
+from rdfsearch.services.builds import live_catalogue
 from tests.rdfsearch.graphs import BIRDS, EX, new_dataset, turtle
 
 
@@ -41,7 +41,7 @@ def test_a_result_shows_matching_conflicting_and_unknown_features(client, datase
 
 def test_a_link_outlives_retraining_and_says_what_it_lost(client, dataset, run_jobs):
     link = page(client, "/datasets/birds/").find("span", string="Blue").parent["href"]
-    curating.rebuild(dataset)
+    datasets.rebuild(dataset)
     run_jobs()
     found = page(client, link + "&has=gone.00")
     assert texts(found, ".result h3")[0] == "Kingfisher" and "no longer in the data" in found.text
@@ -73,7 +73,7 @@ def test_markup_in_the_data_stays_text(curator, run_jobs):
 
 
 def test_private_content_is_for_curators_alone(client, outsider, curator, dataset):
-    curating.set_public(dataset, False)
+    datasets.set_public(dataset, False)
     catalogue = live_catalogue(dataset)
     facet, key = catalogue.features.facets[0].key, catalogue.graph.key(catalogue.node(0))
     hidden = [f"/datasets/birds/{tail}" for tail in ("", "suggestions", f"facets/{facet}", f"entities/{key}")]
@@ -115,16 +115,16 @@ def picture_address(tmp_path):
 
 def test_pictures_are_shown_only_as_fetched_copies(client, run_jobs, settings, picture_address):
     dataset = new_dataset(BIRDS + f":wren schema:image <{picture_address}> .")
-    curating.queue_pictures(dataset)
+    datasets.queue_pictures(dataset)
     assert "1 of 1 pictures could not be fetched" in run_jobs()[1].error
     found = page(client, "/datasets/birds/", q="wren")
     assert not found.select(".result img") and picture_address not in str(found)
     settings.FETCH_NETWORKS = ["127.0.0.1/32"]
-    curating.queue_pictures(dataset)
+    datasets.queue_pictures(dataset)
     run_jobs()
     copy = page(client, "/datasets/birds/", q="wren").select_one(".result img")["src"]
     assert b"".join(client.get(copy).streaming_content)[8:12] == b"WEBP"
-    curating.set_public(dataset, False)
+    datasets.set_public(dataset, False)
     assert client.get(copy).status_code == 404
 
 

@@ -6,8 +6,8 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 
 from kxsite import accounts
-from kxsite.access import is_curator
-from kxsite.terminal import printable
+from kxsite.auth import is_curator
+from kxsite.text import printable
 from kxsite.tokens.models import Token
 
 

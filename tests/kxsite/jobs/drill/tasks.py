@@ -6,7 +6,7 @@ import time
 
 from django.conf import settings
 
-from kxsite.jobs.running import handler
+from kxsite.jobs.runner import handler
 
 
 def note(name, text):

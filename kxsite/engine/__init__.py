@@ -1,0 +1,1 @@
+"""What the two apps' engines share. Nothing here imports Django."""

@@ -1,0 +1,1 @@
+"""Readers and writers of the files that both apps take and give."""

@@ -1,0 +1,1 @@
+"""Fetching URLs from permitted addresses only."""

@@ -1,0 +1,96 @@
+"""A keyword index: BM25 over several weighted fields (BM25F)."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from scipy import sparse
+
+from kxsite.engine.arrays import Rows, Strings, contains
+from kxsite.engine.text.words import content_words, stems, words
+
+SATURATION = 1.2  # BM25's k1
+LENGTH_PENALTY = 0.75  # BM25's b
+
+
+@dataclass
+class Field:
+    """Which of the texts each document has in this field, as pairs."""
+
+    documents: np.ndarray
+    texts: np.ndarray
+    weight: float
+
+
+@dataclass
+class KeywordIndex:
+    size: int
+    stems: Strings
+    postings: Rows  # stem → documents, with their scores
+
+    @classmethod
+    def of(cls, size: int, texts: Sequence[str], fields: Sequence[Field]) -> "KeywordIndex":
+        """Index documents that share texts, such as the label of a common value, splitting each text once."""
+        vocabulary, counts = count_stems(texts)
+        frequency = sparse.csr_array((size, len(vocabulary)), dtype=np.float32)
+        for field in fields:
+            ones = np.ones(len(field.texts), np.float32)
+            held = sparse.csr_array((ones, (field.documents, field.texts)), shape=(size, len(texts)))
+            frequency += _normalised(held @ counts) * np.float32(field.weight)
+        by_stem = frequency.tocsc()
+        by_stem.sort_indices()
+        spread = np.diff(by_stem.indptr)
+        rarity = np.log1p((size - spread + 0.5) / (spread + 0.5))
+        scores = np.repeat(rarity, spread) * by_stem.data * (SATURATION + 1) / (by_stem.data + SATURATION)
+        return cls(size, Strings.of(vocabulary), Rows(by_stem.indptr, by_stem.indices, scores.astype(np.float32)))
+
+    def scores(self, text: str) -> np.ndarray:
+        """Each document's score: zero where it has none of the words."""
+        total = np.zeros(self.size, np.float32)
+        for row in self._rows(text):
+            np.add.at(total, self.postings[row], self.postings.values_of(row))
+        return total
+
+    def have_any(self, documents: np.ndarray, text: str) -> np.ndarray:
+        """Which of a few documents have any of the words."""
+        found = np.zeros(len(documents), bool)
+        for row in self._rows(text):
+            found |= contains(self.postings[row], documents)
+        return found
+
+    def words_in(self, document: int, text: str) -> list[str]:
+        """The words of a query that a document has."""
+        asked = list(dict.fromkeys(content_words(text)))
+        rows, wanted = zip(asked, map(self.stems.find, stems(asked)), strict=True), np.array([document])
+        return [word for word, row in rows if row is not None and contains(self.postings[row], wanted)[0]]
+
+    def _rows(self, text: str) -> list[int]:
+        rows = map(self.stems.find, dict.fromkeys(stems(content_words(text))))
+        return [row for row in rows if row is not None]
+
+
+def count_stems(texts: Iterable[str]) -> tuple[list[str], sparse.csr_array]:
+    """The sorted stems of some texts, and how often each text has each."""
+    spellings: dict[str, int] = defaultdict(count().__next__)
+    running, sizes = array("i"), []  # numbers, since a string for each word would take fifteen times the memory
+    for found in map(words, texts):
+        running.extend(map(spellings.__getitem__, found))
+        sizes.append(len(found))
+    stemmed = stems(list(spellings))
+    vocabulary = sorted(set(stemmed))
+    position = {stem: index for index, stem in enumerate(vocabulary)}
+    columns = np.array([position[stem] for stem in stemmed], np.int32)[np.asarray(running)]
+    rows = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+    ones = np.ones(len(columns), np.float32)
+    return vocabulary, sparse.csr_array((ones, (rows, columns)), shape=(len(sizes), len(vocabulary)))
+
+
+def _normalised(counts: sparse.csr_array) -> sparse.csr_array:
+    lengths = counts.sum(axis=1)
+    if lengths.any():
+        relative = 1 - LENGTH_PENALTY + LENGTH_PENALTY * lengths / lengths[lengths > 0].mean()
+        counts.data /= np.repeat(relative, np.diff(counts.indptr))
+    return counts

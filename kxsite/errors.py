@@ -1,0 +1,92 @@
+"""Error responses that name their cause, and recognising a full disk whichever library met it."""
+
+import errno
+import shutil
+import sqlite3
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
+from django.core.management.base import CommandError
+from django.core.signals import got_request_exception
+from django.http import HttpRequest, HttpResponse, JsonResponse
+
+FULL = "The server's disk is full."
+NOT_SAVED = f"{FULL} What you sent was not saved. Once there is room, go back and send it again."
+LEAST_ROOM_BYTES = 256 * 1024
+POSTGRES_DISK_FULL = "53100"
+
+
+def is_api_call(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
+
+
+def refusal(request: HttpRequest, status: int, reason: str) -> HttpResponse:
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    if is_api_call(request):
+        return JsonResponse({"detail": reason}, status=status, headers=headers)
+    return HttpResponse(reason, status=status, content_type="text/plain; charset=utf-8", headers=headers)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """In place of Django's page, which says only "Bad Request"."""
+    match exception:
+        case TooManyFilesSent():
+            most = settings.DATA_UPLOAD_MAX_NUMBER_FILES
+            return refusal(request, 413, f"Send at most {most:,} files at once, or put them in a zip.")
+        case TooManyFieldsSent():
+            return refusal(request, 413, f"Send at most {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} fields at once.")
+        case RequestDataTooBig():
+            most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
+            return refusal(request, 413, f"Apart from its files, a request may hold {most} MiB.")
+        case DisallowedHost():
+            return refusal(request, 400, "KX does not answer to this address. Its operator can set KX_PUBLIC_URL.")
+    return refusal(request, 400, "The request is malformed.")
+
+
+def is_full() -> bool:
+    return shutil.disk_usage(settings.DATA_DIR).free < LEAST_ROOM_BYTES
+
+
+def is_to_blame(error: BaseException | None) -> bool:
+    """Whether this error, or one that led to it, came of a write that found no room."""
+    if error is None:
+        return False
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return True
+    if isinstance(error, sqlite3.OperationalError):
+        # SQLite reports no room for its journal or its shared memory as a plain failure to write or open.
+        name = getattr(error, "sqlite_errorname", "")
+        return name == "SQLITE_FULL" or (name.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")) and is_full())
+    return getattr(error, "sqlstate", "") == POSTGRES_DISK_FULL or is_to_blame(error.__cause__ or error.__context__)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """For a command: a full disk ends it with a message in place of a traceback."""
+    try:
+        yield
+    except Exception as error:
+        if is_to_blame(error):
+            raise CommandError(f"{FULL} Make room, then run the command again.") from error
+        raise
+
+
+def explain_to_sender(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware. `process_exception` would miss an upload, which is spooled while its CSRF token is checked."""
+    got_request_exception.connect(_note_cause)
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if not request.META.get("kx.disk_was_full"):
+            return response
+        return refusal(request, 507, NOT_SAVED)
+
+    return middleware
+
+
+def _note_cause(request: HttpRequest, **_: Any) -> None:
+    request.META["kx.disk_was_full"] = is_to_blame(sys.exception())

@@ -1,0 +1,32 @@
+"""Counts and quoted names for messages, and users' text made safe for a terminal."""
+
+import logging
+from collections.abc import Sequence
+
+from django.template.defaultfilters import pluralize
+from django.utils.text import Truncator, get_text_list
+
+MOST_QUOTED = 5
+
+
+def printable(text: str) -> str:
+    """Line breaks stay."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else repr(letter)[1:-1] for letter in text)
+
+
+class LogFormatter(logging.Formatter):
+    """Messages and tracebacks quote titles, file names and addresses."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(super().format(record))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{pluralize(count)}"
+
+
+def quoted(names: Sequence[str]) -> str:
+    shown = [f"“{Truncator(name).chars(80)}”" for name in names[:MOST_QUOTED]]
+    if len(names) > MOST_QUOTED:
+        shown.append(f"{len(names) - MOST_QUOTED:,} more")
+    return get_text_list([*shown], "and")

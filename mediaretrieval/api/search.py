@@ -1,0 +1,118 @@
+"""The JSON API for libraries."""
+
+from typing import Annotated, Any
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import File, Form, Query, Router, UploadedFile
+from ninja.errors import HttpError
+
+from kxsite.engine.formats.images import PhotoError
+from mediaretrieval.api.schemas import ClusterOut, ImagesOut, LibraryOut, PageSearchOut, PagesOut, SearchOut
+from mediaretrieval.models import Item, Library
+from mediaretrieval.services import browse, search
+from mediaretrieval.services.builds import NotReadyError, open_library, visible_libraries, what_is_missing
+
+router = Router(tags=["libraries"])
+
+Limit = Annotated[int, Query(ge=0, le=search.MAX_RESULTS)]
+Offset = Annotated[int, Query(ge=0, le=2**31)]
+
+
+@router.get("", response=list[LibraryOut])
+def list_libraries(request: HttpRequest) -> list[dict[str, Any]]:
+    return [vars(shelf.library) | vars(shelf.holdings) for shelf in browse.shelves(visible_libraries(request))]
+
+
+@router.get("/{slug}/images", response=ImagesOut)
+def list_images(
+    request: HttpRequest, slug: str, limit: Limit = 100, offset: Offset = 0, cluster: int | None = None
+) -> dict[str, Any]:
+    """The published images, in the order that they were added."""
+    return _listed(open_library(request, slug), Item.Kind.IMAGE, cluster, slice(offset, offset + limit))
+
+
+@router.get("/{slug}/pages", response=PagesOut)
+def list_pages(
+    request: HttpRequest, slug: str, limit: Limit = 100, offset: Offset = 0, cluster: int | None = None
+) -> dict[str, Any]:
+    """The published pages that have content, in the order that they were added."""
+    return _listed(open_library(request, slug), Item.Kind.PAGE, cluster, slice(offset, offset + limit))
+
+
+@router.get("/{slug}/clusters", response=list[ClusterOut])
+def list_clusters(request: HttpRequest, slug: str, limit: Limit = 100, offset: Offset = 0) -> list[dict[str, Any]]:
+    """The clusters, the largest first."""
+    library = open_library(request, slug)
+    tiles = browse.tiles(library, browse.cluster_sizes(library)[offset : offset + limit])
+    return [{"id": tile.cluster.pk, "name": tile.cluster.name, "size": tile.size} for tile in tiles]
+
+
+@router.get("/{slug}/images/search", response=SearchOut)
+def search_by_words(
+    request: HttpRequest,
+    slug: str,
+    q: Annotated[str, Query(max_length=search.MAX_TEXT)] = "",
+    like: int | None = None,
+    limit: Limit = 10,
+) -> dict[str, Any]:
+    """Rank the images by words, by their likeness to the image whose id is `like`, or by both."""
+    library = open_library(request, slug)
+    return _search(library, Item.Kind.IMAGE, q, None, like, limit)
+
+
+@router.post("/{slug}/images/search", response=SearchOut)
+def search_by_photo(
+    request: HttpRequest,
+    slug: str,
+    photo: File[UploadedFile],
+    q: Annotated[str, Query(max_length=search.MAX_TEXT)] = "",
+    description: Annotated[str, Form(max_length=search.MAX_TEXT)] = "",
+    limit: Limit = 10,
+) -> dict[str, Any]:
+    """Rank the images by a photo, which is not kept. Words about it go in `q` or in the form's `description`."""
+    return _search(open_library(request, slug), Item.Kind.IMAGE, description or q, photo.read(), None, limit)
+
+
+@router.get("/{slug}/pages/search", response=PageSearchOut)
+def search_pages(
+    request: HttpRequest,
+    slug: str,
+    q: Annotated[str, Query(max_length=search.MAX_TEXT)] = "",
+    like: int | None = None,
+    limit: Limit = 10,
+) -> dict[str, Any]:
+    """Rank the pages by words, by their likeness to the item whose id is `like`, or by both."""
+    return _search(open_library(request, slug), Item.Kind.PAGE, q, None, like, limit)
+
+
+def _listed(library: Library, kind: Item.Kind, cluster: int | None, part: slice) -> dict[str, Any]:
+    items = browse.shown(library).filter(kind=kind)
+    if cluster is not None:
+        items = items.filter(cluster__pk=cluster)
+    return {"count": items.count(), "items": [_fields(item) for item in items[part]]}
+
+
+def _search(
+    library: Library, kind: Item.Kind, text: str, photo: bytes | None, like: int | None, limit: int
+) -> dict[str, Any]:
+    example = None if like is None else get_object_or_404(browse.shown(library), pk=like)
+    try:
+        found = search.search_library(library, text, photo, example, limit, kind)
+    except NotReadyError as error:
+        raise HttpError(503, str(error)) from error
+    except PhotoError as error:
+        raise HttpError(422, str(error)) from error
+    return {
+        "results": [_fields(each.item) | vars(each) for each in found.results],
+        "clusters": [
+            {"id": group.cluster.pk, "name": group.cluster.name, "size": len(group.results)}
+            for group in found.groups
+            if group.cluster
+        ],
+        "missing": what_is_missing(library),
+    }
+
+
+def _fields(item: Item) -> dict[str, Any]:
+    return vars(item) | {"cluster": item.cluster_id, "thumbnail": item.thumbnail_url}

@@ -1,1 +1,0 @@
-"""From saved files, addresses and bookmarks to the pages of a library."""

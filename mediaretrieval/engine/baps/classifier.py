@@ -1,0 +1,44 @@
+"""Noise removal: a linear model reads the wording, one forest judges each passage, and a second weighs the verdicts."""
+
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from mediaretrieval.engine.baps.context import verdict_context, wording_context
+from mediaretrieval.engine.baps.features import measure
+from mediaretrieval.engine.baps.forest import Forest
+from mediaretrieval.engine.baps.layout import Layout
+from mediaretrieval.engine.baps.vocabulary import Vocabulary
+
+WEIGHTS = Path(__file__).with_name("weights.npz")
+_FORESTS = ("first", "second")
+
+
+@dataclass(frozen=True)
+class Classifier:
+    wording: np.ndarray
+    first: Forest
+    second: Forest
+
+    def chances(self, layout: Layout) -> np.ndarray:
+        """Each passage's chance of being content."""
+        rows = np.hstack([measure(layout), wording_context(layout, Vocabulary.of(layout).scores(self.wording))])
+        return self.second.chances(np.hstack([rows, verdict_context(layout, self.first.chances(rows))]))
+
+    def save(self, path: Path) -> None:
+        arrays = {f"{name}.{part}": array for name in _FORESTS for part, array in vars(getattr(self, name)).items()}
+        with path.open("wb") as file:
+            np.savez_compressed(file, allow_pickle=False, wording=self.wording, **arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> "Classifier":
+        with np.load(path) as arrays:
+            forests = [Forest(*(arrays[f"{name}.{part.name}"] for part in fields(Forest))) for name in _FORESTS]
+            return cls(arrays["wording"], *forests)
+
+
+@cache
+def shipped() -> Classifier:
+    return Classifier.load(WEIGHTS)

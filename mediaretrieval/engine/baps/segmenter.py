@@ -1,0 +1,109 @@
+"""A saved page → its title and blocks, each kept or dropped."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mediaretrieval.engine.baps.classifier import shipped
+from mediaretrieval.engine.baps.hints import mask
+from mediaretrieval.engine.baps.layout import Layout
+from mediaretrieval.engine.baps.markup import decode
+from mediaretrieval.engine.baps.outline import Outline, Passage
+from mediaretrieval.engine.baps.page import Block, Page
+from mediaretrieval.engine.baps.problems import find_problem, notice
+from mediaretrieval.engine.baps.walk import walk
+
+VERSION = 3  # raise it when the walk or the weights change, so that stored pages are segmented again
+_ADDRESS = re.compile(r"https?://[\w.-]+(?::\d{1,5})?(?:[/?#]\S*)?", re.IGNORECASE)
+
+_BAR_WHEN_SURE = 0.7
+_LOWEST_BAR = 0.1
+_LONGEST_REFRAIN = 12  # words; a price or a button may well come again, but a paragraph is a copy for another screen
+_MOST_NAMES = 15
+_FURNITURE = mask(*"navigation footer aside consent dialog related comments sharing promotion control hidden".split())
+_MAIN = mask("main", "article")
+
+
+def segment(data: bytes, charset: str | None = None) -> Page:
+    """Split HTML into blocks and tell content from noise. `charset` is the one that its server named."""
+    outline = walk(decode(data, charset))
+    if not outline.passages:
+        return assemble(outline, [])
+    layout = Layout(outline)
+    return assemble(outline, choose(layout, shipped().chances(layout)).tolist())
+
+
+def assemble(outline: Outline, kept: Sequence[bool]) -> Page:
+    """The page that results from a verdict on each passage."""
+    blocks = [
+        Block(passage.kind, passage.text, passage.rank, verdict, key)
+        for passage, verdict, key in zip(outline.passages, kept, _keys(outline.passages), strict=True)
+    ]
+    title = outline.title or " ".join(outline.stated.get("og:title", "").split())
+    if (headline := outline.headline) is not None:
+        blocks[headline] = replace(blocks[headline], kind="title", kept=True)
+        title = " ".join(blocks[headline].text.split())
+    content = [block.text for block in blocks if block.kept and block.kind != "title"]
+    if problem := find_problem(title, content, [block.text for block in blocks if not block.kept]):
+        blocks = [replace(block, kept=False) for block in blocks]
+    return Page(title, blocks, problem, _address(outline))
+
+
+def _keys(passages: list[Passage]) -> list[str]:
+    seen: dict[str, int] = {}
+    keys = []
+    for passage in passages:
+        digest = hashlib.blake2b(passage.text.encode(), digest_size=8).hexdigest()
+        seen[digest] = seen.get(digest, 0) + 1
+        keys.append(f"{digest}-{seen[digest]}")
+    return keys
+
+
+def _address(outline: Outline) -> str:
+    stated = (outline.stated.get(source, "").strip() for source in ("saved from", "canonical", "og:url"))
+    return next(filter(_ADDRESS.fullmatch, stated), "")
+
+
+def choose(layout: Layout, chances: np.ndarray) -> np.ndarray:
+    # Where the classifier is sure of nothing, its best guesses are still worth more than no text.
+    sureness = np.average(chances, weights=chances * layout.sizes)
+    likely = chances >= max(_BAR_WHEN_SURE * sureness**2, _LOWEST_BAR)
+    if not _is_plain(layout):
+        return _without_copies(layout, likely)
+    hints = layout.own_markup.hints | np.bitwise_or.reduce(_inherited_hints(layout), axis=1)
+    is_menu = (hints & mask("navigation") != 0) & (layout.link_share > 0.5)
+    return _plain_content(layout, hints) | (likely & ~is_menu & (hints & mask("footer") == 0))
+
+
+def _without_copies(layout: Layout, kept: np.ndarray) -> np.ndarray:
+    seen = set()
+    for place in np.flatnonzero(kept & (layout.sizes > _LONGEST_REFRAIN)):
+        text = layout.outline.passages[place].text
+        kept[place] = text not in seen
+        seen.add(text)
+    return kept
+
+
+def _inherited_hints(layout: Layout) -> np.ndarray:
+    """A wrapper of the whole page, such as a <form>, marks nothing in it as furniture."""
+    is_whole = layout.stops - layout.starts == len(layout.sizes)
+    hints = layout.container_markup.hints
+    return np.where(is_whole, hints & ~mask("control", "footer", "aside", "header"), hints)[layout.ancestors]
+
+
+def _is_plain(layout: Layout) -> bool:
+    """Whether a page has hardly any classes or ids. The classifier learned from sites' templates, which have many."""
+    labels = layout.own_markup.labels | layout.container_markup.labels
+    return sum(" " in label for label in labels) <= _MOST_NAMES
+
+
+def _plain_content(layout: Layout, hints: np.ndarray) -> np.ndarray:
+    """A plain page is taken at its word: all is content that it does not mark as something else."""
+    content = hints & _FURNITURE == 0
+    for place in np.flatnonzero(hints & mask("noscript")):
+        content[place] &= not notice(layout.outline.passages[place].text)
+    in_main = content & (hints & _MAIN != 0)
+    return in_main if in_main.any() else content & (layout.link_share < 0.5) & (hints & mask("header") == 0)

@@ -1,0 +1,58 @@
+"""One vector an item, whose dot products are the default method's similarity.
+
+Each view of an item (its words in WordNet, its sentence, its picture) has the library's mean taken out. What all the
+items share then counts for nothing, and unrelated items score about zero in every view, so one threshold serves all.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from kxsite.engine.text import concepts
+from mediaretrieval.engine.clustering.items import Items
+
+CONCEPT_DIMENSIONS = 768
+TAG_WEIGHT = 1.5  # beside the description's 1
+# Each view's weight, and how many blank items its mean is taken with. Without those, two items would be opposites.
+WORDS, SENTENCE, PICTURE = (1.0, 8), (0.7, 8), (0.7, 4)
+# Items on one subject often have the very same tags, but never the same description or picture.
+UNTAGGED_LENGTH = 1.25
+
+
+def vectors(items: Items) -> np.ndarray:
+    """A row of zeros stands for an item of which nothing is known."""
+    views = [(_words(items), WORDS), (items.sentences, SENTENCE), (items.pictures, PICTURE)]
+    joint = _unit(np.hstack([_centred(view, *setting) for view, setting in views if view is not None]))
+    joint[items.tags.held.sizes == 0] *= UNTAGGED_LENGTH
+    return joint
+
+
+def _words(items: Items) -> np.ndarray:
+    descriptions, tags = (concepts.vectors(items.wordnet, terms) for terms in (items.descriptions, items.tags))
+    spread = np.bincount((descriptions + tags).indices, minlength=tags.shape[1])
+    # Where a third of the items are vehicles, being a vehicle must not make a bus much like a train.
+    rarity = np.sqrt(concepts.rarity(spread, len(items.entries)))
+    for field in (descriptions, tags):
+        field.data *= rarity[field.indices]
+    return _unit(_folded(concepts.unit_rows(descriptions) + concepts.unit_rows(tags) * np.float32(TAG_WEIGHT)))
+
+
+def _folded(matrix: sparse.csr_array) -> np.ndarray:
+    """A count sketch, which keeps dot products to about 0.03. The heaviest concepts never share a column."""
+    mass = np.bincount(matrix.indices, np.square(matrix.data), matrix.shape[1])
+    columns = np.empty(len(mass), np.int32)
+    columns[np.argsort(-mass, kind="stable")] = np.arange(len(mass)) % CONCEPT_DIMENSIONS
+    signs = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), len(mass))
+    cells = matrix.data * signs[matrix.indices], columns[matrix.indices], matrix.indptr
+    return sparse.csr_array(cells, shape=(matrix.shape[0], CONCEPT_DIMENSIONS)).toarray()
+
+
+def _centred(view: np.ndarray, weight: float, blanks: int) -> np.ndarray:
+    known = np.asarray(view.any(axis=1))
+    centred = view - (view.sum(axis=0, dtype=np.float64) / (known.sum() + blanks)).astype(np.float32)
+    centred *= (weight * known[:, None]).astype(np.float32)
+    return centred
+
+
+def _unit(rows: np.ndarray) -> np.ndarray:
+    rows /= np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-9)[:, None]
+    return rows

@@ -1,0 +1,104 @@
+"""Names for clusters: the few words that many of the members have, and few other items."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from kxsite.engine.text.lexicon import NOUN
+from kxsite.engine.text.terms import LONGEST_COMPOUND, Terms
+from kxsite.engine.text.words import folded, stems
+from mediaretrieval.engine.clustering.items import Items
+
+MOST_WORDS = 3
+LONGEST_WORD = 60
+# People chose their tags as names, and a thing names a picture better than what it does.
+TAG_WEIGHT, NOUN_WEIGHT, OTHER_WEIGHT = 1.0, 0.7, 0.3
+NEARLY_AS_GOOD = 0.7
+
+Key = tuple[str, ...]  # stems, so that "dog" and "Dogs" are one word
+
+
+class Vocabulary:
+    """The tags and described things of each item."""
+
+    def __init__(self, items: Items, gists: Terms) -> None:
+        self.items, self.gists = items, gists
+        self.key = cache(lambda text: tuple(stems(folded(text).split())))
+        terms = gists.names.unpacked
+        weights = [self._weight(term) for term in range(len(terms))]
+        self.words: list[dict[Key, tuple[float, str]]] = [
+            {self.key(terms[term]): (weights[term], terms[term]) for term in gists.held[item].tolist()}
+            | {self.key(tag): (TAG_WEIGHT, tag) for tag in entry.tags}
+            for item, entry in enumerate(items.entries)
+        ]
+        self.spread = Counter(key for words in self.words for key in words)
+
+    def _weight(self, term: int) -> float:
+        senses = self.gists.senses
+        if not senses.sizes[term]:  # most likely a name
+            return OTHER_WEIGHT if self.gists.names[term].isdigit() else NOUN_WEIGHT
+        commonest = senses[term][senses.values_of(term).argmax()]
+        return NOUN_WEIGHT if self.items.wordnet.parts[commonest] == NOUN else OTHER_WEIGHT
+
+    def ranked(self, members: list[int]) -> Iterator[tuple[float, str]]:
+        """The members' words, the most telling first, without those that repeat a part of a better one."""
+        held: Counter[Key] = Counter()
+        weight: dict[Key, float] = {}
+        for member in members:
+            held.update(self.words[member].keys())
+            for key, (worth, _) in self.words[member].items():
+                weight[key] = weight.get(key, 0) + worth
+        # How many members have the word counts for more than how few others do.
+        scores = {key: weight[key] * (held[key] / self.spread[key]) ** 0.4 for key in held if key}
+        said: set[str] = set()
+        for key in sorted(scores, key=lambda key: (-scores[key], key)):
+            if said.isdisjoint(key):
+                said.update(key)
+                yield scores[key], self._spelling(key, members)
+
+    def _spelling(self, key: Key, members: list[int]) -> str:
+        uses = [(self.words[member][key], member) for member in members if key in self.words[member]]
+        (weight, word), _ = Counter(use for use, _ in uses).most_common(1)[0]
+        if weight == TAG_WEIGHT:
+            return word
+        entry = next(self.items.entries[member] for use, member in uses if use[1] == word)
+        # A title's capitals say nothing of how a word is spelt, so it comes last.
+        return _as_written(word, "\n".join([entry.description, *entry.blocks, entry.title]))
+
+
+def names(items: Items, gists: Terms, clusters: Sequence[np.ndarray]) -> list[str]:
+    """A name for each cluster of positions; empty if no member has a word. Of two alike, the later says more."""
+    vocabulary = Vocabulary(items, gists)
+    taken: set[str] = set()
+    found = []
+    for members in clusters:
+        found.append(_name(vocabulary.ranked(members.tolist()), taken))
+        taken.add(found[-1].casefold())
+    return found
+
+
+def _name(ranked: Iterator[tuple[float, str]], taken: set[str]) -> str:
+    chosen: list[str] = []
+    best = 0.0
+    for score, word in ranked:
+        best = max(best, score)
+        if score < NEARLY_AS_GOOD * best and " · ".join(chosen).casefold() not in taken:
+            break
+        chosen.append(word[:LONGEST_WORD])
+        if len(chosen) == MOST_WORDS:
+            break
+    name = " · ".join(chosen)
+    return name[0].upper() + name[1:] if chosen and chosen[0].islower() else name
+
+
+def _as_written(term: str, text: str) -> str:
+    """A folded term with the accents and capitals that it has in a text."""
+    spans = [word.span() for word in re.finditer(r"[\w'’]+", text)]
+    for length in range(1, LONGEST_COMPOUND + 1):
+        for (start, _), (_, end) in zip(spans, spans[length - 1 :], strict=False):
+            if folded(written := text[start:end]) == term:
+                return written
+    return term

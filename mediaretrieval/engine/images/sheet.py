@@ -1,0 +1,91 @@
+"""A spreadsheet that describes pictures: one row a file."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from kxsite.engine.formats.csv_writer import unguarded
+from kxsite.engine.formats.report import Note
+from kxsite.engine.formats.table_reader import Row, TableError, read_table
+from kxsite.engine.text.words import folded
+from mediaretrieval.engine.images.annotation import Annotation, clean, distinct_tags
+
+# The headings of each field, folded and without spaces, the surest first.
+_HEADINGS = {
+    "file": "file filename files sourcefile filepath path imagefile imagename image photo picture name",
+    "description": "description descriptions caption captionabstract imagedescription alttext title",
+    "tags": "tags tag keywords keyword subject subjects labels",
+    "credit": "credit credits creator photographer author artist",
+    "licence": "licence license rights copyright",
+}
+
+
+class Annotated(NamedTuple):
+    file: str  # a name or a path, with forward slashes
+    annotation: Annotation
+    line: int
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: list[Annotated]
+    notes: list[Note]
+
+
+def read_sheet(name: str, data: bytes) -> Sheet:
+    """Raises TableError if the file is no table, or lacks a column of files or anything to say about them."""
+    table = read_table(name, data, is_header=_is_header)
+    if not _is_header(table.header):
+        found = ", ".join(filter(None, table.header))[:200]
+        raise TableError(f"its header must have “file” and one of description, tags, credit, licence, but has: {found}")
+    table = replace(table, rows=[Row(row.line, list(map(unguarded, row.cells))) for row in table.rows])
+    columns = _columns(table.header)
+    used = {column for field in columns.values() for column in field}
+    notes = table.notes + [
+        Note("skipped", name, f"the column “{heading or column + 1}” is not file, description, tags, credit or licence")
+        for column, heading in enumerate(table.header)
+        if column not in used and any(row.cells[column] for row in table.rows)
+    ]
+    rows = []
+    separator = "[;|\n]"
+    if _commas_part_tags([row.cells[column] for row in table.rows for column in columns["tags"]]):
+        separator = "[,|\n]"
+        notes.append(Note("repaired", name, "the tags have commas and no semicolons, so they were split at the commas"))
+    for row in table.rows:
+        if file := _cell(row, columns["file"]).replace("\\", "/").removeprefix("./"):
+            rows.append(Annotated(file, _annotation(row, columns, separator), row.line))
+        else:
+            notes.append(Note("skipped", name, "it names no file", row.line))
+    if not table.rows:
+        notes.append(Note("skipped", name, "it has a header but no rows under it"))
+    return Sheet(rows, notes)
+
+
+def _is_header(cells: list[str]) -> bool:
+    columns = _columns(cells)
+    return bool(columns.pop("file")) and any(columns.values())
+
+
+def _columns(header: list[str]) -> dict[str, list[int]]:
+    """Each field's columns, the surest first. Numbered ones count, such as "Tag 1" and "Tag 2"."""
+    plain = [re.sub(r"[\d ]", "", folded(heading.partition("(")[0])) for heading in header]
+    columns = {
+        field: [column for wanted in headings.split() for column, heading in enumerate(plain) if heading == wanted]
+        for field, headings in _HEADINGS.items()
+    }
+    return columns | {"file": columns["file"][:1]}
+
+
+def _commas_part_tags(cells: list[str]) -> bool:
+    """Beside semicolons, or in a single cell, a comma belongs to its tag: "Washington, D.C."."""
+    return not any(";" in cell for cell in cells) and len({cell for cell in cells if "," in cell}) > 1
+
+
+def _annotation(row: Row, columns: dict[str, list[int]], separator: str) -> Annotation:
+    tags = distinct_tags(tag for column in columns["tags"] for tag in re.split(separator, row.cells[column]))
+    description, credit, licence = (_cell(row, columns[field]) for field in ("description", "credit", "licence"))
+    return Annotation(description, tags, credit, licence)
+
+
+def _cell(row: Row, columns: list[int]) -> str:
+    return next((clean(row.cells[column]) for column in columns if row.cells[column]), "")

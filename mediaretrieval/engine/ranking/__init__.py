@@ -1,0 +1,20 @@
+"""Rank a library's items for some words, a photo or one of themselves, and suggest tags."""
+
+from mediaretrieval.engine.documents import Entry
+from mediaretrieval.engine.ranking.index import Index
+from mediaretrieval.engine.ranking.ranker import METHODS, ClusterHit, Hit, Results, search
+from mediaretrieval.engine.ranking.snippets import Snippet
+from mediaretrieval.engine.ranking.suggestions import Suggestion, suggest_tags
+
+__all__ = [
+    "METHODS",
+    "ClusterHit",
+    "Entry",
+    "Hit",
+    "Index",
+    "Results",
+    "Snippet",
+    "Suggestion",
+    "search",
+    "suggest_tags",
+]

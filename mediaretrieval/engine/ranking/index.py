@@ -1,0 +1,178 @@
+"""All that searching and clustering need to know of a library's items, in a form that a build can store."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import PurePath
+
+import numpy as np
+
+from kxsite.engine.arrays import Rows, Strings
+from kxsite.engine.text import wordnet
+from kxsite.engine.text.bm25 import Field, KeywordIndex
+from kxsite.engine.text.concepts import ConceptIndex
+from kxsite.engine.text.hierarchy import Hierarchy
+from kxsite.engine.text.query import Statement
+from kxsite.engine.text.terms import Terms
+from kxsite.engine.text.words import folded
+from mediaretrieval.engine.documents import Entry, with_pages
+from mediaretrieval.engine.ranking.passages import Passages
+from mediaretrieval.engine.ranking.siglip_scores import Gallery
+
+NAME_WEIGHT = 0.3  # a file's name may say what it shows, but is more often a camera's number
+TITLE_WEIGHT = 1.0  # beside the title's part in the page's content
+
+
+@dataclass
+class Index:
+    """Row i of everything here is the item `ids[i]`."""
+
+    ids: np.ndarray
+    keywords: KeywordIndex
+    denials: KeywordIndex  # what descriptions say is absent, which `keywords` and the terms leave out
+    wording: Strings  # each item's texts, folded, as " one text | another "
+    hierarchy: Hierarchy  # over the terms of description and tags together
+    concepts: ConceptIndex
+    described: Rows  # item → the terms of its description, or of a page's content
+    tagged: Rows  # item → the terms of its tags
+    tag_names: Strings  # sorted
+    item_tags: Rows  # item → positions in `tag_names`
+    site_names: Strings
+    item_sites: np.ndarray  # positions in `site_names`
+    passages: Passages
+    sentences: np.ndarray | None = None  # unit rows, or zeros for an item that has no vector
+    pictures: np.ndarray | None = None
+
+    @classmethod
+    def of(
+        cls,
+        entries: Sequence[Entry],
+        sentences: np.ndarray | None = None,
+        pictures: np.ndarray | None = None,
+        passages: np.ndarray | None = None,
+    ) -> "Index":
+        """`passages` has a sentence vector, or zeros, for each of the entries' `passages` in turn."""
+        english = wordnet.load()
+        tag_names, item_tags = _tags(entries)
+        site_names = sorted({entry.site for entry in entries})
+        statements = [Statement(e.content) if e.is_page else Statement.of(e.description) for e in entries]
+        affirmed, rows = [statement.affirmed for statement in statements], np.arange(len(entries))
+        fields = Terms.of(english, [*([text] for text in affirmed), *(entry.tags for entry in entries)])
+        described, tagged = fields.matrix[: len(entries)], fields.matrix[len(entries) :]
+        terms = replace(fields, held=Rows.of(len(entries), *(described + tagged).nonzero()))
+        return cls(
+            ids=np.array([entry.id for entry in entries], np.int64),
+            keywords=_keywords(entries, affirmed, tag_names, item_tags),
+            denials=KeywordIndex.of(len(entries), [each.denied for each in statements], [Field(rows, rows, 1.0)]),
+            wording=_wording(entries, tag_names),
+            hierarchy=Hierarchy.of(english, terms),
+            concepts=ConceptIndex.of(english, terms),
+            described=Rows.of(len(entries), *described.nonzero()),
+            tagged=Rows.of(len(entries), *tagged.nonzero()),
+            tag_names=Strings.of(tag_names),
+            item_tags=item_tags,
+            site_names=Strings.of(site_names),
+            item_sites=np.array([bisect_left(site_names, entry.site) for entry in entries], np.int32),
+            passages=Passages.of(entries, passages),
+            sentences=with_pages(entries, sentences, passages),
+            pictures=pictures,
+        )
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def terms(self) -> Terms:
+        return self.hierarchy.terms
+
+    @property
+    def is_page(self) -> np.ndarray:
+        return self.passages.is_page
+
+    @cached_property
+    def descriptions(self) -> Hierarchy:
+        """The descriptions alone, which the published methods keep apart from the tags."""
+        return replace(self.hierarchy, terms=replace(self.terms, held=self.described))
+
+    @cached_property
+    def tags(self) -> Hierarchy:
+        return replace(self.hierarchy, terms=replace(self.terms, held=self.tagged))
+
+    @cached_property
+    def has_terms(self) -> np.ndarray:
+        return self.terms.held.sizes > 0
+
+    @cached_property
+    def has_sentence(self) -> np.ndarray:
+        return self._filled(self.sentences)
+
+    @cached_property
+    def has_picture(self) -> np.ndarray:
+        return self._filled(self.pictures)
+
+    @cached_property
+    def gallery(self) -> Gallery | None:
+        if self.pictures is None or not self.has_picture.any():
+            return None
+        return Gallery(self.pictures, self.has_picture)
+
+    @cached_property
+    def _tags_by_spelling(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for position, tag in enumerate(self.tag_names.unpacked):
+            found.setdefault(_spelling(tag), []).append(position)
+        return found
+
+    def tags_spelt(self, tag: str) -> list[int]:
+        """The positions in `tag_names` of a tag, in any letter case and with or without accents."""
+        return self._tags_by_spelling.get(_spelling(tag), [])
+
+    def row_of(self, item: int) -> int | None:
+        rows = np.flatnonzero(self.ids == item)
+        return int(rows[0]) if len(rows) else None
+
+    def terms_of(self, row: int) -> list[str]:
+        return [self.terms.names[term] for term in self.terms.held[row]]
+
+    def _filled(self, vectors: np.ndarray | None) -> np.ndarray:
+        return np.zeros(len(self), bool) if vectors is None else np.asarray(vectors.any(axis=1))
+
+
+def _spelling(tag: str) -> str:
+    """Folding drops symbols, and would make one tag of "C", "C#" and "C++"."""
+    return folded(tag) + "".join(re.findall(r"[#+]", tag)) if folded(tag) else tag
+
+
+def _tags(entries: Sequence[Entry]) -> tuple[list[str], Rows]:
+    names = sorted({tag for entry in entries for tag in entry.tags})
+    position = {name: index for index, name in enumerate(names)}
+    pairs = [(row, position[tag]) for row, entry in enumerate(entries) for tag in set(entry.tags)]
+    return names, Rows.of(len(entries), *np.array(pairs, np.int32).reshape(-1, 2).T)
+
+
+def _keywords(entries: Sequence[Entry], descriptions: list[str], tag_names: list[str], item_tags: Rows) -> KeywordIndex:
+    count, rows = len(entries), np.arange(len(entries))
+    is_page = np.array([entry.is_page for entry in entries], bool)
+    names = ["" if entry.is_page else PurePath(entry.name).stem for entry in entries]
+    texts = [*descriptions, *names, *(entry.title for entry in entries), *tag_names]
+    fields = [
+        # Two fields, so that the length of a description is judged against descriptions and not against pages.
+        Field(rows[~is_page], rows[~is_page], 1.0),
+        Field(rows[is_page], rows[is_page], 1.0),
+        Field(rows, count + rows, NAME_WEIGHT),
+        Field(rows, 2 * count + rows, TITLE_WEIGHT),
+        Field(np.repeat(rows, item_tags.sizes), 3 * count + item_tags.columns, 1.0),
+    ]
+    return KeywordIndex.of(count, texts, fields)
+
+
+def _wording(entries: Sequence[Entry], tag_names: list[str]) -> Strings:
+    tags = {name: folded(name) for name in tag_names}
+    texts = ([*map(folded, _quotable(entry)), *map(tags.__getitem__, entry.tags)] for entry in entries)
+    return Strings.of(f" {' | '.join(own)} " for own in texts)
+
+
+def _quotable(entry: Entry) -> list[str]:
+    return [entry.description, entry.title, *entry.blocks] if entry.is_page else [entry.description, entry.name]

@@ -1,0 +1,95 @@
+"""How well each page matches some words, by its best passage and as a whole, and which lines to quote from it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kxsite.engine.arrays import best
+from kxsite.engine.encoders import TextEncoders
+from kxsite.engine.text import wordnet
+from kxsite.engine.text.fusion import Signal
+from kxsite.engine.text.query import Query
+from kxsite.engine.text.words import content_words, folded
+from mediaretrieval.engine.ranking.image_scores import LOOSE_FIT, MEANT_FIT, SENTENCE_FLOOR, Match, is_intelligible
+from mediaretrieval.engine.ranking.index import Index
+from mediaretrieval.engine.ranking.mentions import Mention, mentions
+from mediaretrieval.engine.ranking.snippets import Snippet, snippet
+
+# Each signal's weight, and the least spread that it is standardised by.
+PAGE_KEYWORDS = (0.5, 0.1)
+PASSAGE_KEYWORDS = (0.25, 0.1)
+CONCEPTS = (0.25, 0.03)
+PASSAGE_MEANING = (1.0, 0.08)
+KINDRED = (1.0, 0.08)
+EXEMPLARS = 3
+MEANING_FLOOR = 0.3  # the cosine to a passage from which that is reason enough to show its page
+MOST_RELATED_WORDS = 10  # that are highlighted for each term of the query
+
+
+@dataclass
+class Reading:
+    """A query, compared with every passage."""
+
+    index: Index
+    query: Query
+    mentions: list[Mention]
+    keywords: np.ndarray  # by passage
+    cosines: np.ndarray  # by passage; zeros without a model
+
+    @classmethod
+    def of(cls, index: Index, query: Query, encoders: TextEncoders) -> "Reading":
+        passages, text = index.passages, query.wanted
+        cosines = np.zeros(len(passages.texts), np.float32)
+        if encoders.sentences and passages.vectors is not None and is_intelligible(text, encoders):
+            cosines = passages.vectors @ encoders.sentences.texts([text])[0]
+        return cls(index, query, mentions(index, text), _scaled(passages.keywords.scores(text)), cosines)
+
+    def match(self) -> Match:
+        index, text, pages = self.index, self.query.wanted, self.index.is_page
+        match = Match(len(index), mentions=self.mentions)
+        if not self.mentions:
+            return match
+        match.signals += [
+            Signal(_scaled(index.keywords.scores(text) * pages), pages, *PAGE_KEYWORDS),
+            Signal(index.passages.best_of(self.keywords), pages, *PASSAGE_KEYWORDS),
+            Signal(index.concepts.similarities(wordnet.load(), [text]), pages, *CONCEPTS),
+        ]
+        if index.sentences is not None and self.cosines.any():
+            encoded, cosines = pages & index.has_sentence, index.passages.best_of(self.cosines)
+            match.signals.append(Signal(cosines, encoded, *PASSAGE_MEANING))
+            fit = np.where(cosines >= SENTENCE_FLOOR, MEANT_FIT, LOOSE_FIT)
+            match.accept("A passage is close in meaning", cosines >= MEANING_FLOOR, fit)
+            match.signals.append(Signal(_like_the_best(index.sentences, match, encoded), encoded, *KINDRED))
+        return match
+
+    def quote(self, row: int) -> Snippet:
+        """From the page's best passage among those that have a phrase, or else a word, that can be highlighted."""
+        passages, sought = self.index.passages, self._sought(row)
+        own = passages.of_item(row)
+        has_word = passages.keywords.have_any(np.arange(own.start, own.stop), " ".join(sought))
+        order = own.start + np.lexsort([-(self.keywords[own] + self.cosines[own]), ~has_word])
+        phrased = (at for phrase in self.query.phrases for at in order if self._has(at, phrase))
+        return snippet(passages.texts[next(phrased, order[0])], sought, self.query.phrases)
+
+    def _sought(self, row: int) -> list[str]:
+        """The query's words and, for each that the page lacks, its synonyms and kinds there."""
+        terms, own = self.index.terms, self.index.terms.held[row]
+        lacking = [mention for mention in self.mentions if not mention.spelt[row]]
+        related = [terms.names[term] for each in lacking for term in own[each.by_term[own] > 0][:MOST_RELATED_WORDS]]
+        return content_words(" ".join([self.query.wanted, *related]))
+
+    def _has(self, passage: int, phrase: str) -> bool:
+        return f" {phrase} " in f" {folded(self.index.passages.texts[passage])} "
+
+
+def _like_the_best(vectors: np.ndarray, match: Match, encoded: np.ndarray) -> np.ndarray:
+    """Each page's likeness to the best matches, which know the subject's other words as a short query does not."""
+    found = np.flatnonzero(encoded & match.found())
+    scores = match.fused()[found]
+    leaders = best(scores, EXEMPLARS)
+    weights = np.exp(scores[leaders] - scores.max(initial=0))  # so that a lone good match is not outvoted
+    return vectors @ (weights / weights.sum() @ vectors[found[leaders]]).astype(np.float32)
+
+
+def _scaled(scores: np.ndarray) -> np.ndarray:
+    return scores / (scores.max() or 1)

@@ -1,0 +1,39 @@
+"""The passages of a library's pages, which are what a search of pages compares and quotes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from kxsite.engine.arrays import Strings
+from kxsite.engine.text.bm25 import Field, KeywordIndex
+from mediaretrieval.engine.documents import Entry, passage_offsets
+
+
+@dataclass
+class Passages:
+    offsets: np.ndarray  # item i has the passages from offsets[i] up to offsets[i + 1]; an image has none
+    texts: Strings
+    keywords: KeywordIndex
+    vectors: np.ndarray | None  # unit rows, or zeros for a passage that has no vector yet
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry], vectors: np.ndarray | None) -> "Passages":
+        texts = [text for entry in entries for text in entry.excerpts]
+        rows = np.arange(len(texts))
+        keywords = KeywordIndex.of(len(texts), texts, [Field(rows, rows, 1.0)])
+        return cls(passage_offsets(entries), Strings.of(texts), keywords, vectors)
+
+    @cached_property
+    def is_page(self) -> np.ndarray:
+        return np.diff(self.offsets) > 0
+
+    def of_item(self, row: int) -> slice:
+        return slice(int(self.offsets[row]), int(self.offsets[row + 1]))
+
+    def best_of(self, values: np.ndarray) -> np.ndarray:
+        """Given a value for each passage, the highest in each item, or zero for an image."""
+        highest = np.zeros(len(self.is_page), np.float32)
+        highest[self.is_page] = np.maximum.reduceat(values, self.offsets[:-1][self.is_page])
+        return highest

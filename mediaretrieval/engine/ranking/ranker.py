@@ -1,0 +1,216 @@
+"""Search a library: match, filter, then let the clusters rank."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from kxsite.engine.arrays import best
+from kxsite.engine.encoders import TextEncoders
+from kxsite.engine.text import wordnet
+from kxsite.engine.text.query import Query, parse
+from kxsite.engine.text.terms import terms
+from mediaretrieval.engine.ranking import cluster_rank
+from mediaretrieval.engine.ranking.cluster_rank import NO_CLUSTER
+from mediaretrieval.engine.ranking.exclusion import Exclusion
+from mediaretrieval.engine.ranking.filters import Filter, passing, split_filters
+from mediaretrieval.engine.ranking.image_scores import Match, by_example, by_photo, by_words
+from mediaretrieval.engine.ranking.index import Index
+from mediaretrieval.engine.ranking.mentions import quoting
+from mediaretrieval.engine.ranking.page_scores import Reading
+from mediaretrieval.engine.ranking.reasons import reasons
+from mediaretrieval.engine.ranking.snippets import Snippet
+
+METHODS = ("default", "published", "keywords")  # the last is plain BM25, the baseline of the evaluation
+KINDS = ("image", "page")
+
+
+@dataclass(frozen=True)
+class Hit:
+    id: int
+    score: float  # orders the hits of one search, and means nothing beyond it
+    cluster: int | None
+    reasons: list[str]
+    snippet: Snippet | None = None  # of a page
+    fit: float = 0.0  # the share of the query that it answers
+
+
+@dataclass(frozen=True)
+class ClusterHit:
+    id: int
+    count: int  # of its members that were found, within the limit or not
+
+
+@dataclass(frozen=True)
+class Results:
+    hits: list[Hit] = field(default_factory=list)
+    clusters: list[ClusterHit] = field(default_factory=list)  # best first
+    total: int = 0
+
+
+@dataclass(frozen=True)
+class _Request:
+    text: str  # without the filters
+    filters: list[Filter]
+    photo: np.ndarray | None
+    example: int | None  # a row
+    method: str
+    encoders: TextEncoders
+
+
+@dataclass(frozen=True)
+class _Side:
+    """The images or the pages. Each kind is judged against its own kind, which puts both on one scale."""
+
+    rows: np.ndarray  # a mask
+    query: Query
+    match: Match
+    scores: np.ndarray
+    exclusion: Exclusion
+    reading: Reading | None = None
+
+    def hit(self, index: Index, row: int, score: float, cluster: int) -> Hit:
+        home = None if cluster == NO_CLUSTER else int(cluster)
+        snippet = self.reading.quote(row) if self.reading else None
+        why = reasons(index, self.match, row)
+        return Hit(int(index.ids[row]), float(score), home, why, snippet, self.match.fit(row))
+
+
+def search(
+    index: Index,
+    text: str = "",
+    *,
+    photo: np.ndarray | None = None,
+    like: int | None = None,
+    clusters: np.ndarray | None = None,
+    method: str = "default",
+    limit: int = 50,
+    visible: np.ndarray | None = None,
+    encoders: TextEncoders | None = None,
+    kind: str | None = None,
+) -> Results:
+    """Rank the items for any mix of words, a photo's vector and the id of an item to resemble.
+
+    `clusters` holds each row's cluster id, or -1. `visible` masks the rows that may be shown. `kind` is "image" or
+    "page" for that kind alone. A photo finds only images, and an item only its own kind.
+    """
+    if method not in METHODS:
+        raise ValueError(f"The method must be one of {', '.join(METHODS)}, not {method!r}.")
+    if kind and kind not in KINDS:
+        raise ValueError(f"The kind must be one of {', '.join(KINDS)}, not {kind!r}.")
+    example = None if like is None else index.row_of(like)
+    if like is not None and example is None:
+        return Results()
+    request = _Request(*split_filters(text), photo, example, method, encoders or TextEncoders())
+    among = _candidates(index, request, kind)
+    if visible is not None:
+        among &= visible
+    sides = [
+        side(index, request) for side, rows in ((_images, ~index.is_page), (_pages, index.is_page)) if among[rows].any()
+    ]
+    clusters = np.full(len(index), NO_CLUSTER) if clusters is None else clusters
+    return _results(index, sides, *_ranked(index, request, sides, among, clusters), clusters, limit)
+
+
+def _candidates(index: Index, request: _Request, kind: str | None) -> np.ndarray:
+    among = passing(index, request.filters)
+    if kind:
+        among &= index.is_page == (kind == "page")
+    if request.photo is not None:
+        among &= ~index.is_page
+    if request.example is not None:
+        among &= index.is_page == index.is_page[request.example]
+        among[request.example] = False
+    return among
+
+
+def _images(index: Index, request: _Request) -> _Side:
+    query, rows = parse(request.text), ~index.is_page
+    encoders = request.encoders if request.method == "default" else TextEncoders()
+    scored = _by_plain_method(index, request, query) or _by_default(
+        index, request, by_words(index, query.wanted, request.encoders), rows
+    )
+    return _Side(rows, query, *scored, Exclusion.of(index, query.unwanted, encoders))
+
+
+def _pages(index: Index, request: _Request) -> _Side:
+    # The page that answers "bread without gluten" or "module not found" is the very one that has those words.
+    query = parse(request.text, negations=False)
+    encoders = TextEncoders(request.encoders.sentences if request.method == "default" else None)
+    reading = Reading.of(index, query, encoders)
+    scored = _by_plain_method(index, request, query) or _by_default(index, request, reading.match(), index.is_page)
+    return _Side(index.is_page, query, *scored, Exclusion.of_pages(index, query.unwanted), reading)
+
+
+def _by_plain_method(index: Index, request: _Request, query: Query) -> tuple[Match, np.ndarray] | None:
+    if request.method == "keywords":
+        scores = index.keywords.scores(query.wanted)
+        return Match(len(index), grounds=[("Has some of your words", scores > 0)]), scores
+    # The published method compares descriptions and nothing else. With none to compare, the picture stands in.
+    if request.method == "published" and (asked := _described(index, query, request.example)):
+        scores = index.descriptions.semsim(wordnet.load(), asked)
+        related = [("Its description is related in meaning", ~index.is_page), ("Is related in meaning", index.is_page)]
+        return Match(len(index), grounds=[(reason, rows & (scores > 0)) for reason, rows in related]), scores
+    return None
+
+
+def _by_default(index: Index, request: _Request, match: Match, rows: np.ndarray) -> tuple[Match, np.ndarray]:
+    if request.photo is not None:
+        match += by_photo(index, request.photo)
+    if request.example is not None:
+        match += by_example(index, request.example)
+    match.signals = [replace(signal, known=signal.known & rows) for signal in match.signals]
+    # A long text has the words and names of a long query by chance, so only a topic earns a page the bonuses.
+    return match, match.fused() if match.is_specific and index.is_page[rows].any() else match.scores()
+
+
+def _described(index: Index, query: Query, example: int | None) -> list[str]:
+    own = [] if example is None else [index.terms.names[term] for term in index.described[example]]
+    return terms(wordnet.load(), query.wanted) + own
+
+
+def _ranked(
+    index: Index, request: _Request, sides: list[_Side], among: np.ndarray, clusters: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Every row's final score, and the rows that are found, best first."""
+    scores, allowed, found = np.zeros(len(index)), np.zeros(len(index), bool), np.zeros(len(index), bool)
+    for side in sides:
+        quoted = (quoting(index, phrase) for phrase in side.query.phrases)
+        own = np.all([among, side.rows, ~side.exclusion.barred, *quoted], axis=0)
+        side.match.grounds += _grounds_of_syntax(index, request, side.query)
+        allowed |= own
+        found |= own & side.match.found()
+        scores[side.rows] = side.scores[side.rows]
+        if request.method == "default":
+            ranked = cluster_rank.by_mean(side.scores, clusters, own, side.match.is_specific)
+            scores[side.rows] = (ranked + side.exclusion.adjustment)[side.rows]
+    if request.method == "published" and sides:
+        scores = cluster_rank.by_sum(scores, clusters, allowed)
+    rows = np.flatnonzero(found)
+    return scores, rows[best(scores[rows], len(rows))]
+
+
+def _grounds_of_syntax(index: Index, request: _Request, query: Query) -> list[tuple[str, np.ndarray]]:
+    """Whatever passes the filters is a result if it has a quoted phrase, or if the query does nothing but filter."""
+    everything = np.ones(len(index), bool)
+    grounds = [(f"Has the phrase “{phrase}”", everything) for phrase in query.phrases]
+    if request.photo is None and request.example is None and not terms(wordnet.load(), query.wanted):
+        grounds += [(each.reason, each.items(index) != each.minus) for each in request.filters]
+        if query.unwanted:
+            grounds.append(("Has nothing that you ruled out", everything))
+    return grounds
+
+
+def _results(
+    index: Index, sides: list[_Side], scores: np.ndarray, ranked: np.ndarray, clusters: np.ndarray, limit: int
+) -> Results:
+    ids, firsts, counts = np.unique(clusters[ranked], return_index=True, return_counts=True)
+    return Results(
+        hits=[
+            side.hit(index, row, scores[row], clusters[row])
+            for row in ranked[:limit]
+            for side in sides
+            if side.rows[row]
+        ],
+        clusters=[ClusterHit(int(ids[at]), int(counts[at])) for at in np.argsort(firsts) if ids[at] != NO_CLUSTER],
+        total=len(ranked),
+    )

@@ -1,0 +1,43 @@
+"""Form fields whose value is the same however a browser or a person spaced it."""
+
+import re
+from typing import Any
+
+from django import forms
+
+from mediaretrieval.engine.images.annotation import clean, distinct_tags
+
+TAG = re.compile(r' *"((?:[^"\n]|"")*)" *(?=[,;\n]|$)|([^,;\n]+)')
+NEEDS_QUOTES = re.compile(r'^"|[,;]')
+
+
+class TextField(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 3})
+
+    def to_python(self, value: Any) -> str:
+        return clean(super().to_python(value) or "")
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return self.to_python(initial) != self.to_python(data)
+
+
+class TagsField(TextField):
+    """Cleans to a list of tags."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return write_tags(value) if isinstance(value, list) else value
+
+    def to_python(self, value: Any) -> str:
+        return write_tags(read_tags(self.prepare_value(value) or ""))
+
+    def clean(self, value: Any) -> list[str]:
+        return read_tags(super().clean(value))
+
+
+def read_tags(text: str) -> list[str]:
+    """Commas, semicolons and line ends part tags, except inside quotes."""
+    return distinct_tags(plain or in_quotes.replace('""', '"') for in_quotes, plain in TAG.findall(clean(text)))
+
+
+def write_tags(tags: list[str]) -> str:
+    return ", ".join('"{}"'.format(tag.replace('"', '""')) if NEEDS_QUOTES.search(tag) else tag for tag in tags)

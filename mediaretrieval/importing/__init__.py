@@ -1,1 +1,0 @@
-"""From uploaded files to the items of a library."""

@@ -1,0 +1,1 @@
+"""What views, API calls, commands and jobs do to libraries. A service changes rows and queues jobs."""

@@ -1,0 +1,48 @@
+"""How all that is said about one picture becomes its description, tags, credit and licence."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+
+from kxsite.engine.formats.report import Note
+from mediaretrieval.engine.images.annotation import Annotation, distinct_tags
+from mediaretrieval.models import Item
+
+
+def layered(known: Annotation, said: list[Annotation], for_all: Annotation) -> Annotation:
+    """Tags add up. A text given for this picture replaces the known one; the upload's description follows it."""
+    description = _joined("\n", (each.description for each in said)) or known.description
+    if f"\n{for_all.description}\n" not in f"\n{description}\n":
+        description = _joined("\n", [description, for_all.description])
+    return Annotation(
+        description=description,
+        tags=distinct_tags(tag for each in [known, *said, for_all] for tag in each.tags),
+        credit=_joined("; ", (each.credit for each in said)) or known.credit or for_all.credit,
+        licence=_joined("; ", (each.licence for each in said)) or known.licence or for_all.licence,
+    )
+
+
+def annotate_again(item: Item, said: list[Annotation], for_all: Annotation) -> list[Note]:
+    """Give an item what is new in a later upload, and leave its curator's edits as they are."""
+    known = Annotation(**item.imported.get("annotation", {}))
+    latest = layered(known, said, for_all)
+    seen = {tag.casefold() for tag in known.tags}
+    item.tags = distinct_tags([*item.tags, *(tag for tag in latest.tags if tag.casefold() not in seen)])
+    item.imported = item.imported | {"annotation": asdict(latest)}
+    return list(_update_texts(item, known, latest))
+
+
+def _update_texts(item: Item, known: Annotation, latest: Annotation) -> Iterator[Note]:
+    for field in ("description", "credit", "licence"):
+        old, new, current = getattr(known, field), getattr(latest, field), getattr(item, field)
+        if new in (old, current):
+            continue
+        if current != old:
+            yield Note("skipped", item.name, f"a curator has edited its {field}, so this one was not taken: “{new}”")
+            continue
+        setattr(item, field, new)
+        if old not in new:
+            yield Note("repaired", item.name, f"its {field} was replaced; the earlier one was “{old}”")
+
+
+def _joined(separator: str, texts: Iterable[str]) -> str:
+    return separator.join(dict.fromkeys(filter(None, texts)))

@@ -1,0 +1,91 @@
+"""Editing tags and deciding on suggested ones. An item never has two tags that differ only in case."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+
+from kxsite.text import counted, quoted
+from mediaretrieval.engine.images.annotation import distinct_tags
+from mediaretrieval.models import Edit, Item, Library, TagSuggestion
+from mediaretrieval.services.edits.history import Draft
+
+State = TagSuggestion.State
+
+
+def tag_counts(library: Library) -> Counter[str]:
+    return Counter(tag for tags in library.items.order_by().values_list("tags", flat=True) for tag in tags)
+
+
+@transaction.atomic
+def add_tags(library: Library, who: User, items: QuerySet[Item], tags: Sequence[str]) -> Edit | None:
+    draft = Draft(library, who)
+    count = _retag(draft, items, lambda current: distinct_tags([*current, *tags]))
+    return draft.save(f"Added {quoted(tags)} to {counted(count, 'item')}")
+
+
+@transaction.atomic
+def remove_tags(library: Library, who: User, items: QuerySet[Item], tags: Sequence[str]) -> Edit | None:
+    """Removes the tags in any case."""
+    draft = Draft(library, who)
+    unwanted = {tag.casefold() for tag in tags}
+    count = _retag(draft, items, lambda current: [tag for tag in current if tag.casefold() not in unwanted])
+    return draft.save(f"Removed {quoted(tags)} from {counted(count, 'item')}")
+
+
+@transaction.atomic
+def rename_tags(library: Library, who: User, old: Sequence[str], new: str) -> Edit | None:
+    """Gives tags, as spelt, one name throughout the library. That merges them, also with a tag already so named."""
+    draft = Draft(library, who)
+    renamed = dict.fromkeys(old, new)
+
+    def retagged(current: list[str]) -> list[str]:
+        return current if renamed.keys().isdisjoint(current) else distinct_tags(renamed.get(t, t) for t in current)
+
+    count = _retag(draft, library.items.all(), retagged)
+    if count:
+        _keep_rejected(draft, old, new)
+    verb = "Renamed {} to {}" if len(old) == 1 else "Merged {} into {}"
+    return draft.save(f"{verb.format(quoted(old), quoted([new]))} on {counted(count, 'item')}")
+
+
+def _retag(draft: Draft, items: QuerySet[Item], retagged: Callable[[list[str]], list[str]]) -> int:
+    return draft.revise(items, ["tags"], lambda item: {"tags": retagged(item["tags"])})
+
+
+def _keep_rejected(draft: Draft, old: Sequence[str], new: str) -> None:
+    """A rejected suggestion would otherwise come back under the tag's new name."""
+    state = TagSuggestion.State
+    items = TagSuggestion.objects.filter(item__library=draft.library, tag__in=old, state=state.REJECTED).values("item")
+    TagSuggestion.objects.bulk_create(
+        [TagSuggestion(item_id=row["item"], tag=new) for row in items], ignore_conflicts=True
+    )
+    draft.assign(TagSuggestion.objects.filter(item__in=items, tag=new, state=state.PENDING), state=state.REJECTED)
+
+
+@transaction.atomic
+def accept(library: Library, who: User, suggestions: QuerySet[TagSuggestion]) -> Edit | None:
+    draft = Draft(library, who)
+    pending = suggestions.filter(item__library=library, state=State.PENDING)
+    accepted = defaultdict(list)
+    for item_id, tag in pending.values_list("item", "tag"):
+        accepted[item_id].append(tag)
+    items = Item.objects.filter(pk__in=pending.values("item"))
+    draft.revise(items, ["tags"], lambda item: {"tags": distinct_tags(item["tags"] + accepted[item["pk"]])})
+    draft.assign(pending, state=State.ACCEPTED)
+    return draft.save(f"Accepted {_described(pending)}")
+
+
+@transaction.atomic
+def reject(library: Library, who: User, suggestions: QuerySet[TagSuggestion]) -> Edit | None:
+    draft = Draft(library, who)
+    pending = suggestions.filter(item__library=library, state=State.PENDING)
+    draft.assign(pending, state=State.REJECTED)
+    return draft.save(f"Rejected {_described(pending)}")
+
+
+def _described(suggestions: QuerySet[TagSuggestion]) -> str:
+    rows = list(suggestions.values_list("item", "tag"))
+    return f"{quoted(distinct_tags(tag for _, tag in rows))} for {counted(len(dict(rows)), 'item')}"

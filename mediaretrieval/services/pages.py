@@ -1,0 +1,74 @@
+"""Give a page its copy, and the blocks that were found in it."""
+
+import io
+from dataclasses import asdict, dataclass
+from functools import partial
+
+from django.db import transaction
+
+from kxsite.engine.formats import originals
+from mediaretrieval.engine import baps
+from mediaretrieval.engine.addresses import MAX_ADDRESS_BYTES
+from mediaretrieval.engine.images.annotation import clean
+from mediaretrieval.models import Extraction, Item
+from mediaretrieval.services import libraries, storage
+from mediaretrieval.services.edits.history import lock
+
+MAX_PAGE_BYTES = 50_000_000
+MAX_TITLE = 300
+
+
+class PageError(Exception):
+    """Why some bytes cannot serve as a page, in words for a curator."""
+
+
+@dataclass(frozen=True)
+class Copy:
+    data: bytes
+    charset: str  # as its server named it
+    page: baps.Page
+
+    @classmethod
+    def of(cls, data: bytes, charset: str = "") -> "Copy":
+        return cls(data, charset, baps.segment(data, charset or None))
+
+    @classmethod
+    def of_file(cls, name: str, data: bytes) -> "Copy":
+        if len(data) > MAX_PAGE_BYTES:
+            raise PageError(f"it is larger than the limit of {MAX_PAGE_BYTES // 10**6} MB")
+        if not data.strip():
+            raise PageError("it is empty")
+        if not (baps.is_html(data) or name.lower().endswith((".html", ".htm")) and b"\0" not in data):
+            raise PageError("it is not a web page; save the page as HTML")
+        return cls.of(data)
+
+
+def capture(item: Item, copy: Copy) -> None:
+    """Save the item with this copy. Hold the library's lock, and tell the library of the change afterwards."""
+    library, earlier = item.library, item.digest
+    item.digest = originals.store(storage.originals_folder(library), item.name, io.BytesIO(copy.data)).digest
+    item.title = clean(copy.page.title)[:MAX_TITLE] or item.title
+    if not item.address and len(copy.page.address.encode()) <= MAX_ADDRESS_BYTES:
+        item.address = clean(copy.page.address)
+    item.status = Item.Status.UNCAPTURED if copy.page.problem else Item.Status.READY
+    item.problem = copy.page.problem
+    item.save()
+    blocks = [asdict(block) | {"text": clean(block.text)} for block in copy.page.blocks]
+    Extraction(item=item, version=baps.VERSION, charset=copy.charset, blocks=blocks).save()
+    if earlier != item.digest:
+        transaction.on_commit(partial(storage.remove_unused, library, earlier))
+
+
+def replace_copy(page: Item, name: str, data: bytes) -> None:
+    """Put a saved copy in the place of what a page holds. Its tags, corrections and history stay."""
+    copy = Copy.of_file(name, data)
+    if copy.page.problem:
+        raise PageError(f"its content is missing too: {copy.page.problem}")
+    with transaction.atomic():
+        lock(page.library_id)
+        page.refresh_from_db()
+        if twin := page.library.items.filter(digest=storage.digest_of(data)).exclude(pk=page.pk).first():
+            raise PageError(f"it is in this library already, as {twin.name}")
+        page.address = page.submitted  # a fetch may have ended at the address of a consent wall
+        capture(page, copy)
+        libraries.changed(page.library)

@@ -1,0 +1,90 @@
+"""Search a library's live build, and answer with its rows."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import numpy as np
+from django.conf import settings
+
+from kxsite.engine import encoders
+from kxsite.engine.formats.images import open_photo
+from mediaretrieval.engine import ranking
+from mediaretrieval.engine.ranking.snippets import Snippet
+from mediaretrieval.models import Cluster, Item, Library
+from mediaretrieval.services import browse
+from mediaretrieval.services.builds import NotReadyError, live_index, standing
+
+MAX_TEXT = 2000
+MAX_RESULTS = 600
+
+
+@dataclass(frozen=True)
+class Result:
+    item: Item
+    score: float
+    reasons: list[str]
+    snippet: Snippet | None  # of a page
+    fit: float = 0.0  # the share of the query that it answers
+
+
+@dataclass(frozen=True)
+class ResultGroup:
+    cluster: Cluster | None
+    results: list[Result]
+
+
+@dataclass(frozen=True)
+class Found:
+    results: list[Result] = field(default_factory=list)
+    has_more: bool = False
+
+    @property
+    def groups(self) -> list[ResultGroup]:
+        """The results under their clusters, in the order of each cluster's best."""
+        groups: dict[int | None, ResultGroup] = {}
+        for result in self.results:
+            groups.setdefault(result.item.cluster_id, ResultGroup(result.item.cluster, [])).results.append(result)
+        return list(groups.values())
+
+
+def search_library(
+    library: Library,
+    text: str = "",
+    photo: bytes | None = None,
+    like: Item | None = None,
+    limit: int = 10,
+    kind: Item.Kind | None = None,
+) -> Found:
+    """Images and pages together, unless `kind` names one. The photo is only ever held in memory."""
+    if (index := live_index(library)) is None:
+        if browse.shown(library).exists():
+            raise NotReadyError(f"{library.title} is being prepared. Try again in a moment.")
+        return Found()
+    now = standing(library, index)
+    found = ranking.search(
+        index,
+        text,
+        photo=None if photo is None else _photo_vector(photo, index, has_words=bool(text.strip())),
+        like=like.pk if like else None,
+        clusters=now.clusters,
+        visible=now.visible,
+        kind=kind,
+        method=library.method,
+        limit=limit,
+        encoders=encoders.downloaded() if settings.PRETRAINED else None,
+    )
+    items = browse.shown(library).select_related("cluster").in_bulk([hit.id for hit in found.hits])
+    hits = [hit for hit in found.hits if hit.id in items]
+    results = [Result(items[hit.id], hit.score, hit.reasons, hit.snippet, hit.fit) for hit in hits]
+    return Found(results, has_more=found.total > limit)
+
+
+def _photo_vector(photo: bytes, index: ranking.Index, has_words: bool) -> np.ndarray | None:
+    """None if pictures cannot be compared, but the words about the photo can."""
+    image = open_photo(photo)
+    if settings.PRETRAINED and index.pictures is not None:
+        with suppress(encoders.EncoderUnavailable):
+            return encoders.pictures().images([image])[0]
+    if not has_words:
+        raise NotReadyError("This library cannot compare pictures at present. Add a few words about the photo.")
+    return None

@@ -1,0 +1,86 @@
+"""A library's shown items as the engine takes them, with whatever pretrained vectors they have so far."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.conf import settings
+
+from kxsite.engine.encoders import PictureEncoder, SentenceEncoder, VectorCache
+from kxsite.engine.encoders.cache import Model, text_key
+from mediaretrieval.engine.ranking import Entry
+from mediaretrieval.models import Item, Library, site_of
+from mediaretrieval.services.blocks import kept_texts
+
+
+def vector_cache(library: Library) -> VectorCache:
+    return VectorCache(library.folder / "vectors")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    entries: list[Entry]  # oldest first
+    sentences: np.ndarray | None  # None until at least one item has a vector
+    pictures: np.ndarray | None
+    passages: np.ndarray | None  # a row for each of the pages' passages in turn
+
+    @classmethod
+    def of(cls, library: Library) -> "Snapshot":
+        entries, digests = shown_entries(library)
+        sentences = _cached(library, SentenceEncoder, [text_key(entry.text) for entry in entries])
+        passages = _cached(library, SentenceEncoder, [text_key(text) for entry in entries for text in entry.passages])
+        return cls(entries, sentences, _cached(library, PictureEncoder, digests), passages)
+
+    @property
+    def vector_count(self) -> int:
+        every = (self.sentences, self.pictures, self.passages)
+        return sum(int(vectors.any(axis=1).sum()) for vectors in every if vectors is not None)
+
+    @property
+    def awaiting_vectors(self) -> int:
+        """How many items lack a vector that they could have."""
+        awaiting = _lacking(self.sentences, [bool(entry.text) for entry in self.entries]) | self._unseen()
+        owners = np.repeat(np.arange(len(self.entries)), [len(entry.passages) for entry in self.entries] or 0)
+        unread = _lacking(self.passages, [bool(text) for entry in self.entries for text in entry.passages])
+        awaiting[owners[unread]] = True
+        return int(awaiting.sum())
+
+    @property
+    def unseen(self) -> int:
+        return int(self._unseen().sum())
+
+    def _unseen(self) -> np.ndarray:
+        return _lacking(self.pictures, [not entry.is_page for entry in self.entries])
+
+
+def shown_entries(library: Library) -> tuple[list[Entry], list[str]]:
+    """The entries, and the digest of each one's picture, which is empty for a page."""
+    items = library.items.shown()
+    rows = list(items.values_list("pk", "description", "tags", "name", "kind", "title", "address", "digest"))
+    texts = kept_texts(items.filter(kind=Item.Kind.PAGE))
+    entries = [
+        Entry(pk, description, tags, name, kind == Item.Kind.PAGE, title, texts.get(pk, ()), site_of(address))
+        for pk, description, tags, name, kind, title, address, _ in rows
+    ]
+    return entries, ["" if entry.is_page else row[-1] for entry, row in zip(entries, rows, strict=True)]
+
+
+def _lacking(vectors: np.ndarray | None, could_have: list[bool]) -> np.ndarray:
+    wanted = np.array(could_have, bool)
+    return wanted if vectors is None else wanted & ~vectors.any(axis=1)
+
+
+def _cached(library: Library, model: Model, keys: list[str]) -> np.ndarray | None:
+    if not settings.PRETRAINED:
+        return None
+    vectors = vector_cache(library).get(model, keys)
+    return vectors if vectors.any() else None
+
+
+def keys_in_use(library: Library) -> set[str]:
+    """An unpublished picture keeps its vector, which is slow to make."""
+    return {*texts_by_key(library), *library.items.values_list("digest", flat=True)}
+
+
+def texts_by_key(library: Library) -> dict[str, str]:
+    entries, _ = shown_entries(library)
+    return {text_key(text): text for entry in entries for text in [entry.text, *entry.passages] if text}

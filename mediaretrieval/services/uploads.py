@@ -1,0 +1,91 @@
+"""Take an upload's files in, unread, so that the request can end and a job can do the rest."""
+
+import shutil
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from typing import IO
+
+from django.db import transaction
+
+from kxsite.engine.formats import originals
+from kxsite.engine.formats.report import Note
+from kxsite.jobs.models import Job
+from kxsite.jobs.queue import enqueue
+from kxsite.jobs.runner import JobError
+from mediaretrieval.engine.images.annotation import Annotation
+from mediaretrieval.models import Item, Library, Upload
+from mediaretrieval.services.libraries import IMPORT_JOB
+
+MAX_NOTES = 20_000
+CAUSES_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Sent:
+    path: str
+    content: IO[bytes]
+    typed: Annotation = field(default_factory=Annotation)
+    is_sheet: bool = False  # whatever its name ends in
+
+
+def receive(library: Library, files: Iterable[Sent], for_all: Annotation, publish: bool = True) -> Upload:
+    return _store(Upload(library=library, for_all=asdict(for_all), publish=publish), files)
+
+
+def receive_pages(
+    library: Library, files: Iterable[Sent], addresses: str, for_all: Annotation, publish: bool = True
+) -> Upload:
+    upload = Upload(library=library, kind=Item.Kind.PAGE, addresses=addresses, for_all=asdict(for_all), publish=publish)
+    return _store(upload, files)
+
+
+def _store(upload: Upload, files: Iterable[Sent]) -> Upload:
+    try:
+        for file in files:
+            stored = originals.store(upload.folder, file.path, file.content)
+            upload.files.append(
+                {"name": stored.name, "digest": stored.digest, "typed": asdict(file.typed), "is_sheet": file.is_sheet}
+            )
+        upload.title = _title(upload)
+        upload.save()
+    except BaseException:
+        shutil.rmtree(upload.folder, ignore_errors=True)
+        raise
+    return upload
+
+
+def _title(upload: Upload) -> str:
+    files = upload.files[0]["name"] if len(upload.files) == 1 else f"{len(upload.files):,} files"
+    if not upload.addresses:
+        return files
+    return f"{files} and web addresses" if upload.files else "web addresses"
+
+
+def queue_import(upload: Upload) -> None:
+    enqueue(IMPORT_JOB, upload.library.job_subject, f"Import {upload}"[:200], {"upload": upload.pk})
+
+
+def mark_read(upload: Upload, notes: list[Note]) -> None:
+    notes = sorted(notes, key=lambda note: note.action != "skipped")
+    if len(notes) > MAX_NOTES:
+        notes[MAX_NOTES:] = [Note(notes[MAX_NOTES].action, str(upload), f"{len(notes) - MAX_NOTES} more notes")]
+    upload.notes, upload.is_read = [asdict(note) for note in notes], True
+    upload.files, upload.addresses, upload.for_all = [], "", {}
+    upload.save(force_update=True)
+
+
+def close(upload: Upload) -> None:
+    """Remove what is left of a read upload's files, and fail its job if they gave nothing."""
+    shutil.rmtree(upload.folder, ignore_errors=True)
+    if not upload.added + upload.updated + upload.unchanged:
+        causes = [str(note) for note in upload.report[:CAUSES_SHOWN]] or [f"The upload holds no {upload.kind}s."]
+        raise JobError("\n".join(["Nothing was loaded.", *causes]))
+
+
+@transaction.atomic
+def discard(upload: Upload) -> None:
+    """Drop an upload that has not been read to its end. What it has added so far stays."""
+    Job.objects.filter(kind=IMPORT_JOB, arguments__upload=upload.pk).cancel()
+    folder = upload.folder
+    upload.delete()
+    transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))

@@ -1,0 +1,83 @@
+"""The job that fetches a library's waiting pages."""
+
+import time
+from collections import Counter
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.db.models import Q
+
+from kxsite.engine.http.fetcher import Fetcher, FetchError
+from kxsite.jobs.runner import Run
+from mediaretrieval.engine import baps
+from mediaretrieval.engine.images.annotation import clean, distinct_tags
+from mediaretrieval.models import Item, Library
+from mediaretrieval.services import libraries, storage
+from mediaretrieval.services.edits.history import lock
+from mediaretrieval.services.pages import MAX_PAGE_BYTES, Copy, capture
+
+PAUSE_SECONDS = 1.0
+PUBLISH_SECONDS = 30
+HTML_TYPES = ("text/html", "application/xhtml+xml")
+
+
+def fetch_waiting(run: Run, library: Library) -> None:
+    """A page that cannot be had fails nothing: its row says why."""
+    waiting = _taking_turns(list(library.items.filter(status=Item.Status.WAITING).values_list("pk", "submitted")))
+    published_at = time.monotonic()
+    fetcher = Fetcher(settings.FETCH_NETWORKS, PAUSE_SECONDS, max_bytes=MAX_PAGE_BYTES)
+    with fetcher, libraries.indexing_afterwards(library):
+        for done, (pk, address) in enumerate(waiting):
+            run.progress("Fetching pages", done / len(waiting))
+            _fetch(run, library, fetcher, pk, address)
+            if time.monotonic() > published_at + PUBLISH_SECONDS:
+                libraries.queue_indexing(library)
+                published_at = time.monotonic()
+
+
+def _taking_turns(waiting: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Each site's first page, then each one's second, so that one site's pause is spent on the others."""
+    seen: Counter[str | None] = Counter()
+    turns = {}
+    for pk, address in waiting:
+        host = urlsplit(address).hostname
+        turns[pk] = seen[host] = seen[host] + 1
+    return sorted(waiting, key=lambda page: turns[page[0]])
+
+
+def _fetch(run: Run, library: Library, fetcher: Fetcher, pk: int, address: str) -> None:
+    still_waiting = library.items.filter(pk=pk, status=Item.Status.WAITING)  # not deleted, nor given a saved copy
+    if not still_waiting.exists():
+        return
+    try:
+        final_address, copy = _download(fetcher, address)
+    except FetchError as error:
+        with run.publishing():
+            still_waiting.update(status=Item.Status.FAILED, problem=clean(str(error)))
+        return
+    with run.publishing():
+        lock(library.pk)
+        if item := still_waiting.first():
+            item.address = final_address
+            _keep(item, copy)
+            libraries.revise(library)
+
+
+def _download(fetcher: Fetcher, address: str) -> tuple[str, Copy]:
+    fetched = fetcher.fetch(address)
+    if fetched.content_type not in HTML_TYPES and not baps.is_html(fetched.data):
+        raise FetchError(f"it is not a web page but {fetched.content_type[:80] or 'some other file'}")
+    return fetched.url, Copy.of(fetched.data, clean(fetched.charset or ""))
+
+
+def _keep(item: Item, copy: Copy) -> None:
+    """Addresses that lead to one page make one result, which has the tags of them all."""
+    same = Q(address=item.address) & ~Q(submitted="") | Q(digest=storage.digest_of(copy.data))
+    peers = item.library.items.filter(status=Item.Status.READY, published=item.published)
+    if copy.page.problem or (twin := peers.filter(same).first()) is None:
+        capture(item, copy)
+        return
+    twin.tags = distinct_tags([*twin.tags, *item.tags])
+    twin.save(update_fields=["tags"])
+    item.status, item.problem = Item.Status.DUPLICATE, f"it is the same page as {twin.name}"
+    item.save()

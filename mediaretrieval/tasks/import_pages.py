@@ -1,0 +1,194 @@
+"""The jobs that turn an upload into pages, and segment them again. A second run adds nothing twice."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, field
+
+from kxsite.engine.formats.archives import Member, unpack
+from kxsite.engine.formats.report import Note
+from kxsite.jobs.runner import Run
+from mediaretrieval.engine import baps
+from mediaretrieval.engine.addresses import AddressError, read_pasted, short_name, tidy
+from mediaretrieval.engine.bookmarks import Bookmark, read_bookmarks
+from mediaretrieval.engine.images.annotation import Annotation, clean
+from mediaretrieval.models import Extraction, Item, Library, Upload
+from mediaretrieval.services import libraries, storage, uploads
+from mediaretrieval.services.annotations import annotate_again, layered
+from mediaretrieval.services.edits.history import lock
+from mediaretrieval.services.pages import MAX_PAGE_BYTES, MAX_TITLE, Copy, PageError, capture
+
+_PAGE_NAME = re.compile(r"(.+)\.x?html?", re.IGNORECASE)
+# Beside "Tides.html" a browser saves "Tides_files/", with the second word in its own language.
+_PARTS_FOLDER = re.compile(
+    r"[_ -](?:files|dateien|fichiers|archivos|arquivos|ficheiros|bestanden|filer|pliki|file)/", re.IGNORECASE
+)
+
+
+def extract_again(run: Run, library: Library) -> None:
+    """The job that segments the stored copies anew once the segmenter has changed."""
+    stale = list(library.items.filter(extraction__version__lt=baps.VERSION).values_list("pk", "digest"))
+    with libraries.indexing_afterwards(library):
+        for done, (pk, digest) in enumerate(stale):
+            run.progress("Reading the pages again", done / len(stale))
+            _extract_again(run, library, pk, digest)
+
+
+def _extract_again(run: Run, library: Library, pk: int, digest: str) -> None:
+    unchanged = library.items.filter(pk=pk, digest=digest)
+    try:
+        data = storage.original_path(library, digest).read_bytes()
+    except FileNotFoundError:
+        return  # deleted or replaced since the job began
+    copy = Copy.of(data, unchanged.values_list("extraction__charset", flat=True).first() or "")
+    with run.publishing():
+        lock(library.pk)
+        if item := unchanged.filter(status__in=[Item.Status.READY, Item.Status.UNCAPTURED]).first():
+            capture(item, copy)
+            libraries.revise(library)
+        Extraction.objects.filter(item=pk).update(version=baps.VERSION)
+
+
+@dataclass(frozen=True)
+class Saved:
+    path: str
+    copy: Copy
+
+
+@dataclass(frozen=True)
+class Wanted:
+    address: str
+    title: str = ""
+    tags: list[str] = field(default_factory=list)
+
+
+def read(upload: Upload, progress: Callable[[float], None]) -> Iterator[Saved | Wanted | Note]:
+    for found in read_pasted(upload.addresses):
+        yield found if isinstance(found, Note) else Wanted(found)
+    # A page may come after its parts, and the upload is not held in memory, so it is gone through twice.
+    names = (member.name for _, member in _members(upload) if isinstance(member, Member))
+    stems = {match[1] for name in names if (match := _PAGE_NAME.fullmatch(name))}
+    noted = set()
+    for done, member in _members(upload):
+        if isinstance(member, Note):
+            yield member
+            continue
+        progress((done + member.position) / len(upload.files))
+        if not (folder := _parts_folder(member.name, stems)):
+            yield from _contents(clean(member.name), member.data)
+        elif folder not in noted:
+            noted.add(folder)
+            yield Note("skipped", clean(folder), "it holds the pictures, scripts and frames of a saved page")
+
+
+def _members(upload: Upload) -> Iterator[tuple[int, Member | Note]]:
+    for done, file in enumerate(upload.files):
+        for member in unpack(upload.folder / file["digest"], file["name"]):
+            yield done, member
+
+
+def _parts_folder(path: str, page_stems: set[str]) -> str:
+    return next((path[: end.end()] for end in _PARTS_FOLDER.finditer(path) if path[: end.start()] in page_stems), "")
+
+
+def _contents(path: str, data: bytes) -> Iterator[Saved | Wanted | Note]:
+    if len(data) <= MAX_PAGE_BYTES and (bookmarks := read_bookmarks(data)) is not None:
+        yield from _bookmarked(path, bookmarks)
+        return
+    try:
+        yield Saved(path, Copy.of_file(path, data))
+    except PageError as error:
+        yield Note("skipped", path, str(error))
+
+
+def _bookmarked(path: str, bookmarks: list[Bookmark]) -> Iterator[Wanted | Note]:
+    if not bookmarks:
+        yield Note("skipped", path, "it is a bookmark export without any bookmarks")
+    for bookmark in bookmarks:
+        try:
+            yield Wanted(tidy(clean(bookmark.url)), clean(bookmark.title), bookmark.tags)
+        except AddressError as error:
+            yield Note("skipped", path, str(error))
+
+
+def import_pages(run: Run, upload: Upload) -> None:
+    if not upload.is_read:
+        with libraries.indexing_afterwards(upload.library):
+            notes = upload.report + list(_save_all(run, upload))
+        with run.publishing():
+            uploads.mark_read(upload, notes)
+            if upload.library.items.filter(status=Item.Status.WAITING).exists():
+                libraries.queue_fetching(upload.library)
+    uploads.close(upload)
+
+
+def _save_all(run: Run, upload: Upload) -> Iterator[Note]:
+    run.progress("Reading pages", 0)
+    # What an interrupted run of this job saved is still new to the curator, and counts so when it is met again.
+    own = upload.library.items.filter(last_upload=upload, created_at__gte=upload.created_at)
+    saved_earlier = set(own.values_list("pk", flat=True))
+    upload.added = len(saved_earlier)
+    for found in read(upload, lambda done: run.progress("Reading pages", done)):
+        if isinstance(found, Note):
+            yield found
+            continue
+        with run.publishing():
+            lock(upload.library_id)
+            notes = (
+                _save_copy(upload, found, saved_earlier)
+                if isinstance(found, Saved)
+                else _save_address(upload, found, saved_earlier)
+            )
+        yield from notes
+
+
+def _save_copy(upload: Upload, saved: Saved, saved_earlier: set[int]) -> list[Note]:
+    name = saved.path.rpartition("/")[2]
+    # To give the oldest first, SQLite would read the whole library rather than use the index of digests.
+    twins = upload.library.items.filter(digest=storage.digest_of(saved.copy.data)).order_by()
+    if known := min(twins, key=lambda twin: twin.pk, default=None):
+        same = Note("repaired", saved.path, f"it has the same bytes as {known.name}, so they are one page")
+        return _update(upload, known, [], saved_earlier) + ([same] if name != known.name else [])
+    capture(_new_page(upload, name, []), saved.copy)
+    libraries.revise(upload.library)
+    return []
+
+
+def _save_address(upload: Upload, wanted: Wanted, saved_earlier: set[int]) -> list[Note]:
+    if known := upload.library.items.filter(submitted=wanted.address).first():
+        notes = _update(upload, known, wanted.tags, saved_earlier)
+        libraries.await_fetching(Item.objects.filter(pk=known.pk))
+        return notes
+    item = _new_page(upload, short_name(wanted.address), wanted.tags)
+    item.submitted, item.title, item.status = wanted.address, wanted.title[:MAX_TITLE], Item.Status.WAITING
+    item.save()
+    return []
+
+
+def _new_page(upload: Upload, name: str, tags: list[str]) -> Item:
+    upload.added += 1
+    annotation = asdict(layered(Annotation(tags=tags), [], Annotation(**upload.for_all)))
+    return Item(
+        library=upload.library,
+        kind=Item.Kind.PAGE,
+        name=name,
+        last_upload=upload,
+        published=upload.publish,
+        imported={"annotation": annotation},
+        **annotation,
+    )
+
+
+def _update(upload: Upload, item: Item, tags: list[str], saved_earlier: set[int]) -> list[Note]:
+    if item.pk in saved_earlier:
+        saved_earlier.remove(item.pk)
+        return []
+    before = item.description, item.tags
+    notes = annotate_again(item, [Annotation(tags=tags)], Annotation(**upload.for_all))
+    item.last_upload = upload
+    item.save()
+    if before == (item.description, item.tags):
+        upload.unchanged += 1
+    else:
+        upload.updated += 1
+        libraries.revise(upload.library)
+    return notes

@@ -1,0 +1,108 @@
+"""The curator's pages: upload, export, and a library's jobs, reports and settings."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from kxsite.auth import curator_required
+from kxsite.collections.exports import MEDIA_TYPES, download
+from kxsite.forms import create_titled
+from kxsite.jobs.views import panel_url
+from mediaretrieval.forms import AboutForm, ImagesForm, MoreImagesForm, NewLibraryForm
+from mediaretrieval.models import Library, Upload
+from mediaretrieval.services import browse, libraries, uploads
+from mediaretrieval.services.builds import what_is_missing
+from mediaretrieval.services.exports import export_library
+
+CLUSTERS_SHOWN = 8
+UPLOADS_A_PAGE = 10
+NOTES_A_PAGE = 200
+
+
+@curator_required
+def upload(request: HttpRequest) -> HttpResponse:
+    form = NewLibraryForm(request.POST, request.FILES) if request.method == "POST" else NewLibraryForm()
+    if not form.is_valid():
+        return render(request, "libraries/upload.html", {"form": form})
+    return _take_files(create_titled(Library, form.library_title(), "images"), form)
+
+
+@curator_required
+def manage(request: HttpRequest, slug: str) -> HttpResponse:
+    library = get_object_or_404(Library, slug=slug)
+    form = MoreImagesForm(request.POST, request.FILES) if request.method == "POST" else MoreImagesForm()
+    if form.is_valid():
+        return _take_files(library, form)
+    jobs_panel = panel_url(library.job_subject)
+    library.refresh_from_db()  # a job that ended just now is not one that the panel will announce
+    sizes = browse.cluster_sizes(library)
+    counts = {
+        "shown": browse.holdings(browse.shown(library)),
+        "hidden": library.items.filter(published=False).count(),
+        "clusters": len(sizes),
+        "without_content": library.items.without_content().count(),
+    }
+    context = {
+        "jobs_panel": jobs_panel,
+        "library": library,
+        "form": form,
+        "about": AboutForm(initial=vars(library), auto_id="about_%s"),
+        "counts": counts,
+        "tiles": browse.tiles(library, sizes[:CLUSTERS_SHOWN]),
+        "missing": what_is_missing(library),
+        "can_encode": settings.PRETRAINED and library.encoder_failure,
+        "uploads": Paginator(library.uploads.defer("files", "addresses"), UPLOADS_A_PAGE).get_page(
+            request.GET.get("page")
+        ),
+    }
+    return render(request, "libraries/manage.html", context)
+
+
+@curator_required
+@require_POST
+def change(request: HttpRequest, slug: str) -> HttpResponse:
+    library = get_object_or_404(Library, slug=slug)
+    match request.POST.get("action"):
+        case "publish" | "unpublish" as action:
+            libraries.set_public(library, action == "publish")
+        case "about" if (form := AboutForm(request.POST)).is_valid():
+            Library.objects.filter(pk=library.pk).update(**form.cleaned_data)
+        case "recluster":
+            libraries.recluster(library)
+        case "encode":
+            libraries.queue_encoding(library)
+        case "delete":
+            libraries.delete_library(library)
+            messages.success(request, f"{library.title} was deleted.")
+            return redirect("home")
+        case _:
+            messages.error(request, "That change could not be made. The page may have been out of date.")
+    return redirect("libraries:manage", slug)
+
+
+@curator_required
+def report(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    found = get_object_or_404(Upload.objects.select_related("library"), library__slug=slug, pk=pk)
+    if request.method == "POST":
+        uploads.discard(found)
+        return redirect("libraries:manage", slug)
+    notes = Paginator(found.report, NOTES_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "libraries/report.html", {"library": found.library, "upload": found, "notes": notes})
+
+
+def _take_files(library: Library, form: ImagesForm) -> HttpResponse:
+    publish = not form.cleaned_data.get("hold_back")
+    uploads.queue_import(uploads.receive(library, form.sent(), form.for_all(), publish))
+    return redirect("libraries:manage", library.slug)
+
+
+@curator_required
+@require_safe
+def export(request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
+    if extension not in MEDIA_TYPES:
+        raise Http404
+    origin = settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
+    return download(export_library(get_object_or_404(Library, slug=slug), extension, origin), slug, extension)

@@ -1,0 +1,67 @@
+"""What the pages that edit a dataset have in common."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.html import format_html
+
+from rdfsearch.models import Dataset
+from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.edits import history
+from rdfsearch.services.edits.working_copy import Desk
+
+ROWS_A_PAGE = 100
+
+
+def at_desk(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Gives a view its dataset's desk. A change holds the dataset's lock from its first look to its last write."""
+
+    def opened(request: HttpRequest, dataset: Dataset, **route: Any) -> HttpResponse:
+        if (catalogue := live_catalogue(dataset)) is None:
+            return page(request, dataset, "not_ready", dataset.title)
+        return view(request, Desk(dataset, catalogue), **route)
+
+    @wraps(view)
+    def guarded(request: HttpRequest, pk: int, **route: Any) -> HttpResponse:
+        if request.method != "POST":
+            return opened(request, get_object_or_404(Dataset, pk=pk), **route)
+        with transaction.atomic():
+            return opened(request, get_object_or_404(Dataset.objects.select_for_update(), pk=pk), **route)
+
+    return guarded
+
+
+def page(request: HttpRequest, dataset: Dataset, template: str, title: str, **context: Any) -> HttpResponse:
+    shared = {
+        "dataset": dataset,
+        "title": title,
+        "opts": Dataset._meta,
+        "is_lagging": dataset.build_revision < dataset.revision,
+        "waiting": dataset.waiting_mistakes.count(),
+    }
+    return render(request, f"admin/rdfsearch/{template}.html", admin.site.each_context(request) | shared | context)
+
+
+def seen_by(request: HttpRequest) -> int:
+    """The revision that the submitted page showed. A form that does not say has seen no edit."""
+    try:
+        return forms.IntegerField(min_value=0, max_value=2**31 - 1).clean(request.POST.get("seen"))
+    except forms.ValidationError:
+        return 0
+
+
+def save(request: HttpRequest, draft: history.Draft) -> None:
+    """Raises `RefusedError` if another curator was quicker."""
+    if edit := history.record(draft, cast(User, request.user), seen_by(request)):
+        url = f"{reverse('admin:rdfsearch_edit_changelist')}?dataset__id__exact={edit.dataset_id}"
+        messages.success(request, format_html('{}. <a href="{}">Review or undo</a>', edit, url))
+    else:
+        messages.warning(request, "There was nothing to change.")

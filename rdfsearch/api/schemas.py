@@ -1,0 +1,168 @@
+"""What the dataset API takes and gives."""
+
+from typing import Annotated, Self
+
+from ninja import Schema
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
+
+from kxsite.collections import api
+from kxsite.jobs.api import JobOut
+from rdfsearch.engine.features.numbers import LARGEST
+from rdfsearch.engine.graph.classes import EVERYTHING
+from rdfsearch.engine.query.lookup import MAX_CLUES, MAX_TEXT
+from rdfsearch.models import SourceFile
+
+Number = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
+Text = Annotated[str, Field(max_length=MAX_TEXT)]
+
+
+class DatasetIn(api.CollectionIn):
+    type: str | None = Field(
+        None, description=f"One of `types`: a class's IRI, {EVERYTHING}, or empty for KX's choice."
+    )
+
+
+class DatasetState(api.CollectionOut):
+    entities: int = Field(validation_alias="entity_count")
+    statements: int = Field(validation_alias="statement_count")
+    type: str = Field(description="The class that is searched.")
+    types: list[str]
+
+
+class FileOut(Schema):
+    id: int
+    name: str
+    size: int
+    state: SourceFile.State
+    statements: int | None = Field(validation_alias="statement_count", description="Null until it has been read.")
+
+
+class FileReport(FileOut):
+    notes: list[api.NoteOut]
+
+
+class FilesTaken(Schema):
+    files: list[FileOut]
+    job: JobOut | None = Field(description="Null if all of the files were there already.")
+
+
+class FeatureIn(BaseModel):
+    """A predicate with a value or a range. An `id` names a feature, or a facet in place of a predicate."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    predicate: Text | None = None
+    id: Text | None = None
+    value: Text | StrictBool | Number | None = None
+    min: Number | None = None
+    max: Number | None = None
+    absent: bool = False
+    asked: bool | None = Field(
+        default=None,
+        description="Whether this is the reply to a question, which says less than a volunteered feature. "
+        "By default it is if at least two features are absent, since people seldom volunteer those.",
+    )
+
+    @model_validator(mode="after")
+    def names_a_feature(self) -> Self:
+        has_value = self.value is not None or self.min is not None or self.max is not None
+        if not self.id and not (self.predicate and has_value):
+            raise ValueError("give an id, or a predicate with a value, min or max")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError("min is above max")
+        return self
+
+
+class SearchIn(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    features: list[FeatureIn] = Field(default=[], max_length=MAX_CLUES)
+    text: Text = ""
+    correct: bool = Field(default=True, description="Whether to correct typing slips in the text.")
+    language: str = Field(
+        default="", max_length=35, description="For labels, where the data has it. Empty for English."
+    )
+    skip: list[Text] = Field(
+        default=[], max_length=1000, description="Predicates, facet ids or feature ids not to ask about."
+    )
+    photo: str = Field(
+        default="", max_length=400, description="The `photo` of a reply from `identify`, to refine that result."
+    )
+    why_not: Text = Field(default="", description="An entity's IRI or name, to be explained wherever it ranks.")
+    model: str = Field(
+        default="", max_length=20, description="Empty for the live model, `neural` for the best network, or a name."
+    )
+    limit: int = Field(default=10, ge=0, le=1000)
+
+
+class Result(BaseModel):
+    iri: str
+    label: str
+    probability: float
+    matching: list[int] = Field(description="Positions in the request's features, as are the next two.")
+    conflicting: list[int]
+    unknown: list[int]
+
+
+class Question(BaseModel):
+    id: str
+    predicate: str = Field(description="The facet's id, where no single predicate names it.")
+    value: str = Field(description="For a number, a range such as `up to 5`, which a search takes as it is.")
+    label: str
+    max: float | None = None
+
+
+class Placed(Result):
+    rank: int
+
+
+class Mistake(BaseModel):
+    position: int = Field(description="In the request's features.")
+    probability: float
+
+
+class Understood(BaseModel):
+    id: str
+    label: str
+    absent: bool = False
+    min: float | None = None
+    max: float | None = None
+
+
+class SearchOut(BaseModel):
+    understood: list[Understood] = Field(description="The features and numbers that were read from the text.")
+    other_words: str = Field(description="The rest of the text.")
+    corrections: dict[str, str]
+    model: str = Field(description="The one that answered.")
+    results: list[Result]
+    none_of_these: float = Field(description="The chance that the data lacks the thing. With all entities' it makes 1.")
+    likely_mistake: Mistake | None
+    why_not: Placed | None
+    photo: str = Field(description="What a photo suggested, for later searches. The photo itself is not kept.")
+    next_question: Question | None
+    exact_matches: int | None = Field(description="Entities that agree with every feature; null without features.")
+    unrecognised: list[int] = Field(
+        description="Positions of the features that the data does not have. They are ignored."
+    )
+
+
+class DatasetOut(BaseModel):
+    slug: str
+    title: str
+    description: str
+    entities: int
+
+
+class FacetOut(BaseModel):
+    id: str
+    label: str
+    predicates: list[str]
+    numeric: bool
+    entities: int
+
+
+class FeatureOut(BaseModel):
+    id: str
+    label: str
+    value: str
+    entities: int

@@ -1,0 +1,1 @@
+"""From files to ranked entities. Nothing here imports Django."""

@@ -1,0 +1,43 @@
+"""Starting weights from counts, for a network with too many classes to learn from random ones in the time it has."""
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.extmath import randomized_svd
+
+from rdfsearch.engine.classifiers.networks.estimator import Lesson
+from rdfsearch.engine.classifiers.networks.feedforward import Layers
+
+SMOOTHING = 0.3  # how much of the background is mixed into each class's frequencies
+FLAT_SHARE = 0.3  # of that background, so that a rare input alone does not settle the class
+SPREAD = 0.25  # of a hidden unit's sums: the logistic is nearly straight there, with a slope of ¼
+
+
+def from_counts(lesson: Lesson, hidden_units: int) -> Layers:
+    """Layers that approximate multinomial naive Bayes, whose weights are factored through the hidden units."""
+    evidence, background = _naive_bayes(lesson)
+    shares = np.bincount(lesson.labels) / len(lesson.labels)
+    # Weighted so that the factors are most exact for the inputs and classes that occur most.
+    by_input = np.sqrt(background)[:, None]
+    rank = min(hidden_units, *evidence.shape)
+    weighted = (by_input * evidence * np.sqrt(shares)).astype(np.float32)
+    basis, _, _ = randomized_svd(weighted, rank, n_iter=3, random_state=int(lesson.random.integers(2**31)))
+    lower, upper = basis / by_input, basis.T @ (by_input * evidence)
+
+    sums = lesson.inputs[lesson.some_rows(2000)] @ lower
+    gain = SPREAD / np.maximum(sums.std(axis=0), 1)
+    layers = Layers.initial(lesson, hidden_units)  # any units beyond the rank stay random, and start unheard
+    layers.lower[:, :rank] = np.vstack([lower, -sums.mean(axis=0)]) * gain
+    layers.upper[:] = 0
+    layers.upper[:rank] = upper * 4 / gain[:, None]
+    layers.upper[-1] = np.log(shares) + sums.mean(axis=0) @ upper - layers.upper[:rank].sum(axis=0) / 2
+    return layers
+
+
+def _naive_bayes(lesson: Lesson) -> tuple[np.ndarray, np.ndarray]:
+    """Inputs × classes of log likelihood ratios, and each input's share of the background."""
+    rows = np.arange(len(lesson.labels))
+    membership = sparse.csr_array((np.ones(len(rows), np.float32), (rows, lesson.labels)))
+    counts = (sparse.csr_array(lesson.inputs.stored).maximum(0).T @ membership).toarray()
+    background = (1 - FLAT_SHARE) * counts.sum(axis=1) / max(counts.sum(), 1) + FLAT_SHARE / len(counts)
+    frequencies = counts / np.maximum(counts.sum(axis=0), 1)
+    return np.log1p(frequencies / (SMOOTHING * background[:, None])), background

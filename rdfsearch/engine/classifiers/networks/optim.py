@@ -1,0 +1,51 @@
+"""Descent by small batches, which the search presets use: whole-batch steps are too few on wide inputs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from math import ceil
+
+import numpy as np
+
+from rdfsearch.engine.classifiers.networks.estimator import Lesson
+
+MEAN_DECAY, SQUARE_DECAY = 0.9, 0.99
+LEAST_GRADIENT = 1e-8
+ROWS_WORTH_SHOWING, MOST_EPOCHS = 120_000, 8
+
+
+def search_epochs(n_rows: int) -> int:
+    """Fresh rows teach more than repeated ones, so the more there are, the fewer times each is shown."""
+    return min(max(round(ROWS_WORTH_SHOWING / n_rows), 1), MOST_EPOCHS)
+
+
+def batches(lesson: Lesson, epochs: int, batch_size: int) -> Iterator[tuple[np.ndarray, float]]:
+    """Shuffled batches of rows, each with the share of the work done before it, until time is up."""
+    count = ceil(len(lesson.labels) / batch_size)
+    for epoch in range(epochs):
+        for number, rows in enumerate(np.array_split(lesson.random.permutation(len(lesson.labels)), count)):
+            yield rows, (epoch + number / count) / epochs
+            if lesson.out_of_time((epoch + (number + 1) / count) / epochs):
+                return
+
+
+class Adam:
+    """Kingma and Ba's optimiser, with decoupled weight decay and a rate that falls to zero. It updates in place."""
+
+    def __init__(self, parameters: Sequence[np.ndarray], rate: float, decay: float) -> None:
+        self.parameters, self.rate, self.decay = parameters, rate, decay
+        self.means = [np.zeros_like(parameter) for parameter in parameters]
+        self.squares = [np.zeros_like(parameter) for parameter in parameters]
+
+    def descend(
+        self, gradient: Callable[[np.ndarray], Sequence[np.ndarray]], batches: Iterator[tuple[np.ndarray, float]]
+    ) -> None:
+        for step, (rows, done) in enumerate(batches, 1):
+            rate = self.rate * (1 - done)
+            unbiased = (1 - SQUARE_DECAY**step) ** 0.5 / (1 - MEAN_DECAY**step)
+            for parameter, slope, mean, square in zip(
+                self.parameters, gradient(rows), self.means, self.squares, strict=True
+            ):
+                slope += LEAST_GRADIENT**2  # an unused input's mean would otherwise decay into slow denormals
+                mean += (1 - MEAN_DECAY) * (slope - mean)
+                square += (1 - SQUARE_DECAY) * (slope * slope + LEAST_GRADIENT**2 - square)
+                parameter *= 1 - rate * self.decay
+                parameter -= rate * unbiased * mean / np.sqrt(square)

@@ -1,0 +1,53 @@
+"""One of paper 1's networks behind `Classifier`, alone or blended with the noisy-channel model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from rdfsearch.engine.classifiers.input_layout import Encoding
+from rdfsearch.engine.classifiers.networks.weights import Weights
+from rdfsearch.engine.classifiers.noisy_channel import NoisyWitness
+from rdfsearch.engine.features.clues import Clue
+from rdfsearch.engine.features.matrix import Features
+
+DEEPEST = 50.0  # below the leader: a class with no votes is unlikely, never impossible
+
+
+@dataclass
+class Network:
+    name: str
+    encoding: Encoding
+    entities: np.ndarray  # of each class
+    weights: Weights
+    witness: NoisyWitness  # weighs the clues that the network has no input for
+    sharpness: float = 1.0  # the inverse of the temperature
+
+    def log_odds(self, features: Features, clues: Sequence[Clue]) -> np.ndarray:
+        covered = [clue for clue in clues if self.encoding.covers(clue)]
+        total = self.witness.log_odds(features, [clue for clue in clues if clue not in covered])
+        if covered:
+            total += self.sharpness * self._scores(features, covered)
+        return total
+
+    def _scores(self, features: Features, clues: Sequence[Clue]) -> np.ndarray:
+        of_classes = self.weights.log_scores(self.encoding.encode(features, clues)[None])[0]
+        of_classes = np.maximum(of_classes - of_classes.max(), -DEEPEST)
+        # An entity with no value for any input is unknown, not ruled out, so it ranks with the middling ones.
+        scores = np.full(features.entity_count, np.median(of_classes), np.float32)
+        scores[self.entities] = of_classes
+        return scores
+
+
+@dataclass
+class Blend:
+    name: ClassVar[str] = "blend"
+
+    network: Network
+    witness_share: float
+    network_share: float
+
+    def log_odds(self, features: Features, clues: Sequence[Clue]) -> np.ndarray:
+        witnessed = self.network.witness.log_odds(features, clues)
+        return self.witness_share * witnessed + self.network_share * self.network.log_odds(features, clues)

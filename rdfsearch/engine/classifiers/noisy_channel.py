@@ -1,0 +1,208 @@
+"""The visitor as a noisy witness: each clue is drawn from the entity's own features or, by mistake, from anyone's."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass
+from typing import ClassVar
+
+import numpy as np
+from scipy.special import expit, logit, logsumexp
+
+from kxsite.engine.arrays import best, contains, firsts
+from rdfsearch.engine.classifiers.simulation import Sample
+from rdfsearch.engine.features.clues import Clue, Measure, Trait
+from rdfsearch.engine.features.matrix import Features
+
+NUMBER_NOISE = 0.125  # the width of Student's t with 15 degrees of freedom, on a facet's scale
+BLUNDER = 0.008  # the height of a skirt beneath it: a number that is several times out still says something
+RANGE_BLUR = 0.04
+FAR = 1e4  # keeps an open range's end, and its square, finite
+OFF_TOPIC = 0.2  # how readily a witness turns to a facet that they have not spoken of
+UNRECORDED = 2.0  # things that could be said of an entity beyond its record
+SIBLING_SHARE = 0.3  # of mistakes, those that are any value of the facet, however rare
+RIVALS, BYSTANDERS = 60, 30  # fitting weighs the described entity against the likeliest others and a random few
+_NO_SUPPORT, _KNOWN_OR_NOT = np.zeros(2), np.array([True, False])
+
+Readiness = Callable[[np.ndarray], np.ndarray]  # of the given entities
+
+
+@dataclass
+class Evidence:
+    """One clue against the data, before any fitted rate is applied."""
+
+    entities: np.ndarray  # those that it may be true of
+    support: np.ndarray  # for each of them: how much likelier it is than chance to prompt the clue; if denied, the fit
+    prevalence: float  # among the entities with a value for the facet
+
+
+@dataclass
+class NoisyWitness:
+    name: ClassVar[str] = "witness"
+
+    error: float = 0.15  # the chance that a clue is a mistake
+    unknown: float = 0.05  # what is left of a clue's support where the record has no value for its facet
+    denial_error: float = 0.1
+    sharpness: float = 1.0  # the inverse of the temperature
+
+    def log_odds(self, features: Features, clues: Sequence[Clue]) -> np.ndarray:
+        total = np.zeros(features.entity_count, np.float32)
+        for clue, found in zip(clues, weigh(features, clues), strict=True):
+            self._add(total, features, clue, found)
+        return total
+
+    def _add(self, total: np.ndarray, features: Features, clue: Clue, found: Evidence) -> None:
+        """Scores are relative to an entity with no value for the facet, so that only the others need touching."""
+        against, unknown = self._log_likelihood(_NO_SUPPORT, _KNOWN_OR_NOT, clue.absent, found.prevalence).tolist()
+        support = self._log_likelihood(found.support, True, clue.absent, found.prevalence)
+        known = features.known[clue.facet]
+        if len(found.entities) == len(known):
+            np.add.at(total, known, support - np.float32(unknown))
+        else:
+            np.add.at(total, known, np.full(len(known), against - unknown, np.float32))
+            np.add.at(total, found.entities, support - np.float32(against))
+
+    def _log_likelihood(
+        self, support: np.ndarray, known: np.ndarray | bool, absent: bool, prevalence: np.ndarray | float
+    ) -> np.ndarray:
+        if absent:
+            lacking = (
+                1 - support if known is True else np.where(known, 1 - support, (1 - prevalence) * self.unknown**0.5)
+            )
+            return self.sharpness * np.log(self.denial_error + (1 - self.denial_error) * lacking)
+        fit = support if known is True else np.where(known, support, self.unknown)
+        return self.sharpness * np.log(self.error + (1 - self.error) * fit)
+
+    @classmethod
+    def fit(cls, features: Features, samples: Sequence[Sample]) -> "NoisyWitness":
+        from scipy.optimize import minimize
+
+        if not samples:
+            return cls()
+        trials = _Trials(features, samples, cls())
+        start = cls()._free()
+
+        def loss(free: np.ndarray) -> float:
+            # The pull toward the defaults settles the rates that a small or uniform dataset says nothing about.
+            return trials.loss(cls._of(free)) + float(np.sum((free - start) ** 2)) / len(samples)
+
+        return cls._of(minimize(loss, start, method="L-BFGS-B", options={"maxiter": 20, "ftol": 1e-6}).x)
+
+    def _free(self) -> np.ndarray:
+        return np.append(logit(astuple(self)[:3]), np.log(self.sharpness))
+
+    @classmethod
+    def _of(cls, free: np.ndarray) -> "NoisyWitness":
+        error, unknown, denial_error = expit(free[:3]).tolist()
+        return cls(error, unknown, denial_error, float(np.exp(free[3])))
+
+
+def weigh(features: Features, clues: Sequence[Clue]) -> list[Evidence]:
+    if not clues:
+        return []
+    readiness = _readiness(features, [clue for clue in clues if not clue.absent])
+    return [_evidence(features, clue, readiness) for clue in clues]
+
+
+def _readiness(features: Features, clues: Sequence[Clue]) -> Readiness:
+    """How likely a witness of an entity is to mention any one of its features: the fewer it has, the likelier.
+
+    Someone who speaks of habitats chooses among habitats. Someone who measures has the thing at hand, and may say
+    anything of it.
+    """
+    choices = features.detail
+    if not any(isinstance(clue, Measure) for clue in clues):
+        choices = OFF_TOPIC * choices
+        for facet in {clue.facet for clue in clues}:
+            np.add.at(choices, features.known[facet], (1 - OFF_TOPIC) * features.known.values_of(facet))
+    already_said = (len(clues) - 1) / 2
+    return lambda entities: 1 / (np.maximum(choices.take(entities) - already_said, already_said) + UNRECORDED)
+
+
+def _evidence(features: Features, clue: Clue, readiness: Readiness) -> Evidence:
+    entities, fit = _fit(features, clue)
+    known = features.known[clue.facet]
+    prevalence = float(fit.sum()) / len(known)
+    if clue.absent:
+        return Evidence(entities, fit, prevalence)
+    ready = readiness(entities)
+    mention = fit * ready
+    if isinstance(clue, Trait):
+        siblings = features.of_facet(clue.facet)
+        held = int(features.holders.offsets[siblings.stop] - features.holders.offsets[siblings.start])
+        typical = held / len(siblings) / len(entities)
+        chance = float(mention.sum()) * (1 - SIBLING_SHARE + SIBLING_SHARE * typical)
+    else:
+        chance = float(mention.sum()) + 0.1 * float(ready[0])  # a number far from all is no evidence
+    return Evidence(entities, mention * np.float32(len(known) / chance), prevalence)
+
+
+def _fit(features: Features, clue: Clue) -> tuple[np.ndarray, np.ndarray]:
+    """The entities that a clue may be true of, and how well it fits each, up to 1."""
+    if isinstance(clue, Trait):
+        holders = features.holders[clue.feature]
+        return holders, np.ones(len(holders), np.float32)
+    entities, fit = features.numbers[clue.facet], _nearness(features, clue)
+    if len(entities) == len(features.known[clue.facet]):
+        return entities, fit
+    starts = np.flatnonzero(firsts(entities))
+    return entities[starts], np.maximum.reduceat(fit, starts)
+
+
+def _nearness(features: Features, clue: Measure) -> np.ndarray:
+    scale, positions = features.scale(clue.facet), features.positions_of(clue.facet)
+    low, high = (min(max(scale.position_of(bound), -FAR), FAR) for bound in (clue.low, clue.high))
+    positions = features.nearest(clue.facet, positions, low)
+    squared = np.square(positions - (low if clue.is_estimate else positions.clip(low, high)))
+    width = NUMBER_NOISE if clue.is_estimate else RANGE_BLUR
+    core = np.square(np.square(np.square(1 / (1 + squared / (15 * width**2)))))
+    return (1 - BLUNDER) * core + BLUNDER / np.square(1 + squared)
+
+
+class _Trials:
+    """Samples laid out as clue × candidate tables, so that trying other rates costs one pass over them."""
+
+    def __init__(self, features: Features, samples: Sequence[Sample], model: NoisyWitness) -> None:
+        random = np.random.default_rng(0)
+        count = features.entity_count
+        rows, owners = [], []
+        for number, sample in enumerate(samples):
+            found = weigh(features, sample.clues)
+            scores = np.zeros(count, np.float32)
+            for clue, against_data in zip(sample.clues, found, strict=True):
+                model._add(scores, features, clue, against_data)
+            candidates = self._candidates(scores, sample.entity, random)
+            for clue, against_data in zip(sample.clues, found, strict=True):
+                support = _looked_up(against_data.entities, against_data.support, candidates)
+                known = contains(features.known[clue.facet], candidates)
+                known[0] &= clue.facet != sample.gap
+                rows.append((support.astype(float), known, clue.absent, against_data.prevalence))
+                owners.append(number)
+        self.support, self.known, self.absent, self.prevalence = map(np.array, zip(*rows, strict=True))
+        self.starts = np.flatnonzero(firsts(np.array(owners)))
+        self.multiplicity = np.ones(self.support.shape[1])
+        self.multiplicity[RIVALS + 1 :] = max(count - RIVALS - 1, 0) / BYSTANDERS
+
+    @staticmethod
+    def _candidates(scores: np.ndarray, entity: int, random: np.random.Generator) -> np.ndarray:
+        scores[entity] = np.inf
+        leaders = best(scores, RIVALS + 1)
+        if len(scores) == len(leaders):
+            return leaders
+        draws = random.integers(len(scores) - len(leaders), size=BYSTANDERS)
+        return np.concatenate(
+            [leaders, draws + np.searchsorted(np.sort(leaders) - np.arange(len(leaders)), draws, "right")]
+        )
+
+    def loss(self, model: NoisyWitness) -> float:
+        cells = np.empty(self.support.shape)
+        for absent in (False, True):
+            rows = self.absent == absent
+            cells[rows] = model._log_likelihood(
+                self.support[rows], self.known[rows], absent, self.prevalence[rows, None]
+            )
+        scores = np.add.reduceat(cells, self.starts)
+        return float(np.mean(logsumexp(scores, axis=1, b=self.multiplicity) - scores[:, 0]))
+
+
+def _looked_up(entities: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    at = np.minimum(np.searchsorted(entities, wanted.astype(entities.dtype)), len(entities) - 1)
+    return values[at] * (entities[at] == wanted)

@@ -1,0 +1,95 @@
+"""Descriptions such as people give, with their mistakes, to train on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rdfsearch.engine.features.clues import Clue, Measure, Trait
+from rdfsearch.engine.features.matrix import Features
+
+CLUES = (2, 8)
+MISTAKES = (0, 1, 2)
+MISTAKE_CHANCES = (0.55, 0.33, 0.12)
+DENIAL_CHANCE = 0.15
+GAP_CHANCE = 0.05
+TOPIC_CHANCE = 0.7
+NUMBER_NOISE = (0.04, 0.22)  # how far out people's numbers are, from a careful one to a careless one
+
+
+@dataclass
+class Sample:
+    entity: int
+    clues: list[Clue]
+    gap: int | None  # a facet to treat as missing from the entity's record
+
+
+def popularity(features: Features) -> np.ndarray:
+    """The better an entity is recorded, the likelier it is to be described. The first few traits count most."""
+    return np.minimum(features.detail, CLUES[1]).astype(float) ** 2
+
+
+def sample_descriptions(features: Features, count: int, seed: int) -> list[Sample]:
+    weights = popularity(features)
+    if not weights.any():
+        return []
+    witness = _Witness(features, np.random.default_rng(seed))
+    return [
+        witness.describe(int(entity))
+        for entity in witness.random.choice(len(weights), count, p=weights / weights.sum())
+    ]
+
+
+class _Witness:
+    def __init__(self, features: Features, random: np.random.Generator) -> None:
+        self.features, self.random = features, random
+        self.described = np.flatnonzero(features.detail)
+
+    def describe(self, entity: int) -> Sample:
+        truths = self._on_topic(self._truths(entity))
+        noise = self.random.uniform(*NUMBER_NOISE)
+        chosen = self.random.permutation(len(truths))[: self.random.integers(*CLUES)]
+        clues = [self._roughly(truths[at], noise) for at in chosen]
+        gap = clues[0].facet if self.random.random() < GAP_CHANCE else None
+        mistakes = min(self.random.choice(MISTAKES, p=MISTAKE_CHANCES), len(clues) // 2)
+        clues += [self._mistake(truths) for _ in range(mistakes)]
+        if self.random.random() < DENIAL_CHANCE and isinstance(other := self._of_another(), Trait):
+            wrongly = self.random.random() < 0.1
+            if wrongly or other.feature not in self.features.traits[entity]:
+                clues.append(Trait(other.facet, other.feature, absent=True))
+        return Sample(entity, list(dict.fromkeys(clues)), gap)
+
+    def _truths(self, entity: int) -> list[Clue]:
+        features = self.features
+        held = features.traits[entity]
+        held = held[features.listed[held]]
+        truths: list[Clue] = [Trait(*pair) for pair in zip(features.facet[held].tolist(), held.tolist(), strict=True)]
+        for facet, numbers in features.numbers_of(entity).items():
+            if features.facets[facet].askable:
+                truths.append(Measure(facet, numbers[0], numbers[0]))
+        return truths
+
+    def _on_topic(self, truths: list[Clue]) -> list[Clue]:
+        """People notice some kinds of thing and not others."""
+        noticed = {facet for facet in sorted({clue.facet for clue in truths}) if self.random.random() < TOPIC_CHANCE}
+        return [clue for clue in truths if clue.facet in noticed] or truths
+
+    def _roughly(self, clue: Clue, noise: float) -> Clue:
+        if isinstance(clue, Trait):
+            return clue
+        scale = self.features.scale(clue.facet)
+        number = scale.number(scale.position_of(clue.low) + noise * self.random.normal())
+        return Measure(clue.facet, number, number)
+
+    def _mistake(self, truths: list[Clue]) -> Clue:
+        """A number that is far out, something true of another entity, or a sibling of a true value."""
+        truth = truths[self.random.integers(len(truths))]
+        if isinstance(truth, Measure):
+            return self._roughly(truth, 1.2)
+        if self.random.random() < 0.5:
+            return self._of_another()
+        siblings = self.features.of_facet(truth.facet)
+        return Trait(truth.facet, int(self.random.integers(siblings.start, siblings.stop)))
+
+    def _of_another(self) -> Clue:
+        truths = self._truths(int(self.random.choice(self.described)))
+        return self._roughly(truths[self.random.integers(len(truths))], 0.1)

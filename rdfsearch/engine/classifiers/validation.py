@@ -1,0 +1,72 @@
+"""Descriptions that no model was trained on, to calibrate models and to compare them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import log_softmax
+
+from rdfsearch.engine.classifiers.interface import Classifier
+from rdfsearch.engine.classifiers.simulation import Sample, sample_descriptions
+from rdfsearch.engine.features.clues import Clue, Trait
+from rdfsearch.engine.features.matrix import Features
+
+MOST = 1000
+AN_ENTITY = 5
+MOST_SCORES = 5_000_000  # descriptions × entities, which calibration holds in memory
+SHARE_BOUNDS = (0.01, 100.0)
+
+
+@dataclass
+class HeldBack:
+    features: Features
+    entities: np.ndarray
+    descriptions: list[list[Clue]]
+
+    @classmethod
+    def of(cls, features: Features, random: np.random.Generator) -> "HeldBack":
+        count = min(MOST, AN_ENTITY * features.entity_count, MOST_SCORES // features.entity_count)
+        samples = sample_descriptions(features, count, int(random.integers(1, 2**31)))
+        descriptions = [sample.clues + _unrecorded(features, sample, random) for sample in samples]
+        return cls(features, np.array([sample.entity for sample in samples]), descriptions)
+
+    def only(self, wanted: Callable[[Clue], bool]) -> "HeldBack":
+        return HeldBack(self.features, self.entities, [list(filter(wanted, clues)) for clues in self.descriptions])
+
+    def scores(self, model: Classifier) -> np.ndarray:
+        """Description × entity."""
+        return np.array([model.log_odds(self.features, clues) for clues in self.descriptions])
+
+    def ranks(self, model: Classifier) -> np.ndarray:
+        """Of each described entity, from 1. Entities that tie share the middle of their places."""
+        scores = self.scores(model)
+        own = scores[np.arange(len(scores)), self.entities, None]
+        return (scores > own).sum(axis=1) + ((scores == own).sum(axis=1) + 1) / 2
+
+    def shares(self, *models: Classifier) -> list[float]:
+        """The multiples of the models' log odds whose sum makes the described entities likeliest."""
+        from scipy.optimize import minimize
+
+        scores = np.array([self.scores(model) for model in models])
+        scores -= scores[:, np.arange(len(self.entities)), self.entities, None]
+        start = np.full(len(models), 1 / len(models))
+
+        def loss(shares: np.ndarray) -> tuple[float, np.ndarray]:
+            # The pull toward the start keeps a dataset with no wrong answers from ending in certainty.
+            logs = log_softmax(np.tensordot(shares, scores, 1), axis=1)
+            value = np.sum(np.log(shares / start) ** 2) - logs[np.arange(len(logs)), self.entities].sum()
+            return value, np.tensordot(scores, np.exp(logs), 2) + 2 * np.log(shares / start) / shares
+
+        return minimize(loss, start, jac=True, bounds=[SHARE_BOUNDS] * len(models), tol=1e-5).x.tolist()
+
+
+def _unrecorded(features: Features, sample: Sample, random: np.random.Generator) -> list[Clue]:
+    """A gap in the data: the visitor speaks of a facet for which the entity has no value."""
+    if sample.gap is None:
+        return []
+    options = np.flatnonzero(features.listed & ~np.isin(features.facet, features.facet[features.traits[sample.entity]]))
+    if not len(options):
+        return []
+    sizes = features.holders.sizes[options]
+    feature = int(random.choice(options, p=sizes / sizes.sum()))
+    return [Trait(int(features.facet[feature]), feature)]

@@ -1,0 +1,44 @@
+"""The two protocols behind one interface, and their trials run on every core."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from joblib import Parallel, delayed, parallel_config
+
+from kxsite.engine.progress import Progress
+from rdfsearch.engine.evaluation import paper, plots, tables, user
+from rdfsearch.engine.evaluation.trials import Outcome, Trial
+from rdfsearch.engine.features.matrix import Features
+
+
+@dataclass
+class Protocol:
+    models: list[str]
+    repeats: int  # by default
+    plan: Callable[[Features, list[str], int], list[Trial]]
+    run: Callable[[Features, Trial, Progress], Outcome]
+    report: Callable[[Features, list[Outcome]], Any]
+    plot: Callable[[Any], str]
+    text: Callable[[Any], str]
+
+
+PROTOCOLS = {
+    "paper": Protocol(paper.MODELS, paper.REPEATS, paper.plan, paper.run, paper.report, plots.roc, tables.of_paper),
+    "user": Protocol(user.MODELS, user.REPEATS, user.plan, user.run, user.report, plots.wrong_answers, tables.of_user),
+}
+
+
+def run_in_parallel(features: Features, trials: list[Trial], processes: int) -> Iterator[tuple[Outcome, float]]:
+    """Each trial's outcome in order, with the CPU seconds that it took."""
+    with parallel_config("loky", inner_max_num_threads=1):
+        yield from Parallel(processes, return_as="generator", batch_size=1)(
+            delayed(_timed)(features, trial) for trial in trials
+        )
+
+
+def _timed(features: Features, trial: Trial) -> tuple[Outcome, float]:
+    started = time.process_time()
+    outcome = PROTOCOLS[trial.protocol].run(features, trial, lambda *_: None)
+    return outcome, time.process_time() - started

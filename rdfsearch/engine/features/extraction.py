@@ -1,0 +1,161 @@
+"""Make the feature matrix from a graph, with no configuration."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kxsite.engine.arrays import Rows, distinct, firsts, pack, unpack
+from rdfsearch.engine.features import facets as facet_rules
+from rdfsearch.engine.features import overrides
+from rdfsearch.engine.features.aliases import canonical_values, merged_paths
+from rdfsearch.engine.features.matrix import Facet, Features
+from rdfsearch.engine.features.paths import Facts, Path
+from rdfsearch.engine.features.quantities import measure
+from rdfsearch.engine.graph import vocabulary
+from rdfsearch.engine.graph.curation import UNIT, Curation
+from rdfsearch.engine.graph.hierarchy import ancestors, broader_links
+from rdfsearch.engine.graph.labels import NONE, OTHER_LANGUAGE, Labels, has_text
+from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.graph.terms import LONGEST_VALUE_BYTES, is_code, web_address, words_from
+
+NUMBER_USEFULNESS = 0.5
+
+
+def extract(
+    graph: Graph, labels: Labels, entity_count: int, paths: list[Path], facts: Facts, curation: Curation
+) -> Features:
+    """`labels` are the data's own, so that a curator's name for a value never parts it from its twins."""
+    is_prose = (facts.values < graph.literal_count) & (np.diff(graph.terms.offsets)[facts.values] > LONGEST_VALUE_BYTES)
+    is_empty = (facts.values < graph.literal_count) & ~has_text(graph)[facts.values]  # unknown, as no statement is
+    facts = facts.where(~is_prose & ~is_empty)
+    canonical = canonical_values(graph, labels, facts.values, overrides.named_values(graph, curation))
+    groups = overrides.merged_groups(curation, paths, merged_paths(graph, labels, paths, facts, canonical))
+    labels = curation.renaming(graph, labels)
+    facets = [facet_rules.facet_of(graph, labels, [paths[path] for path in group]) for group in groups]
+    facts = _renumbered(facts, groups, len(paths))
+    amounts = measure(graph, labels, facets, facts, [curation.of_facet(facet.keys, UNIT) for facet in facets])
+    for facet in facets:
+        overrides.present(curation, facet)
+
+    is_numeric = np.array([facet.scale is not None for facet in facets], bool)[facts.paths]
+    measured, written = facts.where(~np.isnan(amounts)), facts.where(~is_numeric)
+    numbers, measured.values = np.unique(amounts[~np.isnan(amounts)], return_inverse=True)  # values now index numbers
+    rules = overrides.ValueRules.of(graph, curation, facets, canonical)
+    stated = rules.applied(replace(written, values=canonical[written.values]), np.ones(len(written.values), bool))[0]
+    order = _judge(facets, _distinct(stated), measured, entity_count)
+    measured, written = (_renumbered(part, order[:, None].tolist(), len(facets)) for part in (measured, written))
+    facets = [facets[at] for at in order]
+    rules = overrides.ValueRules.of(graph, curation, facets, canonical)
+    return _matrix(graph, labels, entity_count, facets, written, _distinct(measured), numbers, canonical, rules)
+
+
+def _renumbered(facts: Facts, groups: list[list[int]], count: int) -> Facts:
+    """The facts with each path replaced by the number of the group that holds it."""
+    group_of = np.zeros(count, np.int32)
+    for number, group in enumerate(groups):
+        group_of[group] = number
+    return replace(facts, paths=group_of[facts.paths])
+
+
+def _distinct(facts: Facts) -> Facts:
+    facts = facts.where(np.lexsort((facts.values, pack(facts.paths, facts.entities))))
+    return facts.where(firsts(facts.entities, facts.paths, facts.values))
+
+
+def _judge(facets: list[Facet], stated: Facts, measured: Facts, entity_count: int) -> np.ndarray:
+    """Mark the facets that are not worth asking about. Returns all facets, the most useful first."""
+    usefulness = facet_rules.usefulness(stated, facets, entity_count)
+    usefulness[facet_rules.repeats_others(stated, facets, entity_count)] = 0
+    varies = np.bincount(unpack(distinct(pack(measured.paths, measured.values)))[0], minlength=len(facets)) > 1
+    coverage = (
+        np.bincount(unpack(distinct(pack(measured.paths, measured.entities)))[0], minlength=len(facets)) / entity_count
+    )
+    usefulness += NUMBER_USEFULNESS * varies * coverage
+    for facet, score in zip(facets, usefulness, strict=True):
+        facet.askable &= bool(score > 0)
+    detour = np.array([len(facet.paths[0]) + facet.is_inverse for facet in facets])
+    return np.argsort(-usefulness * [facet.askable for facet in facets] / np.sqrt(detour), kind="stable")
+
+
+def _matrix(
+    graph: Graph,
+    labels: Labels,
+    entity_count: int,
+    facets: list[Facet],
+    written: Facts,
+    measured: Facts,
+    numbers: np.ndarray,
+    canonical: np.ndarray,
+    rules: overrides.ValueRules,
+) -> Features:
+    facts, spelling, is_stated = _with_broader(graph, facets, written, canonical, rules)
+    pairs, feature = np.unique(pack(facts.paths, facts.values), return_inverse=True)
+    facet, value = unpack(pairs)
+    order = np.lexsort((~is_stated, pack(facts.entities, feature)))
+    order = order[firsts(facts.entities[order], feature[order])]
+    entities, held, is_stated = facts.entities[order], feature[order], is_stated[order]
+    holders = Rows.of(len(pairs), held, entities)
+    known = distinct(np.concatenate([pack(part.paths, part.entities) for part in (facts, measured)]))
+    askable = np.array([candidate.askable for candidate in facets], bool)
+    listed = (
+        askable[facet] & _readable(graph, labels, facets, facet, value, holders.sizes) & (holders.sizes < entity_count)
+    )
+    by_facet = Rows.of(len(facets), measured.paths, measured.entities, numbers[measured.values])
+    for at, about in enumerate(facets):
+        if about.scale and not about.is_year and len(by_facet[at]):
+            about.has_spans = bool(np.bincount(by_facet[at]).max() == 2)
+    positions = [f.scale.position(by_facet.values_of(at)) for at, f in enumerate(facets) if f.scale is not None]
+    sayable = np.concatenate([entities[listed[held] & is_stated], measured.entities[askable[measured.paths]]])
+    offered = np.searchsorted(known, pack(facet[held], entities)[listed[held] & is_stated])
+    return Features(
+        facets=facets,
+        facet=facet,
+        value=value,
+        listed=listed,
+        canonical=canonical,
+        merged=Rows.of(len(facets), *unpack(rules.sources), rules.destinations),
+        spellings=Rows.of(len(pairs), *unpack(distinct(pack(feature, spelling)))),
+        holders=holders,
+        traits=Rows.of(entity_count, entities, held, is_stated),
+        known=Rows.of(len(facets), *unpack(known), np.bincount(offered, minlength=len(known)).astype(np.float32)),
+        numbers=by_facet,
+        positions=np.concatenate([[], *positions]).astype(np.float32),
+        detail=np.bincount(sayable, minlength=entity_count).astype(np.float32),
+    )
+
+
+def _with_broader(
+    graph: Graph, facets: list[Facet], written: Facts, canonical: np.ndarray, rules: overrides.ValueRules
+) -> tuple[Facts, np.ndarray, np.ndarray]:
+    """The facts and those that they imply, with the term behind each and whether it was stated."""
+    values = rules.merged(written.paths, canonical[written.values])
+    narrower, broader = broader_links(graph)
+    above = ancestors(len(graph.terms), canonical[narrower], canonical[broader], values)
+    # What lies above a concept's narrower concept is not narrower than it.
+    downward = {*vocabulary.NARROWER, *(f"^{step}" for step in vocabulary.BROADER)}
+    rises = np.array([facet.paths[0][-1] not in downward for facet in facets], bool)
+    sources = np.flatnonzero(rises[written.paths])
+    which, cells = above.gather(values[sources])
+    origin = np.concatenate([np.arange(len(values)), sources[which]])
+    facts = replace(written.where(origin), values=np.concatenate([values, above.columns[cells]]))
+    facts, kept, is_stated = rules.applied(facts, np.arange(len(origin)) < len(values))
+    return facts, written.values[origin[kept]], is_stated
+
+
+def _readable(
+    graph: Graph, labels: Labels, facets: list[Facet], facet: np.ndarray, value: np.ndarray, holders: np.ndarray
+) -> np.ndarray:
+    """Which features can be put to a visitor in words."""
+    terms = graph.terms.unpacked
+    is_literal = value < graph.literal_count
+    readable = np.ones(len(value), bool)
+    readable[is_literal] = [web_address(terms[at]) is None for at in value[is_literal].tolist()]
+    unlabelled = ~is_literal & (labels.label[value] == NONE)
+    # A bare code that entities share directly can still be offered as "like Sencha and Matcha".
+    by_example = np.array([len(candidate.paths[0]) == 1 for candidate in facets], bool)[facet] & (holders > 1)
+    doubtful = unlabelled & ~by_example
+    readable[doubtful] = [not is_code(words_from(terms[at])) for at in value[doubtful].tolist()]
+    is_foreign = np.zeros(len(value), bool)
+    is_foreign[is_literal] = labels.language[value[is_literal]] == OTHER_LANGUAGE
+    has_english = np.bincount(facet, ~is_foreign, len(facets)) > 0
+    return readable & ~(is_foreign & has_english[facet])

@@ -1,0 +1,77 @@
+"""Name the facets, and judge which are worth asking a person about."""
+
+import re
+
+import numpy as np
+
+from kxsite.engine.arrays import distinct, pack, unpack
+from rdfsearch.engine.features.matrix import Facet
+from rdfsearch.engine.features.numbers import names_identifier
+from rdfsearch.engine.features.paths import LIST_MEMBER, Facts, Path, is_transparent
+from rdfsearch.engine.graph import vocabulary
+from rdfsearch.engine.graph.curation import path_key
+from rdfsearch.engine.graph.labels import Labels
+from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.graph.terms import is_code
+
+# With fewer entities than this, values that nobody shares may still be traits rather than identifiers.
+FEW_ENTITIES = 20
+SHARED_SHARE = 0.2
+FLAG_COVERAGE = 0.8
+REPEATED_SHARE = 0.6
+
+
+def facet_of(graph: Graph, labels: Labels, paths: list[Path]) -> Facet:
+    keys = [path_key("/".join(path)) for path in paths]
+    steps = [_step_label(graph, labels, step) for step in paths[0] if step != LIST_MEMBER]
+    steps[1:] = [label for label, step in zip(steps[1:], paths[0][1:], strict=False) if not is_transparent(step)]
+    label = " › ".join([steps[0], steps[-1]] if len(steps) > 1 else steps)
+    return Facet(label, [list(path) for path in paths], keys, askable=not any(map(is_code, steps)))
+
+
+def usefulness(facts: Facts, about: list[Facet], entity_count: int) -> np.ndarray:
+    """How well each facet divides the entities: zero for identifiers and for what is true of all of them."""
+    facet_count = len(about)
+    pairs, holders = np.unique(pack(facts.paths, facts.values), return_counts=True)
+    facets = unpack(pairs)[0]
+    known = np.bincount(unpack(distinct(pack(facts.paths, facts.entities)))[0], minlength=facet_count)
+    # Something stated only where it is true, such as "venomous", divides too.
+    is_flag = (known[facets] < FLAG_COVERAGE * entity_count) & (holders > 1)
+    share = holders / (known[facets] + is_flag)
+    # The chance that the facet tells two entities apart, counting most the values that a person is likely to know.
+    dividing = np.bincount(facets, share * (1 - share) * np.sqrt(share), facet_count)
+    shared = np.bincount(facets, holders * (holders > 1), facet_count) / np.maximum(
+        np.bincount(facts.paths, minlength=facet_count), 1
+    )
+    is_trait = shared >= SHARED_SHARE
+    if entity_count < FEW_ENTITIES:
+        is_trait |= np.array([not _is_own_to_each(facet) for facet in about], bool)
+    return np.sqrt(dividing) * known / entity_count * is_trait
+
+
+def repeats_others(facts: Facts, facets: list[Facet], entity_count: int) -> np.ndarray:
+    """Which inverse facets mostly group the entities as a forward one does, like "species of" beside "genus"."""
+    pairs, feature = np.unique(pack(facts.paths, facts.values), return_inverse=True)
+    facet = unpack(pairs)[0]
+    fingerprints = np.bincount(feature, np.random.default_rng(0).integers(1 << 32, size=entity_count)[facts.entities])
+    inverse = np.array([candidate.is_inverse for candidate in facets], bool)[facet]
+    repeated = inverse & np.isin(fingerprints, fingerprints[~inverse])
+    return np.bincount(facet, repeated, len(facets)) > REPEATED_SHARE * np.bincount(facet, minlength=len(facets))
+
+
+def _is_own_to_each(facet: Facet) -> bool:
+    return names_identifier(facet.label) or vocabulary.description_rank(facet.paths[0][0]) is not None
+
+
+def _step_label(graph: Graph, labels: Labels, step: str) -> str:
+    predicate = graph.terms.find(step.removeprefix("^"))
+    assert predicate is not None
+    name = labels.name(graph, predicate)
+    name = vocabulary.PLAINER_NAMES.get(name, name)
+    name = re.sub(r"^(has|had|is|was) (?=.{3})", "", name, flags=re.IGNORECASE)
+    name = name[:1].upper() + name[1:]
+    if not step.startswith("^"):
+        return name
+    if name.endswith(" of"):
+        return f"Has {name[0].lower()}{name[1:-3]}"
+    return f"{name} (in reverse)" if " " in name else f"{name} of"

@@ -1,0 +1,197 @@
+"""The entity × feature matrix, as searches read it."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from kxsite.engine.arrays import Rows, best, firsts
+from kxsite.engine.text.words import folded
+from rdfsearch.engine.features.numbers import Scale, written
+from rdfsearch.engine.features.paths import LIST_MEMBER
+from rdfsearch.engine.graph.vocabulary import description_rank
+
+FULL_RECORD = 6  # features and numbers
+
+# How readily a person can answer, as a share of a question's worth.
+RANK_EASE = 0.15
+HIDDEN_EASE = 0.5
+_RANK = re.compile(
+    r"\b((sub|super|infra|parv)?(genus|tribe|family|order|phylum)|(sub|super|infra)class|clade|taxon|taxonomy)\b", re.I
+)
+_DURATIONS = frozenset("h d y yr hour hours day days week weeks month months year years".split())
+
+
+@dataclass
+class Conversion:
+    """From a unit as the data writes it to its facet's unit."""
+
+    written: str
+    factor: float
+    offset: float
+
+
+@dataclass
+class Facet:
+    label: str
+    paths: list[list[str]]  # all that were merged; the label comes from the first
+    keys: list[str]  # one for each path
+    askable: bool
+    scale: Scale | None = None  # of a numeric facet
+    is_year: bool = False
+    has_spans: bool = False  # an entity's two numbers are the ends of a range, as in "10–14 mm"
+    unit: str = ""
+    conversions: list[Conversion] = field(default_factory=list)  # where the data gives each number a unit
+    unit_predicates: list[str] = field(default_factory=list)  # which state it; none where it follows the number
+    group: str = ""  # the heading that curators put it under
+
+    @property
+    def key(self) -> str:
+        return self.keys[0]
+
+    @property
+    def predicates(self) -> list[str]:
+        """The IRIs that name this facet by themselves."""
+        return [path[0][1:-1] for path in self.paths if path[0].startswith("<") and path[1:] in ([], [LIST_MEMBER])]
+
+    @property
+    def is_inverse(self) -> bool:
+        return self.paths[0][0].startswith("^")
+
+    @property
+    def ease(self) -> float:
+        """A colour can be seen. A life span or a link takes looking up, and whoever knows the genus, or the
+        record's own description, needs no key.
+        """
+        if _RANK.search(self.label) or description_rank(self.paths[0][0]) is not None:
+            return RANK_EASE
+        return HIDDEN_EASE if self.is_inverse or self.unit in _DURATIONS else 1.0
+
+
+@dataclass
+class Features:
+    """A feature is a facet with one value. Features are sorted by facet, and facets by how useful they are."""
+
+    facets: list[Facet]
+    facet: np.ndarray  # of each feature
+    value: np.ndarray  # of each feature, as a term
+    listed: np.ndarray  # whether a feature is offered to visitors
+    canonical: np.ndarray  # term → the twin that stands for it
+    merged: Rows  # facet → the terms that curators merged or renamed in it; the value is the term that each became
+    spellings: Rows  # feature → the terms in the data that lead to it: twins and narrower values
+    holders: Rows  # feature → entities
+    traits: Rows  # entity → features; the value is False for one that a narrower value only implies
+    known: Rows  # facet → the entities that have any value for it, and how many offered ones
+    numbers: Rows  # numeric facet → entities, once for each of their numbers
+    positions: np.ndarray  # those numbers, on their facet's scale
+    detail: np.ndarray  # how many things a person could say of each entity
+
+    @property
+    def entity_count(self) -> int:
+        return len(self.traits)
+
+    def of_facet(self, facet: int) -> range:
+        return range(self._facet_starts[facet], self._facet_starts[facet + 1])
+
+    def find(self, facet: int, term: int) -> int | None:
+        span, value = self.of_facet(facet), self.canonical[term]
+        if len(self.merged.columns) and len(became := self.merged.values_of(facet)[self.merged[facet] == value]):
+            value = became[0]
+        at = span.start + int(np.searchsorted(self.value[span.start : span.stop], value))
+        return at if at in span and self.value[at] == value else None
+
+    def commonest(self, facet: int, count: int) -> list[int]:
+        """A facet's offered features."""
+        offered = self.offered_in(facet)
+        return offered[best(self.holders.sizes[offered], count)].tolist()
+
+    def offered_in(self, facet: int) -> np.ndarray:
+        span = self.of_facet(facet)
+        return self.offered[slice(*self.offered.searchsorted([span.start, span.stop]))]
+
+    def positions_of(self, facet: int) -> np.ndarray:
+        return self.positions[self.numbers.offsets[facet] : self.numbers.offsets[facet + 1]]
+
+    def numbers_of(self, entity: int) -> dict[int, list[float]]:
+        """An entity's numbers, by facet."""
+        found: dict[int, list[float]] = {}
+        for facet, number in zip(self._by_entity[entity].tolist(), self._by_entity.values_of(entity), strict=True):
+            found.setdefault(facet, []).append(float(number))
+        return found
+
+    def numbers_written(self, facet: int, numbers: list[float]) -> list[str]:
+        texts = [written(number) for number in numbers]
+        return [" to ".join(texts)] if self.facets[facet].has_spans else texts
+
+    def nearest(self, facet: int, values: np.ndarray, wanted: float) -> np.ndarray:
+        """A facet's numbers or positions, with the ends of each span moved to its point that is nearest to `wanted`."""
+        if not self.facets[facet].has_spans:
+            return values
+        is_low = firsts(self.numbers[facet])
+        is_high = np.roll(is_low, -1)
+        return np.clip(
+            wanted, np.where(is_low, values, np.roll(values, 1)), np.where(is_high, values, np.roll(values, -1))
+        )
+
+    def scale(self, facet: int) -> Scale:
+        scale = self.facets[facet].scale
+        assert scale is not None
+        return scale
+
+    @cached_property
+    def full_record(self) -> float:
+        """The detail below which a record counts as near-empty."""
+        return min(FULL_RECORD, float(np.quantile(self.detail, 0.75)))
+
+    @cached_property
+    def prior(self) -> np.ndarray:
+        """Log odds. A near-empty record, such as a name that the data only mentions, is seldom what a visitor means."""
+        return 2 * np.log(np.minimum((self.detail + 1) / (self.full_record + 1), 1))
+
+    @cached_property
+    def near_empty(self) -> Rows:
+        """The part of `known` that is about near-empty records."""
+        cells = np.flatnonzero((self.detail < self.full_record).take(self.known.columns))
+        return Rows(cells.searchsorted(self.known.offsets), self.known.columns[cells], self.known.values[cells])
+
+    @cached_property
+    def offered(self) -> np.ndarray:
+        """The features that are listed."""
+        return np.flatnonzero(self.listed)
+
+    @cached_property
+    def ease(self) -> np.ndarray:
+        """Of each facet, and zero for one that is not asked about."""
+        return np.array([facet.ease if facet.askable else 0.0 for facet in self.facets])
+
+    @cached_property
+    def numeric(self) -> np.ndarray:
+        """The facets that have a scale."""
+        return np.flatnonzero([facet.scale is not None for facet in self.facets])
+
+    @cached_property
+    def facet_by_key(self) -> dict[str, int]:
+        return {key: number for number, facet in enumerate(self.facets) for key in facet.keys}
+
+    @cached_property
+    def facets_by_predicate(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for number, facet in enumerate(self.facets):
+            for predicate in facet.predicates:
+                found.setdefault(predicate, []).append(number)
+        return found
+
+    @cached_property
+    def facet_words(self) -> list[str]:
+        """Each facet's name, folded, with a space before every word."""
+        return [f" {folded(facet.label)}" for facet in self.facets]
+
+    @cached_property
+    def _facet_starts(self) -> list[int]:
+        return self.facet.searchsorted(np.arange(len(self.facets) + 1, dtype=self.facet.dtype)).tolist()
+
+    @cached_property
+    def _by_entity(self) -> Rows:
+        facets = np.repeat(np.arange(len(self.facets)), self.numbers.sizes)
+        return Rows.of(self.entity_count, self.numbers.columns, facets, self.numbers.values)

@@ -1,0 +1,134 @@
+"""Walk from each entity to the values that describe it, through intermediate nodes and against links."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kxsite.engine.arrays import Rows, distinct, pack, unpack
+from rdfsearch.engine.graph import vocabulary
+from rdfsearch.engine.graph.hierarchy import ancestors
+from rdfsearch.engine.graph.labels import NONE, Labels, name_links, ranks
+from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.graph.terms import local_name
+
+MAX_STEPS = 3
+PRIVATE_SHARE = 0.9
+LIST_MEMBER = f"{vocabulary.REST}*/{vocabulary.FIRST}"
+
+Path = tuple[str, ...]  # steps as SPARQL writes them: <p>, ^<p>, or LIST_MEMBER
+
+
+@dataclass
+class Facts:
+    """Columns: this entity has this value (a term) at the end of this path, whose last step starts at this node."""
+
+    entities: np.ndarray
+    paths: np.ndarray
+    values: np.ndarray
+    holders: np.ndarray
+
+    def where(self, kept: np.ndarray) -> "Facts":
+        return Facts(*(column[kept] for column in vars(self).values()))
+
+    @classmethod
+    def joined(cls, parts: list["Facts"]) -> "Facts":
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+
+def is_transparent(step: str) -> bool:
+    """Steps that add nothing to a facet's name: rdf:value, a container's rdf:_1, a blank node's label."""
+    return vocabulary.is_value(step) or local_name(step).startswith("_") or vocabulary.name_rank(step) is not None
+
+
+def walk(graph: Graph, labels: Labels, entities: np.ndarray) -> tuple[list[Path], Facts]:
+    walker = _Walker(graph, labels, entities)
+    frontier = Facts(np.arange(len(entities), dtype=np.int32), np.zeros(len(entities), np.int32), entities, entities)
+    found = []
+    for step in range(MAX_STEPS):
+        reached = walker.through_lists(walker.forward(frontier, from_entity=step == 0))
+        onward = walker.is_intermediate(reached)
+        is_blank = reached.values >= graph.first_blank
+        is_part = onward & (walker.mentions[reached.values] == 1) & (step > 0)
+        found.append(reached.where(~is_blank & ~is_part))
+        frontier = reached.where(onward)
+    return walker.paths, Facts.joined([*found, walker.backward()])
+
+
+class _Walker:
+    def __init__(self, graph: Graph, labels: Labels, entities: np.ndarray) -> None:
+        self.graph, self.labels, self.entities = graph, labels, entities
+        self.paths: list[Path] = [()]
+        self.is_entity = graph.mask(entities)
+        self.is_type = graph.using([vocabulary.TYPE])
+        self.is_name = (ranks(graph, vocabulary.name_rank) != NONE) & (graph.objects < graph.literal_count)
+        predicates = set(graph.used_predicates.values())
+        ignored = [p for p in predicates if vocabulary.is_housekeeping(p) or vocabulary.direct_form(p) in predicates]
+        self.is_unit = graph.using(filter(vocabulary.is_unit, predicates))
+        self.describes = ~graph.using(ignored) & (ranks(graph, vocabulary.picture_rank) == NONE)
+        self.describes[name_links(graph)] = False
+        is_placing = self.is_type | graph.using([*vocabulary.BROADER, *vocabulary.NARROWER])
+        self.leads_on = graph.mask(graph.subjects[self.describes & ~is_placing & ~self.is_name])
+        self.mentions = np.bincount(graph.objects, minlength=len(graph.terms))
+
+    def forward(self, frontier: Facts, from_entity: bool) -> Facts:
+        graph = self.graph
+        which, statements = graph.about(frontier.values)
+        objects = graph.objects[statements]
+        kept = self.describes[statements]
+        if from_entity:
+            kept &= ~self.is_name[statements]
+        else:
+            # A step back to where the walk began says nothing.
+            kept &= ~self.is_type[statements] & ~self.is_unit[statements]
+            kept &= objects != self.entities[frontier.entities[which]]
+        which, statements = which[kept], statements[kept]
+        paths = self._extended(frontier.paths[which], graph.predicates[statements])
+        return Facts(frontier.entities[which], paths, graph.objects[statements], graph.subjects[statements])
+
+    def backward(self) -> Facts:
+        """Named things that link to several entities, such as a collection to its members."""
+        graph = self.graph
+        links = self.is_entity[graph.objects] & self.describes & ~self.is_type
+        links &= (self.labels.label[graph.subjects] != NONE) & (graph.subjects < graph.first_blank)
+        subjects, predicates, objects = graph.subjects[links], graph.predicates[links], graph.objects[links]
+        _, group, sizes = np.unique(pack(subjects, predicates), return_inverse=True, return_counts=True)
+        useful = graph.mask(predicates[sizes[group] > 1])[predicates]
+        paths = self._extended(np.zeros(useful.sum(), np.int32), predicates[useful], prefix="^")
+        return Facts(
+            np.searchsorted(self.entities, objects[useful]).astype(np.int32), paths, subjects[useful], objects[useful]
+        )
+
+    def through_lists(self, facts: Facts) -> Facts:
+        """Replace each rdf:List by its members."""
+        graph = self.graph
+        first, rest = graph.using([vocabulary.FIRST]), graph.using([vocabulary.REST])
+        is_list = graph.mask(graph.subjects[first])[facts.values]
+        lists = facts.where(is_list)
+        count = len(graph.terms)
+        tails = ancestors(count, graph.subjects[rest], graph.objects[rest], lists.values)
+        which, cells = tails.gather(lists.values)
+        which = np.concatenate([np.arange(len(lists.values)), which])
+        members = Rows.of(count, graph.subjects[first], graph.objects[first])
+        holder, cells = members.gather(np.concatenate([lists.values, tails.columns[cells]]))
+        stems, renumbered = np.unique(lists.paths[which[holder]], return_inverse=True)
+        paths = (len(self.paths) + renumbered).astype(np.int32)
+        flat = replace(lists.where(which[holder]), paths=paths, values=members.columns[cells])
+        self.paths += [(*self.paths[stem], LIST_MEMBER) for stem in stems]
+        return Facts.joined([facts.where(~is_list), flat])
+
+    def is_intermediate(self, facts: Facts) -> np.ndarray:
+        """Blank nodes, unlabelled ones that say more, and those that each entity has its own of, like a time span."""
+        values = facts.values
+        is_private = self.mentions[values] == 1
+        mostly_private = np.bincount(facts.paths, is_private) >= PRIVATE_SHARE * np.bincount(facts.paths)
+        hides_value = self.leads_on[values] & (is_private | (self.labels.label[values] == NONE))
+        hides_value &= mostly_private[facts.paths] | (self.labels.label[values] == NONE)
+        is_class = self.graph.mask(distinct(self.graph.objects[self.is_type]))[values]
+        return (values >= self.graph.first_blank) | (hides_value & ~self.is_entity[values] & ~is_class)
+
+    def _extended(self, paths: np.ndarray, predicates: np.ndarray, prefix: str = "") -> np.ndarray:
+        pairs, renumbered = np.unique(pack(paths, predicates), return_inverse=True)
+        start = len(self.paths)
+        for stem, predicate in zip(*unpack(pairs), strict=True):
+            self.paths.append((*self.paths[stem], prefix + self.graph.used_predicates[predicate]))
+        return (start + renumbered).astype(np.int32)

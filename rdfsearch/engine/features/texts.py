@@ -1,0 +1,124 @@
+"""The words by which entities are found."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from kxsite.engine.arrays import Rows, Strings, distinct, pack, unpack
+from kxsite.engine.text.bm25 import Field, KeywordIndex
+from kxsite.engine.text.words import folded, words
+from rdfsearch.engine.features.matrix import Features
+from rdfsearch.engine.features.paths import Facts, Path
+from rdfsearch.engine.graph import vocabulary
+from rdfsearch.engine.graph.labels import NONE, Labels, name_links, ranks
+from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.graph.terms import is_literal, text_of, web_address
+
+NAME_WEIGHT = 2.5
+DESCRIPTION_WEIGHT = 1.0
+FEATURE_WEIGHT = 1.0
+OTHER_WEIGHT = 0.5
+_RECORD_NUMBER = re.compile(r"(?=.*\d)\S{3,40}(?: \S{1,20})?")
+
+Pairs = tuple[np.ndarray, np.ndarray]  # entities and terms
+
+
+@dataclass
+class EntityTexts:
+    keywords: KeywordIndex
+    names: Strings  # folded and sorted
+    named: Rows  # name → entities; a record number counts as a name
+    spellings: Strings  # every word, for correcting slips
+
+    @classmethod
+    def of(
+        cls, graph: Graph, labels: Labels, entities: np.ndarray, paths: list[Path], facts: Facts, features: Features
+    ) -> "EntityTexts":
+        names = names_of(labels, entities)
+        weighted = [
+            (names, NAME_WEIGHT),
+            (_literals(graph, entities, ranks(graph, vocabulary.description_rank) != NONE), DESCRIPTION_WEIGHT),
+            (_feature_names(labels, features), FEATURE_WEIGHT),
+            (_other_text(graph, entities, paths, facts), OTHER_WEIGHT),
+        ]
+        used = distinct(np.concatenate([terms for (_, terms), _ in weighted]))
+        texts = plain_texts(graph, labels, used)
+        fields = [Field(owners, np.searchsorted(used, terms), weight) for (owners, terms), weight in weighted]
+        other = fields[-1]
+        is_record = np.bincount(other.texts, minlength=len(texts))[other.texts] == 1
+        is_record[is_record] = [bool(_RECORD_NUMBER.fullmatch(texts[at])) for at in other.texts[is_record].tolist()]
+        is_record &= ~np.isin(used[other.texts], _measured(facts, paths, features))
+        keys = [folded(texts[at]) for at in [*fields[0].texts.tolist(), *other.texts[is_record].tolist()]]
+        sorted_keys = sorted(set(keys))
+        position = {key: at for at, key in enumerate(sorted_keys)}
+        rows = np.fromiter(map(position.__getitem__, keys), np.int32, len(keys))
+        named = Rows.of(
+            len(sorted_keys), *unpack(distinct(pack(rows, np.concatenate([names[0], other.documents[is_record]]))))
+        )
+        spellings = Strings.of(sorted(filter(str.isalpha, {word for text in texts for word in words(text)})))
+        return cls(KeywordIndex.of(len(entities), texts, fields), Strings.of(sorted_keys), named, spellings)
+
+    def called(self, text: str) -> np.ndarray:
+        """The entities that have exactly this name."""
+        key = folded(text)
+        row = self.names.find(key) if key else None
+        return np.empty(0, np.int32) if row is None else self.named[row]
+
+    def starting(self, text: str, limit: int) -> list[int]:
+        """Some entities with a name that starts so."""
+        key = folded(text)
+        rows = self.names.starting(key)[:limit] if key else range(0)
+        return list(dict.fromkeys(int(entity) for row in rows for entity in self.named[row][:limit]))[:limit]
+
+
+def plain_texts(graph: Graph, labels: Labels, terms: np.ndarray) -> list[str]:
+    spellings = graph.terms.unpacked
+    return [_text(graph, labels, term, spellings[term]) for term in terms.tolist()]
+
+
+def _text(graph: Graph, labels: Labels, term: int, spelling: str) -> str:
+    if not is_literal(spelling):
+        return labels.name(graph, term)
+    return "" if spelling.startswith('"http') and web_address(spelling) else text_of(spelling)
+
+
+def names_of(labels: Labels, nodes: np.ndarray) -> Pairs:
+    """Each node's names, as (index into `nodes`, term). A node without any stands for the words in its IRI."""
+    which, cells = labels.names.gather(nodes)
+    nameless = np.flatnonzero(labels.names.sizes[nodes] == 0)
+    return np.concatenate([which, nameless]), np.concatenate([labels.names.columns[cells], nodes[nameless]])
+
+
+def _literals(graph: Graph, nodes: np.ndarray, wanted: np.ndarray) -> Pairs:
+    which, statements = graph.about(nodes)
+    kept = wanted[statements] & (graph.objects[statements] < graph.literal_count)
+    return which[kept], graph.objects[statements[kept]]
+
+
+def _feature_names(labels: Labels, features: Features) -> Pairs:
+    owners, held = features.traits.gather(np.arange(features.entity_count))
+    held = features.traits.columns[held]
+    is_prose = [vocabulary.description_rank(facet.paths[0][0]) is not None for facet in features.facets]
+    wanted = ~np.array([facet.is_inverse for facet in features.facets], bool) & ~np.array(is_prose, bool)
+    kept = wanted[features.facet[held]]
+    owners, values = unpack(distinct(pack(owners[kept], features.value[held[kept]])))
+    which, names = names_of(labels, values)
+    return owners[which], names
+
+
+def _measured(facts: Facts, paths: list[Path], features: Features) -> np.ndarray:
+    """The literals that are amounts, which name nothing however unique they are."""
+    numeric = {tuple(path) for facet in features.facets if facet.scale for path in facet.paths}
+    return facts.values[np.array([path in numeric for path in paths])[facts.paths]]
+
+
+def _other_text(graph: Graph, entities: np.ndarray, paths: list[Path], facts: Facts) -> Pairs:
+    """Literals that are neither a name nor the description, and whatever else the nodes that hold names say."""
+    is_description = np.array([len(path) == 1 and vocabulary.description_rank(path[0]) is not None for path in paths])
+    other = facts.where((facts.values < graph.literal_count) & ~is_description[facts.paths])
+    links = name_links(graph)
+    links = links[graph.mask(entities)[graph.subjects[links]]]
+    which, texts = _literals(graph, graph.objects[links], np.ones(len(graph), bool))
+    owners = np.searchsorted(entities, graph.subjects[links[which]])
+    return np.concatenate([other.entities, owners]), np.concatenate([other.values, texts])

@@ -1,0 +1,147 @@
+"""The statements by which a graph says how its own key is to be laid out. They travel with an export."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from hashlib import blake2b
+
+import numpy as np
+
+from kxsite.engine.arrays import Rows
+from rdfsearch.engine.graph import vocabulary
+from rdfsearch.engine.graph.labels import Labels
+from rdfsearch.engine.graph.tensor import Graph, Statement
+from rdfsearch.engine.graph.terms import address_key, is_literal, text_of
+
+NAMESPACE = "https://kx.invalid/curation/"
+PATH, FACET, VALUE, HIDDEN, MERGED_INTO, BROADER, HEADING, UNIT = (
+    f"<{NAMESPACE}terms/{name}>"
+    for name in ("path", "facet", "value", "hidden", "mergedInto", "broader", "heading", "unit")
+)
+IDENTIFYING = (PATH, FACET, VALUE)  # these only say which feature a node stands for
+LABEL = f"<{vocabulary.RDFS}label>"
+PREFERRED_LABEL = f"<{vocabulary.SKOS}prefLabel>"
+TRUE = '"true"^^<http://www.w3.org/2001/XMLSchema#boolean>'
+_FACETS = f"<{NAMESPACE}facet/"
+
+
+def is_ours(term: str) -> bool:
+    """Whether curating made this node. What is said of such a node is never data to search."""
+    return term.startswith(f"<{NAMESPACE}")
+
+
+def path_key(path: str) -> str:
+    """A short name for a path, whose steps are joined as in SPARQL."""
+    return blake2b(path.encode(), digest_size=5).hexdigest()
+
+
+def facet_node(key: str) -> str:
+    return f"{_FACETS}{key}>"
+
+
+def key_of_facet(node: str) -> str:
+    return node.removeprefix(_FACETS)[:-1]
+
+
+def feature_node(facet_key: str, value: str) -> str:
+    """A value within one facet: "n" may be brown in one column and none in the next."""
+    return f"<{NAMESPACE}feature/{facet_key}.{address_key(value)}>"
+
+
+def naming_node(node: str) -> str:
+    """A node is the same thing in every facet, so it has one name."""
+    return f"<{NAMESPACE}name/{address_key(node)}>"
+
+
+def our_statements(graph: Graph) -> np.ndarray:
+    nodes = graph.terms.starting(f"<{NAMESPACE}")
+    return np.arange(*np.searchsorted(graph.subjects, np.array([nodes.start, nodes.stop], np.int32)))
+
+
+@dataclass
+class Curation:
+    said: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # node → predicate → terms
+
+    @classmethod
+    def of(cls, graph: Graph) -> "Curation":
+        return cls.stating(graph.spelled(our_statements(graph)))
+
+    @classmethod
+    def stating(cls, statements: Iterable[Statement]) -> "Curation":
+        curation = cls()
+        for node, predicate, term in sorted(statements):
+            curation.said.setdefault(node, {}).setdefault(predicate, []).append(term)
+        return curation
+
+    def __bool__(self) -> bool:
+        return bool(self.said)
+
+    def terms(self, node: str, predicate: str) -> list[str]:
+        return self.said.get(node, {}).get(predicate, [])
+
+    def term(self, node: str, predicate: str) -> str:
+        return next(iter(self.terms(node, predicate)), "")
+
+    def texts(self, node: str, predicate: str) -> list[str]:
+        return [text_of(term) for term in self.terms(node, predicate) if is_literal(term)]
+
+    def of_facet(self, keys: list[str], predicate: str) -> str:
+        """What is said of a facet under any of its keys, but for those of facets that were merged into it."""
+        nodes = list(map(facet_node, keys))
+        own = [node for node in nodes if not self.term(node, MERGED_INTO)] or nodes
+        return next((text for node in own for text in self.texts(node, predicate)), "")
+
+    def facets(self) -> list[str]:
+        return [node for node in self.said if node.startswith(_FACETS)]
+
+    def of_features(self, predicate: str) -> Iterator[tuple[str, str, str]]:
+        """(facet's key, value, what is said of it)."""
+        for node in self.said:
+            if (facet := self.term(node, FACET)) and (value := self.term(node, VALUE)):
+                yield from ((key_of_facet(facet), value, term) for term in self.terms(node, predicate))
+
+    def hidden_paths(self) -> list[str]:
+        hidden = (node for node in self.facets() if any(self.term(at, HIDDEN) for at in self.onward(node, MERGED_INTO)))
+        return [path for node in hidden for path in self.texts(node, PATH)]
+
+    def onward(self, node: str, predicate: str) -> list[str]:
+        """A node, and those that a chain of this predicate leads to."""
+        chain = [node]
+        while (node := self.term(node, predicate)) and node not in chain:
+            chain.append(node)
+        return chain
+
+    def names(self) -> dict[str, str]:
+        """node → the literal that curators call it by. New nodes come first, so that a renaming wins."""
+        labelled = sorted((node for node in self.said if self.texts(node, LABEL)), key=lambda n: VALUE in self.said[n])
+        return {self.term(node, VALUE) or node: self.term(node, LABEL) for node in labelled}
+
+    def data(self, graph: Graph) -> Graph:
+        """The graph less these statements, which would otherwise be taken for entities."""
+        if not self:
+            return graph
+        kept = ~graph.among([(node, PREFERRED_LABEL, name) for node, name in self.names().items()])
+        kept[our_statements(graph)] = False
+        return graph.where(kept)
+
+    def shown(self, data: Graph) -> Graph:
+        """The data less what hidden properties state."""
+        hidden = self.hidden_paths()
+        return data.where(~data.using(hidden)) if hidden else data
+
+    def renaming(self, graph: Graph, labels: Labels) -> Labels:
+        """The labels with the curators' names first. The old names still find things."""
+        found = [(graph.terms.find(node), graph.terms.find(name)) for node, name in self.names().items()]
+        nodes, names = np.array([pair for pair in found if None not in pair], np.int32).reshape(-1, 2).T
+        if not len(nodes):
+            return labels
+        label, old = labels.label.copy(), labels.names
+        label[nodes] = names
+        owners = np.concatenate([np.repeat(np.arange(len(old)), old.sizes), nodes])
+        rank = np.concatenate([old.values, np.zeros(len(nodes), old.values.dtype)])
+        return replace(labels, label=label, names=Rows.of(len(old), owners, np.concatenate([old.columns, names]), rank))
+
+    def describing(self, shown: Graph, labels: Labels) -> Labels:
+        """The labels less the descriptions that hidden properties gave."""
+        if all(vocabulary.description_rank(path) is None for path in self.hidden_paths()):
+            return labels
+        return replace(labels, description=Labels.of(shown).description)

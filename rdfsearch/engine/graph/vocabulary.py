@@ -1,0 +1,119 @@
+"""What common vocabularies mean by their terms. Datasets that use none of them are read by local name."""
+
+import re
+
+from rdfsearch.engine.graph.terms import local_name
+
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+OWL = "http://www.w3.org/2002/07/owl#"
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+WIKIDATA = "http://www.wikidata.org/prop/direct/"
+
+TYPE = f"<{RDF}type>"
+FIRST = f"<{RDF}first>"
+REST = f"<{RDF}rest>"
+VALUE = f"<{RDF}value>"
+SUBCLASS_OF = f"<{RDFS}subClassOf>"
+NAME_NODE_TEXT = (
+    "<http://www.w3.org/2008/05/skos-xl#literalForm>",
+    "<http://www.cidoc-crm.org/cidoc-crm/P190_has_symbolic_content>",
+    VALUE,
+)
+BROADER = (SUBCLASS_OF, f"<{SKOS}broader>", f"<{SKOS}broaderTransitive>", f"<{WIKIDATA}P279>")
+NARROWER = (f"<{SKOS}narrower>", f"<{SKOS}narrowerTransitive>")
+SCHEMA_NAMESPACES = (f"<{RDF}", f"<{RDFS}", f"<{OWL}")
+
+# Best first. Those from FIRST_ALTERNATIVE on name a thing only if nothing else does.
+_NAMES = (
+    *("preflabel", "label", "name", "title", "commonname", "vernacularname", "fullname", "headline"),
+    *("scientificname", "altlabel", "alternatename", "alternative", "synonym", "hasexactsynonym"),
+    *("isidentifiedby", "hiddenlabel"),
+)
+FIRST_ALTERNATIVE = _NAMES.index("scientificname")
+HIDDEN_NAME = _NAMES.index("hiddenlabel")
+_HONORIFIC = "<http://xmlns.com/foaf/0.1/title>"  # "Dr", unlike every other vocabulary's title
+_DESCRIPTIONS = ("description", "abstract", "definition", "summary", "comment", "scopenote", "note")
+_PICTURES = ("depiction", "image", "img", "picture", "photo", "thumbnail", "thumbnailurl", "representation", "p18")
+_PICTURE_FILES = ("contenturl", "url")
+_HOUSEKEEPING = re.compile(
+    r"created|modified|datemodified|contributor|changenote|editorialnote|historynote|deprecated|version|versioninfo"
+    r"|sameas|seealso|isdefinedby|inscheme|wasderivedfrom|wikipage\w+|homepage|page|url|primarytopic|isprimarytopicof"
+)
+_WIKIDATA_STATEMENT = re.compile(r"<http://www\.wikidata\.org/prop/(P\d+)>")
+
+PLAINER_NAMES = {  # for CIDOC-CRM's predicates
+    "Begin of the begin": "Earliest date",
+    "End of the end": "Latest date",
+    "Is referred to by": "Noted as",
+    "Is current or former member of": "Member of",
+}
+
+# Extracts from Wikidata seldom carry the labels of their properties. These are widely used ones.
+WIKIDATA_PROPERTIES = {
+    "P17": "Country", "P19": "Place of birth", "P20": "Place of death", "P21": "Sex or gender", "P22": "Father",
+    "P25": "Mother", "P26": "Spouse", "P27": "Country of citizenship", "P30": "Continent", "P31": "Instance of",
+    "P36": "Capital", "P37": "Official language", "P39": "Position held", "P40": "Child", "P50": "Author",
+    "P54": "Member of sports team", "P57": "Director", "P61": "Discoverer or inventor", "P69": "Educated at",
+    "P84": "Architect", "P86": "Composer", "P101": "Field of work", "P102": "Political party", "P105": "Taxon rank",
+    "P106": "Occupation", "P108": "Employer", "P112": "Founded by", "P123": "Publisher", "P127": "Owned by",
+    "P129": "Physically interacts with", "P131": "Located in", "P135": "Movement", "P136": "Genre",
+    "P138": "Named after", "P141": "Conservation status", "P159": "Headquarters", "P161": "Cast member",
+    "P166": "Award received", "P170": "Creator", "P171": "Parent taxon", "P175": "Performer", "P176": "Manufacturer",
+    "P180": "Depicts", "P186": "Made from", "P195": "Collection", "P225": "Taxon name", "P231": "CAS number",
+    "P264": "Record label", "P267": "ATC code", "P274": "Chemical formula", "P276": "Location", "P279": "Subclass of",
+    "P361": "Part of", "P364": "Original language", "P366": "Has use", "P407": "Language", "P452": "Industry",
+    "P462": "Colour", "P463": "Member of", "P495": "Country of origin", "P527": "Has part", "P569": "Date of birth",
+    "P570": "Date of death", "P571": "Inception", "P575": "Time of discovery", "P577": "Publication date",
+    "P580": "Start time", "P582": "End time", "P585": "Point in time", "P641": "Sport", "P703": "Found in taxon",
+    "P856": "Official website", "P921": "Main subject", "P1082": "Population", "P1412": "Languages spoken",
+    "P2043": "Length", "P2044": "Elevation", "P2046": "Area", "P2047": "Duration", "P2048": "Height", "P2049": "Width",
+    "P2054": "Density", "P2067": "Mass", "P2101": "Melting point", "P2102": "Boiling point",
+    "P2175": "Medical condition treated", "P2868": "Has role",
+}  # fmt: skip
+
+
+def name_rank(predicate: str) -> int | None:
+    return None if predicate == _HONORIFIC else _rank(predicate, _NAMES)
+
+
+def description_rank(predicate: str) -> int | None:
+    return _rank(predicate, _DESCRIPTIONS)
+
+
+def picture_rank(predicate: str) -> int | None:
+    return _rank(predicate, _PICTURES)
+
+
+def picture_file_rank(predicate: str) -> int | None:
+    """For the address that a node about a picture holds, as a schema.org ImageObject does."""
+    return _rank(predicate, _PICTURE_FILES)
+
+
+def is_housekeeping(predicate: str) -> bool:
+    """Whether a predicate is about the record, or points to a page, rather than describing the thing."""
+    return _HOUSEKEEPING.fullmatch(_plain(predicate)) is not None
+
+
+def is_value(predicate: str) -> bool:
+    """Whether a predicate gives the number or text that a node stands for."""
+    return _rank(predicate, ("value", "numericvalue", "numericalvalue", "quantityamount")) is not None
+
+
+def is_unit(predicate: str) -> bool:
+    return _rank(predicate, ("unit", "units", "unitcode", "unittext", "quantityunit", "currency")) is not None
+
+
+def direct_form(predicate: str) -> str | None:
+    """Wikidata says everything twice: through a statement node, and through this predicate."""
+    match = _WIKIDATA_STATEMENT.fullmatch(predicate)
+    return f"<{WIKIDATA}{match[1]}>" if match else None
+
+
+def _rank(predicate: str, names: tuple[str, ...]) -> int | None:
+    plain = _plain(predicate)
+    return next((rank for rank, name in enumerate(names) if plain in (name, f"has{name}")), None)
+
+
+def _plain(predicate: str) -> str:
+    return re.sub(r"^p\d+i?_|[_-]", "", local_name(predicate).lower())

@@ -1,0 +1,116 @@
+"""A dataset's build: everything that searching and showing it needs, made from its graph."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from rdfsearch.engine.classifiers.noisy_channel import NoisyWitness
+from rdfsearch.engine.classifiers.simulation import sample_descriptions
+from rdfsearch.engine.features.duplicates import echoes
+from rdfsearch.engine.features.extraction import extract
+from rdfsearch.engine.features.matrix import Features
+from rdfsearch.engine.features.overrides import without_hidden_paths, without_hidden_values
+from rdfsearch.engine.features.paths import walk
+from rdfsearch.engine.features.texts import EntityTexts
+from rdfsearch.engine.graph.classes import Scope
+from rdfsearch.engine.graph.curation import Curation
+from rdfsearch.engine.graph.labels import NONE, Labels
+from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.graph.terms import iri_of, text_of, web_address
+from rdfsearch.engine.index.completions import Completions
+from rdfsearch.engine.index.gazetteer import Phrasebook
+from rdfsearch.engine.index.text_weight import fit_text_weight
+
+FORMAT = 1  # raise it when the fields of a build or its repertoire, or their meaning, change; they are then made again
+TRAINING_SAMPLES = 500
+
+
+@dataclass
+class Catalogue:
+    graph: Graph  # with the statements that curate it
+    labels: Labels
+    scope: Scope
+    features: Features
+    texts: EntityTexts
+    completions: Completions
+    phrasebook: Phrasebook
+    model: NoisyWitness
+    text_weight: float
+    echoes: np.ndarray  # entities that only repeat another, and so are never a result
+
+    @classmethod
+    def of(
+        cls, graph: Graph, wanted_class: str = "", progress: Callable[[str, float], None] = lambda *_: None
+    ) -> "Catalogue":
+        progress("Finding names", 0.0)
+        curation = Curation.of(graph)
+        data = curation.data(graph)
+        labels = Labels.of(data)
+        scope = Scope.of(data, labels, wanted_class)
+        progress("Finding features", 0.15)
+        paths, facts = walk(data, labels, scope.entities)
+        facts = without_hidden_paths(curation, paths, facts)
+        features = extract(data, labels, len(scope.entities), paths, facts, curation)
+        progress("Indexing words", 0.45)
+        shown, facts = curation.shown(data), without_hidden_values(data, curation, features, paths, facts)
+        labels = curation.describing(shown, curation.renaming(data, labels))
+        texts = EntityTexts.of(shown, labels, scope.entities, paths, facts, features)
+        completions = Completions.of(graph, labels, features)
+        phrasebook = Phrasebook.of(graph, labels, features)
+        progress("Training", 0.75)
+        model = NoisyWitness.fit(features, sample_descriptions(features, TRAINING_SAMPLES, seed=0))
+        text_weight = fit_text_weight(texts.keywords)
+        repeated = echoes(graph, labels, scope.entities, features)
+        return cls(graph, labels, scope, features, texts, completions, phrasebook, model, text_weight, repeated)
+
+    def in_language(self, language: str) -> "Catalogue":
+        """The same catalogue, naming and describing things in this language where the data has it."""
+        wanted = language.partition("-")[0].lower()
+        if wanted in ("", "en"):
+            return self
+        translated = replace(self, labels=replace(self.labels, preferred=wanted))
+        translated.curation, translated.shown = self.curation, self.shown  # or each request would work them out again
+        return translated
+
+    @cached_property
+    def curation(self) -> Curation:
+        return Curation.of(self.graph)
+
+    @cached_property
+    def shown(self) -> Graph:
+        """The graph for pages that quote statements: the data, less what hidden properties state."""
+        return self.curation.shown(self.curation.data(self.graph))
+
+    def node(self, entity: int) -> int:
+        return int(self.scope.entities[entity])
+
+    def entity_iri(self, entity: int) -> str:
+        return iri_of(self.graph.terms[self.node(entity)])
+
+    def entity_name(self, entity: int) -> str:
+        return self.labels.name(self.graph, self.node(entity))
+
+    def description(self, node: int) -> str:
+        term = self.labels.description_of(self.graph, node)
+        return "" if term == NONE else text_of(self.graph.terms[term]).strip()
+
+    def picture_address(self, node: int) -> str | None:
+        term = self.labels.picture[node]
+        return None if term == NONE else web_address(self.graph.terms[term])
+
+    def feature_id(self, feature: int) -> str:
+        """A name that stays the same from build to build."""
+        return (
+            f"{self.features.facets[self.features.facet[feature]].key}.{self.graph.key(self.features.value[feature])}"
+        )
+
+    def feature_name(self, feature: int) -> str:
+        value = self.features.value[feature]
+        name = self.labels.name(self.graph, value)
+        holders = self.features.holders[feature]
+        if len(holders) > 1 and not self.labels.is_worded(self.graph, value):
+            examples = holders[np.argsort(-self.features.detail[holders], kind="stable")[:2]]
+            return "Like " + " and ".join(self.entity_name(entity) for entity in examples)
+        return name[:1].upper() + name[1:] if name[1:].islower() else name

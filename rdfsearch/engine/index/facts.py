@@ -1,0 +1,26 @@
+"""Which of an entity's facets and values are worth showing to a visitor."""
+
+import numpy as np
+
+from rdfsearch.engine.features.matrix import Facet
+from rdfsearch.engine.graph import vocabulary
+from rdfsearch.engine.graph.labels import NONE
+from rdfsearch.engine.graph.terms import is_code, is_literal, web_address
+from rdfsearch.engine.index.dataset_index import Catalogue
+
+
+def is_shown_facet(facet: Facet) -> bool:
+    is_said_elsewhere = vocabulary.description_rank(facet.paths[0][0]) is not None
+    is_trivial = facet.paths[0] == [vocabulary.TYPE] or facet.is_inverse
+    return not is_code(facet.label) and not is_said_elsewhere and (facet.askable or not is_trivial)
+
+
+def is_shown_value(catalogue: Catalogue, feature: int) -> bool:
+    term = int(catalogue.features.value[feature])
+    if catalogue.features.listed[feature] or catalogue.scope.entity_of(term) is not None:
+        return True
+    if is_literal(spelling := catalogue.graph.terms[term]):
+        return not web_address(spelling)
+    # An unlabelled node with statements of its own only leads to values, which have their own rows.
+    is_stepping_stone = catalogue.labels.label[term] == NONE and len(catalogue.graph.about(np.array([term]))[1])
+    return catalogue.labels.is_worded(catalogue.graph, term) and not is_stepping_stone

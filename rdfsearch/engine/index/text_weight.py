@@ -1,0 +1,33 @@
+"""Turn keyword scores into log odds, by trying them on queries drawn from the entities' own words."""
+
+import numpy as np
+from scipy.special import logsumexp
+
+from kxsite.engine.arrays import best
+from kxsite.engine.text.bm25 import KeywordIndex
+
+QUERIES = 150
+STRAY_CHANCE = 0.3
+RIVALS = 2000
+WEIGHTS = np.geomspace(0.2, 3, 16)
+
+
+def fit_text_weight(index: KeywordIndex) -> float:
+    postings, random = index.postings, np.random.default_rng(0)
+    if not len(postings.columns):
+        return 1.0
+    described = random.choice(postings.columns, QUERIES)
+    is_described = np.zeros(index.size, bool)
+    is_described[described] = True
+    cells = np.flatnonzero(is_described[postings.columns])
+    loss = np.zeros(len(WEIGHTS))
+    for document in described:
+        own = cells[postings.columns[cells] == document]
+        chosen = random.permutation(own)[: random.integers(1, 5)]
+        strays = random.integers(len(postings.columns), size=random.binomial(len(chosen), STRAY_CHANCE))
+        scores = np.zeros(index.size, np.float32)
+        for stem in np.searchsorted(postings.offsets, np.concatenate([chosen, strays]), "right") - 1:
+            scores[postings[stem]] += postings.values_of(stem)
+        rivals = scores[scores > 0]
+        loss += logsumexp(np.outer(WEIGHTS, rivals[best(rivals, RIVALS)]), axis=1) - WEIGHTS * scores[document]
+    return float(WEIGHTS[loss.argmin()])

@@ -1,0 +1,5 @@
+"""Files to statements, with a report of what was repaired or skipped."""
+
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, Document, read
+
+__all__ = ["DEFAULT_BASE", "Document", "read"]

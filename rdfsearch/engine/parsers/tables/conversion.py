@@ -1,0 +1,147 @@
+"""One table's columns as statements."""
+
+import json
+import re
+from collections import defaultdict
+
+from rdfsearch.engine.parsers.notes import Notes
+from rdfsearch.engine.parsers.statements import Statements
+from rdfsearch.engine.parsers.tables.choices import Choices, Kind
+from rdfsearch.engine.parsers.tables.columns import Column
+from rdfsearch.engine.parsers.tables.measures import MeasureReader
+from rdfsearch.engine.parsers.tables.preview import SAMPLE_VALUES, SAMPLES, ColumnPreview, TablePreview, shorten
+from rdfsearch.engine.parsers.tables.subjects import slug, subjects_of
+from rdfsearch.engine.parsers.tables.values import Values, text, values_of
+
+# The prefix keeps a column called "Label", "Page" or "Unit" from meaning what that word does in RDF vocabularies.
+COLUMN_PREFIX = "column-"
+_LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
+_OTHER_NAME = "<http://www.w3.org/2004/02/skos/core#altLabel>"
+_SCIENTIFIC_NAME = "<http://rs.tdwg.org/dwc/terms/scientificName>"
+_STANDARD = {
+    Kind.NAME: _OTHER_NAME,  # what a second column of names adds
+    Kind.OTHER_NAME: _OTHER_NAME,
+    Kind.DESCRIPTION: "<http://purl.org/dc/terms/description>",
+    Kind.PICTURE: "<http://xmlns.com/foaf/0.1/depiction>",
+}
+_EXPECTED = {Kind.NUMBER: "a number", Kind.DATE: "a date", Kind.YES_NO: "yes or no", Kind.PICTURE: "a web address"}
+
+
+class Converter:
+    def __init__(self, columns: list[Column], lines: list[int], base: str, choices: Choices, notes: Notes) -> None:
+        self.columns, self.lines, self.base, self.choices, self.notes = columns, lines, base, choices, notes
+        self.subjects = subjects_of(columns, lines, base, choices, notes)
+        self.series = _series(columns)
+        self.names = list(map(text, self.subjects.names))
+
+    def convert(self, title: str, separator: str, statements: Statements) -> TablePreview:
+        preview = TablePreview(title, len(self.lines), key=self.subjects.key)
+        statements.add_spelled(self._labels())
+        measures = MeasureReader(self.columns, separator, self.choices)
+        readers = {Kind.NUMBER: measures.numbers, Kind.DATE: measures.dates}
+        for column in self.columns:
+            values = readers.get(column.kind, values_of)(column)
+            statements.add_spelled(self._statements(column, values) + self._misfits(column, values))
+            preview.columns.append(_previewed(column, values))
+            if doubt := values.doubt:
+                note = self.notes.repaired if doubt.is_guessed else self.notes.skipped
+                advice = ". Choose on the file's page or with that option" if doubt.choice else ""
+                line = self.lines[column.cells.index(doubt.cell)]
+                note(f"“{doubt.cell}” in “{column.heading}” {doubt.message}{advice}", line)
+                if doubt.choice:
+                    preview.doubts.setdefault(doubt.choice, doubt.cell)
+        return preview
+
+    def _labels(self) -> list[str]:
+        """An identifier names a thing only until another table does."""
+        terms: list[str] = []
+        for subject, name, identifier in zip(self.subjects.terms, self.names, self.subjects.identifiers, strict=True):
+            if name != '""':
+                terms += subject, _LABEL, name
+            elif identifier:
+                terms += subject, _OTHER_NAME, text(identifier)
+        return terms
+
+    def _statements(self, column: Column, values: Values) -> list[str]:
+        if column.kind == Kind.IRI or not any(values.terms.values()):
+            return []
+        terms: list[str] = []
+        is_name = column.kind in (Kind.NAME, Kind.OTHER_NAME)
+        if is_name and column.is_scientific_name:
+            predicate = _SCIENTIFIC_NAME
+        elif column.kind in _STANDARD:
+            predicate = _STANDARD[column.kind]
+        else:
+            label = self._label(column, values)
+            predicate = self._predicate(label)
+            terms += predicate, _LABEL, text(label)
+        for subject, name, cell in zip(self.subjects.terms, self.names, column.cells, strict=True):
+            for value in values.terms.get(cell, ()):
+                if not is_name or value != name:
+                    terms += subject, predicate, value
+        return terms
+
+    def _label(self, column: Column, values: Values) -> str:
+        """Two columns of words under one heading are one list; two of numbers are two measurements."""
+        if column in self.series:
+            return self.series[column]
+        repeat = re.search(r" #(\d+)$", column.heading) if column.kind in (Kind.NUMBER, Kind.DATE) else None
+        label = f"{values.label} {repeat[1]}" if repeat and repeat[0] not in column.written else values.label
+        return f"{label} ({values.unit})" if values.unit else label
+
+    def _misfits(self, column: Column, values: Values) -> list[str]:
+        """A remark among numbers is kept beside them, where it cannot spoil their scale."""
+        if not values.misfits:
+            return []
+        label = f"{values.label}, as written"
+        predicate = self._predicate(label)
+        expected = f"a number in {values.unit}" if values.unit else _EXPECTED[column.kind]
+        terms = [predicate, _LABEL, text(label)]
+        for subject, line, cell in zip(self.subjects.terms, self.lines, column.cells, strict=True):
+            if cell in values.misfits:
+                outcome = (
+                    "says more than its number, so it is also kept as text"
+                    if cell in values.terms
+                    else f"is not {expected}, so it stays text"
+                )
+                self.notes.repaired(f"“{shorten(cell)}” in “{column.heading}” {outcome}", line)
+                terms += subject, predicate, text(cell)
+        return terms
+
+    def _predicate(self, label: str) -> str:
+        return f"<{self.base}{COLUMN_PREFIX}{slug(re.sub(r'[(),?]', ' ', label))}>"
+
+
+def _series(columns: list[Column]) -> dict[Column, str]:
+    """The one label of columns such as "Colour 1" and "Colour 2". They share values, and the last has gaps."""
+    groups: dict[str, list[Column]] = defaultdict(list)
+    for column in columns:
+        if column.kind in (Kind.ONE_VALUE, Kind.SEVERAL_VALUES):
+            groups[re.sub(r"(?<=[^\W\d]{3}) ?\d\d?$", "", column.label)].append(column)
+    return {
+        column: label
+        for label, group in groups.items()
+        if len({cell for column in group for cell in column.known}) < sum(len(column.known) for column in group)
+        and group[-1].known.total() < len(group[-1].cells)
+        for column in group
+    }
+
+
+def _previewed(column: Column, values: Values) -> ColumnPreview:
+    """The samples start with the cell that gave the most values, where a wrong split would show."""
+    cells = list(column.known)
+    longest = max(cells, key=lambda cell: len(values.terms.get(cell, ())), default=None)
+    shown = list(dict.fromkeys([longest, *cells[:SAMPLES]]))[:SAMPLES]
+    samples = [
+        [shorten(cell), [shorten(_readable(term)) for term in values.terms.get(cell, [])[:SAMPLE_VALUES]]]
+        for cell in shown
+        if cell
+    ]
+    misfits = sum(column.known[cell] for cell in values.misfits)
+    return ColumnPreview(column.heading, column.kind.value, values.unit, column.known.total(), misfits, samples)
+
+
+def _readable(term: str) -> str:
+    if term.endswith("#boolean>"):
+        return "yes" if term.startswith('"true') else "no"
+    return json.loads(term[: term.rindex('"') + 1], strict=False) if term[0] == '"' else term[1:-1]

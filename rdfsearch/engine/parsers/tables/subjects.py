@@ -1,0 +1,106 @@
+"""Each row's name and IRI. Both come from its content, so they outlive sorting, new rows and a new file name."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from hashlib import blake2b
+from urllib.parse import quote
+
+from rdfsearch.engine.parsers.notes import Notes
+from rdfsearch.engine.parsers.tables.choices import Choices, Kind
+from rdfsearch.engine.parsers.tables.columns import ABSOLUTE_IRI, Column, name_parts
+from rdfsearch.engine.parsers.tables.values import node
+
+_LONGEST_SLUG = 80
+_LOCAL_CODE = re.compile(r"[\d.]{1,6}|..?")
+
+
+@dataclass
+class Subjects:
+    terms: list[str]
+    names: list[str]  # a row may have an identifier or an IRI instead
+    identifiers: list[str]
+    key: str  # the heading of the column that gave the IRIs; empty for the names
+
+
+def subjects_of(columns: list[Column], lines: list[int], base: str, choices: Choices, notes: Notes) -> Subjects:
+    used, count = [column for column in columns if column.kind != Kind.IGNORED], len(lines)
+    names, identifiers = _names(used, count), _first_known(used, Kind.IDENTIFIER, count)
+    key = next((column for column in columns if column.heading == choices.key), None) or _key(used)
+    keys = [next(filter(None, row), "") for row in zip(key.said if key else names, names, identifiers, strict=True)]
+    terms = [(node(iri) or "") if ABSOLUTE_IRI.fullmatch(iri) else "" for iri in _first_known(used, Kind.IRI, count)]
+    groups: dict[str, list[int]] = defaultdict(list)
+    for row in range(count):
+        if not terms[row]:
+            groups[slug(keys[row])].append(row)
+    telling = sorted(used, key=lambda c: (c.kind not in (Kind.IDENTIFIER, Kind.OTHER_NAME), c.kind != Kind.ONE_VALUE))
+    namesakes = []
+    for stem, group in groups.items():
+        endings = [""] * len(group) if stem and (len(group) == 1 or choices.merge) else _endings(group, telling)
+        for row, ending in zip(group, endings, strict=True):
+            terms[row] = f"<{base}row/{stem or '_'}{ending}>"
+        if stem and len(set(endings)) > 1:
+            namesakes.append(group)
+    if namesakes:
+        first, second = namesakes[0][:2]
+        more = f". {len(namesakes) - 1:,} others are repeated too" if namesakes[1:] else ""
+        message = f"“{keys[second]}” is also on line {lines[first]}; the rows are kept as different things{more}"
+        notes.repaired(message, lines[second])
+    for row in groups.get("", []):
+        notes.repaired("the row has no name, so it is called “Unnamed”", lines[row])
+        names[row] = "Unnamed"
+    return Subjects(terms, names, identifiers, key.heading if key else "")
+
+
+def slug(text: str) -> str:
+    """Letter case and spacing make no difference; "C" and "C++" stay apart."""
+    plain = "-".join(text.casefold().replace("’", "'").split())
+    if len(plain) > _LONGEST_SLUG:
+        plain = f"{plain[:_LONGEST_SLUG]}-{_digest(plain)}"
+    return re.sub(r"[^\w-]", lambda found: quote(found[0], safe=""), plain)
+
+
+def _names(columns: list[Column], count: int) -> list[str]:
+    parts = [column.said for column in name_parts(columns)] or [[""] * count]
+    joined = [" ".join(words).strip() for words in zip(*parts, strict=True)]
+    others = [cell.partition(";")[0] for cell in _first_known(columns, Kind.OTHER_NAME, count)]
+    candidates = zip(_first_known(columns, Kind.NAME, count), joined, others, strict=True)
+    return [" ".join(next(filter(None, row), "").split()) for row in candidates]
+
+
+def _first_known(columns: list[Column], kind: Kind, count: int) -> list[str]:
+    cells = [column.said for column in columns if column.kind == kind] or [[""] * count]
+    return [next(filter(None, row), "") for row in zip(*cells, strict=True)]
+
+
+def _key(columns: list[Column]) -> Column | None:
+    """Not small numbers: the first beetle of one table is not the first moth of another.
+
+    A few gaps and repeats are borne, or one careless new row would change the IRI of every other.
+    """
+    identifiers = [
+        column
+        for column in columns
+        if column.kind == Kind.IDENTIFIER
+        and not column.repeats
+        and 2 * column.known.total() > len(column.cells)
+        and column.share(_LOCAL_CODE.fullmatch) < 0.5
+    ]
+    return min(identifiers, key=lambda column: not column.is_headed("id|identifier"), default=None)
+
+
+def _endings(group: list[int], columns: list[Column]) -> list[str]:
+    """What tells rows of one name apart: a single column if one does, so that editing the others changes nothing."""
+    contents = [repr(sorted((c.label.casefold(), c.said[row]) for c in columns if c.said[row])) for row in group]
+    different = len(set(contents))
+    if different == 1 and len(group) > 1:
+        return [""] * len(group)
+    for column in columns if different > 1 else []:
+        endings = [slug(column.said[row]) for row in group]
+        if len(set(endings)) == different:
+            return [ending and f"/{ending}" for ending in endings]
+    return [f"/{_digest(content)}" for content in contents]
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(), digest_size=6).hexdigest()

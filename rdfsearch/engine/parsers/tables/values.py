@@ -1,0 +1,73 @@
+"""A column's cells as the objects of statements."""
+
+import re
+from dataclasses import dataclass, field
+
+from pyoxigraph import Literal, NamedNode
+
+from rdfsearch.engine.parsers import iris
+from rdfsearch.engine.parsers.tables import cells
+from rdfsearch.engine.parsers.tables.choices import Kind
+from rdfsearch.engine.parsers.tables.columns import Column
+
+
+@dataclass
+class Doubt:
+    """The first cell of a column that can be read in two ways."""
+
+    choice: str  # the field of Choices that settles it, if any
+    cell: str
+    message: str
+    is_guessed: bool
+
+
+@dataclass
+class Values:
+    label: str
+    terms: dict[str, list[str]]  # by cell
+    unit: str = ""
+    misfits: set[str] = field(default_factory=set)  # cells that say something else, or more, than their terms
+    doubt: Doubt | None = None
+
+
+def values_of(column: Column) -> Values:
+    """For every kind but numbers and dates."""
+    label, known = column.label, column.known
+    match column.kind:
+        case Kind.IGNORED:
+            return Values(label, {})
+        case Kind.YES_NO:
+            answers = cells.answers(set(column.cells))
+            terms = {cell: [typed(str(answer).lower(), "boolean")] for cell, answer in answers.items()}
+            return Values(label, terms, misfits=set(known) - set(terms))
+        case Kind.PICTURE:
+            terms = {cell: links for cell in known if (links := _links(cell))}
+            return Values(label, terms, misfits=set(known) - set(terms))
+        case Kind.SEVERAL_VALUES | Kind.OTHER_NAME:
+            marks = cells.list_separators(label, known)
+            if column.kind == Kind.SEVERAL_VALUES:
+                marks = marks or cells.forced_separators(known)
+            return Values(label, {cell: list(map(text, cells.items(cell, marks))) for cell in known})
+        case Kind.IDENTIFIER if column.amounts and not re.search(r"(?i)\b(id|code|identifier)\b", label):
+            label += " (ID)"  # or its numbers would be offered as amounts
+    return Values(label, {cell: [text(cell)] for cell in known})
+
+
+def text(cell: str) -> str:
+    return str(Literal(cell))
+
+
+def typed(lexical: str, datatype: str) -> str:
+    return f'"{lexical}"^^<http://www.w3.org/2001/XMLSchema#{datatype}>'
+
+
+def node(iri: str) -> str | None:
+    try:
+        return str(NamedNode(iris.encoded(iri)))
+    except ValueError:
+        return None
+
+
+def _links(cell: str) -> list[str]:
+    addresses = (address.rstrip(";,| ") for address in re.split(r"[;,|\s](?=https?://)", cell))
+    return [link for address in addresses if re.match("(?i)https?://", address) and (link := node(address))]

@@ -1,0 +1,56 @@
+"""A faulty Turtle sentence cut into clauses, and what its layout says about whom they describe."""
+
+from rdfsearch.engine.parsers.notes import Notes
+from rdfsearch.engine.parsers.turtle_statements import Term, is_resource
+
+
+def split(terms: list[Term], mark: str) -> list[list[Term]]:
+    parts: list[list[Term]] = [[]]
+    for term in terms:
+        if term[0].text == mark:
+            parts.append([])
+        else:
+            parts[-1].append(term)
+    return parts
+
+
+def clauses(terms: list[Term], notes: Notes) -> list[list[Term]]:
+    """Each predicate with its objects. An indented line of two terms is a clause even with no semicolon before it."""
+    found: list[list[Term]] = []
+    for run in filter(None, split(terms[1:], ";")):
+        start = 0
+        for index in range(2, len(run) - 1):
+            follows_an_object = index - start >= 2 and run[index - 1][0].kind != "mark"
+            if follows_an_object and _is_indented(run[index], terms[0]) and _is_a_clause(run[index : index + 3]):
+                notes.repaired("the semicolon at the end of the line is missing", run[index - 1][-1].line)
+                found.append(run[start:index])
+                start = index
+        found.append(run[start:])
+    return found
+
+
+def may_hide_a_subject(clause: list[Term], subject: Term) -> bool:
+    """Whether the clauses after this one could be about something else than the sentence's subject."""
+    if any(term[0].kind == "close" for term in clause):
+        return True
+    return any(
+        is_resource(first) and not _is_indented(first, subject) and is_resource(second) and third[0].kind != "mark"
+        for first, second, third in zip(clause, clause[1:], clause[2:], strict=False)
+    )
+
+
+def may_be_a_predicate(subject: Term, first_clause: list[Term]) -> bool:
+    """Whether a sentence with a term too few could be the rest of the last one, after a dot typed for a semicolon."""
+    if len(first_clause) > 1:
+        return first_clause[1][0].kind == "mark"
+    return subject[0].indent != 0
+
+
+def _is_a_clause(terms: list[Term]) -> bool:
+    predicate, value, *after = terms
+    is_one_line = is_resource(predicate) and value[0].kind != "mark" and value[0].indent is None
+    return is_one_line and all(term[0].kind == "mark" or term[0].indent is not None for term in after)
+
+
+def _is_indented(term: Term, subject: Term) -> bool:
+    return (term[0].indent or 0) > (subject[0].indent or 0)

@@ -1,0 +1,59 @@
+"""Correct typing slips to words that the dataset has."""
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from kxsite.engine.text.lexicon import WordNet
+from kxsite.engine.text.query import NEGATIONS
+from kxsite.engine.text.units import is_unit
+from kxsite.engine.text.words import STOP_WORDS, stems
+from rdfsearch.engine.features.texts import EntityTexts
+from rdfsearch.engine.query.tokens import tokens
+
+SHORTEST = 4
+LONG = 8  # letters, from which a word may have two slips
+MOST_TRIED = 8
+# English words that WordNet, which has only nouns, verbs, adjectives and adverbs, lacks.
+_GRAMMAR = frozenset(
+    "against although among because could either else every everything him himself itself might must others ours "
+    "shall should since something such themselves though toward towards unless until upon whereas whether whom would "
+    "anything cannot dont cant during without within between through around".split()
+)
+
+
+def corrected(texts: EntityTexts, wordnet: WordNet, text: str) -> tuple[str, list[tuple[str, str]]]:
+    """The text with its slips mended, and each (typed, meant). A word of the dataset or of English is never one."""
+    doubtful = [token for token in tokens(text) if _is_doubtful(texts, wordnet, token.word)][:MOST_TRIED]
+    corrections = []
+    for token in reversed(doubtful):
+        follows_number = text[: token.start].rstrip()[-1:].isdigit()
+        if not (follows_number and is_unit(token.word)) and (meant := _nearest(texts, token.word)):
+            corrections.append((text[token.start : token.end], meant))
+            text = text[: token.start] + meant + text[token.end :]
+    return text, corrections[::-1]
+
+
+def is_known(texts: EntityTexts, word: str) -> bool:
+    return _frequency(texts, word) > 0
+
+
+def _is_doubtful(texts: EntityTexts, wordnet: WordNet, word: str) -> bool:
+    if len(word) < SHORTEST or not word.isalpha() or word in STOP_WORDS or word in NEGATIONS or word in _GRAMMAR:
+        return False
+    return not is_known(texts, word) and not wordnet.all_senses(word)
+
+
+def _nearest(texts: EntityTexts, word: str) -> str | None:
+    slips = 2 if len(word) >= LONG else 1
+    near = process.extract(word, texts.spellings.unpacked, scorer=OSA.distance, score_cutoff=slips, limit=20)
+
+    def unlikeliness(meant: str, distance: int) -> tuple[int, bool, bool, int]:
+        # People drop, double and swap letters more often than they type a wrong one, and seldom miss the first.
+        return distance, meant[0] != word[0], set(meant) != set(word), -_frequency(texts, meant)
+
+    return min(near, key=lambda found: unlikeliness(*found[:2]))[0] if near else None
+
+
+def _frequency(texts: EntityTexts, word: str) -> int:
+    row = texts.keywords.stems.find(stems([word])[0])
+    return 0 if row is None else len(texts.keywords.postings[row])

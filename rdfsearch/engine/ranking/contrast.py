@@ -1,0 +1,128 @@
+"""A few entities compared facet by facet: what tells them apart, what is known of only some, and what they share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+import numpy as np
+
+from rdfsearch.engine.features.clues import NEAR, Clue
+from rdfsearch.engine.features.matrix import Facet
+from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.ranking.explain import Verdict, clue_name, verdicts
+
+PLAINLY_APART = 3 * NEAR  # on a facet's scale: about double
+
+
+@dataclass
+class Cell:
+    """One entity's values in a row. With none at all they are not recorded, which is not to say that it lacks any."""
+
+    distinct: list[str] = field(default_factory=list)  # which another entity lacks, the rarest here first
+    shared: list[str] = field(default_factory=list)
+    lacking: list[str] = field(default_factory=list)  # the others' values, where it has none of its own to set against
+    said: list[tuple[Verdict, str]] = field(default_factory=list)  # on each of the visitor's clues
+
+    @property
+    def is_recorded(self) -> bool:
+        return bool(self.distinct or self.shared or self.lacking)
+
+
+@dataclass
+class Row:
+    label: str
+    cells: list[Cell]
+    telling: float  # the mean difference between two of the entities, from 0 to 1
+    is_askable: bool
+    said: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Contrast:
+    differing: list[Row]  # the most telling first
+    partly_recorded: list[Row]
+    shared: list[Row]
+
+
+@dataclass
+class _Record:
+    """What the data says of one entity under one label. A value is keyed by its term, or is a number."""
+
+    stated: dict[int | str, str] = field(default_factory=dict)  # value → its name
+    held: set[int | str] = field(default_factory=set)  # those, and the broader ones that they imply
+    positions: list[float] = field(default_factory=list)  # of its numbers
+
+
+def contrast(
+    catalogue: Catalogue,
+    entities: Sequence[int],
+    clues: Sequence[Clue] = (),
+    shows_facet: Callable[[Facet], bool] = lambda _: True,
+    shows_value: Callable[[int], bool] = lambda _: True,
+) -> Contrast:
+    """Facets that have one label make one row."""
+    facets = catalogue.features.facets
+    records = [_records(catalogue, entity, shows_facet, shows_value) for entity in entities]
+    used = {label for own in records for label in own} | {facets[clue.facet].label for clue in clues}
+    askable = {facet.label for facet in facets if facet.askable}
+    rows = {
+        label: _row(label, [own.get(label, _Record()) for own in records], label in askable)
+        for label in dict.fromkeys(facet.label for facet in facets if facet.label in used and shows_facet(facet))
+    }
+    for clue, judged in zip(clues, verdicts(catalogue.features, clues, np.array(entities)).T, strict=True):
+        if row := rows.get(facets[clue.facet].label):
+            row.said.append(name := clue_name(catalogue, clue))
+            for cell, verdict in zip(row.cells, judged, strict=True):
+                cell.said.append((Verdict(verdict), name))
+    found = Contrast([], [], [])
+    # An identifier differs every time and helps nobody. Ties stay in the order of the facets' usefulness.
+    for row in sorted(rows.values(), key=lambda row: (not row.is_askable, -round(row.telling, 2))):
+        is_whole = all(cell.is_recorded for cell in row.cells)
+        (found.differing if row.telling else found.shared if is_whole else found.partly_recorded).append(row)
+    return found
+
+
+def _records(
+    catalogue: Catalogue, entity: int, shows_facet: Callable[[Facet], bool], shows_value: Callable[[int], bool]
+) -> dict[str, _Record]:
+    features = catalogue.features
+    records: dict[str, _Record] = {}
+    for facet, numbers in features.numbers_of(entity).items():
+        if shows_facet(features.facets[facet]):
+            record = records.setdefault(features.facets[facet].label, _Record())
+            record.stated |= {text: text for text in features.numbers_written(facet, numbers)}
+            record.held |= record.stated.keys()
+            record.positions += [features.scale(facet).position_of(number) for number in numbers]
+    for feature, is_stated in zip(features.traits[entity].tolist(), features.traits.values_of(entity), strict=True):
+        if shows_facet(about := features.facets[features.facet[feature]]) and shows_value(feature):
+            record, term = records.setdefault(about.label, _Record()), int(features.value[feature])
+            record.held.add(term)
+            if is_stated:
+                record.stated[term] = catalogue.feature_name(feature)
+    return {label: record for label, record in records.items() if record.stated}
+
+
+def _row(label: str, records: list[_Record], is_askable: bool) -> Row:
+    recorded = [record for record in records if record.stated]
+    names = {value: name for record in recorded for value, name in record.stated.items()}
+    holders = {value: sum(value in record.held for record in recorded) for value in names}
+    order = list(names) if any(record.positions for record in recorded) else sorted(names, key=names.__getitem__)
+    order.sort(key=holders.__getitem__)
+    cells = [Cell() for _ in records]
+    for cell, record in zip(cells, records, strict=True):
+        own = [value for value in order if value in record.stated]
+        cell.distinct = [names[value] for value in own if holders[value] < len(recorded)]
+        cell.shared = [names[value] for value in own if holders[value] == len(recorded)]
+        if own and not cell.distinct and not record.positions:
+            cell.lacking = [names[value] for value in order if value not in record.held]
+    pairs = len(records) * (len(records) - 1) / 2
+    return Row(label, cells, sum(_difference(*pair) for pair in combinations(recorded, 2)) / pairs, is_askable)
+
+
+def _difference(one: _Record, other: _Record) -> float:
+    stated = one.stated.keys() | other.stated.keys()
+    unshared = len(stated - (one.held & other.held)) / len(stated)
+    if not (unshared and one.positions and other.positions):
+        return unshared
+    gap = abs(float(np.median(one.positions) - np.median(other.positions)))
+    return float(np.clip(gap / PLAINLY_APART, 0.01, 1))

@@ -1,0 +1,112 @@
+"""One ranking from a description's clues and its words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kxsite.engine.arrays import best
+from rdfsearch.engine.classifiers.interface import Classifier
+from rdfsearch.engine.features.clues import Clue, Trait, contradicts
+from rdfsearch.engine.features.matrix import Features
+from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.query.sentence import Sentence, understand
+from rdfsearch.engine.ranking import open_set, questions
+from rdfsearch.engine.ranking.explain import verdicts
+from rdfsearch.engine.ranking.photo_prior import Glimpse
+from rdfsearch.engine.ranking.text_score import relevance
+
+
+@dataclass
+class Answer:
+    probabilities: np.ndarray  # of every entity; zero for all where the description says nothing that fits any
+    found: int  # how many entities have anything to do with the description
+    entities: np.ndarray  # the best of those, in order
+    verdicts: np.ndarray  # for each of those, on each clue
+    words_found: bool
+    clues: list[Clue]  # those given, and then those understood from the words
+    sentence: Sentence
+    unlisted: float = 0.0  # the chance that none of them is meant, which makes the probabilities up to 1
+    mistake: open_set.Mistake | None = None
+
+
+def answer(
+    catalogue: Catalogue,
+    given: Sequence[Clue],
+    text: str | Sentence,
+    limit: int,
+    model: Classifier | None = None,
+    cosines: np.ndarray | None = None,
+    glimpse: Glimpse | None = None,
+) -> Answer:
+    """By the catalogue's own witness, unless another model is given. `cosines` compare the words with each entity."""
+    features = catalogue.features
+    sentence = understand(catalogue, text) if isinstance(text, str) else text
+    clues = all_clues(given, sentence)
+    log_odds = _log_odds(features, model or catalogue.model, clues, glimpse)
+    is_described = bool(clues or glimpse)
+    words_found = False
+    if sentence.text:
+        words = relevance(catalogue, sentence, cosines)
+        words_found = bool(words.fits.any())
+        log_odds += words.log_odds
+        if not is_described:
+            np.copyto(log_odds, -np.inf, where=~words.fits)
+    log_odds[catalogue.echoes] = -np.inf
+    found = int(np.count_nonzero(log_odds > -np.inf)) if is_described or sentence.text else 0
+    leaders = best(log_odds, max(limit, open_set.LEADERS))[:found] if found else np.empty(0, np.intp)
+    probabilities = _softmax(log_odds)
+    entities = leaders[:limit]
+    result = Answer(probabilities, found, entities, verdicts(features, clues, entities), words_found, clues, sentence)
+    if is_described and found:
+        _doubt(features, result, leaders[: open_set.LEADERS], glimpse.unlisted if glimpse else open_set.UNLISTED_PRIOR)
+    return result
+
+
+def rank_of(found: Answer, entity: int) -> int:
+    """From 1, whether or not the entity is among those shown."""
+    if entity in found.entities:
+        return found.entities.tolist().index(entity) + 1
+    own = found.probabilities[entity]
+    return int((found.probabilities > own).sum() + (found.probabilities[:entity] == own).sum()) + 1
+
+
+def _softmax(log_odds: np.ndarray) -> np.ndarray:
+    """In place: with a million entities, fresh memory costs more than the arithmetic. Zeros if all are ruled out."""
+    if (highest := log_odds.max()) > -np.inf:
+        log_odds -= highest
+    probabilities = np.exp(log_odds, out=log_odds)
+    probabilities /= probabilities.sum() or 1
+    return probabilities
+
+
+def _log_odds(features: Features, model: Classifier, clues: Sequence[Clue], glimpse: Glimpse | None) -> np.ndarray:
+    volunteered, asked = [clue for clue in clues if not clue.asked], [clue for clue in clues if clue.asked]
+    log_odds = model.log_odds(features, volunteered)
+    if asked or glimpse:
+        replied = questions.reply_log_odds(features, asked)
+        log_odds += np.add(replied, features.prior, out=replied)
+        if glimpse:
+            log_odds += glimpse.log_odds
+    else:
+        _discount_near_empty(features, volunteered, log_odds)
+    return log_odds
+
+
+def _doubt(features: Features, result: Answer, leaders: np.ndarray, prior: float) -> None:
+    weights, judged = result.probabilities[leaders], verdicts(features, result.clues, leaders, open_set.HONEST_ERROR)
+    result.mistake = open_set.likely_mistake(weights, judged)
+    result.unlisted = open_set.unlisted_chance(result.clues, weights, judged, prior)
+    result.probabilities *= 1 - result.unlisted
+
+
+def _discount_near_empty(features: Features, clues: Sequence[Clue], log_odds: np.ndarray) -> None:
+    """Having little else that could be said of them, such records would lead on any one feature that they have."""
+    for facet in {clue.facet for clue in clues if isinstance(clue, Trait)}:
+        sparse = features.near_empty[facet]
+        np.add.at(log_odds, sparse, features.prior.take(sparse) / len(clues))
+
+
+def all_clues(given: Sequence[Clue], sentence: Sentence) -> list[Clue]:
+    """What was picked overrules what was read from the words."""
+    return [*given, *(clue for clue in sentence.clues if not any(contradicts(clue, other) for other in given))]

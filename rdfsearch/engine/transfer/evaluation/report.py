@@ -1,0 +1,103 @@
+"""The trials summed up. A report is plain data: `asdict` gives JSON that a template can show."""
+
+from dataclasses import astuple, dataclass
+from statistics import fmean, stdev
+
+from rdfsearch.engine.evaluation.trials import Outcome
+
+TITLES = {
+    "transfer": "Transfer learning (frozen CNN + GRU)",
+    "cnn": "CNN",
+    "lstm": "LSTM",
+    "svm": "SVM",
+    "bayes": "Naive Bayes",
+    "logistic": "Logistic regression",
+    "forest": "Random forest",
+    "mlsearch": "MLSearch",
+    "grsearch": "GRSearch",
+    "overlap": "Word overlap",
+    "synonyms": "Word overlap with synonyms",
+    "random": "Random",
+    "majority": "Majority class",
+}
+ABLATION = {
+    "transfer": "Preprocessing and transfer",
+    "transfer-raw": "Transfer alone",
+    "scratch": "Preprocessing alone",
+    "scratch-raw": "Neither",
+}
+
+
+@dataclass
+class Measures:
+    accuracy: float
+    precision: float
+    recall: float
+    f1: float
+
+    @classmethod
+    def of(cls, true_misses: int, false_hits: int, false_misses: int, true_hits: int) -> "Measures":
+        """A measure with nothing to divide by is 0."""
+        wrong = false_hits + false_misses
+        return cls(
+            accuracy=1 - wrong / (wrong + true_hits + true_misses),
+            precision=true_hits / max(true_hits + false_hits, 1),
+            recall=true_hits / max(true_hits + false_misses, 1),
+            f1=2 * true_hits / max(2 * true_hits + wrong, 1),
+        )
+
+
+@dataclass
+class Result:
+    model: str
+    title: str
+    mean: Measures  # over the folds
+    deviation: float  # of the folds' accuracies
+    f1_by_fold: list[float]
+
+    @classmethod
+    def of(cls, model: str, title: str, confusions: list[list[int]]) -> "Result":
+        folds = [Measures.of(*confusion) for confusion in confusions]
+        mean = Measures(*map(fmean, zip(*map(astuple, folds), strict=True)))
+        return cls(model, title, mean, stdev(fold.accuracy for fold in folds), [fold.f1 for fold in folds])
+
+
+@dataclass
+class TaskReport:
+    name: str  # "sampled" or "judged"
+    pairs: int
+    hits: int
+    queries: int
+    entities: int
+    results: list[Result]
+    ablation: list[Result]
+
+
+@dataclass
+class Word:
+    token: str
+    x: float
+    y: float
+
+
+@dataclass
+class Report:
+    tasks: list[TaskReport]  # without a task that had too few pairs for ten folds
+    words: list[Word]  # commonest first
+
+    @classmethod
+    def of(cls, outcomes: list[Outcome]) -> "Report":
+        tasks = [
+            TaskReport(
+                **size,
+                results=_results(outcomes, size["name"], TITLES),
+                ablation=_results(outcomes, size["name"], ABLATION),
+            )
+            for size in outcomes[0]["sizes"]
+        ]
+        return cls(tasks, [Word(**word) for outcome in outcomes for word in outcome["words"]])
+
+
+def _results(outcomes: list[Outcome], task: str, titles: dict[str, str]) -> list[Result]:
+    found = {row["model"]: row["folds"] for outcome in outcomes for row in outcome["results"] if row["task"] == task}
+    return [Result.of(model, title, found[model]) for model, title in titles.items() if model in found]

@@ -1,5 +1,0 @@
-"""Files to statements, with a report of what was repaired or skipped."""
-
-from rdfsearch.reading.document import DEFAULT_BASE, Document, read
-
-__all__ = ["DEFAULT_BASE", "Document", "read"]

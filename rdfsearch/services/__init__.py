@@ -1,0 +1,1 @@
+"""What views, API calls, commands and jobs do to datasets. A service changes rows and queues jobs."""

@@ -1,0 +1,141 @@
+"""Recording edits and undoing them. Callers hold the dataset's lock, so what they have checked still holds."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from hashlib import blake2b
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.text import Truncator
+
+from rdfsearch.engine.graph.curation import IDENTIFYING, is_ours
+from rdfsearch.engine.graph.tensor import Statement
+from rdfsearch.engine.graph.terms import address_key
+from rdfsearch.models import Dataset, Edit, Override
+from rdfsearch.services import datasets
+from rdfsearch.services.edits.working_copy import Desk
+
+State = Override.State
+NAMES_LISTED = 3
+LETTERS_QUOTED = 80
+
+
+class RefusedError(Exception):
+    """Nothing was changed. The message tells the curator why."""
+
+
+@dataclass
+class Draft:
+    """An edit that is not yet recorded."""
+
+    desk: Desk
+    summary: str
+    about: str = ""  # the node whose statements it changes
+    wanted: dict[Statement, bool] = field(default_factory=dict)  # whether each is to hold
+    watched: set[str] = field(default_factory=set)  # nodes on which any edit by someone else is a conflict
+
+    def state(self, node: str, predicate: str, *terms: str) -> None:
+        """Make these all that a predicate says of one of curation's own nodes."""
+        self.watched.add(node)
+        self.wanted |= {(node, predicate, old): False for old in self.desk.curation.terms(node, predicate)}
+        self.wanted |= {(node, predicate, term): True for term in terms}
+
+
+def locked(pk: int) -> Dataset:
+    return Dataset.objects.select_for_update().get(pk=pk)
+
+
+def digest_of(statement: Statement) -> str:
+    return blake2b(" ".join(statement).encode(), digest_size=16).hexdigest()
+
+
+def quoted(*names: str) -> str:
+    """Names for a sentence: “a”, “b”, “c” and 4 more."""
+    shown = [f"“{Truncator(name).chars(LETTERS_QUOTED)}”" for name in names[:NAMES_LISTED]]
+    *others, last = shown + [f"{len(names) - NAMES_LISTED:,} more"] * (len(names) > NAMES_LISTED)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+@transaction.atomic
+def record(draft: Draft, who: User, seen: int) -> Edit | None:
+    """`seen` is the revision that the curator's page showed. Returns None if there was nothing to change."""
+    dataset = draft.desk.dataset
+    _refuse_if_stale(draft, seen)
+    holding = set().union(*map(draft.desk.statements, {statement[0] for statement in draft.wanted}))
+    changed = {digest_of(said): said for said, holds in draft.wanted.items() if holds != (said in holding)}
+    if all(predicate in IDENTIFYING for _, predicate, _ in changed.values()):
+        return None
+    known = _overrides(dataset, changed)
+    changes: list[tuple[Override, str]] = []
+    for digest, statement in changed.items():
+        row = known.get(digest) or _untouched(dataset, statement, in_files=statement in holding)
+        changes.append((row, State.ADDED if draft.wanted[statement] else State.RETRACTED))
+    about = draft.about and address_key(draft.about)
+    return _save(Edit(dataset=dataset, who=who, summary=draft.summary.replace("\0", "�"), about=about), changes)
+
+
+@transaction.atomic
+def undo(edit: Edit, who: User) -> Edit:
+    dataset = locked(edit.dataset_id)
+    if Edit.objects.filter(undoes=edit).exists():
+        raise RefusedError("It has been undone already.")
+    # Other edits of the same feature may rest on the statements that identify it.
+    rows = [row for row in _overrides(dataset, edit.changes).values() if row.predicate not in IDENTIFYING]
+    # A feature has one name, so whatever gave it another is in the way too.
+    settings = {(row.about, row.predicate) for row in rows if is_ours(row.subject)}
+    siblings = dataset.overrides.filter(about__in={about for about, _ in settings})
+    rivals = {row.digest for row in rows} | {row.digest for row in siblings if (row.about, row.predicate) in settings}
+    if blocker := next((later for later in _standing_after(edit) if not rivals.isdisjoint(later.changes)), None):
+        raise RefusedError(f"A later edit changed the same thing. Undo that first: {blocker}.")
+    verb, _, first = edit.summary.partition(": ") if edit.undoes_id else ("", "", edit.summary)
+    summary = f"{'Redid' if verb == 'Undid' else 'Undid'}: {first}"
+    undoing = Edit(dataset=dataset, who=who, summary=summary, about=edit.about, undoes=edit)
+    return _save(undoing, [(row, edit.changes[row.digest][0]) for row in rows])
+
+
+def _standing_after(edit: Edit) -> list[Edit]:
+    """The later edits, newest first, less each pair of an edit and its undoing."""
+    standing, cancelled = [], set()
+    for later in edit.dataset.edits.filter(pk__gt=edit.pk).order_by("-pk"):
+        if later.pk in cancelled:
+            continue
+        if later.undoes_id and later.undoes_id > edit.pk:
+            cancelled.add(later.undoes_id)
+        else:
+            standing.append(later)
+    return standing
+
+
+def _refuse_if_stale(draft: Draft, seen: int) -> None:
+    dataset = draft.desk.dataset
+    digests, keys = set(map(digest_of, draft.wanted)), set(map(address_key, draft.watched))
+    for row in dataset.overrides.filter(revision__gt=seen).order_by("-revision"):
+        if row.digest in digests or row.about in keys:
+            raise RefusedError(overtaken_by(dataset.edits.get(revision=row.revision)))
+
+
+def overtaken_by(edit: Edit) -> str:
+    return f"Not saved: since you opened this page, {edit.who or 'another curator'} changed the same thing. {edit}."
+
+
+def _overrides(dataset: Dataset, digests: Iterable[str]) -> dict[str, Override]:
+    return {row.digest: row for row in dataset.overrides.filter(digest__in=list(digests))}
+
+
+def _untouched(dataset: Dataset, statement: Statement, in_files: bool) -> Override:
+    subject, predicate, value = statement
+    row = Override(subject=subject, predicate=predicate, value=value, state=State.UNDONE, in_files=in_files)
+    row.dataset, row.digest, row.about = dataset, digest_of(statement), address_key(subject)
+    return row
+
+
+def _save(edit: Edit, changes: list[tuple[Override, str]]) -> Edit:
+    datasets.rebuild(edit.dataset)
+    edit.revision = Dataset.objects.values_list("revision", flat=True).get(pk=edit.dataset_id)
+    edit.changes = {row.digest: [row.state, state] for row, state in changes}
+    edit.save()
+    for row, state in changes:
+        row.state, row.revision = state, edit.revision
+    Override.objects.bulk_update([row for row, _ in changes if row.pk], ["state", "revision"], batch_size=500)
+    Override.objects.bulk_create([row for row, _ in changes if not row.pk], batch_size=500)
+    return edit

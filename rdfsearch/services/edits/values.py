@@ -1,0 +1,180 @@
+"""One facet's values: listing them, and hiding, renaming, merging and grouping them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from rdfsearch.engine.graph.curation import (
+    BROADER,
+    FACET,
+    HIDDEN,
+    LABEL,
+    MERGED_INTO,
+    PREFERRED_LABEL,
+    TRUE,
+    VALUE,
+    feature_node,
+    naming_node,
+)
+from rdfsearch.engine.graph.terms import address_key, is_literal
+from rdfsearch.services.edits.facets import FacetRow
+from rdfsearch.services.edits.history import Draft, RefusedError, quoted
+from rdfsearch.services.edits.input import literal, plain
+from rdfsearch.services.edits.working_copy import Desk
+
+
+@dataclass
+class ValueRow:
+    term: str
+    name: str
+    entities: int | None  # None if the build lacks it, being hidden or merged away
+    said: dict[str, dict[str, str]] = field(default_factory=dict)  # predicate → the node that says it → term
+    groups: str = ""
+    merged_into: str = ""
+    is_pending: bool = False
+
+    @property
+    def key(self) -> str:
+        return address_key(self.term)
+
+    @property
+    def is_hidden(self) -> bool:
+        return HIDDEN in self.said
+
+
+@dataclass
+class Values:
+    """A facet's values, the commonest first, and the edits of them."""
+
+    desk: Desk
+    facet: FacetRow
+    rows: list[ValueRow]
+
+    @classmethod
+    def of(cls, desk: Desk, facet: FacetRow) -> "Values":
+        assert facet.number is not None
+        features, terms = desk.catalogue.features, desk.catalogue.graph.terms
+        span = features.of_facet(facet.number)
+        counts, numbers = features.holders.sizes[span.start : span.stop], features.value[span.start : span.stop]
+        order = np.argsort(-counts, kind="stable")
+        live = zip(map(terms.__getitem__, numbers[order].tolist()), counts[order].tolist(), strict=True)
+        values = cls(desk, facet, [ValueRow(term, desk.name(term), count) for term, count in live])
+        values._add_curation()
+        return values
+
+    def hide(self, rows: list[ValueRow]) -> Draft:
+        return self._stating(f"Hid {_names(rows)}", rows, HIDDEN, TRUE)
+
+    def restore(self, rows: list[ValueRow]) -> Draft:
+        draft = self._draft(f"Restored {_names(rows)}")
+        for row in rows:
+            for predicate in (HIDDEN, MERGED_INTO):
+                _clear(draft, row, predicate)
+        return draft
+
+    def merge(self, rows: list[ValueRow], kept: ValueRow) -> Draft:
+        _require_in_use([kept])
+        others = [row for row in rows if row is not kept]
+        if not others:
+            raise RefusedError("Tick at least two values to merge.")
+        draft = self._stating(f"Merged {_names(others)} into {quoted(kept.name)}", others, MERGED_INTO, kept.term)
+        draft.watched.add(feature_node(self.facet.key, kept.term))
+        return draft
+
+    def rename(self, rows: list[ValueRow], name: str) -> Draft:
+        """To a name that is in use, this is a merge."""
+        if len(rows) != 1:
+            raise RefusedError("Tick one value to rename.")
+        (row,), summary = rows, f"Renamed {_names(rows)} to {quoted(name)}"
+        _require_in_use(rows)
+        namesakes = [other for other in self._called(name) if other is not row]
+        if kept := next((other for other in namesakes if not other.merged_into), None):
+            return self.merge(rows, kept)
+        if name == row.name:
+            return self._draft(summary)
+        if is_literal(row.term):
+            draft = self._stating(summary, rows, MERGED_INTO, literal(name))
+            for former in namesakes:  # a return to an earlier name
+                _clear(draft, former, MERGED_INTO)
+            return draft
+        draft, naming = self._draft(summary), naming_node(row.term)
+        draft.state(naming, VALUE, row.term)
+        draft.state(naming, LABEL, literal(name))
+        # Said again in a way that other programs understand.
+        draft.wanted |= {(row.term, PREFERRED_LABEL, old): False for old in self.desk.curation.terms(naming, LABEL)}
+        draft.wanted[row.term, PREFERRED_LABEL, literal(name)] = True
+        return draft
+
+    def group(self, rows: list[ValueRow], name: str) -> Draft:
+        if not name:
+            return self._stating(f"Took {_names(rows)} out of any group", rows, BROADER)
+        existing = next(iter(self._called(name)), None)
+        members = [row for row in rows if row is not existing]
+        if not members:
+            raise RefusedError("A value cannot be grouped under itself.")
+        broader = existing.term if existing else literal(name)
+        return self._stating(f"Grouped {_names(members)} under {quoted(name)}", members, BROADER, broader)
+
+    def _called(self, name: str) -> list[ValueRow]:
+        return [row for row in self.rows if plain(row.name) == plain(name)]
+
+    def _draft(self, summary: str) -> Draft:
+        return Draft(self.desk, f"{summary} in {quoted(self.facet.name)}")
+
+    def _stating(self, summary: str, rows: list[ValueRow], predicate: str, *terms: str) -> Draft:
+        _require_in_use(rows)
+        draft = self._draft(summary)
+        for row in rows:
+            _clear(draft, row, predicate)
+            if terms:
+                node = feature_node(self.facet.key, row.term)
+                draft.state(node, FACET, self.facet.node)
+                draft.state(node, VALUE, row.term)
+                draft.state(node, predicate, *terms)
+        return draft
+
+    def _add_curation(self) -> None:
+        built, now = self.desk.catalogue.curation, self.desk.curation
+        by_term = {row.term: row for row in self.rows}
+        for predicate in (HIDDEN, MERGED_INTO, BROADER):
+            for curation in (built, now):
+                for key, value, said in curation.of_features(predicate):
+                    if key not in self.facet.facet.keys:
+                        continue
+                    term, node = self._standing_for(value) if predicate == BROADER else value, feature_node(key, value)
+                    row = by_term.setdefault(term, ValueRow(term, self.desk.name(term), None))
+                    row.is_pending |= built.said.get(node) != now.said.get(node)
+                    if curation is now:
+                        row.said.setdefault(predicate, {})[node] = said
+        self.rows = list(by_term.values())
+        renamed = {term for term, _ in built.names().items() ^ now.names().items()}
+        for row in self.rows:
+            row.is_pending |= row.term in renamed
+            if row.said:
+                groups = (self._standing_for(term) for term in row.said.get(BROADER, {}).values())
+                row.groups = ", ".join(sorted(set(map(self.desk.name, groups))))
+                row.merged_into = ", ".join(map(self.desk.name, row.said.get(MERGED_INTO, {}).values()))
+
+    def _standing_for(self, term: str) -> str:
+        """The value that a term has become in the build."""
+        features, terms = self.desk.catalogue.features, self.desk.catalogue.graph.terms
+        assert self.facet.number is not None
+        number = terms.find(term)
+        feature = None if number is None else features.find(self.facet.number, number)
+        return term if feature is None else terms[features.value[feature]]
+
+
+def _clear(draft: Draft, row: ValueRow, predicate: str) -> None:
+    for node in row.said.get(predicate, {}):
+        draft.state(node, predicate)
+
+
+def _require_in_use(rows: list[ValueRow]) -> None:
+    for row in rows:
+        if row.is_hidden or row.merged_into:
+            state = "is hidden" if row.is_hidden else f"has become {quoted(row.merged_into)}"
+            raise RefusedError(f"{quoted(row.name)} {state}. Restore it first.")
+
+
+def _names(rows: list[ValueRow]) -> str:
+    return quoted(*(row.name for row in rows))

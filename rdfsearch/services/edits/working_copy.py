@@ -1,0 +1,52 @@
+"""A dataset as a curator sees it: the live build, with the edits that it does not have yet."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rdfsearch.engine.graph.curation import LABEL, Curation, is_ours, our_statements, path_key
+from rdfsearch.engine.graph.tensor import Statement
+from rdfsearch.engine.graph.terms import is_literal, words_from, words_of
+from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.models import Dataset, Override
+
+
+@dataclass
+class Desk:
+    dataset: Dataset
+    catalogue: Catalogue
+
+    @cached_property
+    def pending(self) -> dict[Statement, bool]:
+        """The statements that were edited since the build, and whether each now holds."""
+        rows = Override.objects.filter(dataset=self.dataset, revision__gt=self.dataset.build_revision)
+        return {row.statement: row.holds for row in rows}
+
+    @cached_property
+    def curation(self) -> Curation:
+        return Curation.stating(self._current(our_statements(self.catalogue.graph), is_ours))
+
+    def statements(self, node: str) -> set[Statement]:
+        graph = self.catalogue.graph
+        found = [] if (number := graph.terms.find(node)) is None else [number]
+        return self._current(graph.about(np.array(found))[1], node.__eq__)
+
+    def name(self, term: str) -> str:
+        if is_literal(term):
+            return words_of(term)
+        if term in self._names:
+            return words_of(self._names[term])
+        if self.curation and (renamed := self.curation.of_facet([path_key(term)], LABEL)):
+            return renamed
+        graph, labels = self.catalogue.graph, self.catalogue.labels
+        return words_from(term) if (number := graph.terms.find(term)) is None else labels.name(graph, number)
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return self.curation.names()
+
+    def _current(self, built: np.ndarray, is_subject: Callable[[str], bool]) -> set[Statement]:
+        kept = {statement for statement in self.catalogue.graph.spelled(built) if self.pending.get(statement, True)}
+        return kept | {statement for statement, holds in self.pending.items() if holds and is_subject(statement[0])}

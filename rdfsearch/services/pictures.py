@@ -1,0 +1,26 @@
+"""Local copies of the pictures that a dataset names by URL. Pages never link to the URL itself."""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+
+from rdfsearch.engine.graph.labels import NONE
+from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.models import Dataset
+
+
+def picture_key(address: str) -> str:
+    return hashlib.sha256(address.encode()).hexdigest()[:32]
+
+
+def picture_path(dataset: Dataset, key: str) -> Path:
+    return dataset.folder / "pictures" / f"{key}.webp"
+
+
+def missing_pictures(dataset: Dataset, catalogue: Catalogue) -> list[str]:
+    """Of the entities, and of the features that a question may show."""
+    nodes = np.concatenate([catalogue.scope.entities, catalogue.features.value[catalogue.features.listed]])
+    addresses = dict.fromkeys(map(catalogue.picture_address, nodes[catalogue.labels.picture[nodes] != NONE]))
+    held = {path.stem for path in (dataset.folder / "pictures").glob("*.webp")}
+    return [address for address in addresses if address and picture_key(address) not in held]

@@ -1,0 +1,61 @@
+"""The jobs that compare a dataset's models: a parent that plans and reports, and a child for each trial."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+
+from kxsite.jobs.runner import JobError, Run
+from rdfsearch.engine.evaluation import plots
+from rdfsearch.engine.evaluation.protocols import PROTOCOLS
+from rdfsearch.engine.evaluation.trials import NothingToTestError, Trial
+from rdfsearch.engine.features.matrix import Features
+from rdfsearch.models import Dataset, Evaluation
+from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.datasets import TRIAL_JOB
+
+
+def evaluate(run: Run, dataset: Dataset) -> None:
+    name = run.arguments["protocol"]
+    protocol, features = PROTOCOLS[name], _features(dataset)
+    try:
+        trials = protocol.plan(features, protocol.models, protocol.repeats)
+    except NothingToTestError as error:
+        raise JobError(str(error)) from error
+    parts = [{"dataset": dataset.pk, "build": dataset.build, "trial": asdict(trial)} for trial in trials]
+    outcomes = run.gather(TRIAL_JOB, parts)
+    run.progress("Drawing the plots", 0.98)
+    evaluation = written_up(dataset, name, protocol.report(features, outcomes))
+    with run.publishing():
+        keep(evaluation)
+
+
+def run_trial(run: Run, dataset: Dataset) -> None:
+    features, trial = _features(dataset), Trial(**run.arguments["trial"])
+    if dataset.build != run.arguments["build"]:
+        raise JobError("The data changed during the comparison. Retry to compare the models on the new data.")
+    run.hand_back(PROTOCOLS[trial.protocol].run(features, trial, run.progress))
+
+
+def written_up(dataset: Dataset, protocol: str, report: Any) -> Evaluation:
+    drawn = {"scree": plots.scree(report.ranking), "models": PROTOCOLS[protocol].plot(report)}
+    return Evaluation(
+        dataset=dataset, protocol=protocol, revision=dataset.build_revision, report=asdict(report), plots=drawn
+    )
+
+
+@transaction.atomic
+def keep(evaluation: Evaluation) -> None:
+    """Replaces the protocol's last evaluation, unless that is of newer data."""
+    if not Dataset.objects.select_for_update().filter(pk=evaluation.dataset_id).first():
+        return
+    others = Evaluation.objects.filter(dataset=evaluation.dataset, protocol=evaluation.protocol)
+    if not others.filter(revision__gt=evaluation.revision).exists():
+        others.delete()
+        evaluation.save()
+
+
+def _features(dataset: Dataset) -> Features:
+    if (catalogue := live_catalogue(dataset)) is None:
+        raise JobError("The dataset has to be imported before its models can be compared.")
+    return catalogue.features

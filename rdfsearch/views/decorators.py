@@ -1,0 +1,34 @@
+"""Give a view the dataset and catalogue behind its slug."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import render
+from django.utils.translation.trans_real import parse_accept_lang_header
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from rdfsearch.services.builds import NotReadyError, open_dataset
+
+
+def with_catalogue(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+    @require_safe
+    @vary_on_headers("Accept-Language")
+    @wraps(view)
+    def opened(request: HttpRequest, slug: str, **route: Any) -> HttpResponseBase:
+        try:
+            dataset, catalogue = open_dataset(request, slug)
+        except NotReadyError as error:
+            response = render(request, "datasets/not_ready.html", {"dataset": error.dataset}, status=503)
+            response["Retry-After"] = response["Refresh"] = 3
+            return response
+        return view(request, dataset, catalogue.in_language(language_of(request)), **route)
+
+    return opened
+
+
+def language_of(request: HttpRequest) -> str:
+    accepted = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
+    return accepted[0][0] if accepted else ""

@@ -1,0 +1,118 @@
+"""What visitors tell the curators: whether a result was right, and mistakes in the data."""
+
+from urllib.parse import urlencode
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import redirect, render
+from django.utils.html import escape
+from django.views.decorators.http import require_http_methods, require_POST
+from django_ratelimit.core import is_ratelimited
+
+from kxsite.auth import is_curator
+from kxsite.engine.text.words import folded
+from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.query.lookup import MAX_TEXT
+from rdfsearch.models import Dataset, Judgment, Mistake
+from rdfsearch.services import judgments
+from rdfsearch.services.builds import NotReadyError, open_dataset
+
+CLICK_RATE = "100/h"  # for one address, so that one visitor cannot crowd the others out of the review
+
+LONGEST_MESSAGE = 2000
+MOST_WAITING = 500  # for one dataset
+REPORT_RATE = "20/h"  # for one address, so that one visitor cannot fill the queue
+
+
+class VerdictForm(forms.Form):
+    query = forms.CharField(max_length=MAX_TEXT)
+    verdict = forms.ChoiceField(choices=[("right", "Right"), ("wrong", "Wrong")])
+
+    def clean_query(self) -> str:
+        if not folded(self.cleaned_data["query"]):
+            raise forms.ValidationError("The query has no words.")
+        return self.cleaned_data["query"]
+
+
+@require_POST
+def judge(request: HttpRequest, slug: str, key: str) -> HttpResponse:
+    if not (form := VerdictForm(request.POST)).is_valid():
+        return HttpResponseBadRequest(form.errors.as_text(), content_type="text/plain; charset=utf-8")
+    try:
+        dataset, catalogue = open_dataset(request, slug)
+    except NotReadyError as error:
+        return HttpResponse(str(error), status=503, content_type="text/plain; charset=utf-8")
+    reply = _record(request, _judgment(dataset, catalogue, key, **form.cleaned_data))
+    if "HX-Request" in request.headers:
+        return HttpResponse(escape(reply))
+    messages.info(request, reply)
+    return redirect(f"{dataset.get_absolute_url()}?{urlencode({'q': form.cleaned_data['query']})}")
+
+
+def _judgment(dataset: Dataset, catalogue: Catalogue, key: str, query: str, verdict: str) -> Judgment:
+    term = catalogue.graph.with_key(key)
+    if term is None or (entity := catalogue.scope.entity_of(term)) is None:
+        raise Http404
+    iri, name = catalogue.entity_iri(entity), catalogue.entity_name(entity)
+    return judgments.judgment_of(dataset, query, iri, name, verdict == "right")
+
+
+def _record(request: HttpRequest, judgment: Judgment) -> str:
+    """Returns what to tell whoever clicked."""
+    verdict = judgment.get_is_right_display().lower()
+    if is_curator(request.user):
+        judgments.accept(judgment.dataset, [judgment])
+        return f"Accepted as {verdict}."
+    if settings.RATE_LIMIT and is_ratelimited(request, group="verdicts", key="ip", rate=CLICK_RATE, increment=True):
+        return "Not saved: you have marked many results. Try again in an hour."
+    try:
+        judgments.record_click(judgment)
+    except judgments.ReviewIsFullError:
+        return "Not saved: the curators have too much to review. Try again later."
+    return f"Marked {verdict}. Thank you: a curator will review it."
+
+
+class ReportForm(forms.Form):
+    message = forms.CharField(
+        label="What is wrong, and what should it say?",
+        help_text="Only the curators read this.",
+        max_length=LONGEST_MESSAGE,
+        widget=forms.Textarea({"rows": 5, "autofocus": True}),
+    )
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def report_mistake(request: HttpRequest, slug: str, key: str) -> HttpResponse:
+    try:
+        dataset, catalogue = open_dataset(request, slug)
+    except NotReadyError as error:
+        return render(request, "datasets/not_ready.html", {"dataset": error.dataset}, status=503)
+    term = catalogue.graph.with_key(key)
+    if term is None or (entity := catalogue.scope.entity_of(term)) is None:
+        raise Http404
+    key, name = catalogue.graph.key(term), catalogue.entity_name(entity).replace("\0", "�")
+    form = ReportForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        if refusal := _queue(request, Mistake(dataset=dataset, about=key, name=name, **form.cleaned_data)):
+            form.add_error(None, refusal)
+        else:
+            messages.success(request, "Thank you. A curator will look at it.")
+            return redirect("datasets:entity", slug, key)
+    return render(request, "datasets/report.html", {"dataset": dataset, "key": key, "name": name, "form": form})
+
+
+@transaction.atomic
+def _queue(request: HttpRequest, mistake: Mistake) -> str:
+    """Returns why the report was not taken, if it was not."""
+    if settings.RATE_LIMIT and is_ratelimited(request, group="mistakes", key="ip", rate=REPORT_RATE, increment=True):
+        return "Not sent: you have reported many mistakes. Try again in an hour."
+    waiting = Dataset.objects.select_for_update().get(pk=mistake.dataset_id).waiting_mistakes
+    if waiting.filter(about=mistake.about, message=mistake.message).exists():
+        return ""
+    if waiting.count() >= MOST_WAITING:
+        return "Not sent: the curators have too many reports to read. Try again later."
+    mistake.save()
+    return ""

@@ -1,0 +1,58 @@
+"""The fragments that the home page loads from every dataset at once."""
+
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from kxsite.collections import search
+from kxsite.collections.search import Finding
+from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.ranking.coverage import fits
+from rdfsearch.engine.ranking.examples import examples as examples_of
+from rdfsearch.models import Dataset
+from rdfsearch.services.builds import NotReadyError, open_dataset, visible_datasets
+from rdfsearch.services.search import search_dataset
+from rdfsearch.views.cards import result_cards
+from rdfsearch.views.decorators import language_of
+from rdfsearch.views.search_state import SearchState
+
+SHOWN = 3
+
+
+@require_safe
+@vary_on_headers("HX-Request", "Accept-Language")
+def matches(request: HttpRequest) -> HttpResponse:
+
+    def search_one(dataset: Dataset, query: str) -> Finding | None:
+        dataset, catalogue = _open(request, dataset)
+        return _finding(dataset, SearchState(catalogue.in_language(language_of(request)), text=query))
+
+    return search.show_findings(request, visible_datasets(request), search_one, "datasets/findings.html")
+
+
+@require_safe
+def examples(request: HttpRequest) -> HttpResponse:
+    return search.show_examples(
+        request,
+        visible_datasets(request).exclude(build="").filter(build_revision__gte=F("withdrawal_revision")),
+        version=lambda dataset: f"{dataset.key.hex}:{dataset.build}",
+        examples_of=lambda dataset: examples_of(_open(request, dataset)[1]),
+    )
+
+
+def _open(request: HttpRequest, dataset: Dataset) -> tuple[Dataset, Catalogue]:
+    try:
+        return open_dataset(request, dataset.slug)
+    except NotReadyError as error:
+        raise search.UnreadyError from error
+
+
+def _finding(dataset: Dataset, state: SearchState) -> Finding | None:
+    found = search_dataset(dataset, state.catalogue, state.clues, state.sentence, SHOWN)
+    shares = fits(state.catalogue, found)
+    best = search.NAMED if len(state.catalogue.texts.called(state.text)) else max(shares, default=0)
+    cards = result_cards(dataset, state, found)
+    cards = [card for card, fit in zip(cards, shares, strict=True) if search.is_relevant(fit, max(shares))]
+    corrected = found.sentence.text if found.sentence.corrections else ""
+    return Finding(dataset, best, cards, dataset.get_absolute_url() + state.query, corrected) if cards else None

@@ -1,0 +1,129 @@
+"""The curator's pages: upload, and a dataset's files, jobs and settings."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from kxsite.auth import curator_required
+from kxsite.forms import create_titled
+from kxsite.jobs.views import panel_url
+from rdfsearch.engine.parsers.tables.choices import Choices
+from rdfsearch.forms import COLUMNS_A_PAGE, AboutForm, MoreFilesForm, NewDatasetForm, TableForm
+from rdfsearch.models import Dataset, SourceFile
+from rdfsearch.services import datasets, embeddings, sources, table_choices
+from rdfsearch.services.builds import class_choices, live_catalogue
+from rdfsearch.services.pictures import missing_pictures
+from rdfsearch.services.sources import take_files
+
+FILES_A_PAGE = 25
+NOTES_A_PAGE = 200
+SOURCE_VERBS = {
+    "unpublish": sources.unpublish_source,
+    "restore": sources.restore_source,
+    "delete": sources.delete_source,
+}
+
+
+@curator_required
+def upload(request: HttpRequest) -> HttpResponse:
+    form = NewDatasetForm(request.POST, request.FILES) if request.method == "POST" else NewDatasetForm()
+    if not form.is_valid():
+        return render(request, "datasets/upload.html", {"form": form})
+    stem = form.cleaned_data["upload"][0].name.partition(".")[0].replace("-", " ").replace("_", " ")[:200]
+    title = form.cleaned_data["title"] or stem[:1].upper() + stem[1:] or "Dataset"
+    return _take_files(request, create_titled(Dataset, title, "dataset"), form.cleaned_data)
+
+
+@curator_required
+def manage(request: HttpRequest, slug: str) -> HttpResponse:
+    dataset = get_object_or_404(Dataset, slug=slug)
+    form = MoreFilesForm(request.POST, request.FILES) if request.method == "POST" else MoreFilesForm()
+    if form.is_valid():
+        return _take_files(request, dataset, form.cleaned_data)
+    jobs_panel = panel_url(dataset.job_subject)
+    dataset.refresh_from_db()  # a job that ended just now is not one that the panel will announce
+    catalogue = live_catalogue(dataset)
+    context = {
+        "jobs_panel": jobs_panel,
+        "dataset": dataset,
+        "form": form,
+        "about": AboutForm(initial=vars(dataset)),
+        "scope": catalogue and catalogue.scope,
+        "facets": catalogue and [facet for facet in catalogue.features.facets if facet.askable],
+        "missing_pictures": len(missing_pictures(dataset, catalogue)) if catalogue else 0,
+        "looks_minutes": embeddings.minutes_to_learn_looks(dataset),
+        "sources": Paginator(dataset.sources.all(), FILES_A_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "datasets/manage.html", context)
+
+
+@curator_required
+@require_POST
+def change(request: HttpRequest, slug: str) -> HttpResponse:
+    dataset = get_object_or_404(Dataset, slug=slug)
+    match request.POST.get("action"):
+        case "publish" | "unpublish" as action:
+            datasets.set_public(dataset, action == "publish")
+        case "class" if (wanted := request.POST.get("class", "")) in class_choices(dataset):
+            datasets.choose_class(dataset, wanted)
+        case "about" if (form := AboutForm(request.POST)).is_valid():
+            Dataset.objects.filter(pk=dataset.pk).update(**form.cleaned_data)
+        case "pictures":
+            datasets.queue_pictures(dataset)
+        case "looks":
+            embeddings.queue_looks(dataset, is_asked=True)
+        case "delete":
+            datasets.delete_dataset(dataset)
+            messages.success(request, f"{dataset.title} was deleted.")
+            return redirect("home")
+        case _:
+            messages.error(request, "That change could not be made. The page may have been out of date.")
+    return redirect("datasets:manage", slug)
+
+
+@curator_required
+def source(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    found = get_object_or_404(SourceFile, dataset__slug=slug, pk=pk)
+    if request.method != "POST" or request.POST.get("action") == "columns":
+        return _report(request, found)
+    if (verb := SOURCE_VERBS.get(request.POST.get("action", ""))) is None:
+        return HttpResponseBadRequest()
+    verb(found)
+    return redirect("datasets:manage", slug)
+
+
+def _report(request: HttpRequest, source: SourceFile) -> HttpResponse:
+    """What was repaired or skipped and, for a table, how its columns were read, with the form that corrects that."""
+    dataset, tables = source.dataset, table_choices.previews_of(source)
+    notes = sorted(source.report, key=lambda note: note.action != "skipped")
+    context = {
+        "dataset": dataset,
+        "source": source,
+        "notes": Paginator(notes, NOTES_A_PAGE).get_page(request.GET.get("page")),
+        "tables": sorted(tables, key=lambda table: table.title),
+        "is_stale": dataset.build_revision < dataset.revision,
+    }
+    if table := next((table for table in tables if request.GET.get("table", table.title) == table.title), None):
+        columns = Paginator(table.columns, COLUMNS_A_PAGE).get_page(request.GET.get("columns"))
+        form = TableForm(request.POST or None, table, columns, Choices.of(table_choices.wishes_of(source), table.title))
+        if form.is_valid():
+            if not table_choices.choose(source, table.title, form.chosen()):
+                messages.info(request, "Nothing was changed.")
+            return redirect("datasets:manage", dataset.slug)
+        context |= {"form": form, "columns": columns}
+    elif request.method == "POST" or "table" in request.GET:
+        raise Http404
+    return render(request, "datasets/source.html", context)
+
+
+def _take_files(request: HttpRequest, dataset: Dataset, given: dict[str, Any]) -> HttpResponse:
+    intake = take_files(dataset, given["upload"], given["base"], given.get("replace", False))
+    if intake.unchanged:
+        messages.info(request, f"Already there: {', '.join(source.name for source in intake.unchanged[:5])}.")
+    if intake.namesakes:
+        messages.info(request, f"Added beside another file of the same name: {', '.join(intake.namesakes[:5])}.")
+    return redirect("datasets:manage", dataset.slug)

@@ -1,0 +1,137 @@
+"""The curator's model page: which model answers, how the models compare, and learning from judgments."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST, require_safe
+
+from kxsite.auth import curator_required
+from kxsite.engine.formats.table_reader import MAX_BYTES
+from kxsite.jobs.views import panel_url
+from rdfsearch.engine.classifiers.model_set import AUTO, titles
+from rdfsearch.engine.classifiers.trainer import DoesNotFit
+from rdfsearch.engine.export.matrix import matrix_csv
+from rdfsearch.models import Dataset, Evaluation
+from rdfsearch.services import datasets, transfer
+from rdfsearch.services.builds import live_catalogue, live_models, live_repertoire
+from rdfsearch.services.judgment_import import UnusableTablesError, take_tables
+
+PLOT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"  # matplotlib styles its SVG inline
+
+NOTES_SHOWN = 500
+
+
+@curator_required
+@require_safe
+def models(request: HttpRequest, slug: str) -> HttpResponse:
+    dataset = get_object_or_404(Dataset, slug=slug)
+    jobs_panel = panel_url(dataset.job_subject)
+    dataset.refresh_from_db()  # a job that ended just now is not one that the panel will announce
+    if (catalogue := live_catalogue(dataset)) is None:
+        return redirect("datasets:manage", slug)
+    live, repertoire, title_of = live_models(dataset, catalogue)[AUTO].name, live_repertoire(dataset), titles()
+    context = {
+        "dataset": dataset,
+        "jobs_panel": jobs_panel,
+        "live": live,
+        "live_title": title_of[live],
+        "wanted_title": title_of.get(dataset.wanted_model),
+        "previous_title": title_of.get(dataset.previous_model or AUTO, "the automatic choice"),
+        "repertoire": repertoire,
+        "trials": [(title_of[trial.name], trial) for trial in repertoire.trials] if repertoire else [],
+        "evaluations": {found.protocol: found for found in dataset.evaluations.defer("plots")},
+    }
+    return render(request, "datasets/models/page.html", context | _transfer_context(dataset))
+
+
+@curator_required
+@require_POST
+def change(request: HttpRequest, slug: str) -> HttpResponse:
+    dataset = get_object_or_404(Dataset, slug=slug)
+    match request.POST.dict():
+        case {"evaluate": protocol} if protocol in Evaluation.Protocol.values:
+            datasets.queue_evaluation(dataset, Evaluation.Protocol(protocol))
+        case {"model": name}:
+            try:
+                datasets.choose_model(dataset, name)
+            except DoesNotFit as error:
+                messages.error(request, f"That model cannot be made live. {error}")
+        case {"restore": _}:
+            datasets.restore_model(dataset)
+        case _:
+            messages.error(request, "That change could not be made. The page may have been out of date.")
+    return redirect("datasets:models", slug)
+
+
+@curator_required
+@require_safe
+def plot(request: HttpRequest, slug: str, pk: int, name: str) -> HttpResponse:
+    plots = get_object_or_404(Evaluation, dataset__slug=slug, pk=pk).plots
+    if name not in plots:
+        raise Http404
+    return HttpResponse(plots[name], content_type="image/svg+xml", headers={"Content-Security-Policy": PLOT_POLICY})
+
+
+@curator_required
+@require_safe
+def matrix(request: HttpRequest, slug: str) -> StreamingHttpResponse:
+    if (catalogue := live_catalogue(get_object_or_404(Dataset, slug=slug))) is None:
+        raise Http404
+    as_codes = "codes" in request.GET
+    name = f"{slug}-{'codes' if as_codes else 'matrix'}.csv"
+    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
+    return StreamingHttpResponse(matrix_csv(catalogue, as_codes), "text/csv; charset=utf-8", headers=headers)
+
+
+def _transfer_context(dataset: Dataset) -> dict[str, Any]:
+    sources = list(transfer.sources())
+    return {
+        "waiting": dataset.judgments.filter(is_accepted=False).count(),
+        "accepted": dataset.judgments.filter(is_accepted=True).count(),
+        "fewest_queries": transfer.FEWEST_QUERIES,
+        "is_pretrained": dataset in sources,
+        "sources": [
+            source for source in dict.fromkeys([*sources, dataset.transfer_source]) if source not in (dataset, None)
+        ],
+    }
+
+
+@curator_required
+@require_POST
+def teach(request: HttpRequest, slug: str) -> HttpResponse:
+    dataset = get_object_or_404(Dataset, slug=slug)
+    match request.POST.dict():
+        case {"action": "pretrain"}:
+            transfer.queue_pretraining(dataset)
+        case {"action": "tune", "source": chosen} if source := transfer.source_called(dataset, chosen):
+            transfer.choose_source(dataset, source)
+            if transfer.answered_queries(dataset) < transfer.FEWEST_QUERIES:
+                messages.info(request, "The source is chosen. Fine-tuning starts once there are enough judgments.")
+        case {"action": "evaluate"}:
+            transfer.queue_evaluation(dataset)
+        case _:
+            messages.error(request, "That change could not be made. The page may have been out of date.")
+    return redirect("datasets:models", slug)
+
+
+@curator_required
+@require_POST
+def upload_judgments(request: HttpRequest, slug: str) -> HttpResponse:
+    dataset = get_object_or_404(Dataset, slug=slug)
+    if (catalogue := live_catalogue(dataset)) is None:
+        messages.error(request, "The dataset has to be imported before it can have judgments.")
+        return redirect("datasets:manage", slug)
+    files = ((file.name or "", file.read(MAX_BYTES + 1)) for file in request.FILES.getlist("tables"))
+    try:
+        taken = take_tables(dataset, catalogue, files)
+    except UnusableTablesError as error:
+        messages.error(request, f"No judgment was taken. {error}")
+        return redirect("datasets:models", slug)
+    if taken.notes:
+        context = {"dataset": dataset, "upload": taken, "notes": taken.notes[:NOTES_SHOWN]}
+        return render(request, "datasets/models/uploaded.html", context)
+    messages.success(request, f"Judgments accepted: {taken.accepted:,}.")
+    return redirect("datasets:models", slug)

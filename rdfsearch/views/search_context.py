@@ -1,0 +1,251 @@
+"""What the search page shows beside its results: chips, the feature picker, the next question and "why not?"."""
+
+from dataclasses import dataclass, field, replace
+from textwrap import shorten
+
+import numpy as np
+
+from rdfsearch.engine.features.clues import Clue, Measure, Trait
+from rdfsearch.engine.features.numbers import written
+from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.query import lookup
+from rdfsearch.engine.ranking.explain import Verdict, amount_text, clue_name, verdicts
+from rdfsearch.engine.ranking.questions import next_question
+from rdfsearch.engine.ranking.search import Answer, rank_of
+from rdfsearch.models import Dataset
+from rdfsearch.services import search
+from rdfsearch.views.cards import Card, card_of, in_percent, picture_url
+from rdfsearch.views.search_state import SearchState, opposite
+
+FACETS_SHOWN = 40
+FACETS_OPEN = 3
+VALUES_SHOWN = 8
+
+EXPLANATION_LENGTH = 280
+DECIDED = 0.9
+VALUES_QUOTED = 6
+RIVALS_NAMED = 3
+
+
+@dataclass
+class Chip:
+    facet: str
+    name: str
+    remove: str
+    deny: str = ""
+    absent: bool = False
+    edit: str = ""  # the key of a numeric facet
+
+
+@dataclass
+class Option:
+    id: str
+    facet: str
+    name: str
+    count: int
+    chosen: bool
+    query: str
+
+
+@dataclass
+class Group:
+    key: str
+    label: str
+    is_open: bool
+    options: list[Option] = field(default_factory=list)
+    more: int = 0
+    typed: str = ""
+    hint: str = ""  # only a numeric facet has one
+    heading: str = ""
+
+
+def chips(state: SearchState) -> list[Chip]:
+    made = [Chip("", "Your photo", replace(state, photo="").query)] if state.photo else []
+    for clue in state.all_clues:
+        facet, remove = state.catalogue.features.facets[clue.facet].label, state.without(clue).query
+        if isinstance(clue, Trait):
+            made.append(Chip(facet, clue_name(state.catalogue, clue), remove, state.denying(clue).query, clue.absent))
+        elif clue.asked:
+            made.append(Chip("", clue_name(state.catalogue, clue), remove, state.denying(clue).query))
+        else:
+            made.append(
+                Chip("", clue_name(state.catalogue, clue), remove, edit=state.catalogue.features.facets[clue.facet].key)
+            )
+    if state.sentence.rest:
+        made.append(
+            Chip(
+                "Other words" if state.sentence.clues else "Words",
+                f"“{state.sentence.rest}”",
+                state.with_words("").query,
+            )
+        )
+    return made
+
+
+def option(state: SearchState, feature: int) -> Option:
+    catalogue, features = state.catalogue, state.catalogue.features
+    trait = Trait(int(features.facet[feature]), feature)
+    chosen = trait in state.all_clues
+    return Option(
+        id=catalogue.feature_id(feature),
+        facet=features.facets[trait.facet].label,
+        name=catalogue.feature_name(feature),
+        count=len(features.holders[feature]),
+        chosen=chosen,
+        query=(state.without(trait) if chosen else state.adding(trait)).query,
+    )
+
+
+def groups(state: SearchState) -> list[Group]:
+    facets = state.catalogue.features.facets
+    useful = [number for number, facet in enumerate(facets[:FACETS_SHOWN]) if facet.askable]
+    made = [
+        group(state, facet, VALUES_SHOWN) for facet in dict.fromkeys([*useful, *(c.facet for c in state.all_clues)])
+    ]
+    headings = list(dict.fromkeys(["", *(found.heading for found in made)]))
+    return sorted((found for found in made if found.options or found.hint), key=lambda g: headings.index(g.heading))
+
+
+def group(state: SearchState, facet: int, count: int) -> Group:
+    features = state.catalogue.features
+    about, stated = features.facets[facet], [clue for clue in state.all_clues if clue.facet == facet and not clue.asked]
+    made = Group(about.key, about.label, is_open=bool(stated) or facet < FACETS_OPEN, heading=about.group)
+    if about.scale:
+        made.hint = _usual_range(features.numbers.values_of(facet))
+        made.typed = next((amount_text(clue, exact=True) for clue in stated if isinstance(clue, Measure)), "")
+        return made
+    commonest = features.commonest(facet, count)
+    shown = dict.fromkeys([*commonest, *(clue.feature for clue in stated if isinstance(clue, Trait))])
+    made.options = [option(state, feature) for feature in shown]
+    if count > VALUES_SHOWN:
+        made.options.sort(key=lambda found: found.name.casefold())
+    made.more = max(0, len(features.offered_in(facet)) - len(shown))
+    return made
+
+
+def _usual_range(numbers: np.ndarray) -> str:
+    low, high = np.quantile(numbers[:: len(numbers) // 1000 + 1], [0.05, 0.95], method="nearest")
+    return f"mostly {written(low)} to {written(high)}"
+
+
+@dataclass
+class Question:
+    topic: str
+    text: str
+    yes: str
+    no: str
+    unsure: str
+    explanation: str = ""
+    picture: str | None = None
+    is_check: bool = False  # the leader is all but certain already
+
+
+@dataclass
+class Mistake:
+    name: str
+    leaders: list[Card]  # without it
+    remove: str
+
+
+@dataclass
+class Unlisted:
+    probability: float
+    chance: str
+    place: int  # among the results shown
+
+
+@dataclass
+class WhyNot:
+    card: Card
+    rank: int
+    matches: int
+    conflicts: list[tuple[str, str]]  # what the visitor said, and what the data has
+    unknown: list[str]
+    is_unlike_photo: bool
+    leader: Card
+
+
+def question(dataset: Dataset, state: SearchState, found: Answer) -> Question | None:
+    catalogue, features = state.catalogue, state.catalogue.features
+    if len(state.clues) >= lookup.MAX_CLUES or (not state.is_empty and found.found < 2):
+        return None
+    skipped = [features.facet_by_key[given] for given in state.unsure if given in features.facet_by_key]
+    unsure = [trait for given in state.unsure if (trait := lookup.trait_by_id(catalogue, given))]
+    if (clue := next_question(features, found.probabilities, found.clues, skipped, unsure)) is None:
+        return None
+    links = state.adding(clue).query, state.adding(opposite(clue)).query, state.unsure_of(clue).query
+    facet = features.facets[clue.facet]
+    made = Question(facet.label, "", *links, is_check=bool(found.probabilities.max() >= DECIDED))
+    if isinstance(clue, Measure):
+        made.text = f"{'Before' if facet.is_year else 'Under'} {written(clue.high)}?"
+        return made
+    name, value = catalogue.feature_name(clue.feature), int(features.value[clue.feature])
+    if name in ("Yes", "True", "No", "False"):
+        made.topic, made.text = "", f"{facet.label.rstrip('?')}?"
+        made.yes, made.no = (made.yes, made.no) if name in ("Yes", "True") else (made.no, made.yes)
+    else:
+        made.text, made.picture = f"{name}?", picture_url(dataset, catalogue, value)
+        made.explanation = shorten(catalogue.description(value)[:1000], EXPLANATION_LENGTH, placeholder="…")
+    return made
+
+
+def mistake(dataset: Dataset, state: SearchState, found: Answer) -> Mistake | None:
+    if found.mistake is None:
+        return None
+    clue = found.clues[found.mistake.position]
+    rest = state.without(clue)
+    again = search.search_dataset(
+        dataset, state.catalogue, rest.clues, rest.sentence, RIVALS_NAMED, glimpse=state.glimpse
+    )
+    leaders = [_card(dataset, state.catalogue, again, entity) for entity in again.entities.tolist()]
+    worth_naming = leaders[:1] + [card for card in leaders[1:] if card.probability >= 0.05]
+    return Mistake(clue_name(state.catalogue, clue), worth_naming, rest.query)
+
+
+def unlisted(found: Answer) -> Unlisted | None:
+    if not found.unlisted:
+        return None
+    place = int((found.probabilities[found.entities] >= found.unlisted).sum())
+    return Unlisted(found.unlisted, in_percent(found.unlisted), place)
+
+
+def why_not(dataset: Dataset, state: SearchState, found: Answer, name: str) -> WhyNot | None:
+    catalogue = state.catalogue
+    if not name.strip() or not len(found.entities) or (entity := lookup.entity_called(catalogue, name)) is None:
+        return None
+    judged = dict(zip(found.clues, verdicts(catalogue.features, found.clues, np.array([entity]))[0], strict=True))
+    return WhyNot(
+        card=_card(dataset, catalogue, found, entity),
+        rank=rank_of(found, entity),
+        matches=sum(verdict == Verdict.MATCHING for verdict in judged.values()),
+        conflicts=[
+            (clue_name(catalogue, clue), _recorded(catalogue, entity, clue))
+            for clue, verdict in judged.items()
+            if verdict == Verdict.CONFLICTING
+        ],
+        unknown=[clue_name(catalogue, clue) for clue, verdict in judged.items() if verdict == Verdict.UNKNOWN],
+        is_unlike_photo=bool(
+            state.glimpse and state.glimpse.log_odds[entity] < state.glimpse.log_odds[found.entities[0]]
+        ),
+        leader=_card(dataset, catalogue, found, int(found.entities[0])),
+    )
+
+
+def _card(dataset: Dataset, catalogue: Catalogue, found: Answer, entity: int) -> Card:
+    card = card_of(dataset, catalogue, entity)
+    card.probability = float(found.probabilities[entity])
+    return card
+
+
+def _recorded(catalogue: Catalogue, entity: int, clue: Clue) -> str:
+    """What the data says of the entity instead."""
+    features = catalogue.features
+    if isinstance(clue, Measure):
+        values = features.numbers_written(clue.facet, features.numbers_of(entity)[clue.facet])
+    elif clue.absent:
+        values = [catalogue.feature_name(clue.feature)]
+    else:
+        stated = features.traits[entity][features.traits.values_of(entity)]
+        values = sorted(map(catalogue.feature_name, stated[features.facet[stated] == clue.facet].tolist()))
+    more = f" and {len(values) - VALUES_QUOTED} more" if len(values) > VALUES_QUOTED else ""
+    return f"{features.facets[clue.facet].label}: {', '.join(values[:VALUES_QUOTED])}{more}"

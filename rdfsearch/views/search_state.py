@@ -1,0 +1,157 @@
+"""A search as its URL holds it.
+
+`q` is a sentence, `has` and `not` are features, `n.<facet>` a number, `reply` and `unsure` the replies to questions in
+their order, and `photo` what a photo suggested.
+"""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from urllib.parse import urlencode
+
+from django.http import QueryDict
+
+from rdfsearch.engine.features.clues import Clue, Measure, Trait, contradicts
+from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.query import lookup
+from rdfsearch.engine.query.sentence import Sentence, understand
+from rdfsearch.engine.ranking.explain import amount_text
+from rdfsearch.engine.ranking.photo_prior import Glimpse
+from rdfsearch.engine.ranking.search import all_clues
+
+PAGE = 20
+MOST_RESULTS = 200
+
+
+@dataclass(frozen=True)
+class SearchState:
+    catalogue: Catalogue = field(repr=False, compare=False)
+    clues: tuple[Clue, ...] = ()
+    text: str = ""
+    limit: int = PAGE
+    correct: bool = True
+    unsure: tuple[str, ...] = ()  # the ids of features, and the keys of numeric facets
+    photo: str = ""
+
+    @classmethod
+    def read(cls, catalogue: Catalogue, query: QueryDict) -> tuple["SearchState", list[str]]:
+        """The state, and what to tell the visitor about the parts that could not be used."""
+        problems = []
+        ids = [(name, given) for name in ("has", "not") for given in query.getlist(name)][: lookup.MAX_CLUES]
+        traits: list[Clue | None] = [lookup.trait_by_id(catalogue, given, name == "not") for name, given in ids]
+        traits += [_reply(catalogue, given) for given in query.getlist("reply")[: lookup.MAX_CLUES]]
+        if None in traits:
+            problems.append("A feature in this link is no longer in the data, so it was left out.")
+        clues: list[Clue] = [trait for trait in traits if trait]
+        for name in query:
+            facet = catalogue.features.facet_by_key.get(name.removeprefix("n."))
+            typed = query.get(name, "").strip()[:100]
+            if facet is None or not typed or not catalogue.features.facets[facet].scale:
+                continue
+            if measure := lookup.clue_by_value(catalogue, facet, typed):
+                clues.append(measure)
+            else:
+                problems.append(f"“{typed}” is not a number. Try 12, 10 to 20, or under 5.")
+        limit = query.get("show", "")
+        shown = min(int(limit[:4]), MOST_RESULTS) if limit.isdecimal() else PAGE
+        text = query.get("q", "").strip()[: lookup.MAX_TEXT]
+        state = cls(catalogue, tuple(dict.fromkeys(clues)), text, shown or PAGE, "as-typed" not in query)
+        unsure = tuple(dict.fromkeys(given[:40] for given in query.getlist("unsure")[: lookup.MAX_CLUES]))
+        state = replace(state, unsure=unsure, photo=query.get("photo", "")[:400])
+        if state.photo and state.glimpse is None:
+            problems.append("What the photo suggested could not be read from this link. Show the photo again.")
+            state = replace(state, photo="")
+        return state.with_typed(query.get("typed", "")[: lookup.MAX_TEXT]), problems
+
+    def with_typed(self, typed: str) -> "SearchState":
+        """Each comma-separated part that is the name of exactly one feature becomes it. The rest are words."""
+        state, rest = self, []
+        for part in filter(None, map(str.strip, typed.split(",", lookup.MAX_CLUES))):
+            traits = lookup.traits_called(self.catalogue, part)
+            if len(traits) == 1 and not len(self.catalogue.texts.called(part)):
+                state = state.adding(traits[0])
+            else:
+                rest.append(part)
+        return state.with_words(typed.strip() if state is self else ", ".join(rest)) if rest else state
+
+    def with_words(self, text: str) -> "SearchState":
+        """New words take the place of the old ones, whose chips stay."""
+        return replace(self.settled, text=text, correct=True)
+
+    @cached_property
+    def sentence(self) -> Sentence:
+        return understand(self.catalogue, self.text, self.correct)
+
+    @cached_property
+    def glimpse(self) -> Glimpse | None:
+        return Glimpse.read(self.catalogue, self.photo) if self.photo else None
+
+    @cached_property
+    def all_clues(self) -> list[Clue]:
+        return all_clues(self.clues, self.sentence)
+
+    @cached_property
+    def settled(self) -> "SearchState":
+        """The sentence's chips as if they had been picked, so that one can be changed without the others."""
+        return replace(self, clues=tuple(self.all_clues), text=self.sentence.rest) if self.sentence.clues else self
+
+    def adding(self, clue: Clue) -> "SearchState":
+        kept = [old for old in self.clues if not contradicts(old, clue)]
+        return replace(self, clues=(*kept, clue), limit=PAGE)
+
+    def without(self, clue: Clue) -> "SearchState":
+        state = self.settled
+        return replace(state, clues=tuple(old for old in state.clues if old != clue), limit=PAGE)
+
+    def denying(self, clue: Clue) -> "SearchState":
+        """The same search with "is" turned into "is not", or back."""
+        return self.without(clue).adding(opposite(clue))
+
+    def unsure_of(self, question: Clue) -> "SearchState":
+        return replace(self, unsure=(*self.unsure, self._id(question)))
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.clues and not self.text and not self.photo
+
+    @property
+    def parameters(self) -> list[tuple[str, str]]:
+        words = [("q", self.text), *([] if self.correct else [("as-typed", "1")])] if self.text else []
+        photo = [("photo", self.photo)] if self.photo else []
+        return [*map(self._parameter, self.clues), *words, *(("unsure", given) for given in self.unsure), *photo]
+
+    @property
+    def query(self) -> str:
+        return "?" + urlencode(self.parameters + ([("show", str(self.limit))] if self.limit != PAGE else []))
+
+    def _parameter(self, clue: Clue) -> tuple[str, str]:
+        if isinstance(clue, Measure):
+            amount = amount_text(clue, exact=True)
+            return ("reply", f"{self._id(clue)}:{amount}") if clue.asked else (f"n.{self._id(clue)}", amount)
+        if clue.asked:
+            return "reply", f"{self._id(clue)}:{'no' if clue.absent else 'yes'}"
+        return "not" if clue.absent else "has", self._id(clue)
+
+    def _id(self, clue: Clue) -> str:
+        if isinstance(clue, Trait):
+            return self.catalogue.feature_id(clue.feature)
+        return self.catalogue.features.facets[clue.facet].key
+
+
+def opposite(clue: Clue) -> Clue:
+    """Of a feature, or of a range that is open at one end."""
+    if isinstance(clue, Trait):
+        return replace(clue, absent=not clue.absent)
+    if math.isinf(clue.low):
+        return replace(clue, low=clue.high, high=math.inf)
+    return replace(clue, low=-math.inf, high=clue.low)
+
+
+def _reply(catalogue: Catalogue, given: str) -> Clue | None:
+    name, _, reply = given[:100].partition(":")
+    facet = catalogue.features.facet_by_key.get(name)
+    if facet is None:
+        clue: Clue | None = lookup.trait_by_id(catalogue, name, absent=reply == "no")
+    else:
+        clue = lookup.clue_by_value(catalogue, facet, reply)
+    return clue and replace(clue, asked=True)

@@ -1,0 +1,127 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kxsite.engine import builds
+from kxsite.engine.encoders import TextEncoders
+from mediaretrieval.engine.ranking import METHODS, Entry, Index, search
+
+
+def page(number, title, *blocks, tags=(), site=""):
+    return Entry(number, tags=tags, is_page=True, title=title, blocks=blocks, site=site)
+
+
+FILLER = ["The council met again and put off the vote until the following week."] * 200
+IMAGES = [Entry(1, "A heron on its nest", ["marsh"]), Entry(2, "A beach without people"), Entry(3, "A grey kettle")]
+PAGES = [
+    page(10, "Herons", "The grey heron nests in tall trees.", tags=["Wading birds"], site="www.birds.example"),
+    page(11, "Tides", "A heron waits by the sea wall.", "Grey mud lies below.", tags=["marsh"], site="a.birds.example"),
+    page(12, "Minutes", *FILLER, "Lastly, the lighthouse will be painted.", tags=["C++"], site="seabirds.example"),
+    page(13, "Baking", "Bread without gluten needs a hot oven.", tags=["C"]),
+    page(14, "Ploughing", "The tractor turned at the wall by the sea."),
+]
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("builds")
+    return builds.read(folder / builds.write(folder, 1, Index.of(IMAGES + PAGES)), Index)
+
+
+def found(index, text="", **options):
+    return [hit.id for hit in search(index, text, **options).hits]
+
+
+def highlighted(hit):
+    return [text for text, marked in hit.snippet.pieces if marked]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("heron", {1, 10, 11}),
+        ("tides", {11}),
+        ('"sea wall"', {11}),
+        ('"wall grey"', set()),
+        ("heron -nest", {11}),
+        ('wall -"sea wall"', {14}),
+        ("wall -bird", {11, 14}),
+        ("bread without gluten", {13}),
+        ("tag:marsh", {1, 11}),
+        ("heron -tag:MARSH", {10}),
+        ('tag:"wading birds"', {10}),
+        ("heron tag:“wading birds”", {10}),
+        ("tag:c", {13}),
+        ("tag:c++", {12}),
+        ("tag:marsh tag:c", set()),
+        ("heron tag:unknown", set()),
+        ('"heron tag:marsh"', set()),
+        ("site:birds.example", {10, 11}),
+        ("heron site:https://A.birds.example/tides", {11}),
+        ("site:a.birds.example site:seabirds.example", {11, 12}),
+        ("heron -site:birds.example", {1}),
+        ("site:/", set()),
+        ("zzzz", set()),
+        ("", set()),
+    ],
+)
+def test_a_query_finds(index, text, expected):
+    assert set(found(index, text)) == expected
+
+
+def test_one_kind_can_be_asked_for(index):
+    assert found(index, "heron", kind="image") == [1]
+    assert found(index, "heron", kind="page") == [10, 11]
+
+
+def test_whole_matches_of_either_kind_come_before_partial_ones(index):
+    assert set(found(index, "heron nest")[:2]) == {1, 10}
+
+
+def test_the_end_of_a_long_page_is_found_and_quoted(index):
+    (hit,) = search(index, "painting lighthouses").hits
+    assert hit.snippet.text == "Lastly, the lighthouse will be painted."
+    assert highlighted(hit) == ["lighthouse", "painted"]
+
+
+def test_a_kind_of_the_thing_asked_for_is_highlighted(index):
+    (hit,) = search(index, "vehicle").hits
+    assert highlighted(hit) == ["tractor"]
+
+
+def test_only_pages_have_snippets_and_one_found_by_its_title_is_quoted_from_its_start(index):
+    assert search(index, "kettle").hits[0].snippet is None
+    assert search(index, "baking").hits[0].snippet.text == "Bread without gluten needs a hot oven."
+
+
+def test_the_passage_with_the_phrase_is_quoted_though_another_has_its_words_more_often():
+    entries = [page(1, "", "Wall and sea and wall and sea.", *FILLER, "They mended the sea wall."), PAGES[3]]
+    assert highlighted(search(Index.of(entries), '"sea wall"').hits[0]) == ["sea wall"]
+
+
+def test_a_page_is_found_by_the_meaning_of_its_last_passage():
+    class Upward:
+        def texts(self, texts):
+            return np.float32([[0, 1]])
+
+    vectors = np.float32([[1, 0]] * sum(len(entry.passages) for entry in PAGES[1:3]))
+    vectors[-1] = [0, 1]
+    (hit,) = search(Index.of(PAGES[1:3], passages=vectors), "decorate", encoders=TextEncoders(Upward())).hits
+    assert (hit.id, hit.reasons) == (12, ["A passage is close in meaning"])
+
+
+def test_more_like_a_page_gives_pages(index):
+    assert found(index, like=10)[0] == 11
+    assert 1 not in found(index, like=10)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_finds_a_page_by_its_content(index, method):
+    assert found(index, "gluten", method=method)[0] == 13
+
+
+@given(st.lists(st.sampled_from(["tag:", "site:", "-", '"', " ", "heron", "not ", "é", "\0", "."])).map("".join))
+def test_any_query_is_answered_with_distinct_items(index, text):
+    ids = found(index, text)
+    assert len(ids) == len(set(ids))

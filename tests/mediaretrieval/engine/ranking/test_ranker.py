@@ -1,0 +1,134 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kxsite.engine import builds
+from mediaretrieval.engine.ranking import METHODS, ClusterHit, Entry, Index, search
+
+ENTRIES = [
+    Entry(10, "A heron on its nest", ["heron", "nest"]),
+    Entry(11, "A heron in flight", ["heron"]),
+    Entry(12, "A red tractor in a field", ["farm"]),
+    Entry(13, "Geese on a field, red sky"),
+    Entry(14, "A beach without people"),
+    Entry(15, "Children on a beach", ["Tönning", "1932"]),
+    Entry(16, "No entry sign", ["sign", "entry"]),
+    Entry(17, name="lighthouse_04.jpg"),
+    Entry(18, "A couch by the beach"),
+]
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    """As the web process has it: read-only, from a build."""
+    folder = tmp_path_factory.mktemp("builds")
+    return builds.read(folder / builds.write(folder, 1, Index.of(ENTRIES)), Index)
+
+
+def found(index, text="", **options):
+    return [hit.id for hit in search(index, text, **options).hits]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("vehicle", {12}),
+        ("birds", {10, 11, 13}),
+        ("goose", {13}),
+        ("sofa", {18}),
+        ("tonning", {15}),
+        ("lighthouse", {17}),
+        ("heron without nests", {11}),
+        ("heron -flight", {10}),
+        ("field, no birds", {12}),
+        ("beach -Tönning", {14, 18}),
+        ('"red tractor"', {12}),
+        ('"red field"', set()),
+        ('"heron nest"', set()),
+        ('"on a"', {13, 15}),
+        ('"without people"', {14}),
+        ("-animal -beach", {12, 16, 17}),
+        ("xqzjv wfkpt", set()),
+        ("submarine", set()),
+        ("?!", set()),
+        ("", set()),
+    ],
+)
+def test_what_is_found(index, text, expected):
+    assert set(found(index, text)) == expected
+
+
+def test_an_item_that_denies_a_thing_is_first_without_it_and_last_with_it(index):
+    assert found(index, "beach without people") == [14, 18]
+    assert found(index, "people") == [15, 14]
+    assert found(index, "no entry sign")[0] == 16
+
+
+def test_an_item_that_meets_the_whole_query_comes_first(index):
+    assert found(index, "bird field")[0] == 13
+
+
+@pytest.mark.parametrize(
+    ("text", "reasons"),
+    [
+        ("red vehicle", ["Mentions “red”", "“tractor” is a kind of “vehicle”"]),
+        ("sofa", ["“couch” is another word for “sofa”"]),
+        ("goose", ["Mentions “geese”"]),
+    ],
+)
+def test_reasons(index, text, reasons):
+    assert search(index, text).hits[0].reasons == reasons
+
+
+def test_more_like_this_leaves_out_the_example_and_the_unlike(index):
+    assert found(index, like=10)[0] == 11
+    assert not {10, 14, 17} & set(found(index, like=10))
+    assert found(index, like=17) == found(index, like=999) == []
+
+
+def test_hidden_items_are_neither_shown_nor_counted(index):
+    clusters = np.array([7, 7, -1, 3, -1, -1, -1, -1, -1])
+    results = search(index, "bird", clusters=clusters, visible=index.ids != 10, limit=1)
+    assert (len(results.hits), results.total) == (1, 2)
+    assert set(results.clusters) == {ClusterHit(7, 1), ClusterHit(3, 1)}
+
+
+def test_by_default_a_matching_cluster_breaks_a_tie():
+    index = Index.of([Entry(row, text) for row, text in enumerate(["cow", "lamp", "cow", "horse", "kettle"])])
+    assert found(index, "cow") == [0, 2]
+    assert found(index, "cow", clusters=np.array([1, 1, 2, 2, 3])) == [2, 0]
+
+
+def test_as_published_the_heaviest_cluster_comes_whole_and_tags_do_not_count():
+    entries = [Entry(0, "polar bear"), Entry(1, "poodle"), Entry(2, "sloth bear"), Entry(3, "", ["polar bear"])]
+    results = search(Index.of(entries), "polar bear", clusters=np.array([5, 6, 6, 7]), method="published")
+    assert [hit.id for hit in results.hits] == [2, 1, 0]
+    assert results.clusters == [ClusterHit(6, 2), ClusterHit(5, 1)]
+
+
+def test_the_baseline_knows_only_the_words_themselves(index):
+    assert found(index, "vehicle", method="keywords") == []
+    assert set(found(index, "herons", method="keywords")) == {10, 11}
+
+
+def test_an_unknown_method_is_refused(index):
+    with pytest.raises(ValueError, match="default, published, keywords"):
+        search(index, "heron", method="best")
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("entries", [[], [Entry(1)], [Entry(1, "the", ["?"])]])
+def test_a_library_without_words_finds_nothing(entries, method):
+    assert found(Index.of(entries), "heron -nest", method=method) == []
+
+
+queries = st.lists(st.sampled_from([*'"-,(*', "no", "the", "heron", "beach", "red"]) | st.text(max_size=4))
+
+
+@given(queries.map(" ".join), st.sampled_from(METHODS))
+def test_any_query_gives_ordered_hits_with_reasons(index, text, method):
+    hits = search(index, text, method=method, clusters=np.arange(len(index)) % 3 - 1).hits
+    scores = [hit.score for hit in hits]
+    assert np.isfinite(scores).all() and scores == sorted(scores, reverse=True)
+    assert all(hit.reasons for hit in hits)

@@ -1,0 +1,39 @@
+from mediaretrieval.engine.baps import is_html
+from mediaretrieval.engine.bookmarks import Bookmark, read_bookmarks
+
+EXPORT = """<!DOCTYPE NETSCAPE-Bookmark-file-1>
+<META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=UTF-8">
+<TITLE>Bookmarks</TITLE><H1>Bookmarks</H1>
+<DL><p>
+  <DT><H3 PERSONAL_TOOLBAR_FOLDER="true">Bookmarks bar</H3>
+  <DL><p>
+    <DT><H3>Vögel</H3>
+    <DD>What the folder is for
+    <DL><p>
+      <DT><H3>Owls</H3>
+      <DL><p>
+        <DT><A HREF="https://birds.example/barn?a=1&amp;b=2" TAGS="night, white">Barn owl</A>
+        <DD>A note
+      </DL><p>
+      <DT><H3>Empty</H3>
+      <DL><p></DL><p>
+      <DT><A HREF="https://birds.example/wren">Wren &amp; nest</A>
+    </DL><p>
+    <DT><A HREF="https://birds.example/wren" TAGS="small">Again</A>
+  </DL><p>
+  <DT><A HREF="https://news.example/">News</A>
+</DL><p>
+"""
+
+
+def test_folders_and_tags_become_tags_and_an_address_comes_once():
+    assert is_html(EXPORT.encode("utf-8-sig"))
+    assert read_bookmarks(EXPORT.encode("utf-8-sig")) == [
+        Bookmark("https://birds.example/barn?a=1&b=2", "Barn owl", ["Vögel", "Owls", "night", "white"]),
+        Bookmark("https://birds.example/wren", "Wren & nest", ["Vögel", "small"]),
+        Bookmark("https://news.example/", "News", []),
+    ]
+
+
+def test_a_page_of_links_is_no_export():
+    assert read_bookmarks(b"<!doctype html><dl><dt><a href='https://birds.example/'>Birds</a></dl>") is None

@@ -1,0 +1,42 @@
+from kxsite.engine import encoders
+from kxsite.jobs.models import Job
+from rdfsearch.services import datasets
+from tests.rdfsearch.graphs import add_file, new_dataset
+
+
+def labels(client, text):
+    reply = client.post("/api/datasets/birds/search", {"text": text}, content_type="application/json")
+    return [result["label"] for result in reply.json()["results"]]
+
+
+def test_sentence_vectors_find_other_words_and_are_made_once(client, run_jobs, settings, real_encoders, monkeypatch):
+    dataset = new_dataset()
+    run_jobs()
+    assert labels(client, "extinct flightless pigeon") == []
+    settings.PRETRAINED = True
+    datasets.queue_encoding(dataset)
+    run_jobs()
+    assert labels(client, "wading egret")[0] == "Grey heron"
+    assert labels(client, "xqzjv wfkpt") == []
+
+    encoded, texts = [], encoders.SentenceEncoder.texts
+    monkeypatch.setattr(
+        encoders.SentenceEncoder, "texts", lambda self, batch: texts(self, encoded.extend(batch) or batch)
+    )
+    assert labels(client, "brown wood mice")[0] == "Tawny owl"
+    assert encoded == []  # every word is a feature
+    add_file(dataset, ':robin a :Bird ; rdfs:label "Robin" ; :colour "red" .', name="robin.ttl")
+    run_jobs()
+    assert encoded == ["Robin. Red"]
+
+
+def test_without_the_model_words_still_match_and_the_page_says_so(client, run_jobs, settings, monkeypatch):
+    def unavailable(download=False):
+        raise encoders.EncoderUnavailable("The model could not be downloaded")
+
+    settings.PRETRAINED = True
+    monkeypatch.setattr(encoders, "sentences", unavailable)
+    new_dataset()
+    assert [job.kind for job in run_jobs() if job.state == Job.State.FAILED] == [datasets.ENCODING_JOB]
+    assert labels(client, "shallows") == ["Grey heron"]
+    assert "matched as they are written" in client.get("/datasets/birds/?q=shallows").text

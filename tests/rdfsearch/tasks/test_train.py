@@ -1,0 +1,111 @@
+import shutil
+
+import pytest
+from django.core.management import call_command
+
+from kxsite.jobs.models import Job
+from kxsite.jobs.runner import run_queued
+from rdfsearch.engine.classifiers.trainer import DoesNotFit
+from rdfsearch.models import Dataset
+from rdfsearch.services import datasets, maintenance
+from rdfsearch.tasks import train as training
+from rdfsearch.tasks.train import default_repertoire
+from tests.rdfsearch.graphs import BIRDS, EX, add_file, new_dataset, turtle
+
+AVOCET = ':avocet a :Bird ; rdfs:label "Avocet" ; :colour "black" ; :habitat :coast ; :eats :shrimps .'
+
+
+def search(client, model="", colour="blue"):
+    query = {"features": [{"predicate": EX + "colour", "value": colour}], "model": model}
+    return client.post("/api/datasets/birds/search", query, content_type="application/json")
+
+
+def answered(client, model="", colour="blue"):
+    reply = search(client, model, colour).json()
+    return reply["model"], reply["results"][0]["label"]
+
+
+def run_next():
+    run_queued(Job.objects.claimable().first().pk, worker="test")
+
+
+def test_the_command_leaves_a_network_trained_and_nothing_queued(db, client, tmp_path):
+    (tmp_path / "birds.ttl").write_bytes(turtle(BIRDS))
+    call_command("import_rdf", "birds", tmp_path / "birds.ttl", "--public")
+    assert answered(client, "neural") == ("bpxnc", "Kingfisher")
+    assert not Job.objects.active().exists()
+
+
+def test_a_chosen_model_is_trained_and_goes_live_with_a_way_back(dataset, client, run_jobs):
+    datasets.choose_model(dataset, "witness")
+    assert search(client, "perlc").status_code == 422
+    for _ in range(2):
+        datasets.choose_model(dataset, "perlc")
+    run_jobs()
+    assert answered(client) == ("perlc", "Kingfisher")
+    assert len(list(dataset.repertoires_folder.iterdir())) == 1
+    datasets.restore_model(dataset)
+    assert answered(client) == ("witness", "Kingfisher")
+
+
+def test_a_model_that_cannot_be_trained_is_not_chosen(dataset):
+    with pytest.raises(DoesNotFit, match="no model called 'oracle'"):
+        datasets.choose_model(dataset, "oracle")
+    datasets.restore_model(dataset)
+    assert Dataset.objects.get().wanted_model == ""
+
+
+def test_a_new_catalogue_is_served_without_the_old_network(dataset, client, run_jobs):
+    datasets.choose_model(dataset, "bpxnc")
+    run_jobs()
+    assert answered(client) == ("bpxnc", "Kingfisher")
+    add_file(dataset, AVOCET, name="avocet.ttl")
+    run_next()
+    assert answered(client, colour="black") == ("witness", "Avocet")
+    assert search(client, "neural").status_code == 503
+    run_jobs()
+    assert answered(client, colour="black") == ("bpxnc", "Avocet")
+
+
+def test_a_network_is_not_published_over_a_catalogue_built_meanwhile(client, run_jobs, monkeypatch):
+    dataset, train = new_dataset(), default_repertoire
+
+    def overtaken(*arguments):
+        repertoire = train(*arguments)
+        add_file(dataset, AVOCET, name="avocet.ttl")
+        run_next()
+        return repertoire
+
+    run_next()
+    with monkeypatch.context() as patch:
+        patch.setattr(training, "default_repertoire", overtaken)
+        run_next()
+    assert (Dataset.objects.get().entity_count, Dataset.objects.get().repertoire) == (7, "")
+    run_jobs()
+    assert answered(client, "neural", "black") == ("bpxnc", "Avocet")
+
+
+def test_training_gives_way_to_a_waiting_build(run_jobs):
+    dataset = new_dataset()
+    run_next()
+    add_file(dataset, AVOCET, name="avocet.ttl")
+    run_next()
+    assert Dataset.objects.get().repertoire == ""
+    assert [job.kind for job in run_jobs()] == [datasets.BUILD_JOB, datasets.TRAINING_JOB]
+
+
+def test_lost_networks_are_trained_again_at_the_start(dataset, client, run_jobs):
+    shutil.rmtree(dataset.repertoires_folder)
+    assert answered(client) == ("witness", "Kingfisher")
+    maintenance.rebuild_outdated()
+    run_jobs()
+    assert answered(client, "neural") == ("bpxnc", "Kingfisher")
+
+
+def test_a_dataset_too_large_for_a_network_says_why(client, run_jobs, monkeypatch):
+    monkeypatch.setattr("rdfsearch.engine.classifiers.selection.MOST_ENTITIES", 5)
+    new_dataset()
+    run_jobs()
+    refused = search(client, "neural")
+    assert refused.status_code == 422 and "each of the 6 entities" in refused.json()["detail"]
+    assert answered(client) == ("witness", "Kingfisher")
