@@ -15,7 +15,7 @@ from pathlib import Path
 
 from kxsite.engine.text import wordnet
 from mediaretrieval.engine.clustering import Items, Previous, cluster, join
-from mediaretrieval.engine.ranking import Entry
+from mediaretrieval.engine.ranking import Document
 
 NEWCOMERS = 100
 
@@ -28,8 +28,8 @@ def main() -> None:
     options = parser.parse_args()
     with gzip.open(options.annotations, "rt", encoding="utf-8", newline="") as file:
         rows = enumerate(islice(csv.DictReader(file), options.count + NEWCOMERS))
-        entries = [Entry(number, row["description"], row["tags"].split(";")) for number, row in rows]
-    english, first = wordnet.load(), entries[: options.count]
+        documents = [Document(number, row["description"], row["tags"].split(";")) for number, row in rows]
+    english, first = wordnet.load(), documents[: options.count]
 
     started = time.process_time()
     groups = cluster(Items.of(english, first), options.method, 0.5, Previous())
@@ -39,9 +39,9 @@ def main() -> None:
     print("largest:", ", ".join(f"{group.name} ({len(group.members):,})" for group in groups[:12]))
 
     started = time.process_time()
-    loose = [entry.id for entry in entries if entry.id not in homes]
-    join(Items.of(english, entries), options.method, 0.5, Previous(homes), loose)
-    print(f"joining {len(entries) - len(first)} more: {time.process_time() - started:.1f} s of CPU")
+    loose = [entry.id for entry in documents if entry.id not in homes]
+    join(Items.of(english, documents), options.method, 0.5, Previous(homes), loose)
+    print(f"joining {len(documents) - len(first)} more: {time.process_time() - started:.1f} s of CPU")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MiB")
 
 

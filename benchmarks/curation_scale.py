@@ -38,21 +38,21 @@ def measure(paths: list[Path]) -> None:
     from django.test import Client
 
     from kxsite.jobs.queue import run_here
-    from rdfsearch.engine.index.dataset_index import Catalogue
+    from rdfsearch.engine.index.dataset_index import DatasetIndex
     from rdfsearch.models import Dataset
     from rdfsearch.services import datasets, sources
-    from rdfsearch.services.builds import live_catalogue
+    from rdfsearch.services.builds import live_index
     from rdfsearch.services.edits import history
-    from rdfsearch.services.edits.working_copy import Desk
+    from rdfsearch.services.edits.working_copy import WorkingCopy
     from rdfsearch.services.graph import with_edits
 
     dataset, curator = Dataset.objects.create(slug="large"), User.objects.create_user("curator", is_staff=True)
     sources.add_sources(dataset, sources.store_files(dataset, [(path.name, path.open("rb")) for path in paths]))
     run_here(datasets.BUILD_JOB, dataset.job_subject, "Import", {"dataset": dataset.pk, "caller_trains": True})
     dataset.refresh_from_db()
-    catalogue = live_catalogue(dataset)
-    assert catalogue is not None
-    graph, features = catalogue.graph, catalogue.features
+    index = live_index(dataset)
+    assert index is not None
+    graph, features = index.graph, index.features
     print(f"{len(graph):,} statements, {features.entity_count:,} entities, {len(features.facets):,} facets")
 
     client, admin = Client(SERVER_NAME="localhost"), f"/admin/rdfsearch/dataset/{dataset.pk}/"
@@ -60,7 +60,7 @@ def measure(paths: list[Path]) -> None:
     client.get(f"{admin}entities/")  # loads the templates
     facet = int(np.bincount(features.facet).argmax())
     largest = f"features/{features.facets[facet].key}/"
-    entity = f"entities/{graph.key(catalogue.node(int(features.detail.argmax())))}/"
+    entity = f"entities/{graph.key(index.node(int(features.detail.argmax())))}/"
     for path in (
         "entities/?q=river",
         entity,
@@ -71,18 +71,20 @@ def measure(paths: list[Path]) -> None:
         with timed(path):
             assert client.get(admin + path).status_code == 200
 
-    with timed("a catalogue without edits"):
-        Catalogue.of(with_edits(dataset, graph))
+    with timed("an index without edits"):
+        DatasetIndex.of(with_edits(dataset, graph))
     chosen = [graph.key(features.value[at]) for at in features.of_facet(facet)[:HIDDEN_VALUES]]
     with timed(f"hiding {len(chosen)} values"):
         assert client.post(admin + largest, {"action": "hide", "chosen": chosen}).status_code == 302
     old = graph.spelled(np.linspace(0, len(graph) - 1, CORRECTIONS).astype(int))
     wanted = dict.fromkeys(old, False) | {(s, p, f'"new {at}"'): True for at, (s, p, _) in enumerate(old)}
-    history.record(history.Draft(Desk(dataset, catalogue), "Corrected", wanted=wanted), curator, dataset.revision)
+    history.record(
+        history.StatementDraft(WorkingCopy(dataset, index), "Corrected", wanted=wanted), curator, dataset.revision
+    )
     with timed(f"laying those and {CORRECTIONS:,} corrections over the graph"):
         edited = with_edits(dataset, graph)
-    with timed("a catalogue of that graph"):
-        Catalogue.of(edited)
+    with timed("an index of that graph"):
+        DatasetIndex.of(edited)
 
 
 if __name__ == "__main__":

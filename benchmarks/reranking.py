@@ -51,16 +51,16 @@ def teach(dataset: Dataset, queries: list[tuple[str, Grades]]) -> None:
 
 
 def score(slug: str, queries: list[tuple[str, Grades]]) -> None:
-    dataset, catalogue = imported(slug)
+    dataset, index = imported(slug)
     scores = []
     for name, search in (("Without the GRU", first_stage), ("Live", search_dataset)):
         ndcgs, seconds = [], []
         for text, grades in queries:
             started = time.process_time()
-            found = search(dataset, catalogue, [], text, DEPTH).entities.tolist()
+            found = search(dataset, index, [], text, DEPTH).entities.tolist()
             seconds.append(time.process_time() - started)
             best = gain(sorted(grades.values(), reverse=True))
-            ndcgs.append(gain([grades.get(catalogue.entity_iri(entity), 0) for entity in found]) / best)
+            ndcgs.append(gain([grades.get(index.entity_iri(entity), 0) for entity in found]) / best)
         print(f"{name}: nDCG@10 {fmean(ndcgs):.4f}, median {1000 * median(seconds):.1f} ms of CPU")
         scores.append(ndcgs)
     gains = [after - before for before, after in zip(*scores, strict=True)]

@@ -11,15 +11,15 @@ import time
 from pathlib import Path
 
 from rdfsearch.engine.graph.tensor import Graph
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.parsers import DEFAULT_BASE, read
 from rdfsearch.engine.transfer.evaluation import plots, tables, trials
-from rdfsearch.engine.transfer.evaluation.report import Report
+from rdfsearch.engine.transfer.evaluation.report import TransferReport
 from rdfsearch.engine.transfer.pairs import Pair
 
 
-def catalogue_of(path: Path) -> Catalogue:
-    return Catalogue.of(Graph.of([read(path.stem, gzip.decompress(path.read_bytes()), DEFAULT_BASE)]))
+def index_of(path: Path) -> DatasetIndex:
+    return DatasetIndex.of(Graph.of([read(path.stem, gzip.decompress(path.read_bytes()), DEFAULT_BASE)]))
 
 
 def rows_of(path: Path) -> list[dict[str, str]]:
@@ -27,9 +27,9 @@ def rows_of(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def judged_pairs(folder: Path, catalogue: Catalogue) -> list[Pair]:
+def judged_pairs(folder: Path, index: DatasetIndex) -> list[Pair]:
     texts = {row["id"]: row["text"] for row in rows_of(folder / "queries.csv")}
-    entities = {catalogue.entity_iri(entity): entity for entity in range(catalogue.features.entity_count)}
+    entities = {index.entity_iri(entity): entity for entity in range(index.features.entity_count)}
     rows = [row for row in rows_of(folder / "judgments.csv") if row["item"] in entities]
     return [Pair(texts[row["query"]], entities[row["item"]], int(row["grade"]) > 0) for row in rows]
 
@@ -39,9 +39,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("out", type=Path)
     arguments = parser.parse_args()
-    source, catalogue = (catalogue_of(arguments.folder / f"{name}.nt.gz") for name in ("sample", "entities"))
-    judged = judged_pairs(arguments.folder, catalogue)
-    report = Report.of([trials.run(source, catalogue, judged, trial) for trial in trials.plan()])
+    source, index = (index_of(arguments.folder / f"{name}.nt.gz") for name in ("sample", "entities"))
+    judged = judged_pairs(arguments.folder, index)
+    report = TransferReport.of([trials.run(source, index, judged, trial) for trial in trials.plan()])
     print(tables.text(report))
     arguments.out.mkdir(parents=True, exist_ok=True)
     (arguments.out / "transfer-folds.svg").write_text(plots.f1_by_fold(report), encoding="utf-8")

@@ -8,7 +8,7 @@ from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError
 from ninja.parser import Parser
 
-from kxsite.errors import refusal
+from kxsite.errors import error_response
 
 
 class JsonParser(Parser):
@@ -44,4 +44,4 @@ api.add_router("/jobs", "kxsite.jobs.api.router")
 
 @api.exception_handler(AuthenticationError)
 def ask_for_a_token(request: HttpRequest, error: Exception) -> HttpResponse:
-    return refusal(request, 401, "This needs a curator's token, sent as `Authorization: Bearer TOKEN`.")
+    return error_response(request, 401, "This needs a curator's token, sent as `Authorization: Bearer TOKEN`.")

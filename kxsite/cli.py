@@ -57,5 +57,5 @@ def bring_up_to_date(data_dir: Path) -> None:
                 call_command("migrate", verbosity=0, interactive=False)
         except DatabaseError as error:
             name = connection.settings_dict["NAME"]
-            cause = errors.FULL if errors.is_to_blame(error) else error
+            cause = errors.DISK_FULL if errors.is_disk_full_error(error) else error
             raise ImproperlyConfigured(f"The database {name} cannot be used: {cause}") from error

@@ -14,9 +14,9 @@ from django.core.management.base import CommandError
 from django.core.signals import got_request_exception
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
-FULL = "The server's disk is full."
-NOT_SAVED = f"{FULL} What you sent was not saved. Once there is room, go back and send it again."
-LEAST_ROOM_BYTES = 256 * 1024
+DISK_FULL = "The server's disk is full."
+NOT_SAVED_DISK_FULL = f"{DISK_FULL} What you sent was not saved. Once there is room, go back and send it again."
+MIN_ROOM_BYTES = 256 * 1024
 POSTGRES_DISK_FULL = "53100"
 
 
@@ -24,7 +24,7 @@ def is_api_call(request: HttpRequest) -> bool:
     return request.path.startswith("/api/")
 
 
-def refusal(request: HttpRequest, status: int, reason: str) -> HttpResponse:
+def error_response(request: HttpRequest, status: int, reason: str) -> HttpResponse:
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
     if is_api_call(request):
         return JsonResponse({"detail": reason}, status=status, headers=headers)
@@ -36,22 +36,26 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     match exception:
         case TooManyFilesSent():
             most = settings.DATA_UPLOAD_MAX_NUMBER_FILES
-            return refusal(request, 413, f"Send at most {most:,} files at once, or put them in a zip.")
+            return error_response(request, 413, f"Send at most {most:,} files at once, or put them in a zip.")
         case TooManyFieldsSent():
-            return refusal(request, 413, f"Send at most {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} fields at once.")
+            return error_response(
+                request, 413, f"Send at most {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} fields at once."
+            )
         case RequestDataTooBig():
             most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
-            return refusal(request, 413, f"Apart from its files, a request may hold {most} MiB.")
+            return error_response(request, 413, f"Apart from its files, a request may hold {most} MiB.")
         case DisallowedHost():
-            return refusal(request, 400, "KX does not answer to this address. Its operator can set KX_PUBLIC_URL.")
-    return refusal(request, 400, "The request is malformed.")
+            return error_response(
+                request, 400, "KX does not answer to this address. Its operator can set KX_PUBLIC_URL."
+            )
+    return error_response(request, 400, "The request is malformed.")
 
 
-def is_full() -> bool:
-    return shutil.disk_usage(settings.DATA_DIR).free < LEAST_ROOM_BYTES
+def is_disk_full() -> bool:
+    return shutil.disk_usage(settings.DATA_DIR).free < MIN_ROOM_BYTES
 
 
-def is_to_blame(error: BaseException | None) -> bool:
+def is_disk_full_error(error: BaseException | None) -> bool:
     """Whether this error, or one that led to it, came of a write that found no room."""
     if error is None:
         return False
@@ -60,22 +64,24 @@ def is_to_blame(error: BaseException | None) -> bool:
     if isinstance(error, sqlite3.OperationalError):
         # SQLite reports no room for its journal or its shared memory as a plain failure to write or open.
         name = getattr(error, "sqlite_errorname", "")
-        return name == "SQLITE_FULL" or (name.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")) and is_full())
-    return getattr(error, "sqlstate", "") == POSTGRES_DISK_FULL or is_to_blame(error.__cause__ or error.__context__)
+        return name == "SQLITE_FULL" or (name.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")) and is_disk_full())
+    return getattr(error, "sqlstate", "") == POSTGRES_DISK_FULL or is_disk_full_error(
+        error.__cause__ or error.__context__
+    )
 
 
 @contextmanager
-def explained() -> Iterator[None]:
+def reporting_full_disk() -> Iterator[None]:
     """For a command: a full disk ends it with a message in place of a traceback."""
     try:
         yield
     except Exception as error:
-        if is_to_blame(error):
-            raise CommandError(f"{FULL} Make room, then run the command again.") from error
+        if is_disk_full_error(error):
+            raise CommandError(f"{DISK_FULL} Make room, then run the command again.") from error
         raise
 
 
-def explain_to_sender(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+def full_disk_middleware(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     """Middleware. `process_exception` would miss an upload, which is spooled while its CSRF token is checked."""
     got_request_exception.connect(_note_cause)
 
@@ -83,10 +89,10 @@ def explain_to_sender(get_response: Callable[[HttpRequest], HttpResponse]) -> Ca
         response = get_response(request)
         if not request.META.get("kx.disk_was_full"):
             return response
-        return refusal(request, 507, NOT_SAVED)
+        return error_response(request, 507, NOT_SAVED_DISK_FULL)
 
     return middleware
 
 
 def _note_cause(request: HttpRequest, **_: Any) -> None:
-    request.META["kx.disk_was_full"] = is_to_blame(sys.exception())
+    request.META["kx.disk_was_full"] = is_disk_full_error(sys.exception())

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django_ratelimit.core import get_usage
 
 from kxsite.auth import is_curator
-from kxsite.errors import refusal
+from kxsite.errors import error_response
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -37,7 +37,7 @@ def limit_visitors(get_response: View) -> View:
         if refused and not is_curator(request.user):
             return refused
         if _length(request) > settings.MAX_UPLOAD_BYTES:
-            return refusal(request, 413, f"Send at most {settings.MAX_UPLOAD_BYTES // 2**30} GiB at once.")
+            return error_response(request, 413, f"Send at most {settings.MAX_UPLOAD_BYTES // 2**30} GiB at once.")
         return get_response(request)
 
     return middleware
@@ -50,12 +50,14 @@ def _length(request: HttpRequest) -> int:
 
 def _refuse_if_too_large(request: HttpRequest) -> HttpResponse | None:
     if len(request.META.get("QUERY_STRING", "")) > settings.MAX_VISITOR_QUERY_BYTES:
-        return refusal(request, 414, f"The address is longer than {settings.MAX_VISITOR_QUERY_BYTES // 2**10} KiB.")
+        return error_response(
+            request, 414, f"The address is longer than {settings.MAX_VISITOR_QUERY_BYTES // 2**10} KiB."
+        )
     # Parsed JSON takes up to thirty times its size, so only a form with a photo may be large.
     may_hold_photo = request.content_type == "multipart/form-data"
     most = settings.MAX_VISITOR_UPLOAD_BYTES if may_hold_photo else settings.MAX_VISITOR_TEXT_BYTES
     if _length(request) > most:
-        return refusal(request, 413, f"Sign in, or use a token, to send more than {most // 2**20} MiB.")
+        return error_response(request, 413, f"Sign in, or use a token, to send more than {most // 2**20} MiB.")
     return None
 
 
@@ -66,6 +68,6 @@ def _refuse_if_too_frequent(request: HttpRequest) -> HttpResponse | None:
     if not usage or not usage["should_limit"]:
         return None
     seconds = max(1, usage["time_left"])
-    response = refusal(request, 429, f"Too many requests. Try again in {seconds} s.")
+    response = error_response(request, 429, f"Too many requests. Try again in {seconds} s.")
     response["Retry-After"] = seconds
     return response

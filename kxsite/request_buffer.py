@@ -27,7 +27,7 @@ class Buffer(OverflowableBuffer):
         try:
             super().append(data)
         except OSError as error:
-            if not errors.is_to_blame(error):
+            if not errors.is_disk_full_error(error):
                 raise
             self.is_lost = True
             with suppress(OSError):  # closing tries the failed write again
@@ -43,7 +43,7 @@ class Parser(HTTPRequestParser):
     def received(self, data: bytes) -> int:
         consumed = super().received(data)
         if self.completed and self.body_rcv is not None and self.body_rcv.buf.is_lost:
-            self.error = NoRoom(errors.NOT_SAVED)
+            self.error = NoRoom(errors.NOT_SAVED_DISK_FULL)
         return consumed
 
 

@@ -60,7 +60,7 @@ INSTALLED_APPS = [
     "django_htmx",
 ]
 MIDDLEWARE = [
-    "kxsite.errors.explain_to_sender",
+    "kxsite.errors.full_disk_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "kxsite.middleware.content_security_policy",

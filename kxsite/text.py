@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator, get_text_list
 
-MOST_QUOTED = 5
+MAX_QUOTED = 5
 
 
 def printable(text: str) -> str:
@@ -26,7 +26,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def quoted(names: Sequence[str]) -> str:
-    shown = [f"“{Truncator(name).chars(80)}”" for name in names[:MOST_QUOTED]]
-    if len(names) > MOST_QUOTED:
-        shown.append(f"{len(names) - MOST_QUOTED:,} more")
+    shown = [f"“{Truncator(name).chars(80)}”" for name in names[:MAX_QUOTED]]
+    if len(names) > MAX_QUOTED:
+        shown.append(f"{len(names) - MAX_QUOTED:,} more")
     return get_text_list([*shown], "and")

@@ -11,12 +11,12 @@ from mediaretrieval.engine.images.annotation import Annotation, clean
 from mediaretrieval.fields import TextField, read_tags
 from mediaretrieval.models import Item
 from mediaretrieval.services.search import MAX_RESULTS, MAX_TEXT
-from mediaretrieval.services.uploads import Sent
+from mediaretrieval.services.uploads import IncomingFile
 
 MAX_ADDRESSES_TEXT = 1_000_000  # characters
 
 
-class FilesForm(forms.Form):
+class ItemFilesForm(forms.Form):
     upload = ManyFilesField(error_messages={"required": "Choose at least one file."})
     # The page's script fills this with each file's path, description and tags, in the order of the files.
     details = forms.JSONField(required=False, widget=forms.HiddenInput)
@@ -38,15 +38,17 @@ class FilesForm(forms.Form):
             raise ValidationError("The descriptions do not fit the files. Reload the page and choose the files again.")
         return details if count else []
 
-    def sent(self) -> list[Sent]:
+    def sent(self) -> list[IncomingFile]:
         pairs = zip(self.cleaned_data["upload"], self.cleaned_data["details"], strict=True)
-        return [Sent(clean(typed.get("path", "")) or file.name, file, annotation_of(typed)) for file, typed in pairs]
+        return [
+            IncomingFile(clean(typed.get("path", "")) or file.name, file, annotation_of(typed)) for file, typed in pairs
+        ]
 
     def for_all(self) -> Annotation:
         return annotation_of(self.cleaned_data)
 
 
-class ImagesForm(FilesForm):
+class ImagesForm(ItemFilesForm):
     description = forms.CharField(label="Description for all", required=False, max_length=2000)
     credit = forms.CharField(required=False, max_length=500, help_text="For images that name none of their own.")
     licence = forms.CharField(required=False, max_length=500)
@@ -56,7 +58,7 @@ class ImagesForm(FilesForm):
     reads_heic = READS_HEIC
 
 
-class PagesForm(FilesForm):
+class PagesForm(ItemFilesForm):
     upload = ManyFilesField(required=False)
     addresses = TextField(
         label="Addresses to fetch", required=False, max_length=MAX_ADDRESSES_TEXT, help_text="One on each line."
@@ -70,7 +72,7 @@ class PagesForm(FilesForm):
             self.add_error("addresses", "Paste an address, or choose a file.")
 
 
-class TitledForm(FilesForm):
+class TitledForm(ItemFilesForm):
     title = forms.CharField(
         label="Library title", max_length=200, required=False, help_text="Left empty, it is the folder's or zip's name."
     )
@@ -82,7 +84,7 @@ class TitledForm(FilesForm):
         return self.cleaned_data["title"] or name[:1].upper() + name[1:] or f"{self.kind.label}s"
 
 
-class HoldBackForm(FilesForm):
+class HoldBackForm(ItemFilesForm):
     hold_back = forms.BooleanField(
         label="Hold them back",
         required=False,

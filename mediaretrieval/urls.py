@@ -5,7 +5,7 @@ from mediaretrieval.views import clusters, home, items, manage, pages, search
 app_name = "libraries"
 # Names that are not a library's start with "~", which no slug can.
 urlpatterns = [
-    path("", search.index, name="index"),
+    path("", search.library_list, name="index"),
     path("~upload/", manage.upload, name="upload"),
     path("~pages/", pages.start_library, name="upload_pages"),
     path("~matches", home.matches, name="matches"),

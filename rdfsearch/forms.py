@@ -9,25 +9,25 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.core.paginator import Page
 
-from kxsite.engine.formats.archives import is_litter
+from kxsite.engine.formats.archives import is_os_junk
 from kxsite.forms import ManyFilesField, ManyFilesInput
-from rdfsearch.engine.parsers.tables.choices import DATE_ORDERS, DECIMALS, Choices, Kind
+from rdfsearch.engine.parsers.tables.choices import DATE_ORDERS, DECIMALS, Choices, ColumnKind
 from rdfsearch.engine.parsers.tables.preview import ColumnPreview, TablePreview
 
-COLUMNS_A_PAGE = 100
+COLUMNS_PER_PAGE = 100
 KIND_NAMES = {
-    Kind.NAME: "Name",
-    Kind.OTHER_NAME: "Other names",
-    Kind.DESCRIPTION: "Description",
-    Kind.PICTURE: "Picture address",
-    Kind.IDENTIFIER: "Identifier",
-    Kind.IRI: "IRI",
-    Kind.NUMBER: "Number",
-    Kind.DATE: "Date",
-    Kind.YES_NO: "Yes or no",
-    Kind.ONE_VALUE: "One value",
-    Kind.SEVERAL_VALUES: "Several values",
-    Kind.IGNORED: "Ignored",
+    ColumnKind.NAME: "Name",
+    ColumnKind.OTHER_NAME: "Other names",
+    ColumnKind.DESCRIPTION: "Description",
+    ColumnKind.PICTURE: "Picture address",
+    ColumnKind.IDENTIFIER: "Identifier",
+    ColumnKind.IRI: "IRI",
+    ColumnKind.NUMBER: "Number",
+    ColumnKind.DATE: "Date",
+    ColumnKind.YES_NO: "Yes or no",
+    ColumnKind.ONE_VALUE: "One value",
+    ColumnKind.SEVERAL_VALUES: "Several values",
+    ColumnKind.IGNORED: "Ignored",
 }
 _AUTOMATIC = [("", "Automatic")]
 
@@ -37,7 +37,7 @@ def validate_base(base: str) -> None:
         raise ValidationError("The base must be an absolute IRI, such as https://example.org/")
 
 
-class FilesForm(forms.Form):
+class SourceFilesForm(forms.Form):
     upload = ManyFilesField(
         label="Files",
         required=False,
@@ -55,19 +55,19 @@ class FilesForm(forms.Form):
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
         chosen = [*given.get("upload", []), *given.get("folder", [])]
-        given["upload"] = [file for file in chosen if not is_litter(file.name)]
+        given["upload"] = [file for file in chosen if not is_os_junk(file.name)]
         if not given["upload"]:
             raise ValidationError("Choose at least one file.")
         return given
 
 
-class NewDatasetForm(FilesForm):
+class NewDatasetForm(SourceFilesForm):
     title = forms.CharField(max_length=200, required=False, help_text="Left empty, it is taken from the first file.")
 
     field_order = ["upload", "folder", "title", "base"]
 
 
-class MoreFilesForm(FilesForm):
+class MoreFilesForm(SourceFilesForm):
     replace = forms.BooleanField(
         label="Replace files of the same name", required=False, help_text="You can undo this. Otherwise both are kept."
     )
@@ -106,7 +106,7 @@ class TableForm(forms.Form):
             self._offer(name, [("", "Choose…"), *(DECIMALS if name == "decimal" else DATE_ORDERS).items()])
         for number, column in self.shown.items():
             chosen = choices.kind_of(column.heading)
-            automatic = "Automatic" if chosen else f"{KIND_NAMES[Kind(column.kind)]} (automatic)"
+            automatic = "Automatic" if chosen else f"{KIND_NAMES[ColumnKind(column.kind)]} (automatic)"
             self.fields[f"kind_{number}"] = forms.ChoiceField(
                 required=False,
                 initial=chosen,
@@ -129,7 +129,12 @@ class TableForm(forms.Form):
     def settings(self) -> list[forms.BoundField]:
         """Those that the table has a use for and that are not asked as questions."""
         kinds = {column.kind for column in self.table.columns}
-        needed = {"decimal": Kind.NUMBER in kinds, "dates": Kind.DATE in kinds, "key": kinds, "merge": kinds}
+        needed = {
+            "decimal": ColumnKind.NUMBER in kinds,
+            "dates": ColumnKind.DATE in kinds,
+            "key": kinds,
+            "merge": kinds,
+        }
         names = [name for name, is_needed in needed.items() if is_needed or getattr(self.choices, name)]
         return [self[name] for name in [*names, "wanted"] if name not in self.table.doubts]
 

@@ -28,8 +28,8 @@ class Dataset(models.Model):
     statement_count = models.PositiveBigIntegerField(default=0, editable=False)
 
     # The networks trained on that build. An empty name for a model is Auto; null is no earlier choice.
-    repertoire = models.CharField(max_length=40, blank=True, editable=False)
-    meanings = models.CharField(max_length=40, blank=True, editable=False)
+    model_set = models.CharField(max_length=40, blank=True, editable=False)
+    embeddings = models.CharField(max_length=40, blank=True, editable=False)
     wanted_model = models.CharField(max_length=20, blank=True, editable=False)
     previous_model = models.CharField(max_length=20, null=True, editable=False)  # noqa: DJ001
 
@@ -53,9 +53,9 @@ class Dataset(models.Model):
         return settings.DATA_DIR / "datasets" / self.key.hex
 
     @property
-    def repertoires_folder(self) -> Path:
+    def model_sets_folder(self) -> Path:
         """Inside the build, because a network knows entities and features by that build's numbers."""
-        return self.folder / "builds" / self.build / "repertoires"
+        return self.folder / "builds" / self.build / "model_sets"
 
     @property
     def rerankers_folder(self) -> Path:
@@ -67,8 +67,8 @@ class Dataset(models.Model):
         return self.folder / "pretrained"
 
     @property
-    def meanings_folder(self) -> Path:
-        return self.folder / "builds" / self.build / "meanings"
+    def embeddings_folder(self) -> Path:
+        return self.folder / "builds" / self.build / "embeddings"
 
     @property
     def job_subject(self) -> str:

@@ -5,7 +5,7 @@ from rdfsearch.views import compare, entities, exports, feedback, health, home, 
 app_name = "datasets"
 # Names that are not a dataset's start with "~", which no slug can.
 urlpatterns = [
-    path("", search.index, name="index"),
+    path("", search.dataset_list, name="index"),
     path("~upload/", manage.upload, name="upload"),
     path("~matches", home.matches, name="matches"),
     path("~examples", home.examples, name="examples"),

@@ -18,7 +18,7 @@ from mediaretrieval.services import uploads
 from mediaretrieval.services.edits.items import edit_item
 from rdfsearch.models import Dataset, Edit, Evaluation, Mistake
 from rdfsearch.services import datasets, judgments, sources
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 from rdfsearch.services.pictures import picture_key, picture_path
 from tests.mediaretrieval.albums import png, zipped
 from tests.mediaretrieval.websites import PURR, SHELL
@@ -93,9 +93,9 @@ def plant(slug, text, curator, run_jobs, is_public):
     assert {job.state for job in run_jobs()} == {"done"}
 
     dataset.refresh_from_db()
-    catalogue, image = live_catalogue(dataset), library.items.filter(kind="image").first()
+    index, image = live_index(dataset), library.items.filter(kind="image").first()
     iri = f"http://example.org/{slug}0"
-    entity = catalogue.graph.key(catalogue.node(judgments.entity_with_iri(catalogue, iri)))
+    entity = index.graph.key(index.node(judgments.entity_with_iri(index, iri)))
     picture_path(dataset, picture_key(PICTURE)).parent.mkdir()
     picture_path(dataset, picture_key(PICTURE)).write_bytes(png(slug))
     (judgment := judgments.judgment_of(dataset, text, iri, text, True)).save()
@@ -113,7 +113,7 @@ def plant(slug, text, curator, run_jobs, is_public):
         edit_item(image, curator, {"description": f"{text} again"}),
     ]
     numbers = {f"{row._meta.app_label}/{row._meta.model_name}": row.pk for row in rows}
-    facet = next(facet.key for facet in catalogue.features.facets if facet.askable)
+    facet = next(facet.key for facet in index.features.facets if facet.askable)
     return Content(slug, dataset, library, numbers, library.items.shown().get(kind="page").pk, entity, facet)
 
 
@@ -125,7 +125,7 @@ def stored_rows():
 
 
 def _sent(files):
-    return [uploads.Sent(name, io.BytesIO(data)) for name, data in files.items()]
+    return [uploads.IncomingFile(name, io.BytesIO(data)) for name, data in files.items()]
 
 
 def _birds(slug, text):

@@ -17,7 +17,7 @@ GRACE = timedelta(hours=1)
 JOBS_KEPT = timedelta(days=7)
 
 
-def tidy() -> list[Exception]:
+def clean_up() -> list[Exception]:
     """Returns what went wrong. One app's failure does not keep the other from tidying."""
     now = timezone.now()
     with FileLock(settings.DATA_DIR / "locks" / "tidy.lock"):

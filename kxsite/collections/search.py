@@ -32,7 +32,7 @@ class UnreadyError(Exception):
 
 
 @dataclass(frozen=True)
-class Finding:
+class CollectionResults:
     """The best few results of one collection."""
 
     collection: Model
@@ -51,10 +51,10 @@ def is_relevant(fit: float, best: float) -> bool:
     return fit > min(best, 1) / 2
 
 
-def show_findings(
+def show_results(
     request: HttpRequest,
     collections: QuerySet[Collection],
-    search: Callable[[Collection, str], Finding | None],
+    search: Callable[[Collection, str], CollectionResults | None],
     template: str,
 ) -> HttpResponse:
     """Search the next few collections. `template` extends home/findings.html."""

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 
-def unnamed(folder: Path, names: Container[str]) -> list[Path]:
+def orphans_in(folder: Path, names: Container[str]) -> list[Path]:
     return [path for path in folder.glob("*") if path.name not in names]
 
 

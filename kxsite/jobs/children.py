@@ -26,7 +26,7 @@ def take_results(parent: Job, kind: str, parts: list[dict[str, Any]]) -> list[An
 
 
 @transaction.atomic
-def review(parent_id: int) -> None:
+def update_parent(parent_id: int) -> None:
     """Brings a waiting parent up to date with its children. One that fails or is cancelled ends them all."""
     parent = Job.objects.filter(pk=parent_id, state=Job.State.WAITING)
     if not parent.select_for_update().first():

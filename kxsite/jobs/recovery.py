@@ -65,7 +65,7 @@ def recover_abandoned_jobs() -> None:
             recover(stale.filter(claim=claim))
     # A child's process may die for good, or between ending its row and telling its parent.
     for parent_id in Job.objects.filter(state=Job.State.WAITING).values_list("pk", flat=True):
-        children.review(parent_id)
+        children.update_parent(parent_id)
 
 
 def recover(crashed: JobQuerySet) -> None:

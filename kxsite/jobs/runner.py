@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 2.0
 PROGRESS_WRITE_SECONDS = 0.25
-MOST_SHARES = 32  # each has to find its share among all of the work
+MAX_SHARDS = 32  # each has to find its share among all of the work
 COMMAND_LINE = "command line"  # in place of a worker's name
 
 Handler = Callable[["Run"], None]
@@ -57,7 +57,7 @@ class Run:
     def __init__(self, job: Job, on_progress: ProgressListener | None = None) -> None:
         self.arguments: dict[str, Any] = job.arguments
         self.in_foreground = job.worker == COMMAND_LINE
-        self.is_part = job.parent_id is not None
+        self.is_child = job.parent_id is not None
         self._job = job
         self._on_progress = on_progress
         self._stage = ""
@@ -90,23 +90,23 @@ class Run:
             if (results := children.take_results(self._job, kind, parts)) is not None:
                 return results
             self._row().update(state=Job.State.WAITING, claim=None, worker="")
-        children.review(self._job.pk)
+        children.update_parent(self._job.pk)
         raise ClaimLost
 
-    def share_out(self, kind: str, arguments: dict[str, Any], parts: float) -> None:
-        """Like `gather`, for work that is worth two or more `parts`. Each child asks `has_share` what is its own.
+    def shard(self, kind: str, arguments: dict[str, Any], parts: float) -> None:
+        """Like `gather`, for work that is worth two or more `parts`. Each child asks `in_shard` what is its own.
 
         A command gains nothing by that, so there this returns at once, as it does in a child.
         """
-        shares = min(int(parts), MOST_SHARES)
-        if shares > 1 and not self.in_foreground and not self.is_part:
+        shares = min(int(parts), MAX_SHARDS)
+        if shares > 1 and not self.in_foreground and not self.is_child:
             self.gather(kind, [arguments | {"share": share, "shares": shares} for share in range(shares)])
 
-    def has_share(self, number: int) -> bool:
-        """Whether the piece of work with this number is for this run. All are, unless `share_out` made the job."""
+    def in_shard(self, number: int) -> bool:
+        """Whether the piece of work with this number is for this run. All are, unless `shard` made the job."""
         return number % self.arguments.get("shares", 1) == self.arguments.get("share", 0)
 
-    def hand_back(self, result: Any) -> None:
+    def set_result(self, result: Any) -> None:
         """Keeps a child's result, which must be JSON, for its parent."""
         self._write(result=result)
 
@@ -114,7 +114,7 @@ class Run:
         """Runs the handler and records how it ended."""
         self._attempt()
         if self._job.parent_id:
-            children.review(self._job.parent_id)
+            children.update_parent(self._job.parent_id)
 
     def _attempt(self) -> None:
         try:
@@ -138,9 +138,9 @@ class Run:
             self._row().end(Job.State.DONE)
 
     def _explain(self, error: Exception) -> str:
-        if errors.is_to_blame(error):
+        if errors.is_disk_full_error(error):
             logger.error("Job %s (%s) found the disk full", self._job.pk, self._job.kind)
-            return f"{errors.FULL} Nothing is lost. Make room, then retry."
+            return f"{errors.DISK_FULL} Nothing is lost. Make room, then retry."
         logger.exception("Job %s (%s) failed", self._job.pk, self._job.kind)
         return f"Unexpected {type(error).__name__}. The log has the details."
 

@@ -74,11 +74,11 @@ def _panel_context(subject: str) -> dict[str, Any]:
     jobs = _jobs_to_show(subject)
     watching = [str(job.pk) for job in jobs if job.is_active]
     # On a full disk, workers may be unable to write either their sign of life or what keeps a job from going on.
-    is_full = errors.is_full()
+    is_full = errors.is_disk_full()
     worker_running = is_full or Worker.any_running()
     for job in jobs:
         if is_full and job.is_active:
-            job.error = f"{errors.FULL} This job needs room to go on."
+            job.error = f"{errors.DISK_FULL} This job needs room to go on."
     layout = str(zlib.crc32(repr([worker_running, is_full, *((job.pk, job.state) for job in jobs)]).encode()))
     return {
         "layout": layout,

@@ -2,7 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse
 
-from kxsite.errors import is_api_call, refusal
+from kxsite.errors import error_response, is_api_call
 from kxsite.middleware import View
 from kxsite.tokens.models import Token
 
@@ -18,7 +18,9 @@ def bearer_tokens(get_response: View) -> View:
             if token := Token.accept(secret.strip()):
                 vars(request).update(user=token.owner, token=token)
             elif is_api_call(request):
-                return refusal(request, 401, "The token is unknown or revoked, or its owner is no longer a curator.")
+                return error_response(
+                    request, 401, "The token is unknown or revoked, or its owner is no longer a curator."
+                )
         return get_response(request)
 
     return middleware

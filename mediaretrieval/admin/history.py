@@ -13,7 +13,7 @@ from mediaretrieval.fields import write_tags
 from mediaretrieval.models import Edit
 from mediaretrieval.services.edits import history
 
-MOST_CHANGES_SHOWN = 100
+MAX_CHANGES_SHOWN = 100
 LABELS = {
     "cluster_id": "cluster",
     "merged_into_id": "merged into",
@@ -24,7 +24,7 @@ LABELS = {
 
 
 @admin.register(Edit)
-class EditAdmin(CurationAdmin):
+class LibraryEditAdmin(CurationAdmin):
     list_display = ["summary", "who", "when", "library", "undo_button"]
     list_filter = ["library", EditsOfItemFilter, EditsOfClusterFilter, ("who", admin.RelatedOnlyFieldListFilter)]
     search_fields = ["summary"]
@@ -57,7 +57,7 @@ class EditAdmin(CurationAdmin):
             "title": edit.summary,
             "subtitle": None,
             "rows": list(_rows(edit)),
-            "unlisted": max(0, edit.changes.count() - MOST_CHANGES_SHOWN),
+            "unlisted": max(0, edit.changes.count() - MAX_CHANGES_SHOWN),
             "undo_button": self.undo_button(edit),
         }
         return super().render_change_form(request, context, **options)
@@ -68,7 +68,7 @@ def _rows(edit: Edit) -> Iterator[dict[str, Any]]:
     changes = edit.changes.select_related(
         "item__library", "cluster", "suggestion__item__library", "correction__item__library"
     ).order_by("pk")
-    for change in changes[:MOST_CHANGES_SHOWN]:
+    for change in changes[:MAX_CHANGES_SHOWN]:
         part = change.suggestion or change.correction
         for field in change.after:
             yield {

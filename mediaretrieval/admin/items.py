@@ -30,7 +30,7 @@ from mediaretrieval.services.edits.tags import add_tags, remove_tags
 
 SEPARATORS = 'With commas between. Put quotes round a tag that has a comma in it: "Paris, France".'
 
-BLOCKS_A_PAGE = 200
+BLOCKS_PER_PAGE = 200
 
 
 class ItemRowForm(SharedForm):
@@ -191,6 +191,6 @@ def blocks_page(model_admin: CurationAdmin, request: HttpRequest, pk: int) -> Ht
         "opts": model_admin.opts,
         "title": f"Blocks of {item.caption}",
         "item": item,
-        "page": Paginator(blocks_of(item), BLOCKS_A_PAGE).get_page(request.GET.get("page")),
+        "page": Paginator(blocks_of(item), BLOCKS_PER_PAGE).get_page(request.GET.get("page")),
     }
     return TemplateResponse(request, "admin/mediaretrieval/item/blocks.html", context)

@@ -81,8 +81,8 @@ def list_pages_without_content(
     return list(get_object_or_404(Library, slug=slug).items.without_content()[offset : offset + limit])
 
 
-def _sent(files: list[UploadedFile], is_sheet: bool = False) -> list[uploads.Sent]:
-    return [uploads.Sent(file.name or "", file, is_sheet=is_sheet) for file in files]
+def _sent(files: list[UploadedFile], is_sheet: bool = False) -> list[uploads.IncomingFile]:
+    return [uploads.IncomingFile(file.name or "", file, is_sheet=is_sheet) for file in files]
 
 
 def _queued(upload: Upload) -> Status:
@@ -100,7 +100,7 @@ def _changed(library: Library, given: api.CollectionIn) -> dict[str, Any]:
 def _state(library: Library) -> dict[str, Any]:
     return {
         **api.state_of(library),
-        **vars(browse.holdings(browse.shown(library))),
+        **vars(browse.item_counts(browse.shown(library))),
         "held_back": library.items.filter(published=False).count(),
         "without_content": library.items.without_content().count(),
     }

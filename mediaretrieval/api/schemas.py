@@ -36,7 +36,7 @@ class ImagesOut(Schema):
     items: list[ImageOut]
 
 
-class ResultOut(ImageOut):
+class ImageResultOut(ImageOut):
     score: float
     reasons: list[str]
 
@@ -78,8 +78,8 @@ class FoundOut(Schema):
     missing: str = Field(description="What the search had to do without, if anything.")
 
 
-class SearchOut(FoundOut):
-    results: list[ResultOut]
+class ImageSearchOut(FoundOut):
+    results: list[ImageResultOut]
 
 
 class PageSearchOut(FoundOut):

@@ -8,7 +8,7 @@ from ninja import File, Form, Query, Router, UploadedFile
 from ninja.errors import HttpError
 
 from kxsite.engine.formats.images import PhotoError
-from mediaretrieval.api.schemas import ClusterOut, ImagesOut, LibraryOut, PageSearchOut, PagesOut, SearchOut
+from mediaretrieval.api.schemas import ClusterOut, ImageSearchOut, ImagesOut, LibraryOut, PageSearchOut, PagesOut
 from mediaretrieval.models import Item, Library
 from mediaretrieval.services import browse, search
 from mediaretrieval.services.builds import NotReadyError, open_library, visible_libraries, what_is_missing
@@ -21,7 +21,7 @@ Offset = Annotated[int, Query(ge=0, le=2**31)]
 
 @router.get("", response=list[LibraryOut])
 def list_libraries(request: HttpRequest) -> list[dict[str, Any]]:
-    return [vars(shelf.library) | vars(shelf.holdings) for shelf in browse.shelves(visible_libraries(request))]
+    return [vars(card.library) | vars(card.counts) for card in browse.library_cards(visible_libraries(request))]
 
 
 @router.get("/{slug}/images", response=ImagesOut)
@@ -48,7 +48,7 @@ def list_clusters(request: HttpRequest, slug: str, limit: Limit = 100, offset: O
     return [{"id": tile.cluster.pk, "name": tile.cluster.name, "size": tile.size} for tile in tiles]
 
 
-@router.get("/{slug}/images/search", response=SearchOut)
+@router.get("/{slug}/images/search", response=ImageSearchOut)
 def search_by_words(
     request: HttpRequest,
     slug: str,
@@ -56,12 +56,12 @@ def search_by_words(
     like: int | None = None,
     limit: Limit = 10,
 ) -> dict[str, Any]:
-    """Rank the images by words, by their likeness to the image whose id is `like`, or by both."""
+    """Rank the images by words, by their similarity to the image whose id is `like`, or by both."""
     library = open_library(request, slug)
     return _search(library, Item.Kind.IMAGE, q, None, like, limit)
 
 
-@router.post("/{slug}/images/search", response=SearchOut)
+@router.post("/{slug}/images/search", response=ImageSearchOut)
 def search_by_photo(
     request: HttpRequest,
     slug: str,
@@ -82,7 +82,7 @@ def search_pages(
     like: int | None = None,
     limit: Limit = 10,
 ) -> dict[str, Any]:
-    """Rank the pages by words, by their likeness to the item whose id is `like`, or by both."""
+    """Rank the pages by words, by their similarity to the item whose id is `like`, or by both."""
     return _search(open_library(request, slug), Item.Kind.PAGE, q, None, like, limit)
 
 

@@ -17,7 +17,7 @@ class AddressError(Exception):
     """Why an address will not be fetched, in words for a curator."""
 
 
-def tidy(address: str) -> str:
+def normalised(address: str) -> str:
     """One spelling for each page: without the fragment, and with the site in lower case."""
     if len(address.encode()) > MAX_ADDRESS_BYTES:
         raise AddressError(f"“{address[:40]}…” is longer than {MAX_ADDRESS_BYTES:,} bytes")
@@ -37,7 +37,7 @@ def read_pasted(text: str) -> Iterator[str | Note]:
     for number, line in enumerate(text.split("\n"), 1):
         for typed in filter(None, _BEFORE_ANOTHER.split(" ".join(line.split()))):
             try:
-                yield tidy(f"https://{typed}" if _WITHOUT_SCHEME.fullmatch(typed) else typed)
+                yield normalised(f"https://{typed}" if _WITHOUT_SCHEME.fullmatch(typed) else typed)
             except AddressError as error:
                 yield Note("skipped", PASTED, str(error), number)
 

@@ -22,13 +22,13 @@ def read_bookmarks(data: bytes) -> list[Bookmark] | None:
     markup = decode(data)
     if not _DOCTYPE.match(markup):
         return None
-    reader = _Reader()
+    reader = _BookmarkReader()
     # The format never closes these, and an HTML parser would end folders early or nest entries to mend that.
     parse(re.sub(r"</?(?:dt|dd|p)>", "", markup, flags=re.IGNORECASE), reader)
     return [Bookmark(url, reader.titles[url], list(tags)) for url, tags in reader.tags.items()]
 
 
-class _Reader:
+class _BookmarkReader:
     def __init__(self) -> None:
         self.open_tags: list[str] = []
         self.titles: dict[str, str] = {}

@@ -9,17 +9,17 @@ from math import ceil
 import numpy as np
 from scipy import sparse
 
-from kxsite.engine.text.query import Statement
+from kxsite.engine.text.query import SplitDescription
 
-LONGEST_HEADING = 120  # characters of a title that are read with each passage
+MAX_HEADING_LENGTH = 120  # characters of a title that are read with each passage
 
-LONGEST = 1000  # characters, which in English are some 220 of the model's 256 tokens
+MAX_PASSAGE_LENGTH = 1000  # characters, which in English are some 220 of the model's 256 tokens
 SENTENCE_END = re.compile(r"[.!?][\"”’')]?\s+|[。！？]|\n+")
 _SPACE = re.compile(r"\s+")
 
 
 @dataclass(frozen=True)
-class Entry:
+class Document:
     id: int
     description: str = ""
     tags: Sequence[str] = ()
@@ -32,7 +32,9 @@ class Entry:
     @property
     def text(self) -> str:
         """What an image's sentence vector is made from. Empty if nobody has said anything of it, and for a page."""
-        return "" if self.is_page else f"{Statement.of(self.description).affirmed} {', '.join(self.tags)}".strip()
+        return (
+            "" if self.is_page else f"{SplitDescription.of(self.description).affirmed} {', '.join(self.tags)}".strip()
+        )
 
     @property
     def content(self) -> str:
@@ -42,20 +44,20 @@ class Entry:
     @cached_property
     def excerpts(self) -> list[str]:
         """A page's text in pieces. Every page has at least one, though it may be empty."""
-        return cut("\n".join(filter(None, [self.description, *self.blocks]))) if self.is_page else []
+        return chunk("\n".join(filter(None, [self.description, *self.blocks]))) if self.is_page else []
 
     @cached_property
     def passages(self) -> list[str]:
         """What a page's sentence vectors are made from: each excerpt under the title, which says what it is about."""
-        heading = self.title[:LONGEST_HEADING]
+        heading = self.title[:MAX_HEADING_LENGTH]
         return [(text if text.startswith(heading) else f"{heading}\n{text}").strip() for text in self.excerpts]
 
 
-def cut(text: str) -> list[str]:
+def chunk(text: str) -> list[str]:
     """The passages in order. Joined, they are the text again."""
     passages, start = [], 0
-    while (left := len(text) - start) > LONGEST:
-        end = _break_near(text, start, ideal=start + left // ceil(left / LONGEST))
+    while (left := len(text) - start) > MAX_PASSAGE_LENGTH:
+        end = _break_near(text, start, ideal=start + left // ceil(left / MAX_PASSAGE_LENGTH))
         passages.append(text[start:end])
         start = end
     return [*passages, text[start:]]
@@ -63,23 +65,23 @@ def cut(text: str) -> list[str]:
 
 def _break_near(text: str, start: int, ideal: int) -> int:
     for gap in (SENTENCE_END, _SPACE):
-        if ends := [found.end() for found in gap.finditer(text, (start + ideal) // 2, start + LONGEST)]:
+        if ends := [found.end() for found in gap.finditer(text, (start + ideal) // 2, start + MAX_PASSAGE_LENGTH)]:
             return min(ends, key=lambda end: abs(end - ideal))
     return ideal
 
 
 def with_pages(
-    entries: Sequence[Entry], sentences: np.ndarray | None, passages: np.ndarray | None
+    documents: Sequence[Document], sentences: np.ndarray | None, passages: np.ndarray | None
 ) -> np.ndarray | None:
-    """A sentence vector for each entry: an image's own, and for a page the direction of its passages' mean."""
+    """A sentence vector for each document: an image's own, and for a page the direction of its passages' mean."""
     if passages is None:
         return sentences
-    offsets, count = passage_offsets(entries), len(passages)
-    held = sparse.csr_array((np.ones(count, np.float32), np.arange(count), offsets), shape=(len(entries), count))
+    offsets, count = passage_offsets(documents), len(passages)
+    held = sparse.csr_array((np.ones(count, np.float32), np.arange(count), offsets), shape=(len(documents), count))
     pooled = held @ passages
     pooled /= np.maximum(np.linalg.norm(pooled, axis=1, keepdims=True), 1e-9)
     return pooled if sentences is None else np.where(np.diff(offsets)[:, None] > 0, pooled, sentences)
 
 
-def passage_offsets(entries: Sequence[Entry]) -> np.ndarray:
-    return np.cumsum([0, *(len(entry.excerpts) for entry in entries)])
+def passage_offsets(documents: Sequence[Document]) -> np.ndarray:
+    return np.cumsum([0, *(len(document.excerpts) for document in documents)])

@@ -30,7 +30,7 @@ class ImportCommand(BaseCommand):
         parser.add_argument("--public", action="store_true", help="publish the library")
         parser.add_argument("--hold-back", action="store_true", help="leave the new items unpublished")
 
-    @errors.explained()
+    @errors.reporting_full_disk()
     def add_to(self, slug: str, receive: Receiver, public: bool) -> Upload:
         """Run the import, and all the work that follows from it, to the end."""
         library, is_new = _library(slug)
@@ -75,10 +75,10 @@ class ImportCommand(BaseCommand):
         self.stdout.write(f"{upload.kind.capitalize()}s: {upload.outcome}.")
         if missing := what_is_missing(library):
             self.stdout.write(f"{missing} {library.encoder_failure}".strip())
-        holdings = browse.holdings(browse.shown(library))
+        counts = browse.item_counts(browse.shown(library))
         clusters = counted(len(browse.cluster_sizes(library)), "cluster")
         access = "public" if library.is_public else "private"
-        self.stdout.write(f"{library.slug}: {holdings} in {clusters}, {access}, at {library.get_absolute_url()}")
+        self.stdout.write(f"{library.slug}: {counts} in {clusters}, {access}, at {library.get_absolute_url()}")
 
 
 def check_exist(paths: Iterable[Path]) -> None:

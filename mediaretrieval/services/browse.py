@@ -15,7 +15,7 @@ STRIP_PICTURES = 4
 
 
 @dataclass(frozen=True)
-class Holdings:
+class ItemCounts:
     images: int = 0
     pages: int = 0
 
@@ -31,14 +31,14 @@ class Holdings:
 class Tile:
     cluster: Cluster
     size: int
-    holdings: Holdings
+    counts: ItemCounts
     samples: list[Item]  # the cover first
 
 
 @dataclass(frozen=True)
-class Shelf:
+class LibraryCard:
     library: Library
-    holdings: Holdings
+    counts: ItemCounts
     samples: list[Item]
 
 
@@ -46,9 +46,9 @@ def shown(library: Library) -> QuerySet[Item]:
     return library.items.shown().defer("imported")
 
 
-def holdings(items: QuerySet[Item]) -> Holdings:
+def item_counts(items: QuerySet[Item]) -> ItemCounts:
     """Of some items of one library."""
-    return next(iter(_holdings_by(items, "library").values()), Holdings())
+    return next(iter(_counts_by(items, "library").values()), ItemCounts())
 
 
 def cluster_sizes(library: Library) -> list[tuple[int, int]]:
@@ -62,7 +62,7 @@ def tiles(library: Library, sizes: Iterable[tuple[int, int]]) -> list[Tile]:
     cover_first = Case(When(cluster__cover=F("pk"), then=0), default=1)
     members = shown(library).filter(cluster__in=size_of).select_related("cluster")
     samples = _firsts(members, "cluster_id", [cover_first, F("pk")], TILE_PICTURES)
-    held = _holdings_by(members, "cluster")
+    held = _counts_by(members, "cluster")
     return [
         Tile(cluster, size, held[pk], samples[pk])
         for pk, size in size_of.items()
@@ -70,17 +70,17 @@ def tiles(library: Library, sizes: Iterable[tuple[int, int]]) -> list[Tile]:
     ]
 
 
-def shelves(libraries: QuerySet[Library]) -> list[Shelf]:
+def library_cards(libraries: QuerySet[Library]) -> list[LibraryCard]:
     items = Item.objects.shown().filter(library__in=libraries).select_related("library").defer("imported")
     samples = _firsts(items, "library_id", [F("pk").desc()], STRIP_PICTURES)
-    held = _holdings_by(items, "library")
-    return [Shelf(library, held[library.pk], samples[library.pk]) for library in libraries]
+    held = _counts_by(items, "library")
+    return [LibraryCard(library, held[library.pk], samples[library.pk]) for library in libraries]
 
 
-def _holdings_by(items: QuerySet[Item], group: str) -> dict[int, Holdings]:
+def _counts_by(items: QuerySet[Item], group: str) -> dict[int, ItemCounts]:
     images, pages = (Count("pk", filter=Q(kind=kind)) for kind in (Item.Kind.IMAGE, Item.Kind.PAGE))
     rows = items.order_by().values_list(group).annotate(images=images, pages=pages)
-    return defaultdict(Holdings, {pk: Holdings(*counts) for pk, *counts in rows})
+    return defaultdict(ItemCounts, {pk: ItemCounts(*counts) for pk, *counts in rows})
 
 
 def _cluster_of(members: list[Item]) -> Cluster | None:

@@ -13,7 +13,7 @@ from django.http import Http404, HttpRequest
 from kxsite.auth import is_curator
 from kxsite.engine import builds
 from mediaretrieval.engine import baps
-from mediaretrieval.engine.ranking import Index
+from mediaretrieval.engine.ranking import LibraryIndex
 from mediaretrieval.engine.ranking.cluster_rank import NO_CLUSTER
 from mediaretrieval.models import Item, Library
 from mediaretrieval.services import libraries
@@ -26,15 +26,15 @@ class NotReadyError(Exception):
 
 
 @dataclass(frozen=True)
-class Standing:
+class Visibility:
     """What the rows now say of each item in a build, so that moving or unpublishing one waits for no job."""
 
     visible: np.ndarray
     clusters: np.ndarray
 
 
-_indexes: dict[Path, tuple[str, Index]] = {}
-_standings: dict[Path, tuple[tuple[str, int, int], Standing]] = {}
+_indexes: dict[Path, tuple[str, LibraryIndex]] = {}
+_standings: dict[Path, tuple[tuple[str, int, int], Visibility]] = {}
 
 
 def visible_libraries(request: HttpRequest) -> QuerySet[Library]:
@@ -48,14 +48,14 @@ def open_library(request: HttpRequest, slug: str) -> Library:
     return library
 
 
-def live_index(library: Library) -> Index | None:
+def live_index(library: Library) -> LibraryIndex | None:
     if not library.build or library.build_format != FORMAT:
         return None
     name, index = _indexes.get(library.folder, ("", None))
     if name == library.build:
         return index
     try:
-        index = builds.read(library.folder / "builds" / library.build, Index)
+        index = builds.read(library.folder / "builds" / library.build, LibraryIndex)
     except FileNotFoundError:
         # A newer build may have gone live, and this one been removed, since the row was read.
         missing = library.build
@@ -68,13 +68,13 @@ def live_index(library: Library) -> Index | None:
     return index
 
 
-def standing(library: Library, index: Index) -> Standing:
+def visibility(library: Library, index: LibraryIndex) -> Visibility:
     version = library.build, library.revision, library.cluster_revision
     if (known := _standings.get(library.folder)) and known[0] == version:
         return known[1]
     homes = dict(library.items.shown().values_list("pk", "cluster"))
     ids = index.ids.tolist()
-    found = Standing(
+    found = Visibility(
         visible=np.array([pk in homes for pk in ids], bool),
         clusters=np.array([homes.get(pk) or NO_CLUSTER for pk in ids], np.int64),
     )

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from kxsite.collections.deletion import finish_removals
 from kxsite.collections.maintenance import forget_jobs
-from kxsite.engine.orphans import remove_older, unnamed
+from kxsite.engine.orphans import orphans_in, remove_older
 from kxsite.jobs.models import Job
 from mediaretrieval.models import Library
 from mediaretrieval.services import libraries, snapshot, storage, uploads
@@ -17,9 +17,9 @@ from mediaretrieval.services.snapshot import vector_cache
 def tidy(before: datetime) -> None:
     finish_removals(settings.DATA_DIR / "libraries", lambda key: Library.objects.filter(key=key).exists(), before)
     for library in Library.objects.all():
-        remove_older(unnamed(library.folder / "builds", {library.build}), before)
+        remove_older(orphans_in(library.folder / "builds", {library.build}), before)
         unread = {key.hex for key in library.uploads.filter(is_read=False).values_list("key", flat=True)}
-        remove_older(unnamed(library.folder / "incoming", unread), before)
+        remove_older(orphans_in(library.folder / "incoming", unread), before)
         _remove_item_files(library, before)
         _forget_vectors(library)
         _resume_uploads(library, before)
@@ -36,14 +36,14 @@ def _remove_item_files(library: Library, before: datetime) -> None:
 
 def _forget_vectors(library: Library) -> None:
     cache = vector_cache(library)
-    if not cache.needs_weeding(library.revision):
+    if not cache.needs_pruning(library.revision):
         return
     wanted = snapshot.keys_in_use(library)
     with transaction.atomic():
         unchanged = Library.objects.select_for_update().filter(pk=library.pk, revision=library.revision)
         if not unchanged or Job.objects.active().filter(subject=library.job_subject).exists():
             return
-        cache.weed(wanted, library.revision)
+        cache.prune(wanted, library.revision)
     cache.shrink()
 
 

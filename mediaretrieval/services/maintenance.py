@@ -45,11 +45,11 @@ def load_demo(**_: Any) -> None:
         uploads.queue_import(uploads.receive(library, _samples(Path(package.origin).parent / "data"), Annotation()))
 
 
-def _samples(folder: Path) -> Iterator[uploads.Sent]:
+def _samples(folder: Path) -> Iterator[uploads.IncomingFile]:
     with DEMO_SHEET.open(encoding="utf-8", newline="") as sheet:
         names = [row["file"] for row in csv.DictReader(sheet)]
     return map(_sent, filter(Path.exists, [*(folder / name for name in names), DEMO_SHEET]))
 
 
-def _sent(path: Path) -> uploads.Sent:
-    return uploads.Sent(path.name, io.BytesIO(path.read_bytes()))
+def _sent(path: Path) -> uploads.IncomingFile:
+    return uploads.IncomingFile(path.name, io.BytesIO(path.read_bytes()))

@@ -3,30 +3,30 @@
 import numpy as np
 
 from kxsite.engine.arrays import best
-from mediaretrieval.engine.ranking import Index
+from mediaretrieval.engine.ranking import LibraryIndex
 from mediaretrieval.engine.ranking.mentions import mentions
 from mediaretrieval.engine.ranking.snippets import snippet
 from mediaretrieval.engine.ranking.subjects import Subject
 from mediaretrieval.models import Item, Library
 from mediaretrieval.services import browse
-from mediaretrieval.services.builds import live_index, standing
-from mediaretrieval.services.search import Result
+from mediaretrieval.services.builds import live_index, visibility
+from mediaretrieval.services.search import ItemResult
 
 IMAGES_READ, PAGES_READ = 60, 12
 PASSAGES_READ = 20  # of one page
 
 
-def items_about(library: Library, subject: Subject) -> list[Result]:
+def items_about(library: Library, subject: Subject) -> list[ItemResult]:
     """The index proposes, and what the rows now say decides. The score is how many of an item's parts name it."""
     if not subject.names or (index := live_index(library)) is None:
         return []
-    rows = {int(index.ids[row]): row for row in _candidates(index, subject, standing(library, index).visible)}
+    rows = {int(index.ids[row]): row for row in _candidates(index, subject, visibility(library, index).visible)}
     items = browse.shown(library).in_bulk(rows)
     judged = [_judged(items[pk], _passages(index, row), subject) for pk, row in rows.items() if pk in items]
     return [result for result in judged if result.score]
 
 
-def _candidates(index: Index, subject: Subject, visible: np.ndarray) -> list[int]:
+def _candidates(index: LibraryIndex, subject: Subject, visible: np.ndarray) -> list[int]:
     has_words = [np.all([each.strength > 0 for each in mentions(index, name)], axis=0) for name in subject.names]
     among = visible & np.any(has_words, axis=0)
     scores = index.keywords.scores(" ".join(subject.names))
@@ -34,12 +34,12 @@ def _candidates(index: Index, subject: Subject, visible: np.ndarray) -> list[int
     return [*images[best(scores[images], IMAGES_READ)].tolist(), *pages[best(scores[pages], PAGES_READ)].tolist()]
 
 
-def _passages(index: Index, row: int) -> list[str]:
+def _passages(index: LibraryIndex, row: int) -> list[str]:
     own = index.passages.of_item(row)
     return [index.passages.texts[at] for at in range(own.start, own.stop)[:PASSAGES_READ]]
 
 
-def _judged(item: Item, passages: list[str], subject: Subject) -> Result:
+def _judged(item: Item, passages: list[str], subject: Subject) -> ItemResult:
     text = "".join(passages)
     meant = subject.as_meant_in(text)
     grounds = [
@@ -49,6 +49,8 @@ def _judged(item: Item, passages: list[str], subject: Subject) -> Result:
         meant.is_prominent_in(text),
     ]
     if not (item.is_page and any(grounds)):
-        return Result(item, sum(grounds), [], None)
+        return ItemResult(item, sum(grounds), [], None)
     quoted = next(filter(subject.mentions, passages), passages[0])
-    return Result(item, sum(grounds), [], snippet(quoted, [n for n in subject.names if " " not in n], subject.names))
+    return ItemResult(
+        item, sum(grounds), [], snippet(quoted, [n for n in subject.names if " " not in n], subject.names)
+    )

@@ -12,14 +12,14 @@ from mediaretrieval.engine import ranking
 from mediaretrieval.engine.ranking.snippets import Snippet
 from mediaretrieval.models import Cluster, Item, Library
 from mediaretrieval.services import browse
-from mediaretrieval.services.builds import NotReadyError, live_index, standing
+from mediaretrieval.services.builds import NotReadyError, live_index, visibility
 
 MAX_TEXT = 2000
 MAX_RESULTS = 600
 
 
 @dataclass(frozen=True)
-class Result:
+class ItemResult:
     item: Item
     score: float
     reasons: list[str]
@@ -30,12 +30,12 @@ class Result:
 @dataclass(frozen=True)
 class ResultGroup:
     cluster: Cluster | None
-    results: list[Result]
+    results: list[ItemResult]
 
 
 @dataclass(frozen=True)
 class Found:
-    results: list[Result] = field(default_factory=list)
+    results: list[ItemResult] = field(default_factory=list)
     has_more: bool = False
 
     @property
@@ -60,7 +60,7 @@ def search_library(
         if browse.shown(library).exists():
             raise NotReadyError(f"{library.title} is being prepared. Try again in a moment.")
         return Found()
-    now = standing(library, index)
+    now = visibility(library, index)
     found = ranking.search(
         index,
         text,
@@ -75,11 +75,11 @@ def search_library(
     )
     items = browse.shown(library).select_related("cluster").in_bulk([hit.id for hit in found.hits])
     hits = [hit for hit in found.hits if hit.id in items]
-    results = [Result(items[hit.id], hit.score, hit.reasons, hit.snippet, hit.fit) for hit in hits]
+    results = [ItemResult(items[hit.id], hit.score, hit.reasons, hit.snippet, hit.fit) for hit in hits]
     return Found(results, has_more=found.total > limit)
 
 
-def _photo_vector(photo: bytes, index: ranking.Index, has_words: bool) -> np.ndarray | None:
+def _photo_vector(photo: bytes, index: ranking.LibraryIndex, has_words: bool) -> np.ndarray | None:
     """None if pictures cannot be compared, but the words about the photo can."""
     image = open_photo(photo)
     if settings.PRETRAINED and index.pictures is not None:

@@ -7,7 +7,7 @@ from django.conf import settings
 
 from kxsite.engine.encoders import PictureEncoder, SentenceEncoder, VectorCache
 from kxsite.engine.encoders.cache import Model, text_key
-from mediaretrieval.engine.ranking import Entry
+from mediaretrieval.engine.ranking import Document
 from mediaretrieval.models import Item, Library, site_of
 from mediaretrieval.services.blocks import kept_texts
 
@@ -18,17 +18,19 @@ def vector_cache(library: Library) -> VectorCache:
 
 @dataclass(frozen=True)
 class Snapshot:
-    entries: list[Entry]  # oldest first
+    documents: list[Document]  # oldest first
     sentences: np.ndarray | None  # None until at least one item has a vector
     pictures: np.ndarray | None
     passages: np.ndarray | None  # a row for each of the pages' passages in turn
 
     @classmethod
     def of(cls, library: Library) -> "Snapshot":
-        entries, digests = shown_entries(library)
-        sentences = _cached(library, SentenceEncoder, [text_key(entry.text) for entry in entries])
-        passages = _cached(library, SentenceEncoder, [text_key(text) for entry in entries for text in entry.passages])
-        return cls(entries, sentences, _cached(library, PictureEncoder, digests), passages)
+        documents, digests = shown_documents(library)
+        sentences = _cached(library, SentenceEncoder, [text_key(document.text) for document in documents])
+        passages = _cached(
+            library, SentenceEncoder, [text_key(text) for document in documents for text in document.passages]
+        )
+        return cls(documents, sentences, _cached(library, PictureEncoder, digests), passages)
 
     @property
     def vector_count(self) -> int:
@@ -38,9 +40,9 @@ class Snapshot:
     @property
     def awaiting_vectors(self) -> int:
         """How many items lack a vector that they could have."""
-        awaiting = _lacking(self.sentences, [bool(entry.text) for entry in self.entries]) | self._unseen()
-        owners = np.repeat(np.arange(len(self.entries)), [len(entry.passages) for entry in self.entries] or 0)
-        unread = _lacking(self.passages, [bool(text) for entry in self.entries for text in entry.passages])
+        awaiting = _lacking(self.sentences, [bool(document.text) for document in self.documents]) | self._unseen()
+        owners = np.repeat(np.arange(len(self.documents)), [len(document.passages) for document in self.documents] or 0)
+        unread = _lacking(self.passages, [bool(text) for document in self.documents for text in document.passages])
         awaiting[owners[unread]] = True
         return int(awaiting.sum())
 
@@ -49,19 +51,19 @@ class Snapshot:
         return int(self._unseen().sum())
 
     def _unseen(self) -> np.ndarray:
-        return _lacking(self.pictures, [not entry.is_page for entry in self.entries])
+        return _lacking(self.pictures, [not document.is_page for document in self.documents])
 
 
-def shown_entries(library: Library) -> tuple[list[Entry], list[str]]:
-    """The entries, and the digest of each one's picture, which is empty for a page."""
+def shown_documents(library: Library) -> tuple[list[Document], list[str]]:
+    """The documents, and the digest of each one's picture, which is empty for a page."""
     items = library.items.shown()
     rows = list(items.values_list("pk", "description", "tags", "name", "kind", "title", "address", "digest"))
     texts = kept_texts(items.filter(kind=Item.Kind.PAGE))
-    entries = [
-        Entry(pk, description, tags, name, kind == Item.Kind.PAGE, title, texts.get(pk, ()), site_of(address))
+    documents = [
+        Document(pk, description, tags, name, kind == Item.Kind.PAGE, title, texts.get(pk, ()), site_of(address))
         for pk, description, tags, name, kind, title, address, _ in rows
     ]
-    return entries, ["" if entry.is_page else row[-1] for entry, row in zip(entries, rows, strict=True)]
+    return documents, ["" if document.is_page else row[-1] for document, row in zip(documents, rows, strict=True)]
 
 
 def _lacking(vectors: np.ndarray | None, could_have: list[bool]) -> np.ndarray:
@@ -82,5 +84,5 @@ def keys_in_use(library: Library) -> set[str]:
 
 
 def texts_by_key(library: Library) -> dict[str, str]:
-    entries, _ = shown_entries(library)
-    return {text_key(text): text for entry in entries for text in [entry.text, *entry.passages] if text}
+    documents, _ = shown_documents(library)
+    return {text_key(text): text for document in documents for text in [document.text, *document.passages] if text}

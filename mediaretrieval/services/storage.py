@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django.db import transaction
 
-from kxsite.engine.orphans import unnamed
+from kxsite.engine.orphans import orphans_in
 from mediaretrieval.models import Library
 
 # The longest side of each rendition, in pixels.
@@ -58,7 +58,7 @@ def names_in_use(library: Library) -> set[str]:
 
 def orphans(library: Library) -> list[Path]:
     named = names_in_use(library)
-    return unnamed(originals_folder(library), named) + unnamed(library.folder / "renditions", named)
+    return orphans_in(originals_folder(library), named) + orphans_in(library.folder / "renditions", named)
 
 
 def _awaiting_import(library: Library) -> set[str]:

@@ -21,25 +21,25 @@ CAUSES_SHOWN = 5
 
 
 @dataclass(frozen=True)
-class Sent:
+class IncomingFile:
     path: str
     content: IO[bytes]
     typed: Annotation = field(default_factory=Annotation)
     is_sheet: bool = False  # whatever its name ends in
 
 
-def receive(library: Library, files: Iterable[Sent], for_all: Annotation, publish: bool = True) -> Upload:
+def receive(library: Library, files: Iterable[IncomingFile], for_all: Annotation, publish: bool = True) -> Upload:
     return _store(Upload(library=library, for_all=asdict(for_all), publish=publish), files)
 
 
 def receive_pages(
-    library: Library, files: Iterable[Sent], addresses: str, for_all: Annotation, publish: bool = True
+    library: Library, files: Iterable[IncomingFile], addresses: str, for_all: Annotation, publish: bool = True
 ) -> Upload:
     upload = Upload(library=library, kind=Item.Kind.PAGE, addresses=addresses, for_all=asdict(for_all), publish=publish)
     return _store(upload, files)
 
 
-def _store(upload: Upload, files: Iterable[Sent]) -> Upload:
+def _store(upload: Upload, files: Iterable[IncomingFile]) -> Upload:
     try:
         for file in files:
             stored = originals.store(upload.folder, file.path, file.content)

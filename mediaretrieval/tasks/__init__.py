@@ -2,7 +2,7 @@ from kxsite.jobs.runner import JobError, Run, handler
 from mediaretrieval.models import Item, Library, Upload
 from mediaretrieval.services import libraries
 from mediaretrieval.tasks import embed, index
-from mediaretrieval.tasks.cluster import group
+from mediaretrieval.tasks.cluster import cluster_library
 from mediaretrieval.tasks.fetch import fetch_waiting
 from mediaretrieval.tasks.import_images import import_upload
 from mediaretrieval.tasks.import_pages import extract_again, import_pages
@@ -33,17 +33,17 @@ def run_index(run: Run) -> None:
 
 @handler(libraries.CLUSTER_JOB)
 def run_cluster(run: Run) -> None:
-    group(run, _library(run), run.arguments["afresh"])
+    cluster_library(run, _library(run), run.arguments["afresh"])
 
 
 @handler(libraries.ENCODE_JOB)
 def encode(run: Run) -> None:
-    embed.encode(run, _library(run))
+    embed.embed(run, _library(run))
 
 
 @handler(libraries.ENCODE_PART_JOB)
 def encode_part(run: Run) -> None:
-    embed.encode_part(run, _library(run))
+    embed.embed_shard(run, _library(run))
 
 
 @handler(libraries.SUGGEST_JOB)

@@ -8,24 +8,24 @@ from django.db.models import F, Q
 from kxsite.engine.text import wordnet
 from kxsite.jobs.runner import Run
 from mediaretrieval.engine import clustering
-from mediaretrieval.engine.clustering import Group, Items, Previous
+from mediaretrieval.engine.clustering import FoundCluster, Items, Previous
 from mediaretrieval.models import Change, Cluster, Item, Library
 from mediaretrieval.services.snapshot import Snapshot
 
 # Clustering afresh only after such growth keeps clusters steady, and the total cost in proportion to the size.
 GROWTH = 1.5
-ROWS_A_QUERY = 500
+ROWS_PER_QUERY = 500
 
 Placements = dict[int, tuple[int | None, bool]]  # each published item's cluster, and whether it is pinned
 
 
-def group(run: Run, library: Library, afresh: bool) -> None:
+def cluster_library(run: Run, library: Library, afresh: bool) -> None:
     run.progress("Comparing the items", 0.1)
     before, snapshot = _placements(library), Snapshot.of(library)
     afresh = afresh or _has_outgrown_its_clusters(library, snapshot)
-    groups = _groups(library, snapshot, before, afresh) if snapshot.entries else []
+    groups = _groups(library, snapshot, before, afresh) if snapshot.documents else []
     run.progress("Saving", 0.9)
-    sizes = {"clustered_size": len(snapshot.entries), "clustered_vectors": snapshot.vector_count} if afresh else {}
+    sizes = {"clustered_size": len(snapshot.documents), "clustered_vectors": snapshot.vector_count} if afresh else {}
     with run.publishing():
         # The update also takes the lock that a curator's edit waits for.
         Library.objects.filter(pk=library.pk).update(cluster_revision=F("cluster_revision") + 1, **sizes)
@@ -42,7 +42,7 @@ def group(run: Run, library: Library, afresh: bool) -> None:
 def _has_outgrown_its_clusters(library: Library, snapshot: Snapshot) -> bool:
     more_will_come = settings.PRETRAINED and snapshot.awaiting_vectors and not library.encoder_failure
     knows_more = snapshot.vector_count > GROWTH * library.clustered_vectors and not more_will_come
-    return knows_more or len(snapshot.entries) > GROWTH * library.clustered_size
+    return knows_more or len(snapshot.documents) > GROWTH * library.clustered_size
 
 
 def _placements(library: Library) -> Placements:
@@ -50,8 +50,8 @@ def _placements(library: Library) -> Placements:
     return {pk: (cluster, pinned) for pk, cluster, pinned in rows}
 
 
-def _groups(library: Library, snapshot: Snapshot, placements: Placements, afresh: bool) -> list[Group]:
-    items = Items.of(wordnet.load(), snapshot.entries, snapshot.sentences, snapshot.pictures, snapshot.passages)
+def _groups(library: Library, snapshot: Snapshot, placements: Placements, afresh: bool) -> list[FoundCluster]:
+    items = Items.of(wordnet.load(), snapshot.documents, snapshot.sentences, snapshot.pictures, snapshot.passages)
     previous = Previous(
         clusters={pk: cluster for pk, (cluster, _) in placements.items() if cluster},
         pinned={pk for pk, (_, pinned) in placements.items() if pinned},
@@ -64,7 +64,7 @@ def _groups(library: Library, snapshot: Snapshot, placements: Placements, afresh
     return clustering.join(items, library.method, library.threshold, previous, loose)
 
 
-def _save_clusters(library: Library, groups: list[Group], now: Placements) -> dict[int, int]:
+def _save_clusters(library: Library, groups: list[FoundCluster], now: Placements) -> dict[int, int]:
     """Write the names and covers, and return each member's cluster."""
     known = library.clusters.in_bulk()
     rows = [known.get(group.id) or Cluster(library=library) for group in groups]
@@ -75,8 +75,8 @@ def _save_clusters(library: Library, groups: list[Group], now: Placements) -> di
         if row.pk and face != (row.machine_name, row.cover_id):
             renewed.append(row)
         row.machine_name, row.cover_id = face
-    Cluster.objects.bulk_update(renewed, ["machine_name", "cover"], batch_size=ROWS_A_QUERY)
-    Cluster.objects.bulk_create([row for row in rows if row.pk is None], batch_size=ROWS_A_QUERY)
+    Cluster.objects.bulk_update(renewed, ["machine_name", "cover"], batch_size=ROWS_PER_QUERY)
+    Cluster.objects.bulk_create([row for row in rows if row.pk is None], batch_size=ROWS_PER_QUERY)
     members = [(member, row) for row, group in zip(rows, groups, strict=True) for member in group.members]
     _record_whom_names_quote(library, {member: row.pk for member, row in members})
     return {member: row.merged_into_id or row.pk for member, row in members}
@@ -95,8 +95,8 @@ def _assign(field: str, clusters: dict[int, int | None]) -> None:
     for pk, cluster in clusters.items():
         members[cluster].append(pk)
     for cluster, pks in members.items():
-        for start in range(0, len(pks), ROWS_A_QUERY):
-            Item.objects.filter(pk__in=pks[start : start + ROWS_A_QUERY]).update(**{field: cluster})
+        for start in range(0, len(pks), ROWS_PER_QUERY):
+            Item.objects.filter(pk__in=pks[start : start + ROWS_PER_QUERY]).update(**{field: cluster})
 
 
 def _delete_unused(library: Library) -> None:

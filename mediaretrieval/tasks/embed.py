@@ -20,14 +20,14 @@ from mediaretrieval.models import Item, Library
 from mediaretrieval.services import libraries, storage
 from mediaretrieval.services.snapshot import Snapshot, texts_by_key, vector_cache
 
-SENTENCES_A_BATCH, SENTENCES_A_PART = 256, 2000
-PICTURES_A_BATCH, PICTURES_A_PART = 8, 100
+SENTENCES_PER_BATCH, SENTENCES_PER_PART = 256, 2000
+PICTURES_PER_BATCH, PICTURES_PER_PART = 8, 100
 PUBLISH_EVERY = timedelta(minutes=2)
 
 Batch = tuple[list[str], np.ndarray]  # keys and their vectors
 
 
-def encode(run: Run, library: Library) -> None:
+def embed(run: Run, library: Library) -> None:
     """A model that cannot be had fails nothing: the library works without it, and its pages say so."""
     if not settings.PRETRAINED:
         return
@@ -47,7 +47,7 @@ def encode(run: Run, library: Library) -> None:
             libraries.queue_clustering(library)  # it may have been waiting for these vectors
 
 
-def encode_part(run: Run, library: Library) -> None:
+def embed_shard(run: Run, library: Library) -> None:
     with suppress(encoders.EncoderUnavailable):  # the parent meets it too, and reports it once
         STAGES[run.arguments["stage"]](run, library)
 
@@ -57,12 +57,12 @@ def _encode_sentences(run: Run, library: Library) -> None:
     if keys := _missing(run, library, encoders.SentenceEncoder, texts):
         run.progress("Fetching the model for sentences", 0)
         model = encoders.sentences(download=True)
-        _share_out(run, library, "sentences", len(keys) / SENTENCES_A_PART)
+        _shard(run, library, "sentences", len(keys) / SENTENCES_PER_PART)
 
         def vectors(batch: list[str]) -> Batch:
             return batch, model.texts([texts[key] for key in batch])
 
-        _fill(run, library, model, "Reading the texts", keys, SENTENCES_A_BATCH, vectors)
+        _fill(run, library, model, "Reading the texts", keys, SENTENCES_PER_BATCH, vectors)
 
 
 def _encode_pictures(run: Run, library: Library) -> None:
@@ -70,7 +70,7 @@ def _encode_pictures(run: Run, library: Library) -> None:
     if keys := _missing(run, library, encoders.PictureEncoder, digests):
         run.progress("Fetching the model for pictures", 0)
         model = encoders.pictures(download=True)
-        _share_out(run, library, "pictures", len(keys) / PICTURES_A_PART)
+        _shard(run, library, "pictures", len(keys) / PICTURES_PER_PART)
         faults: list[PictureError] = []  # such as HEIC files, once their reader has been uninstalled
 
         def vectors(batch: list[str]) -> Batch:
@@ -84,7 +84,7 @@ def _encode_pictures(run: Run, library: Library) -> None:
                     faults.append(error)
             return list(images), model.images(list(images.values()))
 
-        _fill(run, library, model, "Looking at the pictures", keys, PICTURES_A_BATCH, vectors)
+        _fill(run, library, model, "Looking at the pictures", keys, PICTURES_PER_BATCH, vectors)
         if faults:
             raise encoders.EncoderUnavailable(f"{len(faults):,} of the originals can no longer be read: {faults[0]}")
 
@@ -94,11 +94,11 @@ STAGES = {"sentences": _encode_sentences, "pictures": _encode_pictures}
 
 def _missing(run: Run, library: Library, model: Model, keys: Iterable[str]) -> list[str]:
     """Shares go by the key, which is a hash, so they stay the same while items come and go."""
-    return vector_cache(library).missing(model, (key for key in keys if run.has_share(int(key[:8], 16))))
+    return vector_cache(library).missing(model, (key for key in keys if run.in_shard(int(key[:8], 16))))
 
 
-def _share_out(run: Run, library: Library, stage: str, parts: float) -> None:
-    run.share_out(libraries.ENCODE_PART_JOB, {"library": library.pk, "stage": stage}, parts)
+def _shard(run: Run, library: Library, stage: str, parts: float) -> None:
+    run.shard(libraries.ENCODE_PART_JOB, {"library": library.pk, "stage": stage}, parts)
 
 
 def _fill(
@@ -122,7 +122,7 @@ def _fill(
             libraries.revise(library)
             if not indexing.filter(created_at__gt=timezone.now() - PUBLISH_EVERY).exists():
                 libraries.queue_indexing(library)
-    if not run.is_part:
+    if not run.is_child:
         libraries.queue_indexing_if_due(library)
 
 

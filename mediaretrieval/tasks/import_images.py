@@ -23,7 +23,7 @@ from mediaretrieval.services.annotations import annotate_again, layered
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
-ITEMS_A_TRANSACTION = 200
+ITEMS_PER_TRANSACTION = 200
 PAUSE_SHARE = 0.25  # of a transaction's time. SQLite's other writers poll, and would never find the database free.
 READING_SHARE = 0.95
 ANNOTATION_FIELDS = ["description", "tags", "credit", "licence"]
@@ -97,11 +97,11 @@ def import_upload(run: Run, upload: Upload) -> None:
         contents = read(upload, lambda done: run.progress("Reading images", READING_SHARE * done))
         saver = _Saver(upload, contents, _all_that_is_said(upload.library, contents))
         digests = list(saver.said)
-        for start in range(0, len(digests), ITEMS_A_TRANSACTION):
+        for start in range(0, len(digests), ITEMS_PER_TRANSACTION):
             run.progress("Saving", READING_SHARE + (1 - READING_SHARE) * start / len(digests))
             with run.publishing():
                 began = time.monotonic()
-                saver.save(digests[start : start + ITEMS_A_TRANSACTION])
+                saver.save(digests[start : start + ITEMS_PER_TRANSACTION])
             time.sleep(PAUSE_SHARE * (time.monotonic() - began))
         with run.publishing():
             uploads.mark_read(upload, contents.notes + saver.notes)

@@ -8,7 +8,7 @@ from kxsite.engine.formats.archives import Member, unpack
 from kxsite.engine.formats.report import Note
 from kxsite.jobs.runner import Run
 from mediaretrieval.engine import baps
-from mediaretrieval.engine.addresses import AddressError, read_pasted, short_name, tidy
+from mediaretrieval.engine.addresses import AddressError, normalised, read_pasted, short_name
 from mediaretrieval.engine.bookmarks import Bookmark, read_bookmarks
 from mediaretrieval.engine.images.annotation import Annotation, clean
 from mediaretrieval.models import Extraction, Item, Library, Upload
@@ -105,7 +105,7 @@ def _bookmarked(path: str, bookmarks: list[Bookmark]) -> Iterator[Wanted | Note]
         yield Note("skipped", path, "it is a bookmark export without any bookmarks")
     for bookmark in bookmarks:
         try:
-            yield Wanted(tidy(clean(bookmark.url)), clean(bookmark.title), bookmark.tags)
+            yield Wanted(normalised(clean(bookmark.url)), clean(bookmark.title), bookmark.tags)
         except AddressError as error:
             yield Note("skipped", path, str(error))
 

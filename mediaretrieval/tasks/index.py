@@ -6,14 +6,14 @@ from django.conf import settings
 
 from kxsite.engine import builds
 from kxsite.jobs.runner import Run
-from mediaretrieval.engine.ranking import Index, suggest_tags
+from mediaretrieval.engine.ranking import LibraryIndex, suggest_tags
 from mediaretrieval.engine.ranking.suggestions import meaning
 from mediaretrieval.models import Library, TagSuggestion
 from mediaretrieval.services import libraries
 from mediaretrieval.services.builds import FORMAT, live_index
 from mediaretrieval.services.snapshot import Snapshot
 
-ROWS_A_QUERY = 500
+ROWS_PER_QUERY = 500
 State = TagSuggestion.State
 
 
@@ -23,7 +23,7 @@ def build(run: Run, library: Library) -> None:
         return
     run.progress("Indexing words", 0.1)
     snapshot = Snapshot.of(library)
-    index = Index.of(snapshot.entries, snapshot.sentences, snapshot.pictures, snapshot.passages)
+    index = LibraryIndex.of(snapshot.documents, snapshot.sentences, snapshot.pictures, snapshot.passages)
     run.progress("Saving", 0.9)
     name = builds.write(library.folder / "builds", library.revision, index)
     with run.publishing():
@@ -61,7 +61,7 @@ def suggest(run: Run, library: Library) -> None:
             if (item, meaning(tag)) in rejected:
                 del wanted[item, tag]
         stale = [pk for key, (pk, state) in known.items() if key not in wanted and state == State.PENDING]
-        for start in range(0, len(stale), ROWS_A_QUERY):
-            TagSuggestion.objects.filter(pk__in=stale[start : start + ROWS_A_QUERY]).delete()
+        for start in range(0, len(stale), ROWS_PER_QUERY):
+            TagSuggestion.objects.filter(pk__in=stale[start : start + ROWS_PER_QUERY]).delete()
         new = [TagSuggestion(item_id=key[0], tag=key[1], score=wanted[key]) for key in wanted if key not in known]
-        TagSuggestion.objects.bulk_create(new, batch_size=ROWS_A_QUERY)
+        TagSuggestion.objects.bulk_create(new, batch_size=ROWS_PER_QUERY)

@@ -9,19 +9,19 @@ from mediaretrieval.models import Cluster, Library
 from mediaretrieval.services import browse
 from mediaretrieval.services.builds import open_library, what_is_missing
 
-CLUSTERS_A_PAGE = 60
-ITEMS_A_PAGE = 120
+CLUSTERS_PER_PAGE = 60
+ITEMS_PER_PAGE = 120
 
 
 @require_safe
 def all_clusters(request: HttpRequest, slug: str) -> HttpResponse:
     library = open_library(request, slug)
-    page = Paginator(browse.cluster_sizes(library), CLUSTERS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(browse.cluster_sizes(library), CLUSTERS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "library": library,
         "page": page,
         "tiles": browse.tiles(library, page),
-        "loose": browse.holdings(browse.shown(library).filter(cluster=None)),
+        "loose": browse.item_counts(browse.shown(library).filter(cluster=None)),
         "missing": what_is_missing(library),
     }
     return render(request, "libraries/clusters.html", context)
@@ -49,7 +49,7 @@ def _members(request: HttpRequest, library: Library, cluster: Cluster | None) ->
         "library": library,
         "cluster": cluster,
         "heading": cluster or "In no cluster",
-        "holdings": browse.holdings(members),
-        "page": Paginator(members, ITEMS_A_PAGE).get_page(request.GET.get("page")),
+        "counts": browse.item_counts(members),
+        "page": Paginator(members, ITEMS_PER_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "libraries/cluster.html", context)

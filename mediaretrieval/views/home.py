@@ -11,24 +11,24 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from kxsite.collections import search
-from kxsite.collections.search import Finding
+from kxsite.collections.search import CollectionResults
 from kxsite.engine.text import wordnet
 from kxsite.engine.text.words import folded
 from mediaretrieval.engine import ranking
 from mediaretrieval.engine.ranking.subjects import Subject
 from mediaretrieval.models import Library
 from mediaretrieval.services import browse
-from mediaretrieval.services.builds import NotReadyError, live_index, standing, visible_libraries
+from mediaretrieval.services.builds import NotReadyError, live_index, visibility, visible_libraries
 from mediaretrieval.services.related import items_about
-from mediaretrieval.services.search import Result, search_library
+from mediaretrieval.services.search import ItemResult, search_library
 
 CONSIDERED = 12  # results of one library
 IMAGES_FOUND, PAGES_FOUND = 5, 3
 PAGE_SHARE = 0.8  # a long text has the words of a query by chance, as a caption does not
 NAMES_TRIED = 8  # of clusters, and of tags
 ITEMS_TAGGED = 300  # the newest, whose tags are counted
-LONGEST_EXAMPLE = 40
-MOST_NAMES, MOST_NAMESAKES, LONGEST_NAME = 8, 20, 100
+MAX_EXAMPLE_LENGTH = 40
+MAX_NAMES, MAX_NAMESAKES, MAX_NAME_LENGTH = 8, 20, 100
 LIBRARIES_READ = 24
 IMAGES_ABOUT, PAGES_ABOUT = 10, 4
 
@@ -38,7 +38,7 @@ logger = logging.getLogger(__name__)
 @require_safe
 @vary_on_headers("HX-Request")
 def matches(request: HttpRequest) -> HttpResponse:
-    return search.show_findings(request, visible_libraries(request), _finding, "libraries/findings.html")
+    return search.show_results(request, visible_libraries(request), _finding, "libraries/findings.html")
 
 
 @require_safe
@@ -54,8 +54,8 @@ def examples(request: HttpRequest) -> HttpResponse:
 @require_safe
 def about(request: HttpRequest) -> HttpResponse:
     """What is about the thing with each `name`, and not about another thing, whose name is given as `not`."""
-    names, namesakes = ([name[:LONGEST_NAME] for name in request.GET.getlist(key)] for key in ("name", "not"))
-    subject = Subject.of(wordnet.load(), names[:MOST_NAMES], namesakes[:MOST_NAMESAKES])
+    names, namesakes = ([name[:MAX_NAME_LENGTH] for name in request.GET.getlist(key)] for key in ("name", "not"))
+    subject = Subject.of(wordnet.load(), names[:MAX_NAMES], namesakes[:MAX_NAMESAKES])
     results = []
     for library in visible_libraries(request).exclude(build="").order_by("-pk")[:LIBRARIES_READ]:
         try:
@@ -67,7 +67,7 @@ def about(request: HttpRequest) -> HttpResponse:
     return render(request, "libraries/about.html", context)
 
 
-def _finding(library: Library, query: str) -> Finding | None:
+def _finding(library: Library, query: str) -> CollectionResults | None:
     try:
         results = search_library(library, query, limit=CONSIDERED).results
     except NotReadyError as error:
@@ -77,17 +77,17 @@ def _finding(library: Library, query: str) -> Finding | None:
     images, pages = _by_kind(kept)
     kinds = [images[:IMAGES_FOUND], pages[:PAGES_FOUND]]
     url = reverse("libraries:search", args=[library.slug], query={"q": query})
-    return Finding(library, max(fits), kinds[:: -1 if kept[0].item.is_page else 1], url) if kept else None
+    return CollectionResults(library, max(fits), kinds[:: -1 if kept[0].item.is_page else 1], url) if kept else None
 
 
-def _fit(result: Result, query: str) -> float:
+def _fit(result: ItemResult, query: str) -> float:
     item = result.item
     if query and query in map(folded, [item.title, item.description, *item.tags]):
         return search.TITLED
     return result.fit * (PAGE_SHARE if item.is_page else 1)
 
 
-def _by_kind(results: list[Result]) -> tuple[list[Result], list[Result]]:
+def _by_kind(results: list[ItemResult]) -> tuple[list[ItemResult], list[ItemResult]]:
     return [each for each in results if not each.item.is_page], [each for each in results if each.item.is_page]
 
 
@@ -100,8 +100,8 @@ def _examples(library: Library) -> Iterator[str]:
     tags = Counter(tag for own in newest for tag in own).most_common(NAMES_TRIED)
     names = [*(cluster.curator_name or cluster.machine_name for cluster in clusters), *(tag for tag, _ in tags)]
     names = [" and ".join(name.rsplit(" · ", 1)).replace(" · ", ", ") for name in names]
-    visible = standing(library, index).visible
-    for name in dict.fromkeys(name[:1].upper() + name[1:] for name in names if 0 < len(name) <= LONGEST_EXAMPLE):
+    visible = visibility(library, index).visible
+    for name in dict.fromkeys(name[:1].upper() + name[1:] for name in names if 0 < len(name) <= MAX_EXAMPLE_LENGTH):
         hits = ranking.search(index, name, visible=visible, method=library.method, limit=1).hits
         if hits and hits[0].fit == 1:
             yield name

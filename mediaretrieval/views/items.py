@@ -21,7 +21,7 @@ from mediaretrieval.services.builds import NotReadyError
 from mediaretrieval.services.edits.items import set_published
 
 ALIKE = 8
-BLOCKS_A_PAGE = 500
+BLOCKS_PER_PAGE = 500
 
 
 @require_safe
@@ -94,7 +94,7 @@ def _text_of(page: Item, request: HttpRequest) -> dict[str, Any]:
     kept, only_kept = [block for block in blocks if block.kept], request.GET.get("blocks") == "kept"
     return {
         "has_content": not Item.objects.without_content().filter(pk=page.pk).exists(),
-        "page": Paginator(kept if only_kept else blocks, BLOCKS_A_PAGE).get_page(request.GET.get("page")),
+        "page": Paginator(kept if only_kept else blocks, BLOCKS_PER_PAGE).get_page(request.GET.get("page")),
         "only_kept": only_kept,
         "kept": len(kept),
         "dropped": len(blocks) - len(kept),

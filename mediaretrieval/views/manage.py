@@ -18,8 +18,8 @@ from mediaretrieval.services.builds import what_is_missing
 from mediaretrieval.services.exports import export_library
 
 CLUSTERS_SHOWN = 8
-UPLOADS_A_PAGE = 10
-NOTES_A_PAGE = 200
+UPLOADS_PER_PAGE = 10
+NOTES_PER_PAGE = 200
 
 
 @curator_required
@@ -40,7 +40,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     library.refresh_from_db()  # a job that ended just now is not one that the panel will announce
     sizes = browse.cluster_sizes(library)
     counts = {
-        "shown": browse.holdings(browse.shown(library)),
+        "shown": browse.item_counts(browse.shown(library)),
         "hidden": library.items.filter(published=False).count(),
         "clusters": len(sizes),
         "without_content": library.items.without_content().count(),
@@ -54,7 +54,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         "tiles": browse.tiles(library, sizes[:CLUSTERS_SHOWN]),
         "missing": what_is_missing(library),
         "can_encode": settings.PRETRAINED and library.encoder_failure,
-        "uploads": Paginator(library.uploads.defer("files", "addresses"), UPLOADS_A_PAGE).get_page(
+        "uploads": Paginator(library.uploads.defer("files", "addresses"), UPLOADS_PER_PAGE).get_page(
             request.GET.get("page")
         ),
     }
@@ -89,7 +89,7 @@ def report(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if request.method == "POST":
         uploads.discard(found)
         return redirect("libraries:manage", slug)
-    notes = Paginator(found.report, NOTES_A_PAGE).get_page(request.GET.get("page"))
+    notes = Paginator(found.report, NOTES_PER_PAGE).get_page(request.GET.get("page"))
     return render(request, "libraries/report.html", {"library": found.library, "upload": found, "notes": notes})
 
 

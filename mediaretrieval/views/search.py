@@ -23,9 +23,9 @@ PAGE = 60
 
 @require_safe
 @vary_on_headers("HX-Request")
-def index(request: HttpRequest) -> HttpResponse:
+def library_list(request: HttpRequest) -> HttpResponse:
     template = "libraries/list.html" if "HX-Request" in request.headers else "libraries/index.html"
-    return render(request, template, {"shelves": browse.shelves(visible_libraries(request))})
+    return render(request, template, {"cards": browse.library_cards(visible_libraries(request))})
 
 
 @csrf_exempt  # a search changes nothing; it is a POST only so that it can carry a photo
@@ -79,4 +79,4 @@ def _everything(library: Library, view: str, page: str | None) -> dict[str, Any]
     if view == "clusters" and (sizes := browse.cluster_sizes(library)):
         return {"tiles": browse.tiles(library, sizes[:PAGE])}
     items = browse.shown(library)
-    return {"page": Paginator(items.order_by("-pk"), PAGE).get_page(page), "holdings": browse.holdings(items)}
+    return {"page": Paginator(items.order_by("-pk"), PAGE).get_page(page), "counts": browse.item_counts(items)}

@@ -14,20 +14,20 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from rdfsearch.models import Dataset
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 from rdfsearch.services.edits import history
-from rdfsearch.services.edits.working_copy import Desk
+from rdfsearch.services.edits.working_copy import WorkingCopy
 
-ROWS_A_PAGE = 100
+ROWS_PER_PAGE = 100
 
 
-def at_desk(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Gives a view its dataset's desk. A change holds the dataset's lock from its first look to its last write."""
+def with_working_copy(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Gives a view its working copy. A change holds the dataset's lock from its first read to its last write."""
 
     def opened(request: HttpRequest, dataset: Dataset, **route: Any) -> HttpResponse:
-        if (catalogue := live_catalogue(dataset)) is None:
+        if (index := live_index(dataset)) is None:
             return page(request, dataset, "not_ready", dataset.title)
-        return view(request, Desk(dataset, catalogue), **route)
+        return view(request, WorkingCopy(dataset, index), **route)
 
     @wraps(view)
     def guarded(request: HttpRequest, pk: int, **route: Any) -> HttpResponse:
@@ -58,7 +58,7 @@ def seen_by(request: HttpRequest) -> int:
         return 0
 
 
-def save(request: HttpRequest, draft: history.Draft) -> None:
+def save(request: HttpRequest, draft: history.StatementDraft) -> None:
     """Raises `RefusedError` if another curator was quicker."""
     if edit := history.record(draft, cast(User, request.user), seen_by(request)):
         url = f"{reverse('admin:rdfsearch_edit_changelist')}?dataset__id__exact={edit.dataset_id}"

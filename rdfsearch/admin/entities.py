@@ -6,52 +6,52 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from rdfsearch.admin.base import ROWS_A_PAGE, at_desk, page, save
+from rdfsearch.admin.base import ROWS_PER_PAGE, page, save, with_working_copy
 from rdfsearch.engine.graph.curation import is_ours
 from rdfsearch.engine.graph.terms import is_literal
 from rdfsearch.engine.query.lookup import MAX_TEXT
 from rdfsearch.engine.ranking.search import answer
 from rdfsearch.services.edits import input, statements
-from rdfsearch.services.edits.history import Draft, RefusedError
+from rdfsearch.services.edits.history import RefusedError, StatementDraft
 from rdfsearch.services.edits.statements import Line
-from rdfsearch.services.edits.working_copy import Desk
+from rdfsearch.services.edits.working_copy import WorkingCopy
 
-LONGEST_NAME = 150
-LONGEST_VALUE = 20_000
+MAX_NAME_LENGTH = 150
+MAX_VALUE_LENGTH = 20_000
 ONE_LINE = 80  # letters
-LINES_A_PAGE = 300
+LINES_PER_PAGE = 300
 SUGGESTIONS = 30
 PROPERTIES_OFFERED = 1000
 EDITS_SHOWN = 10
 
 
 class ValueForm(forms.Form):
-    value = forms.CharField(max_length=LONGEST_VALUE)
+    value = forms.CharField(max_length=MAX_VALUE_LENGTH)
 
     def clean_value(self) -> str:
         return self.cleaned_data["value"].replace("\r\n", "\n")
 
 
 class StatementForm(ValueForm):
-    name = forms.CharField(label="Property", max_length=LONGEST_NAME)
+    name = forms.CharField(label="Property", max_length=MAX_NAME_LENGTH)
 
 
-@at_desk
-def find(request: HttpRequest, desk: Desk) -> HttpResponse:
-    catalogue, typed = desk.catalogue, request.GET.get("q", "").strip()[:MAX_TEXT]
-    found: list[int] | range = range(catalogue.features.entity_count)
+@with_working_copy
+def find(request: HttpRequest, working_copy: WorkingCopy) -> HttpResponse:
+    index, typed = working_copy.index, request.GET.get("q", "").strip()[:MAX_TEXT]
+    found: list[int] | range = range(index.features.entity_count)
     if typed:
-        by_name = [*catalogue.texts.called(typed).tolist(), *catalogue.texts.starting(typed, ROWS_A_PAGE)]
-        found = list(dict.fromkeys([*by_name, *answer(catalogue, [], typed, ROWS_A_PAGE // 2).entities.tolist()]))
-    listed = Paginator(found, ROWS_A_PAGE).get_page(request.GET.get("page"))
-    nodes = [(catalogue.node(entity), catalogue.entity_name(entity)) for entity in listed]
-    rows = [(catalogue.graph.key(node), name, catalogue.description(node)) for node, name in nodes]
-    return page(request, desk.dataset, "entities", "Entities", rows=rows, page=listed)
+        by_name = [*index.texts.called(typed).tolist(), *index.texts.starting(typed, ROWS_PER_PAGE)]
+        found = list(dict.fromkeys([*by_name, *answer(index, [], typed, ROWS_PER_PAGE // 2).entities.tolist()]))
+    listed = Paginator(found, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    nodes = [(index.node(entity), index.entity_name(entity)) for entity in listed]
+    rows = [(index.graph.key(node), name, index.description(node)) for node, name in nodes]
+    return page(request, working_copy.dataset, "entities", "Entities", rows=rows, page=listed)
 
 
-@at_desk
-def edit(request: HttpRequest, desk: Desk, key: str) -> HttpResponse:
-    graph, dataset = desk.catalogue.graph, desk.dataset
+@with_working_copy
+def edit(request: HttpRequest, working_copy: WorkingCopy, key: str) -> HttpResponse:
+    graph, dataset = working_copy.index.graph, working_copy.dataset
     number = graph.with_key(key)
     # An entity whose statements have all been retracted is no longer in the build.
     edited = dataset.overrides.filter(about=key).values_list("subject", flat=True)
@@ -59,13 +59,13 @@ def edit(request: HttpRequest, desk: Desk, key: str) -> HttpResponse:
     if node is None or is_literal(node) or is_ours(node):
         messages.error(request, "That entity is no longer in the dataset.")
         return redirect("admin:rdfsearch_dataset_entities", dataset.pk)
-    lines = statements.lines_about(desk, node)
+    lines = statements.lines_about(working_copy, node)
     digest = request.POST.get("statement") or request.GET.get("correct")
     line = next((line for line in lines if line.digest == digest), None)
-    typed = {"value": input.written(desk, *line.statement[1:])} if line else {}
+    typed = {"value": input.written(working_copy, *line.statement[1:])} if line else {}
     if request.method == "POST":
         try:
-            save(request, _draft(request, desk, node, line))
+            save(request, _draft(request, working_copy, node, line))
             return redirect(request.get_full_path())
         except RefusedError as refusal:
             messages.error(request, str(refusal))
@@ -74,38 +74,38 @@ def edit(request: HttpRequest, desk: Desk, key: str) -> HttpResponse:
     is_correcting = line and line.holds and request.POST.get("action", "correct") == "correct"
     context = {
         "key": key,
-        "lines": Paginator(lines, LINES_A_PAGE).get_page(request.GET.get("page")),
+        "lines": Paginator(lines, LINES_PER_PAGE).get_page(request.GET.get("page")),
         "correcting": line if is_correcting else None,
         "typed": typed if is_correcting else {},
         "adding": typed if "value" in request.POST and not is_correcting else {},
         "is_prose": len(typed.get("value", "")) > ONE_LINE or "\n" in typed.get("value", ""),
-        "properties": list(input.properties(desk))[:PROPERTIES_OFFERED],
-        "mentions": [] if number is None else statements.mentions(desk, number),
-        "is_entity": number is not None and desk.catalogue.scope.entity_of(number) is not None,
+        "properties": list(input.properties(working_copy))[:PROPERTIES_OFFERED],
+        "mentions": [] if number is None else statements.mentions(working_copy, number),
+        "is_entity": number is not None and working_copy.index.scope.entity_of(number) is not None,
         "mistakes": dataset.waiting_mistakes.filter(about=key).order_by("pk"),
         "edits": dataset.edits.filter(about=key).select_related("who", "undone_by")[:EDITS_SHOWN],
     }
-    return page(request, dataset, "entity", desk.name(node), **context)
+    return page(request, dataset, "entity", working_copy.name(node), **context)
 
 
-@at_desk
-def suggest(request: HttpRequest, desk: Desk) -> HttpResponse:
-    predicate = input.property_called(desk, request.GET.get("name", "").strip())
-    known = input.values(desk, predicate) if predicate else {}
-    names = input.suggestions(known, request.GET.get("value", "")[:LONGEST_NAME], SUGGESTIONS)
-    return render(request, "admin/rdfsearch/options.html", {"names": [n for n in names if len(n) <= LONGEST_NAME]})
+@with_working_copy
+def suggest(request: HttpRequest, working_copy: WorkingCopy) -> HttpResponse:
+    predicate = input.property_called(working_copy, request.GET.get("name", "").strip())
+    known = input.values(working_copy, predicate) if predicate else {}
+    names = input.suggestions(known, request.GET.get("value", "")[:MAX_NAME_LENGTH], SUGGESTIONS)
+    return render(request, "admin/rdfsearch/options.html", {"names": [n for n in names if len(n) <= MAX_NAME_LENGTH]})
 
 
-def _draft(request: HttpRequest, desk: Desk, node: str, line: Line | None) -> Draft:
+def _draft(request: HttpRequest, working_copy: WorkingCopy, node: str, line: Line | None) -> StatementDraft:
     action = request.POST.get("action")
     if action == "add":
         typed = _cleaned(StatementForm(request.POST))
-        return statements.add(desk, node, " ".join(typed["name"].split()), typed["value"])
+        return statements.add(working_copy, node, " ".join(typed["name"].split()), typed["value"])
     if line is None:
         raise RefusedError("Not saved: that statement has been changed since you opened this page.")
     if action == "correct":
-        return statements.correct(desk, line, _cleaned(ValueForm(request.POST))["value"])
-    return statements.restore(desk, line) if action == "restore" else statements.retract(desk, line)
+        return statements.correct(working_copy, line, _cleaned(ValueForm(request.POST))["value"])
+    return statements.restore(working_copy, line) if action == "restore" else statements.retract(working_copy, line)
 
 
 def _cleaned(form: forms.Form) -> dict[str, str]:

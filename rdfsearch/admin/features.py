@@ -12,14 +12,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from kxsite.engine.text.words import folded
-from rdfsearch.admin.base import ROWS_A_PAGE, at_desk, page, save, seen_by
+from rdfsearch.admin.base import ROWS_PER_PAGE, page, save, seen_by, with_working_copy
 from rdfsearch.services.edits import facets as facet_edits
 from rdfsearch.services.edits.facets import FacetRow, facet_rows
-from rdfsearch.services.edits.history import Draft, RefusedError, quoted
-from rdfsearch.services.edits.values import ValueRow, Values
-from rdfsearch.services.edits.working_copy import Desk
+from rdfsearch.services.edits.history import RefusedError, StatementDraft, quoted
+from rdfsearch.services.edits.values import FacetValues, ValueRow
+from rdfsearch.services.edits.working_copy import WorkingCopy
 
-LONGEST_NAME = 150
+MAX_NAME_LENGTH = 150
 NAMES_OFFERED = 200
 Row = FacetRow | ValueRow
 
@@ -27,23 +27,25 @@ Row = FacetRow | ValueRow
 @dataclass
 class Action:
     title: str
-    verb: Callable[..., Draft]  # takes the ticked rows, and the answer if the action asks for one
+    verb: Callable[..., StatementDraft]  # takes the ticked rows, and the answer if the action asks for one
     asks: str = ""
     explanation: str = ""
     may_be_empty: bool = False
     offers: Sequence[str] = ()
 
 
-@at_desk
-def facets(request: HttpRequest, desk: Desk) -> HttpResponse:
-    rows = facet_rows(desk)
+@with_working_copy
+def facets(request: HttpRequest, working_copy: WorkingCopy) -> HttpResponse:
+    rows = facet_rows(working_copy)
     headings = sorted({row.heading for row in rows} - {""})
     actions = {
-        "rename": Action("Rename", partial(facet_edits.rename, desk), "Name"),
-        "merge": Action("Merge", partial(facet_edits.merge, desk), "Keep", "They become one feature, with this name."),
+        "rename": Action("Rename", partial(facet_edits.rename, working_copy), "Name"),
+        "merge": Action(
+            "Merge", partial(facet_edits.merge, working_copy), "Keep", "They become one feature, with this name."
+        ),
         "group": Action(
             "Group",
-            partial(facet_edits.group, desk),
+            partial(facet_edits.group, working_copy),
             "Heading",
             "Visitors see them together under this heading. Leave it empty for none.",
             may_be_empty=True,
@@ -51,24 +53,24 @@ def facets(request: HttpRequest, desk: Desk) -> HttpResponse:
         ),
         "unit": Action(
             "Set unit",
-            partial(facet_edits.set_unit, desk),
+            partial(facet_edits.set_unit, working_copy),
             "Unit",
             "Such as cm or kg. Bare numbers are taken to be in it; numbers with a unit of their own are converted.",
             may_be_empty=True,
         ),
-        "hide": Action("Hide", partial(facet_edits.hide, desk)),
-        "restore": Action("Restore", partial(facet_edits.restore, desk)),
+        "hide": Action("Hide", partial(facet_edits.hide, working_copy)),
+        "restore": Action("Restore", partial(facet_edits.restore, working_copy)),
     }
-    return _list(request, desk, "facets", "Features", rows, actions)
+    return _list(request, working_copy, "facets", "Features", rows, actions)
 
 
-@at_desk
-def values(request: HttpRequest, desk: Desk, key: str) -> HttpResponse:
-    facet = next((row for row in facet_rows(desk) if key in row.facet.keys and row.values is not None), None)
+@with_working_copy
+def values(request: HttpRequest, working_copy: WorkingCopy, key: str) -> HttpResponse:
+    facet = next((row for row in facet_rows(working_copy) if key in row.facet.keys and row.values is not None), None)
     if facet is None:
         messages.error(request, "That feature has been hidden or has left the data, so nothing was changed.")
-        return redirect("admin:rdfsearch_dataset_features", desk.dataset.pk)
-    found = Values.of(desk, facet)
+        return redirect("admin:rdfsearch_dataset_features", working_copy.dataset.pk)
+    found = FacetValues.of(working_copy, facet)
     names = list(dict.fromkeys([*(row.groups for row in found.rows if row.groups), *(r.name for r in found.rows)]))
     actions = {
         "rename": Action("Rename", found.rename, "Name", "A name that another value has makes a merge."),
@@ -84,12 +86,12 @@ def values(request: HttpRequest, desk: Desk, key: str) -> HttpResponse:
         "hide": Action("Hide", found.hide),
         "restore": Action("Restore", found.restore),
     }
-    return _list(request, desk, "values", facet.name, found.rows, actions)
+    return _list(request, working_copy, "values", facet.name, found.rows, actions)
 
 
 def _list(
     request: HttpRequest,
-    desk: Desk,
+    working_copy: WorkingCopy,
     template: str,
     title: str,
     rows: Sequence[Row],
@@ -102,17 +104,17 @@ def _list(
             messages.error(request, "Tick some rows first.")
         elif len(chosen) < len(ticked):
             messages.error(request, "Not saved: some of those have been changed since you opened this page.")
-        elif response := _act(request, desk, action, chosen):
+        elif response := _act(request, working_copy, action, chosen):
             return response
     if wanted := folded(request.GET.get("q", "")):
         rows = [row for row in rows if wanted in folded(row.name)]
     if "gone" in request.GET:
         rows = [row for row in rows if row.is_hidden or row.merged_into]
-    listed = Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
-    return page(request, desk.dataset, template, title, page=listed, actions=actions, ticked=ticked)
+    listed = Paginator(rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    return page(request, working_copy.dataset, template, title, page=listed, actions=actions, ticked=ticked)
 
 
-def _act(request: HttpRequest, desk: Desk, action: Action, rows: list[Row]) -> HttpResponse | None:
+def _act(request: HttpRequest, working_copy: WorkingCopy, action: Action, rows: list[Row]) -> HttpResponse | None:
     """The page that asks for the action's answer, or the list's address once it is done; None if it is refused."""
     if action.asks == "Name" and len(rows) > 1:
         messages.error(request, "Tick one row to rename, or merge them.")
@@ -125,11 +127,11 @@ def _act(request: HttpRequest, desk: Desk, action: Action, rows: list[Row]) -> H
             return redirect(request.get_full_path())
         except RefusedError as refusal:
             messages.error(request, str(refusal))
-            seen = desk.dataset.revision
+            seen = working_copy.dataset.revision
         if not action.asks:
             return None
     title = f"{action.title}: {quoted(*(row.name for row in rows))}"
-    return page(request, desk.dataset, "ask", title, action=action, form=form, rows=rows, seen=seen)
+    return page(request, working_copy.dataset, "ask", title, action=action, form=form, rows=rows, seen=seen)
 
 
 def _form(action: Action, rows: list[Row], data: dict[str, Any] | None) -> forms.Form:
@@ -143,7 +145,7 @@ def _form(action: Action, rows: list[Row], data: dict[str, Any] | None) -> forms
     elif action.asks:
         form.fields["answer"] = forms.CharField(
             label=action.asks,
-            max_length=LONGEST_NAME,
+            max_length=MAX_NAME_LENGTH,
             required=not action.may_be_empty,
             initial=rows[0].name if action.asks == "Name" else "",
             widget=forms.TextInput({"autofocus": True, "list": "offers", "autocomplete": "off"}),

@@ -12,7 +12,7 @@ from rdfsearch.models import Edit
 
 
 @admin.register(Edit)
-class EditAdmin(RowsAdmin):
+class DatasetEditAdmin(RowsAdmin):
     list_display = ["what", "who", "when", "dataset", "undo_button"]
     list_filter = ["dataset", ("who", admin.RelatedOnlyFieldListFilter)]
     list_select_related = ["who", "dataset", "undone_by"]

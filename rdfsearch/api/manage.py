@@ -9,14 +9,14 @@ from ninja import File, Form, Query, Router, Status, UploadedFile
 from ninja.errors import HttpError
 
 from kxsite.collections import api
-from kxsite.engine.formats.archives import is_litter
+from kxsite.engine.formats.archives import is_os_junk
 from kxsite.jobs.models import Job
 from kxsite.tokens.auth import CURATOR
 from rdfsearch.api.schemas import DatasetIn, DatasetState, FileOut, FileReport, FilesTaken
 from rdfsearch.forms import validate_base
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services import datasets
-from rdfsearch.services.builds import class_choices, live_catalogue
+from rdfsearch.services.builds import class_choices, live_index
 from rdfsearch.services.sources import take_files
 
 router = Router(tags=["curating datasets"], auth=CURATOR)
@@ -69,7 +69,7 @@ def upload_files(
         validate_base(base)
     except ValidationError as error:
         raise HttpError(422, " ".join(error.messages)) from error
-    intake = take_files(dataset, [file for file in upload if not is_litter(file.name or "")], base, replace)
+    intake = take_files(dataset, [file for file in upload if not is_os_junk(file.name or "")], base, replace)
     builds = Job.objects.filter(subject=dataset.job_subject, kind=datasets.BUILD_JOB)
     job = builds.last() if intake.added or intake.changed else builds.active().last()
     return Status(202, {"files": [*intake.added, *intake.changed, *intake.unchanged], "job": job})
@@ -100,5 +100,5 @@ def _change(dataset: Dataset, given: api.CollectionIn) -> None:
 
 def _state(dataset: Dataset) -> dict[str, Any]:
     state = api.state_of(dataset)
-    catalogue = live_catalogue(dataset)
-    return state | {"type": catalogue.scope.chosen if catalogue else "", "types": class_choices(dataset)}
+    index = live_index(dataset)
+    return state | {"type": index.scope.chosen if index else "", "types": class_choices(dataset)}

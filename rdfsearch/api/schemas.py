@@ -95,7 +95,7 @@ class SearchIn(BaseModel):
     limit: int = Field(default=10, ge=0, le=1000)
 
 
-class Result(BaseModel):
+class EntityResultOut(BaseModel):
     iri: str
     label: str
     probability: float
@@ -104,7 +104,7 @@ class Result(BaseModel):
     unknown: list[int]
 
 
-class Question(BaseModel):
+class QuestionOut(BaseModel):
     id: str
     predicate: str = Field(description="The facet's id, where no single predicate names it.")
     value: str = Field(description="For a number, a range such as `up to 5`, which a search takes as it is.")
@@ -112,16 +112,16 @@ class Question(BaseModel):
     max: float | None = None
 
 
-class Placed(Result):
+class WhyNotOut(EntityResultOut):
     rank: int
 
 
-class Mistake(BaseModel):
+class LikelyMistakeOut(BaseModel):
     position: int = Field(description="In the request's features.")
     probability: float
 
 
-class Understood(BaseModel):
+class UnderstoodOut(BaseModel):
     id: str
     label: str
     absent: bool = False
@@ -130,16 +130,16 @@ class Understood(BaseModel):
 
 
 class SearchOut(BaseModel):
-    understood: list[Understood] = Field(description="The features and numbers that were read from the text.")
+    understood: list[UnderstoodOut] = Field(description="The features and numbers that were read from the text.")
     other_words: str = Field(description="The rest of the text.")
     corrections: dict[str, str]
     model: str = Field(description="The one that answered.")
-    results: list[Result]
+    results: list[EntityResultOut]
     none_of_these: float = Field(description="The chance that the data lacks the thing. With all entities' it makes 1.")
-    likely_mistake: Mistake | None
-    why_not: Placed | None
+    likely_mistake: LikelyMistakeOut | None
+    why_not: WhyNotOut | None
     photo: str = Field(description="What a photo suggested, for later searches. The photo itself is not kept.")
-    next_question: Question | None
+    next_question: QuestionOut | None
     exact_matches: int | None = Field(description="Entities that agree with every feature; null without features.")
     unrecognised: list[int] = Field(
         description="Positions of the features that the data does not have. They are ignored."

@@ -4,17 +4,17 @@ from django.core.management.base import CommandError
 
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import finish_here
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset, Evaluation
 from rdfsearch.services import transfer
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 
 
-def imported(slug: str) -> tuple[Dataset, Catalogue]:
+def imported(slug: str) -> tuple[Dataset, DatasetIndex]:
     dataset = Dataset.objects.filter(slug=slug).first()
-    if dataset is None or (catalogue := live_catalogue(dataset)) is None:
+    if dataset is None or (index := live_index(dataset)) is None:
         raise CommandError(f"There is no imported dataset called {slug!r}.")
-    return dataset, catalogue
+    return dataset, index
 
 
 def see_through(job: Job) -> None:
@@ -31,7 +31,7 @@ def see_through(job: Job) -> None:
 
 def tuning_outcome(dataset: Dataset) -> str:
     if (comparison := dataset.evaluations.filter(protocol=Evaluation.RERANKING).first()) is None:
-        return f"The GRU is tried once {transfer.FEWEST_QUERIES} queries have an accepted right answer."
+        return f"The GRU is tried once {transfer.MIN_QUERIES} queries have an accepted right answer."
     report = comparison.report
     outcome = "The GRU now re-ranks searches." if report["gains"] else "That is no clear gain, so the GRU is not used."
     return (

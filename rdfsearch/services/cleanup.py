@@ -8,11 +8,11 @@ from django.db import transaction
 
 from kxsite.collections.deletion import finish_removals
 from kxsite.collections.maintenance import forget_jobs
-from kxsite.engine.orphans import is_older, remove_older, unnamed
+from kxsite.engine.orphans import is_older, orphans_in, remove_older
 from kxsite.jobs.models import Job
 from rdfsearch.models import Dataset
 from rdfsearch.services import datasets, embeddings
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 
 
 def tidy(before: datetime) -> None:
@@ -29,16 +29,16 @@ def tidy(before: datetime) -> None:
 def _remove_builds(dataset: Dataset, before: datetime) -> None:
     live = {dataset.folder / "builds": dataset.build, dataset.pretrained_folder: dataset.pretrained}
     if dataset.build:
-        live[dataset.repertoires_folder] = dataset.repertoire
-        live[dataset.meanings_folder] = dataset.meanings
+        live[dataset.model_sets_folder] = dataset.model_set
+        live[dataset.embeddings_folder] = dataset.embeddings
         live[dataset.rerankers_folder] = dataset.reranker
     for folder, name in live.items():
-        remove_older(unnamed(folder, {name}), before)
+        remove_older(orphans_in(folder, {name}), before)
 
 
 def _remove_originals(dataset: Dataset, before: datetime) -> None:
     def orphans() -> list[Path]:
-        return unnamed(dataset.folder / "originals", set(dataset.sources.values_list("digest", flat=True)))
+        return orphans_in(dataset.folder / "originals", set(dataset.sources.values_list("digest", flat=True)))
 
     # An upload's files get their rows together, so while one is recent the others may belong with it.
     if (found := orphans()) and all(is_older(path, before) for path in found):
@@ -49,13 +49,13 @@ def _remove_originals(dataset: Dataset, before: datetime) -> None:
 
 def _forget_vectors(dataset: Dataset) -> None:
     cache = embeddings.vector_cache(dataset)
-    if dataset.build_revision != dataset.revision or not cache.needs_weeding(dataset.revision):
+    if dataset.build_revision != dataset.revision or not cache.needs_pruning(dataset.revision):
         return
-    catalogue = live_catalogue(dataset)
-    wanted = embeddings.keys_in_use(catalogue) if catalogue else set()
+    index = live_index(dataset)
+    wanted = embeddings.keys_in_use(index) if index else set()
     with transaction.atomic():
         unchanged = Dataset.objects.select_for_update().filter(pk=dataset.pk, revision=dataset.revision)
         if not unchanged or Job.objects.active().filter(subject=dataset.job_subject).exists():
             return
-        cache.weed(wanted, dataset.revision)
+        cache.prune(wanted, dataset.revision)
     cache.shrink()

@@ -27,14 +27,12 @@ def choose_class(dataset: Dataset, wanted_class: str) -> None:
 
 def choose_model(dataset: Dataset, name: str) -> None:
     """Make a model live; "" is Auto. Raises `DoesNotFit` for a name that is unknown or a network that is too costly."""
-    from rdfsearch.engine.classifiers.trainer import (
-        require_fit,  # numpy and scipy would slow down every command's start
-    )
-    from rdfsearch.services.builds import live_catalogue
+    from rdfsearch.engine.classifiers.trainer import require_fit
+    from rdfsearch.services.builds import live_index
 
     if name:
-        catalogue = live_catalogue(dataset)
-        require_fit(name, catalogue.features if catalogue else None)
+        index = live_index(dataset)
+        require_fit(name, index.features if index else None)
     _switch_model(dataset, Dataset.objects.exclude(wanted_model=name), name)
 
 

@@ -8,46 +8,52 @@ from django.conf import settings
 from kxsite.engine import encoders
 from kxsite.engine.encoders.cache import text_key
 from kxsite.jobs.queue import enqueue
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.ranking.photo_prior import caption
 from rdfsearch.engine.ranking.text_score import profile
 from rdfsearch.models import Dataset
-from rdfsearch.services.builds import live_meanings
+from rdfsearch.services.builds import live_embeddings
 
 LOOKS_JOB = "rdfsearch.looks"
-CAPTIONS_A_MINUTE = 500  # on two cores
-MOST_CAPTIONS_UNASKED = 3000
+CAPTIONS_PER_MINUTE = 500  # on two cores
+MAX_CAPTIONS_UNASKED = 3000
 
 
 @dataclass(frozen=True)
-class Study:
+class EmbeddingTask:
     """One model's pass over a text for each entity."""
 
     stage: str
-    words: Callable[[Catalogue, int], str]
+    words: Callable[[DatasetIndex, int], str]
     model: Callable[[], encoders.SentenceEncoder | encoders.PictureEncoder]
     texts_a_batch: int
     texts_a_part: int
 
 
-STUDIES = {
-    "sentences": Study("Reading the descriptions", profile, lambda: encoders.sentences(download=True), 256, 2000),
-    "looks": Study("Learning what the names look like", caption, lambda: encoders.pictures(download=True), 32, 500),
+EMBEDDING_TASKS = {
+    "sentences": EmbeddingTask(
+        "Reading the descriptions", profile, lambda: encoders.sentences(download=True), 256, 2000
+    ),
+    "looks": EmbeddingTask(
+        "Learning what the names look like", caption, lambda: encoders.pictures(download=True), 32, 500
+    ),
 }
 
 
-def keys_in_use(catalogue: Catalogue) -> set[str]:
-    entities = range(catalogue.features.entity_count)
-    return {text_key(study.words(catalogue, entity)) for study in STUDIES.values() for entity in entities}
+def keys_in_use(index: DatasetIndex) -> set[str]:
+    entities = range(index.features.entity_count)
+    return {text_key(study.words(index, entity)) for study in EMBEDDING_TASKS.values() for entity in entities}
 
 
-def minutes_to_learn_looks(dataset: Dataset) -> int:
+def minutes_to_prepare_photo_search(dataset: Dataset) -> int:
     """Zero unless the work is waiting for a curator to ask for it."""
-    meanings = live_meanings(dataset) if settings.PRETRAINED and dataset.entity_count > MOST_CAPTIONS_UNASKED else None
-    return dataset.entity_count // CAPTIONS_A_MINUTE + 1 if meanings and meanings.looks is None else 0
+    embeddings = (
+        live_embeddings(dataset) if settings.PRETRAINED and dataset.entity_count > MAX_CAPTIONS_UNASKED else None
+    )
+    return dataset.entity_count // CAPTIONS_PER_MINUTE + 1 if embeddings and embeddings.labels is None else 0
 
 
-def queue_looks(dataset: Dataset, is_asked: bool = False) -> None:
+def queue_label_embedding(dataset: Dataset, is_asked: bool = False) -> None:
     if settings.PRETRAINED:
         title = f"Learn the looks of {dataset.title}"[:200]
         enqueue(LOOKS_JOB, dataset.job_subject, title, {"dataset": dataset.pk, "asked": is_asked})

@@ -14,11 +14,11 @@ from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.curation import IDENTIFYING, is_ours
 from rdfsearch.engine.graph.labels import NONE, ranks
 from rdfsearch.engine.graph.tensor import Graph, Statement
-from rdfsearch.engine.parsers import DEFAULT_BASE, Document, read
-from rdfsearch.engine.parsers.tables.choices import Wishes
+from rdfsearch.engine.parsers import DEFAULT_BASE, ParsedFile, read
+from rdfsearch.engine.parsers.tables.choices import ColumnOverrides
 from rdfsearch.models import Dataset, Override, SourceFile
 from rdfsearch.services import table_choices
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 
 MAX_NOTES = 5000  # for one source, such as an archive of many files
 _FINDINGS = ["statement_count", "notes", "replaces_namesakes", "table_choices"]
@@ -26,7 +26,7 @@ _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
 @dataclass
-class Reading:
+class SourceReader:
     """The sources as they were read, with new counts and notes that are not saved yet."""
 
     sources: list[SourceFile]
@@ -35,7 +35,7 @@ class Reading:
     changed: list[SourceFile] = field(default_factory=list)
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "Reading":
+    def of(cls, dataset: Dataset) -> "SourceReader":
         in_use = dataset.sources.filter(state=SourceFile.State.IN_USE)
         return cls(list(in_use.order_by("-replaces_namesakes", "-uploaded_at", "-pk")))
 
@@ -49,7 +49,7 @@ class Reading:
                 state=SourceFile.State.REPLACED, replaced_by=source.replaced_by, replaces_namesakes=False
             )
 
-    def _documents(self, progress: Callable[[float], None]) -> Iterator[Document]:
+    def _documents(self, progress: Callable[[float], None]) -> Iterator[ParsedFile]:
         total, done = sum(source.size for source in self.sources) or 1, 0
         successors: dict[str, SourceFile] = {}
         for source in self.sources:
@@ -57,12 +57,12 @@ class Reading:
                 source.replaced_by = successors[source.name]
                 self.replaced.append(source)
                 continue
-            count, notes, previews, wishes = 0, [], [], self._wishes(source)
+            count, notes, previews, overrides = 0, [], [], self._overrides(source)
             for member in unpack(source.path, source.name):
                 if isinstance(member, Note):
                     notes.append(member)
                     continue
-                document = read(member.name, member.data, source.base or DEFAULT_BASE, wishes)
+                document = read(member.name, member.data, source.base or DEFAULT_BASE, overrides)
                 progress((done + member.position * source.size) / total)
                 count += len(document.triples)
                 notes += document.notes
@@ -72,19 +72,19 @@ class Reading:
             done += source.size
             if count and source.replaces_namesakes:
                 successors.setdefault(source.name, source)
-            self._record(source, count, notes, table_choices.stored(wishes, previews))
+            self._record(source, count, notes, table_choices.stored(overrides, previews))
 
-    def _wishes(self, source: SourceFile) -> Wishes:
+    def _overrides(self, source: SourceFile) -> ColumnOverrides:
         """A new version of a file is read as the last one was: a column that was ignored stays out."""
-        own = table_choices.wishes_of(source)
-        if source.statement_count is not None or source.name not in self._earlier_wishes:
+        own = table_choices.overrides_of(source)
+        if source.statement_count is not None or source.name not in self._earlier_overrides:
             return own
-        return table_choices.overlaid(self._earlier_wishes[source.name], own)
+        return table_choices.overlaid(self._earlier_overrides[source.name], own)
 
     @cached_property
-    def _earlier_wishes(self) -> dict[str, Wishes]:
+    def _earlier_overrides(self) -> dict[str, ColumnOverrides]:
         read = (source for source in reversed(self.sources) if source.statement_count is not None)
-        return {source.name: wishes for source in read if (wishes := table_choices.wishes_of(source))}
+        return {source.name: overrides for source in read if (overrides := table_choices.overrides_of(source))}
 
     def _record(self, source: SourceFile, count: int, notes: list[Note], tables: dict[str, Any]) -> None:
         if not count and not notes:
@@ -107,8 +107,8 @@ def _storable(note: Note) -> dict[str, Any]:
 
 def curated_graph(dataset: Dataset) -> Graph:
     """With every edit so far. While the build lags behind them, this reads the files again."""
-    catalogue = live_catalogue(dataset) if dataset.build_revision == dataset.revision else None
-    return catalogue.graph if catalogue else with_edits(dataset, Reading.of(dataset).graph())
+    index = live_index(dataset) if dataset.build_revision == dataset.revision else None
+    return index.graph if index else with_edits(dataset, SourceReader.of(dataset).graph())
 
 
 def with_edits(dataset: Dataset, originals: Graph) -> Graph:

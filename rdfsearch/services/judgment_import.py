@@ -8,12 +8,12 @@ from kxsite.engine.formats.report import Note
 from kxsite.engine.formats.table_reader import Table, TableError, read_table
 from kxsite.engine.text.words import folded
 from rdfsearch.engine.graph.terms import iri_of
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.lookup import MAX_TEXT
 from rdfsearch.models import Dataset, Judgment
 from rdfsearch.services import judgments
 
-MOST_ROWS = 200_000
+MAX_ROWS = 200_000
 # The headings that each column may have; of several in one table, the earliest here.
 JUDGMENT_COLUMNS = (
     ("query", "query text", "query id", "qid"),
@@ -36,12 +36,12 @@ class _RowError(Exception):
 
 
 @dataclass
-class Upload:
+class JudgmentImport:
     accepted: int = 0
     notes: list[Note] = field(default_factory=list)
 
 
-def take_tables(dataset: Dataset, catalogue: Catalogue, files: Iterable[tuple[str, bytes]]) -> Upload:
+def take_tables(dataset: Dataset, index: DatasetIndex, files: Iterable[tuple[str, bytes]]) -> JudgmentImport:
     """Accepts every usable row. A file that is not such a table stops all of them."""
     tables = [(name, _read(name, data)) for name, data in files]
     judged = [(name, table, columns) for name, table in tables if (columns := _columns(table.header, JUDGMENT_COLUMNS))]
@@ -54,13 +54,13 @@ def take_tables(dataset: Dataset, catalogue: Catalogue, files: Iterable[tuple[st
         _require_words(name, [row.cells[columns[0]] for row in table.rows], texts)
         for row in table.rows:
             try:
-                given.append((_judgment(dataset, catalogue, texts, *(row.cells[at] for at in columns)), name, row.line))
+                given.append((_judgment(dataset, index, texts, *(row.cells[at] for at in columns)), name, row.line))
             except _RowError as error:
                 notes.append(Note("skipped", name, str(error), row.line))
     disputed = {judgment.pair for judgment in judgments.accept(dataset, [judgment for judgment, _, _ in given])}
     message = "another row gives the opposite verdict"
     notes += [Note("skipped", name, message, line) for judgment, name, line in given if judgment.pair in disputed]
-    return Upload(len({judgment.pair for judgment, _, _ in given} - disputed), notes)
+    return JudgmentImport(len({judgment.pair for judgment, _, _ in given} - disputed), notes)
 
 
 def _read(name: str, data: bytes) -> Table:
@@ -70,8 +70,8 @@ def _read(name: str, data: bytes) -> Table:
         raise UnusableTablesError(f"{name}: {error}.") from error
     if not _is_header(table.header):
         raise UnusableTablesError(f"{name}: it needs the headings query, entity and verdict.")
-    if len(table.rows) > MOST_ROWS:
-        raise UnusableTablesError(f"{name}: it has more than {MOST_ROWS:,} rows; split it into smaller files.")
+    if len(table.rows) > MAX_ROWS:
+        raise UnusableTablesError(f"{name}: it has more than {MAX_ROWS:,} rows; split it into smaller files.")
     return table
 
 
@@ -106,7 +106,7 @@ def _require_words(name: str, queries: list[str], texts: dict[str, str]) -> None
 
 
 def _judgment(
-    dataset: Dataset, catalogue: Catalogue, texts: dict[str, str], query: str, named: str, verdict: str
+    dataset: Dataset, index: DatasetIndex, texts: dict[str, str], query: str, named: str, verdict: str
 ) -> Judgment:
     if texts and query not in texts:
         raise _RowError(f"the table of queries has no id “{query[:80]}”")
@@ -115,15 +115,15 @@ def _judgment(
         raise _RowError(f"its query is longer than {MAX_TEXT:,} characters")
     if not folded(query):
         raise _RowError("its query has no words")
-    entity = _entity(catalogue, named)
-    iri, name = catalogue.entity_iri(entity), catalogue.entity_name(entity)
+    entity = _entity(index, named)
+    iri, name = index.entity_iri(entity), index.entity_name(entity)
     return judgments.judgment_of(dataset, query, iri, name, _is_right(verdict))
 
 
-def _entity(catalogue: Catalogue, named: str) -> int:
-    if (entity := judgments.entity_with_iri(catalogue, iri_of(named))) is not None:
+def _entity(index: DatasetIndex, named: str) -> int:
+    if (entity := judgments.entity_with_iri(index, iri_of(named))) is not None:
         return entity
-    called = catalogue.texts.called(named)
+    called = index.texts.called(named)
     if len(called) > 1:
         raise _RowError(f"{len(called)} entities are called “{named[:80]}”; give its IRI")
     if not len(called):

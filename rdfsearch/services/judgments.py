@@ -14,9 +14,9 @@ from rdfsearch.models import Dataset, Judgment
 from rdfsearch.services import transfer
 
 if TYPE_CHECKING:  # the admin imports this file, and numpy would slow down every command's start
-    from rdfsearch.engine.index.dataset_index import Catalogue
+    from rdfsearch.engine.index.dataset_index import DatasetIndex
 
-MOST_WAITING = 2000  # for one dataset
+MAX_WAITING = 2000  # for one dataset
 BATCH = 500
 
 
@@ -30,9 +30,9 @@ def judgment_of(dataset: Dataset, query: str, iri: str, name: str, is_right: boo
     return Judgment(dataset=dataset, query=" ".join(query.split()), iri=iri, name=name, pair=pair, is_right=is_right)
 
 
-def entity_with_iri(catalogue: "Catalogue", iri: str) -> int | None:
-    term = catalogue.graph.terms.find(node_term(iri))
-    return None if term is None else catalogue.scope.entity_of(term)
+def entity_with_iri(index: "DatasetIndex", iri: str) -> int | None:
+    term = index.graph.terms.find(node_term(iri))
+    return None if term is None else index.scope.entity_of(term)
 
 
 @transaction.atomic
@@ -41,7 +41,7 @@ def record_click(judgment: Judgment) -> None:
     judgments = judgment.dataset.judgments
     if judgments.filter(pair=judgment.pair, is_right=judgment.is_right).update(clicks=F("clicks") + 1):
         return
-    if judgments.filter(is_accepted=False).count() >= MOST_WAITING:
+    if judgments.filter(is_accepted=False).count() >= MAX_WAITING:
         raise ReviewIsFullError
     judgment.clicks = 1
     judgment.save()

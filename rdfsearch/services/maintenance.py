@@ -20,11 +20,11 @@ def rebuild_outdated(**_: Any) -> None:
         if builds.needs_building_again(dataset):
             datasets.rebuild(dataset)
         elif dataset.build:
-            if (meanings := builds.live_meanings(dataset)) is None:
+            if (stored := builds.live_embeddings(dataset)) is None:
                 datasets.queue_encoding(dataset)
-            elif meanings.looks is None:
-                embeddings.queue_looks(dataset)
-            if builds.live_repertoire(dataset) is None:
+            elif stored.labels is None:
+                embeddings.queue_label_embedding(dataset)
+            if builds.live_model_set(dataset) is None:
                 datasets.queue_training(dataset)
             if dataset.reranker and not (dataset.rerankers_folder / dataset.reranker).exists():
                 transfer.queue_tuning(dataset)

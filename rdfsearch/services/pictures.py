@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from rdfsearch.engine.graph.labels import NONE
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset
 
 
@@ -18,9 +18,9 @@ def picture_path(dataset: Dataset, key: str) -> Path:
     return dataset.folder / "pictures" / f"{key}.webp"
 
 
-def missing_pictures(dataset: Dataset, catalogue: Catalogue) -> list[str]:
+def missing_pictures(dataset: Dataset, index: DatasetIndex) -> list[str]:
     """Of the entities, and of the features that a question may show."""
-    nodes = np.concatenate([catalogue.scope.entities, catalogue.features.value[catalogue.features.listed]])
-    addresses = dict.fromkeys(map(catalogue.picture_address, nodes[catalogue.labels.picture[nodes] != NONE]))
+    nodes = np.concatenate([index.scope.entities, index.features.value[index.features.listed]])
+    addresses = dict.fromkeys(map(index.picture_address, nodes[index.labels.picture[nodes] != NONE]))
     held = {path.stem for path in (dataset.folder / "pictures").glob("*.webp")}
     return [address for address in addresses if address and picture_key(address) not in held]

@@ -9,69 +9,69 @@ from django.conf import settings
 from kxsite.engine.formats.images import open_photo
 from rdfsearch.engine.classifiers.interface import Classifier
 from rdfsearch.engine.features.clues import Clue
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.sentence import Sentence, understand
-from rdfsearch.engine.ranking.photo_prior import Glimpse
+from rdfsearch.engine.ranking.photo_prior import PhotoPrior
 from rdfsearch.engine.ranking.search import Answer, answer
 from rdfsearch.engine.transfer.rerank import in_words, reranked
 from rdfsearch.models import Dataset
-from rdfsearch.services.builds import NotReadyError, live_meanings, live_models, live_second_stage
+from rdfsearch.services.builds import NotReadyError, live_embeddings, live_models, live_second_stage
 
 
 def search_dataset(
     dataset: Dataset,
-    catalogue: Catalogue,
+    index: DatasetIndex,
     clues: Sequence[Clue],
     text: str | Sentence,
     limit: int,
     model: Classifier | None = None,
-    glimpse: Glimpse | None = None,
+    photo_prior: PhotoPrior | None = None,
 ) -> Answer:
-    sentence = understand(catalogue, text) if isinstance(text, str) else text
+    sentence = understand(index, text) if isinstance(text, str) else text
     if not sentence.text or (stage := live_second_stage(dataset)) is None:
-        return first_stage(dataset, catalogue, clues, sentence, limit, model, glimpse)
-    found = first_stage(dataset, catalogue, clues, sentence, max(limit, stage.candidates), model, glimpse)
-    return reranked(catalogue, stage, in_words(catalogue, clues, sentence), found, limit)
+        return first_stage(dataset, index, clues, sentence, limit, model, photo_prior)
+    found = first_stage(dataset, index, clues, sentence, max(limit, stage.candidates), model, photo_prior)
+    return reranked(index, stage, in_words(index, clues, sentence), found, limit)
 
 
 def first_stage(
     dataset: Dataset,
-    catalogue: Catalogue,
+    index: DatasetIndex,
     clues: Sequence[Clue],
     text: str | Sentence,
     limit: int,
     model: Classifier | None = None,
-    glimpse: Glimpse | None = None,
+    photo_prior: PhotoPrior | None = None,
 ) -> Answer:
-    sentence = understand(catalogue, text) if isinstance(text, str) else text
-    model = model or live_models(dataset, catalogue)[""]
-    return answer(catalogue, clues, sentence, limit, model, _cosines(dataset, sentence), glimpse)
+    sentence = understand(index, text) if isinstance(text, str) else text
+    model = model or live_models(dataset, index)[""]
+    return answer(index, clues, sentence, limit, model, _cosines(dataset, sentence), photo_prior)
 
 
-def knows_looks(dataset: Dataset) -> bool:
-    return _looks(dataset) is not None
+def has_photo_search(dataset: Dataset) -> bool:
+    return _label_embeddings(dataset) is not None
 
 
-def glimpse_of(dataset: Dataset, photo: bytes) -> Glimpse:
+def photo_prior_of(dataset: Dataset, photo: bytes) -> PhotoPrior:
     """Raises `PhotoError`, or `NotReadyError` where there is nothing to compare the photo with."""
     from kxsite.engine import encoders
 
     image = open_photo(photo)
-    if (looks := _looks(dataset)) is not None:
+    if (labels := _label_embeddings(dataset)) is not None:
         with suppress(encoders.EncoderUnavailable):
-            return Glimpse.of(looks @ encoders.pictures().images([image])[0])
+            return PhotoPrior.of(labels @ encoders.pictures().images([image])[0])
     raise NotReadyError(dataset, "cannot recognise photos at present. Describe what you see instead.")
 
 
 def what_is_missing(dataset: Dataset) -> str:
     """What a search by words has to do without for now, for a visitor."""
-    if settings.PRETRAINED and dataset.meanings:
+    if settings.PRETRAINED and dataset.embeddings:
         return ""
     return "Words are matched as they are written: the model that compares meanings is not in use for this dataset."
 
 
-def _looks(dataset: Dataset) -> np.ndarray | None:
-    return meanings.looks if settings.PRETRAINED and (meanings := live_meanings(dataset)) else None
+def _label_embeddings(dataset: Dataset) -> np.ndarray | None:
+    return embeddings.labels if settings.PRETRAINED and (embeddings := live_embeddings(dataset)) else None
 
 
 def _cosines(dataset: Dataset, sentence: Sentence) -> np.ndarray | None:
@@ -80,11 +80,11 @@ def _cosines(dataset: Dataset, sentence: Sentence) -> np.ndarray | None:
     Nor is a sentence that became clues entirely: its vector could only lift an entity that conflicts with them.
     """
     has_words = sentence.makes_sense and sentence.wanted and (sentence.rest or not sentence.clues)
-    if not (settings.PRETRAINED and has_words and (meanings := live_meanings(dataset))):
+    if not (settings.PRETRAINED and has_words and (embeddings := live_embeddings(dataset))):
         return None
     from kxsite.engine import encoders
 
     try:
-        return meanings.vectors @ encoders.sentences().texts([sentence.wanted])[0]
+        return embeddings.texts @ encoders.sentences().texts([sentence.wanted])[0]
     except encoders.EncoderUnavailable:
         return None

@@ -14,7 +14,7 @@ PRETRAINING_JOB = "rdfsearch.pretraining"
 TUNING_JOB = "rdfsearch.tuning"
 TRANSFER_EVALUATION_JOB = "rdfsearch.transfer_evaluation"
 TRANSFER_TRIAL_JOB = "rdfsearch.transfer_trial"
-FEWEST_QUERIES = 5  # one for each fold of the comparison that decides whether the GRU goes live
+MIN_QUERIES = 5  # one for each fold of the comparison that decides whether the GRU goes live
 
 
 def sources() -> QuerySet[Dataset]:
@@ -51,7 +51,7 @@ def queue_tuning_if_due(dataset: Dataset) -> None:
     """After any change to what the GRU learns from. With too few judgments, only to take back what it has learnt."""
     has_learnt = dataset.evaluations.filter(protocol=Evaluation.RERANKING)
     is_learning = Job.objects.active().filter(kind=TUNING_JOB, subject=dataset.job_subject)
-    if answered_queries(dataset) >= FEWEST_QUERIES or is_learning.exists() or has_learnt.exists():
+    if answered_queries(dataset) >= MIN_QUERIES or is_learning.exists() or has_learnt.exists():
         queue_tuning(dataset)
 
 

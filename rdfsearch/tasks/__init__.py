@@ -1,7 +1,7 @@
 from kxsite.jobs.runner import JobError, Run, handler
 from rdfsearch.models import Dataset
 from rdfsearch.services import embeddings, transfer
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 from rdfsearch.services.datasets import BUILD_JOB, ENCODING_JOB, EVALUATION_JOB, PICTURES_JOB, TRAINING_JOB, TRIAL_JOB
 from rdfsearch.tasks import build, embed, pictures, train
 
@@ -18,33 +18,31 @@ def run_train(run: Run) -> None:
 
 @handler(ENCODING_JOB)
 def encode(run: Run) -> None:
-    embed.encode(run, dataset := _dataset(run))
+    embed.embed_texts(run, dataset := _dataset(run))
     transfer.queue_tuning_if_due(dataset)  # whether the GRU gains depends on the ranking that it starts from
 
 
 @handler(embeddings.LOOKS_JOB)
 def learn_looks(run: Run) -> None:
-    embed.learn_looks(run, _dataset(run))
+    embed.embed_labels(run, _dataset(run))
 
 
 @handler(embed.PART_JOB)
 def encode_part(run: Run) -> None:
-    embed.encode_part(run, _dataset(run))
+    embed.embed_shard(run, _dataset(run))
 
 
 @handler(PICTURES_JOB)
 def fetch_pictures(run: Run) -> None:
     dataset = _dataset(run)
-    if (catalogue := live_catalogue(dataset)) is None:
+    if (index := live_index(dataset)) is None:
         raise JobError("The dataset has to be imported before its pictures can be fetched.")
-    pictures.fetch_pictures(run, dataset, catalogue)
+    pictures.fetch_pictures(run, dataset, index)
 
 
 @handler(EVALUATION_JOB)
 def run_evaluate(run: Run) -> None:
-    from rdfsearch.tasks import (
-        evaluate,  # scikit-learn and matplotlib would slow the start of every other job
-    )
+    from rdfsearch.tasks import evaluate
 
     evaluate.evaluate(run, _dataset(run))
 

@@ -8,10 +8,10 @@ from django.db import transaction
 from kxsite.jobs.runner import JobError, Run
 from rdfsearch.engine.evaluation import plots
 from rdfsearch.engine.evaluation.protocols import PROTOCOLS
-from rdfsearch.engine.evaluation.trials import NothingToTestError, Trial
+from rdfsearch.engine.evaluation.trials import ModelTrial, NothingToTestError
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.models import Dataset, Evaluation
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 from rdfsearch.services.datasets import TRIAL_JOB
 
 
@@ -31,10 +31,10 @@ def evaluate(run: Run, dataset: Dataset) -> None:
 
 
 def run_trial(run: Run, dataset: Dataset) -> None:
-    features, trial = _features(dataset), Trial(**run.arguments["trial"])
+    features, trial = _features(dataset), ModelTrial(**run.arguments["trial"])
     if dataset.build != run.arguments["build"]:
         raise JobError("The data changed during the comparison. Retry to compare the models on the new data.")
-    run.hand_back(PROTOCOLS[trial.protocol].run(features, trial, run.progress))
+    run.set_result(PROTOCOLS[trial.protocol].run(features, trial, run.progress))
 
 
 def written_up(dataset: Dataset, protocol: str, report: Any) -> Evaluation:
@@ -56,6 +56,6 @@ def keep(evaluation: Evaluation) -> None:
 
 
 def _features(dataset: Dataset) -> Features:
-    if (catalogue := live_catalogue(dataset)) is None:
+    if (index := live_index(dataset)) is None:
         raise JobError("The dataset has to be imported before its models can be compared.")
-    return catalogue.features
+    return index.features

@@ -4,12 +4,12 @@ from dataclasses import asdict
 from hashlib import blake2b
 
 from kxsite.jobs.runner import JobError, Run
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.transfer.evaluation import plots, trials
-from rdfsearch.engine.transfer.evaluation.report import Report
+from rdfsearch.engine.transfer.evaluation.report import TransferReport
 from rdfsearch.engine.transfer.pairs import Pair, TooLittleDataError
 from rdfsearch.models import Dataset, Evaluation
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 from rdfsearch.services.transfer import TRANSFER_TRIAL_JOB
 from rdfsearch.tasks.evaluate import keep
 from rdfsearch.tasks.transfer import judged_pairs
@@ -19,7 +19,7 @@ def evaluate(run: Run, dataset: Dataset) -> None:
     source, _, _, state = _inputs(run, dataset)
     planned = trials.plan(pairs, pairs) if (pairs := run.arguments["pairs"]) else trials.plan()
     parts = [run.arguments | {"state": state, "trial": asdict(trial)} for trial in planned]
-    report = Report.of(run.gather(TRANSFER_TRIAL_JOB, parts))
+    report = TransferReport.of(run.gather(TRANSFER_TRIAL_JOB, parts))
     run.progress("Drawing the plots", 0.98)
     evaluation = Evaluation(
         dataset=dataset,
@@ -33,29 +33,29 @@ def evaluate(run: Run, dataset: Dataset) -> None:
 
 
 def run_trial(run: Run, dataset: Dataset) -> None:
-    source, catalogue, judged, state = _inputs(run, dataset)
+    source, index, judged, state = _inputs(run, dataset)
     if state != run.arguments["state"]:
         raise JobError("The data or its judgments changed during the test. Retry to test on what there is now.")
     try:
         outcome = trials.run(
-            _catalogue(source), catalogue, judged, trials.Trial(**run.arguments["trial"]), run.progress
+            _index(source), index, judged, trials.TransferTrial(**run.arguments["trial"]), run.progress
         )
     except TooLittleDataError as error:
         raise JobError(str(error)) from error
-    run.hand_back(outcome)
+    run.set_result(outcome)
 
 
-def _inputs(run: Run, dataset: Dataset) -> tuple[Dataset, Catalogue, list[Pair], str]:
+def _inputs(run: Run, dataset: Dataset) -> tuple[Dataset, DatasetIndex, list[Pair], str]:
     """With a digest of them: trials can only be compared if they had the same."""
     if (source := Dataset.objects.filter(pk=run.arguments["source"]).first()) is None:
         raise JobError("The dataset to pre-train on has been deleted.")
-    catalogue = _catalogue(dataset)
-    judged = judged_pairs(dataset, catalogue)
+    index = _index(dataset)
+    judged = judged_pairs(dataset, index)
     state = blake2b(repr((source.build, dataset.build, judged)).encode(), digest_size=16).hexdigest()
-    return source, catalogue, judged, state
+    return source, index, judged, state
 
 
-def _catalogue(dataset: Dataset) -> Catalogue:
-    if (catalogue := live_catalogue(dataset)) is None:
+def _index(dataset: Dataset) -> DatasetIndex:
+    if (index := live_index(dataset)) is None:
         raise JobError(f"{dataset.title} has to be imported first.")
-    return catalogue
+    return index

@@ -3,7 +3,7 @@
 from django.conf import settings
 
 from kxsite.jobs.runner import JobError, Run
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset
 from rdfsearch.services.pictures import missing_pictures, picture_key, picture_path
 
@@ -12,11 +12,11 @@ PAUSE_SECONDS = 0.2
 FAILURES_SHOWN = 5
 
 
-def fetch_pictures(run: Run, dataset: Dataset, catalogue: Catalogue) -> None:
+def fetch_pictures(run: Run, dataset: Dataset, index: DatasetIndex) -> None:
     from kxsite.engine.formats.images import PictureError, decode, rendition
     from kxsite.engine.http.fetcher import Fetcher, FetchError
 
-    wanted, failures = missing_pictures(dataset, catalogue), []
+    wanted, failures = missing_pictures(dataset, index), []
     (dataset.folder / "pictures").mkdir(exist_ok=True)
     with Fetcher(settings.FETCH_NETWORKS, PAUSE_SECONDS) as fetcher:
         for done, address in enumerate(wanted):

@@ -11,11 +11,11 @@ from rdfsearch.services import datasets
 LOOK_SECONDS = 1.0
 
 
-class OvertakenError(Exception):
+class SupersededError(Exception):
     """The dataset has changed, or is about to, so what is being trained would never be served."""
 
 
-def giving_way(run: Run, dataset: Dataset) -> Progress:
+def preemptible_progress(run: Run, dataset: Dataset) -> Progress:
     """A waiting build goes first: after a withdrawal, visitors see nothing until it is live."""
     waiting = Job.objects.claimable().filter(kind=datasets.BUILD_JOB, subject=dataset.job_subject)
     next_look = 0.0
@@ -26,6 +26,6 @@ def giving_way(run: Run, dataset: Dataset) -> Progress:
         if time.monotonic() >= next_look:
             next_look = time.monotonic() + LOOK_SECONDS
             if waiting.exists() or not Dataset.objects.filter(pk=dataset.pk, build=dataset.build).exists():
-                raise OvertakenError
+                raise SupersededError
 
     return progress

@@ -1,16 +1,16 @@
-"""The job that follows a build: it trains networks on the live catalogue, which is searchable meanwhile."""
+"""The job that follows a build: it trains networks on the live index, which is searchable meanwhile."""
 
 import shutil
 
 from kxsite.engine import builds
 from kxsite.jobs.runner import JobError, Run
-from rdfsearch.engine.classifiers.model_set import Repertoire
-from rdfsearch.engine.classifiers.selection import compare, default_repertoire
-from rdfsearch.engine.classifiers.trainer import DoesNotFit, Trainer
+from rdfsearch.engine.classifiers.model_set import ModelSet
+from rdfsearch.engine.classifiers.selection import compare, default_model_set
+from rdfsearch.engine.classifiers.trainer import DoesNotFitError, Trainer
 from rdfsearch.models import Dataset
 from rdfsearch.services import datasets
-from rdfsearch.services.builds import live_catalogue, live_repertoire
-from rdfsearch.tasks.preemption import OvertakenError, giving_way
+from rdfsearch.services.builds import live_index, live_model_set
+from rdfsearch.tasks.preemption import SupersededError, preemptible_progress
 
 SEED = 0
 
@@ -18,9 +18,9 @@ SEED = 0
 def train(run: Run, dataset: Dataset) -> None:
     try:
         _train(run, dataset)
-    except OvertakenError:
+    except SupersededError:
         datasets.queue_training(dataset)
-    except DoesNotFit as error:
+    except DoesNotFitError as error:
         raise JobError(f"The chosen model does not fit this dataset, so Auto answers. {error}") from error
     finally:
         # Saving makes the folder of a dataset that was deleted meanwhile again.
@@ -29,25 +29,25 @@ def train(run: Run, dataset: Dataset) -> None:
 
 
 def _train(run: Run, dataset: Dataset) -> None:
-    if (catalogue := live_catalogue(dataset)) is None:
+    if (index := live_index(dataset)) is None:
         return
-    trainer, progress = Trainer(catalogue.features, catalogue.model, SEED), giving_way(run, dataset)
-    if (repertoire := live_repertoire(dataset)) is None:
-        repertoire = default_repertoire(trainer, progress)
-        _publish(run, dataset, repertoire)
-    if dataset.wanted_model not in repertoire.models(catalogue.model):
+    trainer, progress = Trainer(index.features, index.model, SEED), preemptible_progress(run, dataset)
+    if (model_set := live_model_set(dataset)) is None:
+        model_set = default_model_set(trainer, progress)
+        _publish(run, dataset, model_set)
+    if dataset.wanted_model not in model_set.models(index.model):
         network = trainer.network(dataset.wanted_model, progress)
-        _publish(run, dataset, compare(trainer, [*repertoire.networks, network]))
+        _publish(run, dataset, compare(trainer, [*model_set.networks, network]))
 
 
-def _publish(run: Run, dataset: Dataset, repertoire: Repertoire) -> None:
-    folder, previous = dataset.repertoires_folder, dataset.repertoire
-    name = builds.write(folder, dataset.build_revision, repertoire)
+def _publish(run: Run, dataset: Dataset, model_set: ModelSet) -> None:
+    folder, previous = dataset.model_sets_folder, dataset.model_set
+    name = builds.write(folder, dataset.build_revision, model_set)
     with run.publishing():
-        unchanged = Dataset.objects.filter(pk=dataset.pk, build=dataset.build, repertoire=previous)
-        is_published = unchanged.update(repertoire=name)
+        unchanged = Dataset.objects.filter(pk=dataset.pk, build=dataset.build, model_set=previous)
+        is_published = unchanged.update(model_set=name)
     if spare := previous if is_published else name:
         shutil.rmtree(folder / spare, ignore_errors=True)
     if not is_published:
-        raise OvertakenError
-    dataset.repertoire = name
+        raise SupersededError
+    dataset.model_set = name

@@ -17,5 +17,5 @@ def query_to_judge(state: "SearchState") -> str:
 
     if state.photo or any(clue.asked for clue in state.clues):  # the words alone would not have given this ranking
         return ""
-    query = in_words(state.catalogue, state.clues, state.sentence)
+    query = in_words(state.index, state.clues, state.sentence)
     return query if VerdictForm({"query": query, "verdict": "right"}).is_valid() else ""

@@ -6,8 +6,8 @@ from textwrap import shorten
 
 from django.urls import reverse
 
-from rdfsearch.engine.index.dataset_index import Catalogue
-from rdfsearch.engine.ranking.explain import Verdict, clue_name
+from rdfsearch.engine.index.dataset_index import DatasetIndex
+from rdfsearch.engine.ranking.explain import MatchStatus, clue_name
 from rdfsearch.engine.ranking.search import Answer
 from rdfsearch.models import Dataset
 from rdfsearch.services.pictures import picture_key, picture_path
@@ -52,42 +52,42 @@ def in_percent(probability: float) -> str:
     return "<1%" if percent < 1 else ">99%" if percent > 99 else f"{percent}%"
 
 
-def picture_url(dataset: Dataset, catalogue: Catalogue, node: int) -> str | None:
+def picture_url(dataset: Dataset, index: DatasetIndex, node: int) -> str | None:
     """Of the copy of a node's picture, if one has been fetched."""
-    address = catalogue.picture_address(node)
+    address = index.picture_address(node)
     if not address or not picture_path(dataset, picture_key(address)).exists():
         return None
-    return reverse("datasets:picture", args=[dataset.slug, catalogue.graph.key(node)])
+    return reverse("datasets:picture", args=[dataset.slug, index.graph.key(node)])
 
 
-def card_of(dataset: Dataset, catalogue: Catalogue, entity: int) -> Card:
-    node = catalogue.node(entity)
+def card_of(dataset: Dataset, index: DatasetIndex, entity: int) -> Card:
+    node = index.node(entity)
     return Card(
-        name=catalogue.entity_name(entity),
-        subtitle=next(iter(catalogue.labels.other_names(catalogue.graph, node)), ""),
-        description=catalogue.description(node),
-        url=reverse("datasets:entity", args=[dataset.slug, catalogue.graph.key(node)]),
-        picture=picture_url(dataset, catalogue, node),
-        key=catalogue.graph.key(node),
+        name=index.entity_name(entity),
+        subtitle=next(iter(index.labels.other_names(index.graph, node)), ""),
+        description=index.description(node),
+        url=reverse("datasets:entity", args=[dataset.slug, index.graph.key(node)]),
+        picture=picture_url(dataset, index, node),
+        key=index.graph.key(node),
     )
 
 
 def result_cards(dataset: Dataset, state: SearchState, found: Answer) -> list[Card]:
-    names = [clue_name(state.catalogue, clue) for clue in found.clues]
+    names = [clue_name(state.index, clue) for clue in found.clues]
     cards = []
-    for entity, judged in zip(found.entities.tolist(), found.verdicts, strict=True):
-        card = card_of(dataset, state.catalogue, entity)
+    for entity, judged in zip(found.entities.tolist(), found.statuses, strict=True):
+        card = card_of(dataset, state.index, entity)
         card.probability = float(found.probabilities[entity])
-        if words := state.catalogue.texts.keywords.words_in(entity, found.sentence.keywords):
+        if words := state.index.texts.keywords.words_in(entity, found.sentence.keywords):
             card.reasons.append(("matching", f"“{' '.join(words)}”"))
-        elif not found.clues and not state.glimpse:
+        elif not found.clues and not state.photo_prior:
             card.reasons.append(("matching", "Near in meaning"))
-        if state.glimpse:
-            is_alike = state.glimpse.log_odds[entity] > ALIKE
+        if state.photo_prior:
+            is_alike = state.photo_prior.log_odds[entity] > ALIKE
             card.reasons.append(
                 ("matching", "Looks like the photo") if is_alike else ("conflicting", "Unlike the photo")
             )
-        for kind in (Verdict.MATCHING, Verdict.CONFLICTING, Verdict.UNKNOWN):
+        for kind in (MatchStatus.MATCHING, MatchStatus.CONFLICTING, MatchStatus.UNKNOWN):
             card.reasons += [
                 (kind.name.lower(), name) for name, verdict in zip(names, judged, strict=True) if verdict == kind
             ]

@@ -1,4 +1,4 @@
-"""Give a view the dataset and catalogue behind its slug."""
+"""Give a view the dataset and index behind its slug."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -13,18 +13,18 @@ from django.views.decorators.vary import vary_on_headers
 from rdfsearch.services.builds import NotReadyError, open_dataset
 
 
-def with_catalogue(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+def with_index(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     @require_safe
     @vary_on_headers("Accept-Language")
     @wraps(view)
     def opened(request: HttpRequest, slug: str, **route: Any) -> HttpResponseBase:
         try:
-            dataset, catalogue = open_dataset(request, slug)
+            dataset, index = open_dataset(request, slug)
         except NotReadyError as error:
             response = render(request, "datasets/not_ready.html", {"dataset": error.dataset}, status=503)
             response["Retry-After"] = response["Refresh"] = 3
             return response
-        return view(request, dataset, catalogue.in_language(language_of(request)), **route)
+        return view(request, dataset, index.in_language(language_of(request)), **route)
 
     return opened
 

@@ -10,12 +10,12 @@ from kxsite.auth import curator_required
 from kxsite.collections.exports import MEDIA_TYPES, download
 from rdfsearch.engine.export.statements import entity_rdf
 from rdfsearch.engine.export.table import entities_csv
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset
 from rdfsearch.services.exports import NotBuiltError, export_dataset
-from rdfsearch.views.decorators import with_catalogue
+from rdfsearch.views.decorators import with_index
 
-LONGEST_FILE_NAME = 60
+MAX_FILE_NAME_LENGTH = 60
 
 
 @curator_required
@@ -30,13 +30,13 @@ def dataset(request: HttpRequest, slug: str, extension: str) -> HttpResponseBase
         return redirect("datasets:manage", slug)
 
 
-@with_catalogue
+@with_index
 def entity(
-    request: HttpRequest, dataset: Dataset, catalogue: Catalogue, key: str, extension: str
+    request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: str, extension: str
 ) -> StreamingHttpResponse:
-    term = catalogue.graph.with_key(key)
-    if term is None or (number := catalogue.scope.entity_of(term)) is None or extension not in MEDIA_TYPES:
+    term = index.graph.with_key(key)
+    if term is None or (number := index.scope.entity_of(term)) is None or extension not in MEDIA_TYPES:
         raise Http404
-    chunks = entities_csv(catalogue, [number]) if extension == "csv" else entity_rdf(catalogue, number, extension)
-    name = slugify(catalogue.entity_name(number), allow_unicode=True)[:LONGEST_FILE_NAME]
+    chunks = entities_csv(index, [number]) if extension == "csv" else entity_rdf(index, number, extension)
+    name = slugify(index.entity_name(number), allow_unicode=True)[:MAX_FILE_NAME_LENGTH]
     return download(chunks, name or dataset.slug, extension)

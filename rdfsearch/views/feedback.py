@@ -14,7 +14,7 @@ from django_ratelimit.core import is_ratelimited
 
 from kxsite.auth import is_curator
 from kxsite.engine.text.words import folded
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.lookup import MAX_TEXT
 from rdfsearch.models import Dataset, Judgment, Mistake
 from rdfsearch.services import judgments
@@ -22,8 +22,8 @@ from rdfsearch.services.builds import NotReadyError, open_dataset
 
 CLICK_RATE = "100/h"  # for one address, so that one visitor cannot crowd the others out of the review
 
-LONGEST_MESSAGE = 2000
-MOST_WAITING = 500  # for one dataset
+MAX_MESSAGE_LENGTH = 2000
+MAX_WAITING = 500  # for one dataset
 REPORT_RATE = "20/h"  # for one address, so that one visitor cannot fill the queue
 
 
@@ -42,21 +42,21 @@ def judge(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     if not (form := VerdictForm(request.POST)).is_valid():
         return HttpResponseBadRequest(form.errors.as_text(), content_type="text/plain; charset=utf-8")
     try:
-        dataset, catalogue = open_dataset(request, slug)
+        dataset, index = open_dataset(request, slug)
     except NotReadyError as error:
         return HttpResponse(str(error), status=503, content_type="text/plain; charset=utf-8")
-    reply = _record(request, _judgment(dataset, catalogue, key, **form.cleaned_data))
+    reply = _record(request, _judgment(dataset, index, key, **form.cleaned_data))
     if "HX-Request" in request.headers:
         return HttpResponse(escape(reply))
     messages.info(request, reply)
     return redirect(f"{dataset.get_absolute_url()}?{urlencode({'q': form.cleaned_data['query']})}")
 
 
-def _judgment(dataset: Dataset, catalogue: Catalogue, key: str, query: str, verdict: str) -> Judgment:
-    term = catalogue.graph.with_key(key)
-    if term is None or (entity := catalogue.scope.entity_of(term)) is None:
+def _judgment(dataset: Dataset, index: DatasetIndex, key: str, query: str, verdict: str) -> Judgment:
+    term = index.graph.with_key(key)
+    if term is None or (entity := index.scope.entity_of(term)) is None:
         raise Http404
-    iri, name = catalogue.entity_iri(entity), catalogue.entity_name(entity)
+    iri, name = index.entity_iri(entity), index.entity_name(entity)
     return judgments.judgment_of(dataset, query, iri, name, verdict == "right")
 
 
@@ -79,7 +79,7 @@ class ReportForm(forms.Form):
     message = forms.CharField(
         label="What is wrong, and what should it say?",
         help_text="Only the curators read this.",
-        max_length=LONGEST_MESSAGE,
+        max_length=MAX_MESSAGE_LENGTH,
         widget=forms.Textarea({"rows": 5, "autofocus": True}),
     )
 
@@ -87,13 +87,13 @@ class ReportForm(forms.Form):
 @require_http_methods(["GET", "HEAD", "POST"])
 def report_mistake(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     try:
-        dataset, catalogue = open_dataset(request, slug)
+        dataset, index = open_dataset(request, slug)
     except NotReadyError as error:
         return render(request, "datasets/not_ready.html", {"dataset": error.dataset}, status=503)
-    term = catalogue.graph.with_key(key)
-    if term is None or (entity := catalogue.scope.entity_of(term)) is None:
+    term = index.graph.with_key(key)
+    if term is None or (entity := index.scope.entity_of(term)) is None:
         raise Http404
-    key, name = catalogue.graph.key(term), catalogue.entity_name(entity).replace("\0", "�")
+    key, name = index.graph.key(term), index.entity_name(entity).replace("\0", "�")
     form = ReportForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         if refusal := _queue(request, Mistake(dataset=dataset, about=key, name=name, **form.cleaned_data)):
@@ -112,7 +112,7 @@ def _queue(request: HttpRequest, mistake: Mistake) -> str:
     waiting = Dataset.objects.select_for_update().get(pk=mistake.dataset_id).waiting_mistakes
     if waiting.filter(about=mistake.about, message=mistake.message).exists():
         return ""
-    if waiting.count() >= MOST_WAITING:
+    if waiting.count() >= MAX_WAITING:
         return "Not sent: the curators have too many reports to read. Try again later."
     mistake.save()
     return ""

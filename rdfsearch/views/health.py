@@ -12,18 +12,18 @@ from django.views.decorators.http import require_safe
 
 from kxsite.auth import curator_required
 from rdfsearch.engine.classifiers.model_set import AUTO
-from rdfsearch.engine.evaluation.health.report import Group, Health
+from rdfsearch.engine.evaluation.health.report import HealthReport, LookalikeGroup
 from rdfsearch.engine.features.numbers import written
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset
-from rdfsearch.services.builds import live_catalogue, live_models
+from rdfsearch.services.builds import live_index, live_models
 
 GAPS_SHOWN = 6
 SHARED_SHOWN = 8
 MEMBERS_SHOWN = 8
-GROUPS_A_PAGE = 10
-ENTITIES_A_PAGE = 20
-MEMBERS_A_PAGE = 100
+GROUPS_PER_PAGE = 10
+ENTITIES_PER_PAGE = 20
+MEMBERS_PER_PAGE = 100
 CACHE_SECONDS = 24 * 60 * 60
 
 
@@ -37,67 +37,63 @@ class Link:
 @require_safe
 def health(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
-    if (catalogue := live_catalogue(dataset)) is None:
+    if (index := live_index(dataset)) is None:
         return redirect("datasets:manage", slug)
-    report = _report(dataset, catalogue)
+    report = _report(dataset, index)
     context: dict[str, Any] = {"dataset": dataset, "health": report}
-    if group := _group_with(catalogue, report, request.GET.get("like", "")):
-        page = Paginator(group.entities, MEMBERS_A_PAGE).get_page(request.GET.get("page"))
-        context |= {"group": _described(catalogue, group, page), "page": page}
+    if group := _group_with(index, report, request.GET.get("like", "")):
+        page = Paginator(group.entities, MEMBERS_PER_PAGE).get_page(request.GET.get("page"))
+        context |= {"group": _described(index, group, page), "page": page}
         return render(request, "datasets/health/group.html", context)
 
     def page_of(name: str, rows: Sequence[Any], size: int) -> "Page[Any]":
         context[f"{name}_page"] = page = Paginator(rows, size).get_page(request.GET.get(name))
         return page
 
-    facets = catalogue.features.facets
-    context["gaps"] = [
-        (facets[gap.facet].label, gap, _links(catalogue, gap.examples)) for gap in report.gaps[:GAPS_SHOWN]
-    ]
+    facets = index.features.facets
+    context["gaps"] = [(facets[gap.facet].label, gap, _links(index, gap.examples)) for gap in report.gaps[:GAPS_SHOWN]]
     context["groups"] = [
-        _described(catalogue, group, group.entities[:MEMBERS_SHOWN])
-        for group in page_of("groups", report.groups, GROUPS_A_PAGE)
+        _described(index, group, group.entities[:MEMBERS_SHOWN])
+        for group in page_of("groups", report.groups, GROUPS_PER_PAGE)
     ]
-    context["duplicates"] = [
-        _links(catalogue, pair) for pair in page_of("duplicates", report.duplicates, GROUPS_A_PAGE)
-    ]
-    context["featureless"] = _links(catalogue, page_of("featureless", report.featureless, ENTITIES_A_PAGE))
+    context["duplicates"] = [_links(index, pair) for pair in page_of("duplicates", report.duplicates, GROUPS_PER_PAGE)]
+    context["featureless"] = _links(index, page_of("featureless", report.featureless, ENTITIES_PER_PAGE))
     return render(request, "datasets/health/page.html", context)
 
 
-def _report(dataset: Dataset, catalogue: Catalogue) -> Health:
-    model = live_models(dataset, catalogue)[AUTO]
-    key = f"health:{dataset.job_subject}:{dataset.build}:{dataset.repertoire}:{model.name}"
+def _report(dataset: Dataset, index: DatasetIndex) -> HealthReport:
+    model = live_models(dataset, index)[AUTO]
+    key = f"health:{dataset.job_subject}:{dataset.build}:{dataset.model_set}:{model.name}"
     if (report := cache.get(key)) is None:
-        cache.set(key, report := Health.of(catalogue, model), CACHE_SECONDS)
+        cache.set(key, report := HealthReport.of(index, model), CACHE_SECONDS)
     return report
 
 
-def _group_with(catalogue: Catalogue, report: Health, key: str) -> Group | None:
-    term = catalogue.graph.with_key(key)
-    entity = None if term is None else catalogue.scope.entity_of(term)
+def _group_with(index: DatasetIndex, report: HealthReport, key: str) -> LookalikeGroup | None:
+    term = index.graph.with_key(key)
+    entity = None if term is None else index.scope.entity_of(term)
     return next((group for group in report.groups if entity in group.entities), None)
 
 
-def _described(catalogue: Catalogue, group: Group, members: Sequence[int]) -> dict[str, Any]:
-    features, first = catalogue.features, group.entities[0]
+def _described(index: DatasetIndex, group: LookalikeGroup, members: Sequence[int]) -> dict[str, Any]:
+    features, first = index.features, group.entities[0]
     facets = features.facets
     stated = features.traits[first][features.traits.values_of(first)]
     values: dict[int, list[str]] = {}
     for feature in stated[features.listed[stated]].tolist():
-        values.setdefault(int(features.facet[feature]), []).append(catalogue.feature_name(feature))
+        values.setdefault(int(features.facet[feature]), []).append(index.feature_name(feature))
     for facet, numbers in features.numbers_of(first).items():
         if facets[facet].askable:
             values[facet] = [f"about {written(number)}" for number in numbers]
     shared = [f"{facets[facet].label}: {', '.join(names)}" for facet, names in values.items()]
     return {
         "size": len(group.entities),
-        "members": _links(catalogue, members),
+        "members": _links(index, members),
         "shared": shared[:SHARED_SHOWN],
         "more_shared": len(shared[SHARED_SHOWN:]),
         "remedy": "" if group.remedy is None else facets[group.remedy].label,
     }
 
 
-def _links(catalogue: Catalogue, entities: Sequence[int]) -> list[Link]:
-    return [Link(catalogue.entity_name(entity), catalogue.graph.key(catalogue.node(entity))) for entity in entities]
+def _links(index: DatasetIndex, entities: Sequence[int]) -> list[Link]:
+    return [Link(index.entity_name(entity), index.graph.key(index.node(entity))) for entity in entities]

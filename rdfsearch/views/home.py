@@ -6,9 +6,9 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from kxsite.collections import search
-from kxsite.collections.search import Finding
-from rdfsearch.engine.index.dataset_index import Catalogue
-from rdfsearch.engine.ranking.coverage import fits
+from kxsite.collections.search import CollectionResults
+from rdfsearch.engine.index.dataset_index import DatasetIndex
+from rdfsearch.engine.ranking.coverage import query_coverage
 from rdfsearch.engine.ranking.examples import examples as examples_of
 from rdfsearch.models import Dataset
 from rdfsearch.services.builds import NotReadyError, open_dataset, visible_datasets
@@ -24,11 +24,11 @@ SHOWN = 3
 @vary_on_headers("HX-Request", "Accept-Language")
 def matches(request: HttpRequest) -> HttpResponse:
 
-    def search_one(dataset: Dataset, query: str) -> Finding | None:
-        dataset, catalogue = _open(request, dataset)
-        return _finding(dataset, SearchState(catalogue.in_language(language_of(request)), text=query))
+    def search_one(dataset: Dataset, query: str) -> CollectionResults | None:
+        dataset, index = _open(request, dataset)
+        return _finding(dataset, SearchState(index.in_language(language_of(request)), text=query))
 
-    return search.show_findings(request, visible_datasets(request), search_one, "datasets/findings.html")
+    return search.show_results(request, visible_datasets(request), search_one, "datasets/findings.html")
 
 
 @require_safe
@@ -41,18 +41,20 @@ def examples(request: HttpRequest) -> HttpResponse:
     )
 
 
-def _open(request: HttpRequest, dataset: Dataset) -> tuple[Dataset, Catalogue]:
+def _open(request: HttpRequest, dataset: Dataset) -> tuple[Dataset, DatasetIndex]:
     try:
         return open_dataset(request, dataset.slug)
     except NotReadyError as error:
         raise search.UnreadyError from error
 
 
-def _finding(dataset: Dataset, state: SearchState) -> Finding | None:
-    found = search_dataset(dataset, state.catalogue, state.clues, state.sentence, SHOWN)
-    shares = fits(state.catalogue, found)
-    best = search.NAMED if len(state.catalogue.texts.called(state.text)) else max(shares, default=0)
+def _finding(dataset: Dataset, state: SearchState) -> CollectionResults | None:
+    found = search_dataset(dataset, state.index, state.clues, state.sentence, SHOWN)
+    shares = query_coverage(state.index, found)
+    best = search.NAMED if len(state.index.texts.called(state.text)) else max(shares, default=0)
     cards = result_cards(dataset, state, found)
     cards = [card for card, fit in zip(cards, shares, strict=True) if search.is_relevant(fit, max(shares))]
     corrected = found.sentence.text if found.sentence.corrections else ""
-    return Finding(dataset, best, cards, dataset.get_absolute_url() + state.query, corrected) if cards else None
+    return (
+        CollectionResults(dataset, best, cards, dataset.get_absolute_url() + state.query, corrected) if cards else None
+    )

@@ -12,15 +12,15 @@ from kxsite.auth import curator_required
 from kxsite.forms import create_titled
 from kxsite.jobs.views import panel_url
 from rdfsearch.engine.parsers.tables.choices import Choices
-from rdfsearch.forms import COLUMNS_A_PAGE, AboutForm, MoreFilesForm, NewDatasetForm, TableForm
+from rdfsearch.forms import COLUMNS_PER_PAGE, AboutForm, MoreFilesForm, NewDatasetForm, TableForm
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services import datasets, embeddings, sources, table_choices
-from rdfsearch.services.builds import class_choices, live_catalogue
+from rdfsearch.services.builds import class_choices, live_index
 from rdfsearch.services.pictures import missing_pictures
 from rdfsearch.services.sources import take_files
 
-FILES_A_PAGE = 25
-NOTES_A_PAGE = 200
+FILES_PER_PAGE = 25
+NOTES_PER_PAGE = 200
 SOURCE_VERBS = {
     "unpublish": sources.unpublish_source,
     "restore": sources.restore_source,
@@ -46,17 +46,17 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         return _take_files(request, dataset, form.cleaned_data)
     jobs_panel = panel_url(dataset.job_subject)
     dataset.refresh_from_db()  # a job that ended just now is not one that the panel will announce
-    catalogue = live_catalogue(dataset)
+    index = live_index(dataset)
     context = {
         "jobs_panel": jobs_panel,
         "dataset": dataset,
         "form": form,
         "about": AboutForm(initial=vars(dataset)),
-        "scope": catalogue and catalogue.scope,
-        "facets": catalogue and [facet for facet in catalogue.features.facets if facet.askable],
-        "missing_pictures": len(missing_pictures(dataset, catalogue)) if catalogue else 0,
-        "looks_minutes": embeddings.minutes_to_learn_looks(dataset),
-        "sources": Paginator(dataset.sources.all(), FILES_A_PAGE).get_page(request.GET.get("page")),
+        "scope": index and index.scope,
+        "facets": index and [facet for facet in index.features.facets if facet.askable],
+        "missing_pictures": len(missing_pictures(dataset, index)) if index else 0,
+        "looks_minutes": embeddings.minutes_to_prepare_photo_search(dataset),
+        "sources": Paginator(dataset.sources.all(), FILES_PER_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "datasets/manage.html", context)
 
@@ -75,7 +75,7 @@ def change(request: HttpRequest, slug: str) -> HttpResponse:
         case "pictures":
             datasets.queue_pictures(dataset)
         case "looks":
-            embeddings.queue_looks(dataset, is_asked=True)
+            embeddings.queue_label_embedding(dataset, is_asked=True)
         case "delete":
             datasets.delete_dataset(dataset)
             messages.success(request, f"{dataset.title} was deleted.")
@@ -103,13 +103,15 @@ def _report(request: HttpRequest, source: SourceFile) -> HttpResponse:
     context = {
         "dataset": dataset,
         "source": source,
-        "notes": Paginator(notes, NOTES_A_PAGE).get_page(request.GET.get("page")),
+        "notes": Paginator(notes, NOTES_PER_PAGE).get_page(request.GET.get("page")),
         "tables": sorted(tables, key=lambda table: table.title),
         "is_stale": dataset.build_revision < dataset.revision,
     }
     if table := next((table for table in tables if request.GET.get("table", table.title) == table.title), None):
-        columns = Paginator(table.columns, COLUMNS_A_PAGE).get_page(request.GET.get("columns"))
-        form = TableForm(request.POST or None, table, columns, Choices.of(table_choices.wishes_of(source), table.title))
+        columns = Paginator(table.columns, COLUMNS_PER_PAGE).get_page(request.GET.get("columns"))
+        form = TableForm(
+            request.POST or None, table, columns, Choices.of(table_choices.overrides_of(source), table.title)
+        )
         if form.is_valid():
             if not table_choices.choose(source, table.title, form.chosen()):
                 messages.info(request, "Nothing was changed.")

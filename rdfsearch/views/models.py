@@ -11,12 +11,12 @@ from django.views.decorators.http import require_POST, require_safe
 from kxsite.auth import curator_required
 from kxsite.engine.formats.table_reader import MAX_BYTES
 from kxsite.jobs.views import panel_url
-from rdfsearch.engine.classifiers.model_set import AUTO, titles
-from rdfsearch.engine.classifiers.trainer import DoesNotFit
+from rdfsearch.engine.classifiers.model_set import AUTO, model_titles
+from rdfsearch.engine.classifiers.trainer import DoesNotFitError
 from rdfsearch.engine.export.matrix import matrix_csv
 from rdfsearch.models import Dataset, Evaluation
 from rdfsearch.services import datasets, transfer
-from rdfsearch.services.builds import live_catalogue, live_models, live_repertoire
+from rdfsearch.services.builds import live_index, live_model_set, live_models
 from rdfsearch.services.judgment_import import UnusableTablesError, take_tables
 
 PLOT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"  # matplotlib styles its SVG inline
@@ -30,9 +30,9 @@ def models(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
     jobs_panel = panel_url(dataset.job_subject)
     dataset.refresh_from_db()  # a job that ended just now is not one that the panel will announce
-    if (catalogue := live_catalogue(dataset)) is None:
+    if (index := live_index(dataset)) is None:
         return redirect("datasets:manage", slug)
-    live, repertoire, title_of = live_models(dataset, catalogue)[AUTO].name, live_repertoire(dataset), titles()
+    live, model_set, title_of = live_models(dataset, index)[AUTO].name, live_model_set(dataset), model_titles()
     context = {
         "dataset": dataset,
         "jobs_panel": jobs_panel,
@@ -40,8 +40,8 @@ def models(request: HttpRequest, slug: str) -> HttpResponse:
         "live_title": title_of[live],
         "wanted_title": title_of.get(dataset.wanted_model),
         "previous_title": title_of.get(dataset.previous_model or AUTO, "the automatic choice"),
-        "repertoire": repertoire,
-        "trials": [(title_of[trial.name], trial) for trial in repertoire.trials] if repertoire else [],
+        "model_set": model_set,
+        "trials": [(title_of[trial.name], trial) for trial in model_set.trials] if model_set else [],
         "evaluations": {found.protocol: found for found in dataset.evaluations.defer("plots")},
     }
     return render(request, "datasets/models/page.html", context | _transfer_context(dataset))
@@ -57,7 +57,7 @@ def change(request: HttpRequest, slug: str) -> HttpResponse:
         case {"model": name}:
             try:
                 datasets.choose_model(dataset, name)
-            except DoesNotFit as error:
+            except DoesNotFitError as error:
                 messages.error(request, f"That model cannot be made live. {error}")
         case {"restore": _}:
             datasets.restore_model(dataset)
@@ -78,12 +78,12 @@ def plot(request: HttpRequest, slug: str, pk: int, name: str) -> HttpResponse:
 @curator_required
 @require_safe
 def matrix(request: HttpRequest, slug: str) -> StreamingHttpResponse:
-    if (catalogue := live_catalogue(get_object_or_404(Dataset, slug=slug))) is None:
+    if (index := live_index(get_object_or_404(Dataset, slug=slug))) is None:
         raise Http404
     as_codes = "codes" in request.GET
     name = f"{slug}-{'codes' if as_codes else 'matrix'}.csv"
     headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
-    return StreamingHttpResponse(matrix_csv(catalogue, as_codes), "text/csv; charset=utf-8", headers=headers)
+    return StreamingHttpResponse(matrix_csv(index, as_codes), "text/csv; charset=utf-8", headers=headers)
 
 
 def _transfer_context(dataset: Dataset) -> dict[str, Any]:
@@ -91,7 +91,7 @@ def _transfer_context(dataset: Dataset) -> dict[str, Any]:
     return {
         "waiting": dataset.judgments.filter(is_accepted=False).count(),
         "accepted": dataset.judgments.filter(is_accepted=True).count(),
-        "fewest_queries": transfer.FEWEST_QUERIES,
+        "fewest_queries": transfer.MIN_QUERIES,
         "is_pretrained": dataset in sources,
         "sources": [
             source for source in dict.fromkeys([*sources, dataset.transfer_source]) if source not in (dataset, None)
@@ -108,7 +108,7 @@ def teach(request: HttpRequest, slug: str) -> HttpResponse:
             transfer.queue_pretraining(dataset)
         case {"action": "tune", "source": chosen} if source := transfer.source_called(dataset, chosen):
             transfer.choose_source(dataset, source)
-            if transfer.answered_queries(dataset) < transfer.FEWEST_QUERIES:
+            if transfer.answered_queries(dataset) < transfer.MIN_QUERIES:
                 messages.info(request, "The source is chosen. Fine-tuning starts once there are enough judgments.")
         case {"action": "evaluate"}:
             transfer.queue_evaluation(dataset)
@@ -121,12 +121,12 @@ def teach(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def upload_judgments(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
-    if (catalogue := live_catalogue(dataset)) is None:
+    if (index := live_index(dataset)) is None:
         messages.error(request, "The dataset has to be imported before it can have judgments.")
         return redirect("datasets:manage", slug)
     files = ((file.name or "", file.read(MAX_BYTES + 1)) for file in request.FILES.getlist("tables"))
     try:
-        taken = take_tables(dataset, catalogue, files)
+        taken = take_tables(dataset, index, files)
     except UnusableTablesError as error:
         messages.error(request, f"No judgment was taken. {error}")
         return redirect("datasets:models", slug)

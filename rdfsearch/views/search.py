@@ -13,18 +13,18 @@ from django_htmx.http import push_url
 
 from kxsite.engine.arrays import best
 from kxsite.engine.formats.images import PhotoError
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.lookup import MAX_TEXT
 from rdfsearch.engine.ranking.explain import exact_count
 from rdfsearch.engine.ranking.search import Answer
 from rdfsearch.engine.ranking.sparql import exact_query
 from rdfsearch.models import Dataset
 from rdfsearch.services.builds import NotReadyError, open_dataset, visible_datasets
-from rdfsearch.services.search import glimpse_of, knows_looks, search_dataset, what_is_missing
+from rdfsearch.services.search import has_photo_search, photo_prior_of, search_dataset, what_is_missing
 from rdfsearch.views import search_context
 from rdfsearch.views.cards import card_of, result_cards
-from rdfsearch.views.decorators import with_catalogue
-from rdfsearch.views.search_state import MOST_RESULTS, PAGE, SearchState
+from rdfsearch.views.decorators import with_index
+from rdfsearch.views.search_state import MAX_RESULTS, PAGE, SearchState
 
 SUGGESTIONS, NAMES = 8, 3
 ALL_VALUES = 300
@@ -33,19 +33,19 @@ EXAMPLES = 12
 
 @require_safe
 @vary_on_headers("HX-Request")
-def index(request: HttpRequest) -> HttpResponse:
+def dataset_list(request: HttpRequest) -> HttpResponse:
     template = "datasets/list.html" if "HX-Request" in request.headers else "datasets/index.html"
     return render(request, template, {"datasets": visible_datasets(request)})
 
 
 @vary_on_headers("HX-Target")
-@with_catalogue
-def search(request: HttpRequest, dataset: Dataset, catalogue: Catalogue) -> HttpResponse:
-    state, problems = SearchState.read(catalogue, request.GET)
+@with_index
+def search(request: HttpRequest, dataset: Dataset, index: DatasetIndex) -> HttpResponse:
+    state, problems = SearchState.read(index, request.GET)
     context: dict[str, Any] = {"dataset": dataset, "state": state, "problems": problems}
     context |= {"chips": search_context.chips(state), "groups": search_context.groups(state)}
-    context |= {"takes_photos": knows_looks(dataset), "why_not_name": request.GET.get("why-not", "")[:200]}
-    found = search_dataset(dataset, catalogue, state.clues, state.sentence, state.limit, glimpse=state.glimpse)
+    context |= {"takes_photos": has_photo_search(dataset), "why_not_name": request.GET.get("why-not", "")[:200]}
+    found = search_dataset(dataset, index, state.clues, state.sentence, state.limit, photo_prior=state.photo_prior)
     context |= {"question": search_context.question(dataset, state, found)}
     if state.is_empty:
         context |= _invitation(dataset, state)
@@ -58,63 +58,63 @@ def search(request: HttpRequest, dataset: Dataset, catalogue: Catalogue) -> Http
     return push_url(render(request, "datasets/finder.html", context), request.path + state.query.rstrip("?"))
 
 
-@with_catalogue
-def suggestions(request: HttpRequest, dataset: Dataset, catalogue: Catalogue) -> HttpResponse:
+@with_index
+def suggestions(request: HttpRequest, dataset: Dataset, index: DatasetIndex) -> HttpResponse:
     """Completes what follows the last comma. Picking a completion also takes in what came before it."""
     query = request.GET.copy()
     typed = query.get("typed", "")[:MAX_TEXT].strip()
     query["typed"], _, last = typed.rpartition(",")
-    state, _problems = SearchState.read(catalogue, query)
+    state, _problems = SearchState.read(index, query)
     whole = ", ".join(filter(None, [state.settled.text if query["typed"] else "", last.strip()]))
-    features = catalogue.completions.complete(catalogue.features, last, SUGGESTIONS).tolist() if last.strip() else []
+    features = index.completions.complete(index.features, last, SUGGESTIONS).tolist() if last.strip() else []
     options = [found for found in (search_context.option(state, feature) for feature in features) if not found.chosen]
-    starting = [entity for entity in catalogue.texts.starting(typed, 2 * NAMES) if entity not in catalogue.echoes]
-    named = [card_of(dataset, catalogue, entity) for entity in starting[:NAMES]]
+    starting = [entity for entity in index.texts.starting(typed, 2 * NAMES) if entity not in index.stubs]
+    named = [card_of(dataset, index, entity) for entity in starting[:NAMES]]
     context = {"dataset": dataset, "options": options, "named": named, "typed": typed}
     return render(request, "datasets/suggestions.html", context | {"as_words": state.with_words(whole).query})
 
 
-@with_catalogue
-def facet_values(request: HttpRequest, dataset: Dataset, catalogue: Catalogue, key: str) -> HttpResponse:
-    if (facet := catalogue.features.facet_by_key.get(key)) is None:
+@with_index
+def facet_values(request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: str) -> HttpResponse:
+    if (facet := index.features.facet_by_key.get(key)) is None:
         raise Http404
-    state, _ = SearchState.read(catalogue, request.GET)
+    state, _ = SearchState.read(index, request.GET)
     context = {"dataset": dataset, "group": search_context.group(state, facet, ALL_VALUES), "is_whole": True}
     return render(request, "datasets/options.html", context)
 
 
 def _results(dataset: Dataset, state: SearchState, found: Answer) -> dict[str, Any]:
-    has_more = state.limit < min(found.found, MOST_RESULTS)
+    has_more = state.limit < min(found.found, MAX_RESULTS)
     return {
         "cards": result_cards(dataset, state, found),
         "found": found,
         "mistake": search_context.mistake(dataset, state, found),
-        "unlisted": search_context.unlisted(found),
+        "none_of_these": search_context.none_of_these(found),
         "as_typed": replace(state, correct=False).query,
         "missing": what_is_missing(dataset) if state.sentence.rest else "",
-        "exact": exact_count(state.catalogue.features, found.clues),
-        "sparql": exact_query(state.catalogue, found.clues) if found.clues else "",
+        "exact": exact_count(state.index.features, found.clues),
+        "sparql": exact_query(state.index, found.clues) if found.clues else "",
         "more": replace(state, limit=state.limit + PAGE).query if has_more else "",
     }
 
 
 def _invitation(dataset: Dataset, state: SearchState) -> dict[str, Any]:
     """Before anything is asked: the best-described entities."""
-    examples = best(state.catalogue.features.detail, EXAMPLES).tolist()
-    return {"examples": [card_of(dataset, state.catalogue, entity) for entity in examples]}
+    examples = best(state.index.features.detail, EXAMPLES).tolist()
+    return {"examples": [card_of(dataset, state.index, entity) for entity in examples]}
 
 
 @csrf_exempt  # a search changes nothing; it is a POST only so that it can carry a photo
 @require_POST
 def identify(request: HttpRequest, slug: str) -> HttpResponse:
     try:
-        dataset, catalogue = open_dataset(request, slug)
+        dataset, index = open_dataset(request, slug)
     except NotReadyError as error:
         return redirect(error.dataset)
-    state, _ = SearchState.read(catalogue, request.GET)
+    state, _ = SearchState.read(index, request.GET)
     try:
         photo = request.FILES.get("photo")
-        state = replace(state, photo=glimpse_of(dataset, photo.read() if photo else b"").token(catalogue))
+        state = replace(state, photo=photo_prior_of(dataset, photo.read() if photo else b"").token(index))
     except (NotReadyError, PhotoError) as error:
         messages.error(request, str(error))
     return redirect(dataset.get_absolute_url() + state.query)

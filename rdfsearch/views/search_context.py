@@ -7,9 +7,9 @@ import numpy as np
 
 from rdfsearch.engine.features.clues import Clue, Measure, Trait
 from rdfsearch.engine.features.numbers import written
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query import lookup
-from rdfsearch.engine.ranking.explain import Verdict, amount_text, clue_name, verdicts
+from rdfsearch.engine.ranking.explain import MatchStatus, amount_text, clue_name, match_statuses
 from rdfsearch.engine.ranking.questions import next_question
 from rdfsearch.engine.ranking.search import Answer, rank_of
 from rdfsearch.models import Dataset
@@ -24,7 +24,7 @@ VALUES_SHOWN = 8
 EXPLANATION_LENGTH = 280
 DECIDED = 0.9
 VALUES_QUOTED = 6
-RIVALS_NAMED = 3
+LEADERS_NAMED = 3
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Option:
 
 
 @dataclass
-class Group:
+class PickerGroup:
     key: str
     label: str
     is_open: bool
@@ -62,14 +62,14 @@ class Group:
 def chips(state: SearchState) -> list[Chip]:
     made = [Chip("", "Your photo", replace(state, photo="").query)] if state.photo else []
     for clue in state.all_clues:
-        facet, remove = state.catalogue.features.facets[clue.facet].label, state.without(clue).query
+        facet, remove = state.index.features.facets[clue.facet].label, state.without(clue).query
         if isinstance(clue, Trait):
-            made.append(Chip(facet, clue_name(state.catalogue, clue), remove, state.denying(clue).query, clue.absent))
+            made.append(Chip(facet, clue_name(state.index, clue), remove, state.denying(clue).query, clue.absent))
         elif clue.asked:
-            made.append(Chip("", clue_name(state.catalogue, clue), remove, state.denying(clue).query))
+            made.append(Chip("", clue_name(state.index, clue), remove, state.denying(clue).query))
         else:
             made.append(
-                Chip("", clue_name(state.catalogue, clue), remove, edit=state.catalogue.features.facets[clue.facet].key)
+                Chip("", clue_name(state.index, clue), remove, edit=state.index.features.facets[clue.facet].key)
             )
     if state.sentence.rest:
         made.append(
@@ -83,21 +83,21 @@ def chips(state: SearchState) -> list[Chip]:
 
 
 def option(state: SearchState, feature: int) -> Option:
-    catalogue, features = state.catalogue, state.catalogue.features
+    index, features = state.index, state.index.features
     trait = Trait(int(features.facet[feature]), feature)
     chosen = trait in state.all_clues
     return Option(
-        id=catalogue.feature_id(feature),
+        id=index.feature_id(feature),
         facet=features.facets[trait.facet].label,
-        name=catalogue.feature_name(feature),
-        count=len(features.holders[feature]),
+        name=index.feature_name(feature),
+        count=len(features.postings[feature]),
         chosen=chosen,
         query=(state.without(trait) if chosen else state.adding(trait)).query,
     )
 
 
-def groups(state: SearchState) -> list[Group]:
-    facets = state.catalogue.features.facets
+def groups(state: SearchState) -> list[PickerGroup]:
+    facets = state.index.features.facets
     useful = [number for number, facet in enumerate(facets[:FACETS_SHOWN]) if facet.askable]
     made = [
         group(state, facet, VALUES_SHOWN) for facet in dict.fromkeys([*useful, *(c.facet for c in state.all_clues)])
@@ -106,10 +106,10 @@ def groups(state: SearchState) -> list[Group]:
     return sorted((found for found in made if found.options or found.hint), key=lambda g: headings.index(g.heading))
 
 
-def group(state: SearchState, facet: int, count: int) -> Group:
-    features = state.catalogue.features
+def group(state: SearchState, facet: int, count: int) -> PickerGroup:
+    features = state.index.features
     about, stated = features.facets[facet], [clue for clue in state.all_clues if clue.facet == facet and not clue.asked]
-    made = Group(about.key, about.label, is_open=bool(stated) or facet < FACETS_OPEN, heading=about.group)
+    made = PickerGroup(about.key, about.label, is_open=bool(stated) or facet < FACETS_OPEN, heading=about.group)
     if about.scale:
         made.hint = _usual_range(features.numbers.values_of(facet))
         made.typed = next((amount_text(clue, exact=True) for clue in stated if isinstance(clue, Measure)), "")
@@ -129,7 +129,7 @@ def _usual_range(numbers: np.ndarray) -> str:
 
 
 @dataclass
-class Question:
+class QuestionCard:
     topic: str
     text: str
     yes: str
@@ -141,14 +141,14 @@ class Question:
 
 
 @dataclass
-class Mistake:
+class MistakeNotice:
     name: str
     leaders: list[Card]  # without it
     remove: str
 
 
 @dataclass
-class Unlisted:
+class NoneOfThese:
     probability: float
     chance: str
     place: int  # among the results shown
@@ -165,87 +165,87 @@ class WhyNot:
     leader: Card
 
 
-def question(dataset: Dataset, state: SearchState, found: Answer) -> Question | None:
-    catalogue, features = state.catalogue, state.catalogue.features
+def question(dataset: Dataset, state: SearchState, found: Answer) -> QuestionCard | None:
+    index, features = state.index, state.index.features
     if len(state.clues) >= lookup.MAX_CLUES or (not state.is_empty and found.found < 2):
         return None
     skipped = [features.facet_by_key[given] for given in state.unsure if given in features.facet_by_key]
-    unsure = [trait for given in state.unsure if (trait := lookup.trait_by_id(catalogue, given))]
+    unsure = [trait for given in state.unsure if (trait := lookup.trait_by_id(index, given))]
     if (clue := next_question(features, found.probabilities, found.clues, skipped, unsure)) is None:
         return None
     links = state.adding(clue).query, state.adding(opposite(clue)).query, state.unsure_of(clue).query
     facet = features.facets[clue.facet]
-    made = Question(facet.label, "", *links, is_check=bool(found.probabilities.max() >= DECIDED))
+    made = QuestionCard(facet.label, "", *links, is_check=bool(found.probabilities.max() >= DECIDED))
     if isinstance(clue, Measure):
         made.text = f"{'Before' if facet.is_year else 'Under'} {written(clue.high)}?"
         return made
-    name, value = catalogue.feature_name(clue.feature), int(features.value[clue.feature])
+    name, value = index.feature_name(clue.feature), int(features.value[clue.feature])
     if name in ("Yes", "True", "No", "False"):
         made.topic, made.text = "", f"{facet.label.rstrip('?')}?"
         made.yes, made.no = (made.yes, made.no) if name in ("Yes", "True") else (made.no, made.yes)
     else:
-        made.text, made.picture = f"{name}?", picture_url(dataset, catalogue, value)
-        made.explanation = shorten(catalogue.description(value)[:1000], EXPLANATION_LENGTH, placeholder="…")
+        made.text, made.picture = f"{name}?", picture_url(dataset, index, value)
+        made.explanation = shorten(index.description(value)[:1000], EXPLANATION_LENGTH, placeholder="…")
     return made
 
 
-def mistake(dataset: Dataset, state: SearchState, found: Answer) -> Mistake | None:
+def mistake(dataset: Dataset, state: SearchState, found: Answer) -> MistakeNotice | None:
     if found.mistake is None:
         return None
     clue = found.clues[found.mistake.position]
     rest = state.without(clue)
     again = search.search_dataset(
-        dataset, state.catalogue, rest.clues, rest.sentence, RIVALS_NAMED, glimpse=state.glimpse
+        dataset, state.index, rest.clues, rest.sentence, LEADERS_NAMED, photo_prior=state.photo_prior
     )
-    leaders = [_card(dataset, state.catalogue, again, entity) for entity in again.entities.tolist()]
+    leaders = [_card(dataset, state.index, again, entity) for entity in again.entities.tolist()]
     worth_naming = leaders[:1] + [card for card in leaders[1:] if card.probability >= 0.05]
-    return Mistake(clue_name(state.catalogue, clue), worth_naming, rest.query)
+    return MistakeNotice(clue_name(state.index, clue), worth_naming, rest.query)
 
 
-def unlisted(found: Answer) -> Unlisted | None:
-    if not found.unlisted:
+def none_of_these(found: Answer) -> NoneOfThese | None:
+    if not found.none_of_these:
         return None
-    place = int((found.probabilities[found.entities] >= found.unlisted).sum())
-    return Unlisted(found.unlisted, in_percent(found.unlisted), place)
+    place = int((found.probabilities[found.entities] >= found.none_of_these).sum())
+    return NoneOfThese(found.none_of_these, in_percent(found.none_of_these), place)
 
 
 def why_not(dataset: Dataset, state: SearchState, found: Answer, name: str) -> WhyNot | None:
-    catalogue = state.catalogue
-    if not name.strip() or not len(found.entities) or (entity := lookup.entity_called(catalogue, name)) is None:
+    index = state.index
+    if not name.strip() or not len(found.entities) or (entity := lookup.entity_called(index, name)) is None:
         return None
-    judged = dict(zip(found.clues, verdicts(catalogue.features, found.clues, np.array([entity]))[0], strict=True))
+    judged = dict(zip(found.clues, match_statuses(index.features, found.clues, np.array([entity]))[0], strict=True))
     return WhyNot(
-        card=_card(dataset, catalogue, found, entity),
+        card=_card(dataset, index, found, entity),
         rank=rank_of(found, entity),
-        matches=sum(verdict == Verdict.MATCHING for verdict in judged.values()),
+        matches=sum(verdict == MatchStatus.MATCHING for verdict in judged.values()),
         conflicts=[
-            (clue_name(catalogue, clue), _recorded(catalogue, entity, clue))
+            (clue_name(index, clue), _recorded(index, entity, clue))
             for clue, verdict in judged.items()
-            if verdict == Verdict.CONFLICTING
+            if verdict == MatchStatus.CONFLICTING
         ],
-        unknown=[clue_name(catalogue, clue) for clue, verdict in judged.items() if verdict == Verdict.UNKNOWN],
+        unknown=[clue_name(index, clue) for clue, verdict in judged.items() if verdict == MatchStatus.UNKNOWN],
         is_unlike_photo=bool(
-            state.glimpse and state.glimpse.log_odds[entity] < state.glimpse.log_odds[found.entities[0]]
+            state.photo_prior and state.photo_prior.log_odds[entity] < state.photo_prior.log_odds[found.entities[0]]
         ),
-        leader=_card(dataset, catalogue, found, int(found.entities[0])),
+        leader=_card(dataset, index, found, int(found.entities[0])),
     )
 
 
-def _card(dataset: Dataset, catalogue: Catalogue, found: Answer, entity: int) -> Card:
-    card = card_of(dataset, catalogue, entity)
+def _card(dataset: Dataset, index: DatasetIndex, found: Answer, entity: int) -> Card:
+    card = card_of(dataset, index, entity)
     card.probability = float(found.probabilities[entity])
     return card
 
 
-def _recorded(catalogue: Catalogue, entity: int, clue: Clue) -> str:
+def _recorded(index: DatasetIndex, entity: int, clue: Clue) -> str:
     """What the data says of the entity instead."""
-    features = catalogue.features
+    features = index.features
     if isinstance(clue, Measure):
         values = features.numbers_written(clue.facet, features.numbers_of(entity)[clue.facet])
     elif clue.absent:
-        values = [catalogue.feature_name(clue.feature)]
+        values = [index.feature_name(clue.feature)]
     else:
         stated = features.traits[entity][features.traits.values_of(entity)]
-        values = sorted(map(catalogue.feature_name, stated[features.facet[stated] == clue.facet].tolist()))
+        values = sorted(map(index.feature_name, stated[features.facet[stated] == clue.facet].tolist()))
     more = f" and {len(values) - VALUES_QUOTED} more" if len(values) > VALUES_QUOTED else ""
     return f"{features.facets[clue.facet].label}: {', '.join(values[:VALUES_QUOTED])}{more}"

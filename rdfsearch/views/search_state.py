@@ -12,20 +12,20 @@ from urllib.parse import urlencode
 from django.http import QueryDict
 
 from rdfsearch.engine.features.clues import Clue, Measure, Trait, contradicts
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query import lookup
 from rdfsearch.engine.query.sentence import Sentence, understand
 from rdfsearch.engine.ranking.explain import amount_text
-from rdfsearch.engine.ranking.photo_prior import Glimpse
+from rdfsearch.engine.ranking.photo_prior import PhotoPrior
 from rdfsearch.engine.ranking.search import all_clues
 
 PAGE = 20
-MOST_RESULTS = 200
+MAX_RESULTS = 200
 
 
 @dataclass(frozen=True)
 class SearchState:
-    catalogue: Catalogue = field(repr=False, compare=False)
+    index: DatasetIndex = field(repr=False, compare=False)
     clues: tuple[Clue, ...] = ()
     text: str = ""
     limit: int = PAGE
@@ -34,31 +34,31 @@ class SearchState:
     photo: str = ""
 
     @classmethod
-    def read(cls, catalogue: Catalogue, query: QueryDict) -> tuple["SearchState", list[str]]:
+    def read(cls, index: DatasetIndex, query: QueryDict) -> tuple["SearchState", list[str]]:
         """The state, and what to tell the visitor about the parts that could not be used."""
         problems = []
         ids = [(name, given) for name in ("has", "not") for given in query.getlist(name)][: lookup.MAX_CLUES]
-        traits: list[Clue | None] = [lookup.trait_by_id(catalogue, given, name == "not") for name, given in ids]
-        traits += [_reply(catalogue, given) for given in query.getlist("reply")[: lookup.MAX_CLUES]]
+        traits: list[Clue | None] = [lookup.trait_by_id(index, given, name == "not") for name, given in ids]
+        traits += [_reply(index, given) for given in query.getlist("reply")[: lookup.MAX_CLUES]]
         if None in traits:
             problems.append("A feature in this link is no longer in the data, so it was left out.")
         clues: list[Clue] = [trait for trait in traits if trait]
         for name in query:
-            facet = catalogue.features.facet_by_key.get(name.removeprefix("n."))
+            facet = index.features.facet_by_key.get(name.removeprefix("n."))
             typed = query.get(name, "").strip()[:100]
-            if facet is None or not typed or not catalogue.features.facets[facet].scale:
+            if facet is None or not typed or not index.features.facets[facet].scale:
                 continue
-            if measure := lookup.clue_by_value(catalogue, facet, typed):
+            if measure := lookup.clue_by_value(index, facet, typed):
                 clues.append(measure)
             else:
                 problems.append(f"“{typed}” is not a number. Try 12, 10 to 20, or under 5.")
         limit = query.get("show", "")
-        shown = min(int(limit[:4]), MOST_RESULTS) if limit.isdecimal() else PAGE
+        shown = min(int(limit[:4]), MAX_RESULTS) if limit.isdecimal() else PAGE
         text = query.get("q", "").strip()[: lookup.MAX_TEXT]
-        state = cls(catalogue, tuple(dict.fromkeys(clues)), text, shown or PAGE, "as-typed" not in query)
+        state = cls(index, tuple(dict.fromkeys(clues)), text, shown or PAGE, "as-typed" not in query)
         unsure = tuple(dict.fromkeys(given[:40] for given in query.getlist("unsure")[: lookup.MAX_CLUES]))
         state = replace(state, unsure=unsure, photo=query.get("photo", "")[:400])
-        if state.photo and state.glimpse is None:
+        if state.photo and state.photo_prior is None:
             problems.append("What the photo suggested could not be read from this link. Show the photo again.")
             state = replace(state, photo="")
         return state.with_typed(query.get("typed", "")[: lookup.MAX_TEXT]), problems
@@ -67,8 +67,8 @@ class SearchState:
         """Each comma-separated part that is the name of exactly one feature becomes it. The rest are words."""
         state, rest = self, []
         for part in filter(None, map(str.strip, typed.split(",", lookup.MAX_CLUES))):
-            traits = lookup.traits_called(self.catalogue, part)
-            if len(traits) == 1 and not len(self.catalogue.texts.called(part)):
+            traits = lookup.traits_called(self.index, part)
+            if len(traits) == 1 and not len(self.index.texts.called(part)):
                 state = state.adding(traits[0])
             else:
                 rest.append(part)
@@ -80,11 +80,11 @@ class SearchState:
 
     @cached_property
     def sentence(self) -> Sentence:
-        return understand(self.catalogue, self.text, self.correct)
+        return understand(self.index, self.text, self.correct)
 
     @cached_property
-    def glimpse(self) -> Glimpse | None:
-        return Glimpse.read(self.catalogue, self.photo) if self.photo else None
+    def photo_prior(self) -> PhotoPrior | None:
+        return PhotoPrior.read(self.index, self.photo) if self.photo else None
 
     @cached_property
     def all_clues(self) -> list[Clue]:
@@ -134,8 +134,8 @@ class SearchState:
 
     def _id(self, clue: Clue) -> str:
         if isinstance(clue, Trait):
-            return self.catalogue.feature_id(clue.feature)
-        return self.catalogue.features.facets[clue.facet].key
+            return self.index.feature_id(clue.feature)
+        return self.index.features.facets[clue.facet].key
 
 
 def opposite(clue: Clue) -> Clue:
@@ -147,11 +147,11 @@ def opposite(clue: Clue) -> Clue:
     return replace(clue, low=-math.inf, high=clue.low)
 
 
-def _reply(catalogue: Catalogue, given: str) -> Clue | None:
+def _reply(index: DatasetIndex, given: str) -> Clue | None:
     name, _, reply = given[:100].partition(":")
-    facet = catalogue.features.facet_by_key.get(name)
+    facet = index.features.facet_by_key.get(name)
     if facet is None:
-        clue: Clue | None = lookup.trait_by_id(catalogue, name, absent=reply == "no")
+        clue: Clue | None = lookup.trait_by_id(index, name, absent=reply == "no")
     else:
-        clue = lookup.clue_by_value(catalogue, facet, reply)
+        clue = lookup.clue_by_value(index, facet, reply)
     return clue and replace(clue, asked=True)

@@ -270,7 +270,7 @@ class Drill:
         assert sorted(path.name for path in data.glob("*/*/builds/*")) == sorted(live)
         unread = column("SELECT key FROM mediaretrieval_upload WHERE NOT is_read")  # killed before its job was queued
         assert len(list(data.glob("*/*/incoming/*"))) == len(unread)
-        assert column("SELECT repertoire FROM rdfsearch_dataset") == [p.name for p in data.glob("**/repertoires/*")]
+        assert column("SELECT model_set FROM rdfsearch_dataset") == [p.name for p in data.glob("**/model_sets/*")]
         self._audit_edits()
         self.report.append(f"{self.uploads.total()} uploads, {self.visitor.replies.total()} searches checked")
 

@@ -93,7 +93,7 @@ def test_a_command_names_the_cause(db, tmp_path, fill, command):
 
 def test_the_panel_says_why_a_job_waits_when_the_database_cannot(curator, monkeypatch):
     send({"owl.png": png(1)})
-    monkeypatch.setattr(errors, "LEAST_ROOM_BYTES", 2**63)
+    monkeypatch.setattr(errors, "MIN_ROOM_BYTES", 2**63)
     page = curator.get("/jobs/").text
     assert "disk is full" in page and "No worker" not in page
     assert Job.objects.get().error == ""
@@ -124,7 +124,7 @@ def test_an_array_that_finds_no_room_is_blamed_on_the_disk(tmp_path, monkeypatch
     monkeypatch.setattr(Path, "open", lambda path, mode: real_open(Path("/dev/full"), mode))
     with pytest.raises(OSError) as caught:
         builds.write(tmp_path, 1, np.zeros(100_000))
-    assert errors.is_to_blame(caught.value)
+    assert errors.is_disk_full_error(caught.value)
 
 
 def test_sqlite_s_full_is_the_disk_s_fault_and_its_other_errors_are_not():
@@ -134,5 +134,5 @@ def test_sqlite_s_full_is_the_disk_s_fault_and_its_other_errors_are_not():
         for statement in ["CREATE TABLE things (name)", "SELECT * FROM nothing_of_the_kind"]:
             with pytest.raises(sqlite3.OperationalError) as caught:
                 database.execute(statement)
-            blamed.append(errors.is_to_blame(caught.value))
+            blamed.append(errors.is_disk_full_error(caught.value))
     assert blamed == [True, False]

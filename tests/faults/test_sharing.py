@@ -13,7 +13,7 @@ from mediaretrieval.services import libraries, snapshot
 from mediaretrieval.tasks import embed
 from rdfsearch.engine.ranking.text_score import profile
 from rdfsearch.services import datasets, embeddings
-from rdfsearch.services.builds import live_catalogue, live_meanings
+from rdfsearch.services.builds import live_embeddings, live_index
 from tests.mediaretrieval.albums import FARM, described, send
 from tests.mediaretrieval.tasks.test_stages import run_only
 from tests.rdfsearch.graphs import add_file, new_dataset
@@ -21,10 +21,10 @@ from tests.rdfsearch.graphs import add_file, new_dataset
 
 @pytest.fixture
 def small_parts(monkeypatch):
-    monkeypatch.setattr(embed, "SENTENCES_A_PART", 2)
-    monkeypatch.setattr(embed, "PICTURES_A_PART", 2)
-    for name, study in embeddings.STUDIES.items():
-        monkeypatch.setitem(embeddings.STUDIES, name, replace(study, texts_a_part=2))
+    monkeypatch.setattr(embed, "SENTENCES_PER_PART", 2)
+    monkeypatch.setattr(embed, "PICTURES_PER_PART", 2)
+    for name, study in embeddings.EMBEDDING_TASKS.items():
+        monkeypatch.setitem(embeddings.EMBEDDING_TASKS, name, replace(study, texts_a_part=2))
 
 
 def seen(models):
@@ -53,8 +53,8 @@ def test_a_dataset_s_children_encode_each_entity_once_and_in_its_own_row(models,
     assert {job.state for job in run_jobs()} == {"done"}
     assert (seen(models), Job.objects.filter(parent__kind=embeddings.LOOKS_JOB).count()) == ([6, 6], 3)
     dataset.refresh_from_db()
-    texts = [profile(live_catalogue(dataset), entity) for entity in range(6)]
-    assert np.array_equal(live_meanings(dataset).vectors, models[0].texts(texts))
+    texts = [profile(live_index(dataset), entity) for entity in range(6)]
+    assert np.array_equal(live_embeddings(dataset).vectors, models[0].texts(texts))
 
 
 def test_a_dataset_that_changes_while_its_children_wait_gets_the_vectors_of_its_new_build(
@@ -66,7 +66,7 @@ def test_a_dataset_that_changes_while_its_children_wait_gets_the_vectors_of_its_
     add_file(dataset, ':robin a :Bird ; rdfs:label "Robin" ; :colour "red" .', name="robin.ttl")
     assert {job.state for job in run_jobs()} == {"done"}
     dataset.refresh_from_db()
-    assert (len(live_meanings(dataset).looks), seen(models)) == (7, [7, 7])
+    assert (len(live_embeddings(dataset).labels), seen(models)) == (7, [7, 7])
 
 
 def test_a_library_s_children_encode_each_text_and_picture_once(models, small_parts, run_jobs):
@@ -111,7 +111,7 @@ def test_a_worker_goes_on_with_what_a_killed_command_meant_to_do_next(models, ru
     Job.objects.update(arguments={"dataset": dataset.pk, "caller_trains": True})
     run_jobs()
     dataset.refresh_from_db()
-    assert dataset.repertoire and live_meanings(dataset).looks is not None
+    assert dataset.model_set and live_embeddings(dataset).labels is not None
 
 
 def test_a_download_that_failed_is_made_up_for_by_retry(models, run_jobs, monkeypatch):
@@ -125,4 +125,4 @@ def test_a_download_that_failed_is_made_up_for_by_retry(models, run_jobs, monkey
     retry(failed.pk)
     run_jobs()
     dataset.refresh_from_db()
-    assert len(live_meanings(dataset).looks) == 6
+    assert len(live_embeddings(dataset).labels) == 6

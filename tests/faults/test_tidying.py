@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from django.utils import timezone
 
-from kxsite.collections.maintenance import tidy
+from kxsite.collections.maintenance import clean_up
 from kxsite.engine.encoders import PictureEncoder, SentenceEncoder
 from kxsite.engine.encoders.cache import text_key
 from kxsite.jobs import supervisor
@@ -21,7 +21,7 @@ from mediaretrieval.services import libraries
 from mediaretrieval.services.snapshot import vector_cache
 from rdfsearch.models import Dataset
 from rdfsearch.services import datasets, embeddings, sources
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 from rdfsearch.tasks import embed
 from tests.kxsite.sites import wait_for
 from tests.mediaretrieval.albums import found, png, send
@@ -53,14 +53,14 @@ def test_leftovers_go_after_an_hour_and_nothing_else_does(dataset, farm, data_di
     wanted = files(data_dir)
     inside = f"builds/{dataset.build}"
     plant(dataset.folder, "originals/abc", "originals/incoming-1/file", "builds/99-a/build.npy", "pictures/a.part")
-    plant(dataset.folder, f"{inside}/repertoires/1-a/x", f"{inside}/meanings/1-a/x", "pretrained/1-a/x")
+    plant(dataset.folder, f"{inside}/model_sets/1-a/x", f"{inside}/embeddings/1-a/x", "pretrained/1-a/x")
     plant(farm.folder, "originals/abc", "renditions/abc-preview.webp", "builds/0-a/x", "incoming/abc/file")
     plant(data_dir, "locks/claim-00000000-0000-0000-0000-000000000000.lock")
     everything = files(data_dir)
     age(data_dir, hours=0.9)
-    assert (tidy(), files(data_dir)) == ([], everything)
+    assert (clean_up(), files(data_dir)) == ([], everything)
     age(data_dir)
-    assert (tidy(), files(data_dir)) == ([], wanted)
+    assert (clean_up(), files(data_dir)) == ([], wanted)
 
 
 def test_what_a_slow_job_or_a_slow_upload_has_written_stays(dataset, data_dir):
@@ -68,10 +68,10 @@ def test_what_a_slow_job_or_a_slow_upload_has_written_stays(dataset, data_dir):
     age(data_dir)
     plant(dataset.folder, "originals/latest")
     job = Job.objects.create(kind="slow", state="running", started_at=ago(hours=3))
-    tidy()
+    clean_up()
     assert [path.exists() for path in kept] == [True, True]
     job.delete()
-    tidy()
+    clean_up()
     assert [path.exists() for path in kept] == [False, True]
 
 
@@ -81,14 +81,14 @@ def test_a_deletion_that_was_cut_short_is_finished(dataset, farm, data_dir):
     Job.objects.update(ended_at=ago(hours=2))
     assert dataset.folder.exists() and farm.folder.exists()
     age(data_dir)
-    assert (tidy(), files(data_dir) - files(data_dir / "locks"), Job.objects.count()) == ([], set(), 0)
+    assert (clean_up(), files(data_dir) - files(data_dir / "locks"), Job.objects.count()) == ([], set(), 0)
 
 
 def test_starting_on_another_database_deletes_nothing(farm, data_dir):
     before = files(data_dir)
     Library.objects.all().delete()
     age(data_dir)
-    assert (tidy(), files(data_dir)) == ([], before)
+    assert (clean_up(), files(data_dir)) == ([], before)
 
 
 def test_an_import_that_failed_after_moving_its_files_can_be_retried_much_later(
@@ -100,7 +100,7 @@ def test_an_import_that_failed_after_moving_its_files_can_be_retried_much_later(
         (job,) = run_jobs()
     age(data_dir, hours=1000)
     Job.objects.update(ended_at=ago(hours=1000))
-    tidy()
+    clean_up()
     retry(job.pk)
     run_jobs()
     assert (job.state, found(client, "owl")) == ("failed", ["owl.png"])
@@ -111,10 +111,10 @@ def test_changes_whose_process_died_before_queuing_their_job_get_one(run_jobs, c
     new_dataset()
     Job.objects.all().delete()
     Upload.objects.update(created_at=ago(hours=2))
-    tidy()
+    clean_up()
     assert sorted(Job.objects.values_list("kind", flat=True)) == [libraries.IMPORT_JOB, datasets.BUILD_JOB]
     Job.objects.cancel()
-    tidy()
+    clean_up()
     assert not Job.objects.active().exists()
 
 
@@ -122,7 +122,7 @@ def test_ended_jobs_go_after_a_week_unless_their_retry_is_still_needed(db):
     rows = [("a", "done", 8), ("b", "done", 6), ("c", "failed", 9), ("d", "failed", 9), ("d", "done", 8)]
     for kind, state, days in rows:
         Job.objects.create(kind=kind, state=state, ended_at=ago(days=days))
-    tidy()
+    clean_up()
     assert sorted(Job.objects.values_list("kind", flat=True)) == ["b", "c"]
 
 
@@ -132,12 +132,12 @@ def test_only_the_vectors_of_what_was_deleted_go(dataset, farm, run_jobs):
     cache, entities = vector_cache(farm), embeddings.vector_cache(dataset)
     cache.put(PictureEncoder, digests, np.ones((5, 768)))
     cache.put(SentenceEncoder, texts, np.ones((2, 384)))
-    heron = text_key(embed.profile(live_catalogue(dataset), 0))
+    heron = text_key(embed.profile(live_index(dataset), 0))
     entities.put(SentenceEncoder, [heron, *map(str, range(200))], np.ones((201, 384)))
     farm.items.filter(digest=digests[1]).update(published=False)
     libraries.delete_items(farm.items.filter(digest=digests[0]))
     run_jobs()
-    assert tidy() == []
+    assert clean_up() == []
     assert (cache.missing(PictureEncoder, digests), cache.missing(SentenceEncoder, texts)) == (digests[:1], texts[1:])
     assert entities.missing(SentenceEncoder, [heron, "0"]) == ["0"]
     assert (entities.folder / "vectors.sqlite3").stat().st_size < 50 * 384 * 4

@@ -43,7 +43,7 @@ def described(album):
 def send(files, slug="farm", publish=True, **for_all):
     """Queue an upload to a library, which is made, and public, if need be."""
     library, _ = Library.objects.get_or_create(slug=slug, defaults={"title": slug.title(), "is_public": True})
-    sent = [uploads.Sent(name, io.BytesIO(data)) for name, data in files.items()]
+    sent = [uploads.IncomingFile(name, io.BytesIO(data)) for name, data in files.items()]
     upload = uploads.receive(library, sent, Annotation(**for_all), publish)
     uploads.queue_import(upload)
     return upload

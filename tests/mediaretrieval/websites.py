@@ -49,7 +49,7 @@ def serving(answers):
 
 def send_pages(files=None, addresses="", slug="web"):
     library, _ = Library.objects.get_or_create(slug=slug, defaults={"title": slug.title(), "is_public": True})
-    sent = [uploads.Sent(name, io.BytesIO(data)) for name, data in (files or {}).items()]
+    sent = [uploads.IncomingFile(name, io.BytesIO(data)) for name, data in (files or {}).items()]
     upload = uploads.receive_pages(library, sent, addresses, Annotation())
     uploads.queue_import(upload)
     return upload

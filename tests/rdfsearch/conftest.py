@@ -1,20 +1,20 @@
 import pytest
 
-from tests.rdfsearch.graphs import BIRDS, catalogue_of, new_dataset
+from tests.rdfsearch.graphs import BIRDS, index_of, new_dataset
 
 
 @pytest.fixture(autouse=True)
 def quick_training(monkeypatch):
     monkeypatch.setattr("rdfsearch.engine.index.dataset_index.TRAINING_SAMPLES", 40)
     monkeypatch.setattr("rdfsearch.engine.index.text_weight.QUERIES", 20)
-    monkeypatch.setattr("rdfsearch.engine.classifiers.trainer.DRILLS_AN_ENTITY", (60,))
-    monkeypatch.setattr("rdfsearch.engine.classifiers.validation.MOST", 10)
+    monkeypatch.setattr("rdfsearch.engine.classifiers.trainer.ROWS_PER_ENTITY", (60,))
+    monkeypatch.setattr("rdfsearch.engine.classifiers.validation.MAX_QUERIES", 10)
 
 
 @pytest.fixture(scope="session")
 def birds():
-    """The catalogue of `graphs.BIRDS`."""
-    return catalogue_of(BIRDS)
+    """The index of `graphs.BIRDS`."""
+    return index_of(BIRDS)
 
 
 @pytest.fixture

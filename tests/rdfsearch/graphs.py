@@ -4,7 +4,7 @@ import io
 
 from rdfsearch.engine.export.statements import graph_rdf
 from rdfsearch.engine.graph.tensor import Graph
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.parsers import DEFAULT_BASE, read
 from rdfsearch.engine.query.lookup import clue_by_value
 from rdfsearch.engine.ranking.search import answer
@@ -42,33 +42,33 @@ def graph_of(text):
     return Graph.of([document])
 
 
-def catalogue_of(text, wanted_class=""):
-    return Catalogue.of(graph_of(text), wanted_class)
+def index_of(text, wanted_class=""):
+    return DatasetIndex.of(graph_of(text), wanted_class)
 
 
 def ntriples(graph):
     return "".join(graph_rdf(graph, "nt"))
 
 
-def facet(catalogue, label):
-    return [found.label for found in catalogue.features.facets].index(label)
+def facet(index, label):
+    return [found.label for found in index.features.facets].index(label)
 
 
-def clue(catalogue, label, value, absent=False):
-    found = clue_by_value(catalogue, facet(catalogue, label), value, absent)
+def clue(index, label, value, absent=False):
+    found = clue_by_value(index, facet(index, label), value, absent)
     assert found is not None, (label, value)
     return found
 
 
-def ranked(catalogue, *clues, text=""):
-    return [catalogue.entity_name(entity) for entity in answer(catalogue, clues, text, 50).entities]
+def ranked(index, *clues, text=""):
+    return [index.entity_name(entity) for entity in answer(index, clues, text, 50).entities]
 
 
-def form(catalogue):
+def form(index):
     """What a visitor is offered: facet → value → count. A numeric facet has no values."""
-    features = catalogue.features
+    features = index.features
     return {
-        found.label: {catalogue.feature_name(at): len(features.holders[at]) for at in features.commonest(number, 100)}
+        found.label: {index.feature_name(at): len(features.postings[at]) for at in features.commonest(number, 100)}
         for number, found in enumerate(features.facets)
         if found.askable
     }

@@ -16,9 +16,9 @@ from rdfsearch.engine.graph.terms import node_term
 from rdfsearch.engine.parsers.tables.choices import Choices
 from rdfsearch.models import Dataset
 from rdfsearch.services import datasets, judgments, sources, table_choices
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 from rdfsearch.services.edits import facets, history, statements
-from rdfsearch.services.edits.working_copy import Desk
+from rdfsearch.services.edits.working_copy import WorkingCopy
 from tests.mediaretrieval.albums import FARM, described, send
 from tests.mediaretrieval.websites import ESPRESSO, PURR, send_pages
 from tests.rdfsearch.graphs import new_dataset
@@ -69,17 +69,19 @@ def _fill_dataset(curator):
     run_jobs()
 
     dataset.refresh_from_db()
-    catalogue = live_catalogue(dataset)
-    iris = {catalogue.entity_name(at): catalogue.entity_iri(at) for at in range(catalogue.features.entity_count)}
+    index = live_index(dataset)
+    iris = {index.entity_name(at): index.entity_iri(at) for at in range(index.features.entity_count)}
 
     def record(verb, *arguments):
         dataset.refresh_from_db()
-        return history.record(verb(Desk(dataset, catalogue), *arguments), curator, dataset.revision)
+        return history.record(verb(WorkingCopy(dataset, index), *arguments), curator, dataset.revision)
 
-    desk = Desk(dataset, catalogue)
-    [colour] = [line for line in statements.lines_about(desk, node_term(iris["Stag beetle"])) if line.name == "Colour"]
+    working_copy = WorkingCopy(dataset, index)
+    [colour] = [
+        line for line in statements.lines_about(working_copy, node_term(iris["Stag beetle"])) if line.name == "Colour"
+    ]
     record(statements.correct, colour, "chestnut")
-    record(facets.rename, [row for row in facets.facet_rows(desk) if row.name == "Habitat"], "Found in")
+    record(facets.rename, [row for row in facets.facet_rows(working_copy) if row.name == "Habitat"], "Found in")
     history.undo(record(statements.add, node_term(iris["Ladybird"]), "Colour", "purple"), curator)
 
     judgments.accept(dataset, [judgments.judgment_of(dataset, "spotted", iris["Ladybird"], "Ladybird", True)])

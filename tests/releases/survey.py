@@ -89,7 +89,7 @@ def survey():
         "facets": sorted(facets),
         "colours": {colour["label"]: colour["entities"] for colour in colours},
         "best beetles": {text: found[text][0]["label"] for text in EXPECTED["best beetles"]},
-        "table choices": [wish["kinds"] for wish in table_choices.wishes_of(dataset.sources.get()).values()],
+        "table choices": [wish["kinds"] for wish in table_choices.overrides_of(dataset.sources.get()).values()],
         "judgments": list(judged.values_list("query", "name", "is_right", "is_accepted", "clicks")),
         "judged entities are there": found["green garden"][0]["iri"] == judged[0].iri,
         "dataset history": list(map(str, dataset.edits.filter(who=curator))),

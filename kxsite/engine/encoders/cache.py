@@ -48,10 +48,10 @@ class VectorCache:
                     vectors[row] = np.frombuffer(vector, np.float32)
         return vectors
 
-    def needs_weeding(self, revision: int) -> bool:
+    def needs_pruning(self, revision: int) -> bool:
         return self._file.exists() and self._number("user_version") != revision
 
-    def weed(self, wanted: Container[str], revision: int) -> None:
+    def prune(self, wanted: Container[str], revision: int) -> None:
         """Deletes all vectors but those that this revision of the data wants."""
         with self._database() as database:
             rows = database.execute("SELECT rowid, key FROM vectors")

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 MODEL = HubModel("Xenova/all-MiniLM-L6-v2", ["tokenizer.json", "onnx/model.onnx"])
-LONGEST = 256  # tokens; the model's own limit
+MAX_TOKENS = 256  # tokens; the model's own limit
 BATCH = 32
 
 
@@ -47,7 +47,7 @@ class SentenceEncoder:
         from tokenizers import Tokenizer
 
         tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
-        tokenizer.enable_truncation(LONGEST)
+        tokenizer.enable_truncation(MAX_TOKENS)
         tokenizer.enable_padding()
         return tokenizer
 

@@ -23,7 +23,7 @@ MAX_NESTING = 4
 MAX_EXPANSION = 300
 ALWAYS_ALLOWED_BYTES = 128 * MIB
 
-_LITTER = re.compile(r"__MACOSX|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+_OS_JUNK = re.compile(r"__MACOSX|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini", re.IGNORECASE)
 # Office Open XML and OpenDocument files are zips that declare themselves with one of these entries.
 _DOCUMENT_ENTRIES = {"[Content_Types].xml", "mimetype"}
 _ZIP_ENTRY = b"PK\x01\x02"
@@ -47,7 +47,7 @@ class Member:
 
 def unpack(path: Path, name: str) -> Iterator[Member | Note]:
     """Yield each file in the upload stored at `path`, and a note for each that cannot be had."""
-    if is_litter(name):
+    if is_os_junk(name):
         return
     place = _Place(unicodedata.normalize("NFC", name))
     with path.open("rb") as file:
@@ -57,9 +57,9 @@ def unpack(path: Path, name: str) -> Iterator[Member | Note]:
             yield place.skipped(f"{limit}; the rest was not read. Upload it in smaller parts")
 
 
-def is_litter(name: str) -> bool:
+def is_os_junk(name: str) -> bool:
     """Whether a path names something that macOS or Windows left beside the user's files."""
-    return any(_LITTER.fullmatch(part) for part in re.split(r"[/\\]", name))
+    return any(_OS_JUNK.fullmatch(part) for part in re.split(r"[/\\]", name))
 
 
 def count_zip_entries(file: IO[bytes]) -> int:
@@ -154,7 +154,7 @@ class _Unpacker:
                 yield _whole(file, place)
                 return
             entries = [entry for entry in archive.infolist() if not entry.filename.endswith(("/", "\\"))]
-            entries = [entry for entry in entries if not is_litter(entry.filename)]
+            entries = [entry for entry in entries if not is_os_junk(entry.filename)]
             self._spend(sum(entry.file_size for entry in entries if entry.file_size <= MAX_MEMBER_BYTES), len(entries))
             if not entries:
                 yield place.skipped("the archive holds no files")
@@ -185,7 +185,7 @@ class _Unpacker:
         with tarfile.open(fileobj=file, mode="r:", tarinfo=_TarEntry, encoding="utf-8", errors="replace") as archive:
             for entry in archive:
                 self._spend(members=1)
-                if entry.isdir() or is_litter(entry.name):
+                if entry.isdir() or is_os_junk(entry.name):
                     continue
                 inner = place.entry(entry.name, min(entry.offset_data + entry.size, size - 1), size)
                 if entry.size > MAX_MEMBER_BYTES:

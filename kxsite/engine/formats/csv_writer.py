@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 
 MEDIA_TYPE = "text/csv; charset=utf-8"
-ROWS_A_CHUNK = 500
+ROWS_PER_CHUNK = 500
 
 # Where the list separator is not a comma, a spreadsheet starts cells and rows inside ours. A negative number is safe.
 _INNER_START = r'([;\t\r\n][ "]*+)'
@@ -43,7 +43,7 @@ def csv_chunks(rows: Iterable[Sequence[str]]) -> Iterator[str]:
     """Every cell is guarded as text, unless it is Verbatim."""
     yield "\ufeff"  # without it, Excel reads UTF-8 as the local code page
     rows = iter(rows)
-    while chunk := list(islice(rows, ROWS_A_CHUNK)):
+    while chunk := list(islice(rows, ROWS_PER_CHUNK)):
         lines = io.StringIO()
         guarded = ([cell if not cell or isinstance(cell, Verbatim) else as_text(cell) for cell in row] for row in chunk)
         csv.writer(lines).writerows(guarded)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 from unicodedata import normalize
 
-from kxsite.engine.formats.archives import is_litter
+from kxsite.engine.formats.archives import is_os_junk
 
 CHUNK_BYTES = 1 << 20
 
@@ -46,7 +46,7 @@ def files_under(paths: Iterable[Path]) -> Iterator[tuple[str, Path]]:
         for file in sorted(path.rglob("*")):
             inside = file.relative_to(path)
             hidden = any(part.startswith(".") for part in inside.parts)
-            if file.is_file() and not hidden and not is_litter(inside.as_posix()):
+            if file.is_file() and not hidden and not is_os_junk(inside.as_posix()):
                 yield _printable(f"{path.resolve().name}/{inside.as_posix()}"), file
 
 

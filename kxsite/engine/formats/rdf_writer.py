@@ -16,8 +16,8 @@ from pyoxigraph import Literal, NamedNode
 
 Statement = tuple[str, str, str]
 
-STATEMENTS_A_CHUNK = 5_000
-MOST_PREFIXES = 30
+STATEMENTS_PER_CHUNK = 5_000
+MAX_PREFIXES = 30
 TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
 _USUAL_PREFIXES = {
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#": "rdf",
@@ -36,7 +36,7 @@ _SPLIT_IRI = re.compile(r"<(.*[/#])([A-Za-z_][A-Za-z0-9_]*)>")
 
 
 @dataclass(frozen=True)
-class Format:
+class RdfFormat:
     name: str
     media_type: str
     # Given the statements, most compactly with a subject's together, and the predicates, which suggest prefixes.
@@ -77,7 +77,7 @@ def _turtle(statements: Iterable[Statement], predicates: Iterable[str]) -> Itera
 
 def _prefixes(predicates: Iterable[str]) -> dict[str, str]:
     used = Counter(split[1] for split in map(_SPLIT_IRI.fullmatch, predicates) if split)
-    namespaces = dict.fromkeys([*dict(used.most_common(MOST_PREFIXES)), "http://www.w3.org/2001/XMLSchema#"])
+    namespaces = dict.fromkeys([*dict(used.most_common(MAX_PREFIXES)), "http://www.w3.org/2001/XMLSchema#"])
     others = [namespace for namespace in namespaces if namespace not in _USUAL_PREFIXES]
     return {namespace: _USUAL_PREFIXES.get(namespace) or f"ns{others.index(namespace) + 1}" for namespace in namespaces}
 
@@ -133,12 +133,12 @@ def _by_subject(batch: list[Statement]) -> Iterator[tuple[str, dict[str, list[st
 
 def _batches(statements: Iterable[Statement]) -> Iterator[list[Statement]]:
     statements = iter(statements)
-    while batch := list(islice(statements, STATEMENTS_A_CHUNK)):
+    while batch := list(islice(statements, STATEMENTS_PER_CHUNK)):
         yield batch
 
 
 FORMATS = {  # by extension
-    "ttl": Format("turtle", "text/turtle; charset=utf-8", _turtle),
-    "jsonld": Format("json-ld", "application/ld+json", _json_ld),
-    "nt": Format("n-triples", "application/n-triples", _ntriples),
+    "ttl": RdfFormat("turtle", "text/turtle; charset=utf-8", _turtle),
+    "jsonld": RdfFormat("json-ld", "application/ld+json", _json_ld),
+    "nt": RdfFormat("n-triples", "application/n-triples", _ntriples),
 }

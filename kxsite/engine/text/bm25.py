@@ -43,8 +43,8 @@ class KeywordIndex:
         by_stem = frequency.tocsc()
         by_stem.sort_indices()
         spread = np.diff(by_stem.indptr)
-        rarity = np.log1p((size - spread + 0.5) / (spread + 0.5))
-        scores = np.repeat(rarity, spread) * by_stem.data * (SATURATION + 1) / (by_stem.data + SATURATION)
+        idf = np.log1p((size - spread + 0.5) / (spread + 0.5))
+        scores = np.repeat(idf, spread) * by_stem.data * (SATURATION + 1) / (by_stem.data + SATURATION)
         return cls(size, Strings.of(vocabulary), Rows(by_stem.indptr, by_stem.indices, scores.astype(np.float32)))
 
     def scores(self, text: str) -> np.ndarray:

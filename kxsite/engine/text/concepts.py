@@ -2,7 +2,7 @@
 
 A sense has a coordinate for itself and for each ancestor: the root of the information that this concept adds to its
 parent. The dot product of two senses is then the information content of what they share, and their cosine is close to
-Lin's similarity. A term is the mean of its senses, and a text the sum of its terms, each weighted by its rarity.
+Lin's similarity. A term is the mean of its senses, and a text the sum of its terms, each weighted by its IDF.
 """
 
 import zlib
@@ -25,10 +25,10 @@ DOCUMENTS_AT_ONCE = 5000  # a long text has a thousand concepts, and only its ve
 
 def vectors(wordnet: WordNet, documents: Terms) -> sparse.csr_array:
     """A row for each document, of unit length, or empty if it has no terms. All collections share the columns."""
-    return unit_rows(documents.matrix @ _weighted_terms(wordnet, documents, rarity(documents.spread, len(documents))))
+    return unit_rows(documents.matrix @ _weighted_terms(wordnet, documents, idf(documents.spread, len(documents))))
 
 
-def rarity(spread: np.ndarray, documents: int) -> np.ndarray:
+def idf(spread: np.ndarray, documents: int) -> np.ndarray:
     """Inverse document frequency, smoothed so that a term in every document still counts."""
     return (1 + np.log((1 + documents) / (1 + spread))).astype(np.float32)
 
@@ -49,7 +49,7 @@ class ConceptIndex:
 
     @classmethod
     def of(cls, wordnet: WordNet, documents: Terms) -> "ConceptIndex":
-        weighted = _weighted_terms(wordnet, documents, rarity(documents.spread, len(documents)))
+        weighted = _weighted_terms(wordnet, documents, idf(documents.spread, len(documents)))
         cells = weighted.tocoo()
         concepts, rows = np.unique(cells.col, return_inverse=True)
         postings = Rows.of(len(concepts), rows, cells.row, cells.data)
@@ -62,7 +62,7 @@ class ConceptIndex:
         asked = Terms.of(wordnet, [texts])
         rows = map(self.terms.names.find, asked.names.unpacked)
         spread = np.array([0 if row is None else self.terms.spread[row] for row in rows])
-        weighted = _weighted_terms(wordnet, asked, rarity(spread, len(self.terms)))
+        weighted = _weighted_terms(wordnet, asked, idf(spread, len(self.terms)))
         # The sum of the rows. A sparse product would set aside memory for each of the million columns.
         columns, places = np.unique(weighted.indices.astype(self.concepts.dtype), return_inverse=True)
         vector = np.bincount(places, weighted.data)

@@ -8,7 +8,7 @@ from functools import cached_property
 from kxsite.engine.text.words import CLAUSE_END, STOP_WORDS, folded, words
 
 NEGATIONS = frozenset("arent doesnt except excluding isnt neither no nor not without".split())
-LONGEST_SCOPE = 12  # words; bounds what one "not" can take from a text that has no punctuation
+MAX_SCOPE_LENGTH = 12  # words; bounds what one "not" can take from a text that has no punctuation
 _OF_PREDICATES = frozenset("arent doesnt isnt not".split())
 _ALTERNATIVES = frozenset(["or", "nor"])
 _CONJUNCTIONS = frozenset("and but that which while who with".split())
@@ -30,14 +30,14 @@ class Query:
 
 
 @dataclass(frozen=True)
-class Statement:
+class SplitDescription:
     """A description, parted so that "a stork without a nest" does not count as having a nest."""
 
     affirmed: str
     denied: str = ""
 
     @classmethod
-    def of(cls, description: str) -> "Statement":
+    def of(cls, description: str) -> "SplitDescription":
         if not _MAY_NEGATE.search(description):
             return cls(description)
         kept, denied = _split([_Token(piece) for piece in description.split()])
@@ -118,7 +118,7 @@ def _scope(tokens: list[_Token], position: int) -> list[_Token]:
     resuming = (_CONJUNCTIONS if negation in _OF_PREDICATES else _CONJUNCTIONS | _PREPOSITIONS) - separators
     scope: list[_Token] = []
     has_subject = False
-    for token in tokens[position + 1 : position + 1 + LONGEST_SCOPE]:
+    for token in tokens[position + 1 : position + 1 + MAX_SCOPE_LENGTH]:
         if token.minus or token.word in NEGATIONS - separators or (has_subject and token.word in resuming):
             break
         scope.append(token)

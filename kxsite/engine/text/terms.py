@@ -13,7 +13,7 @@ from kxsite.engine.arrays import Rows, Strings
 from kxsite.engine.text.lexicon import WordNet
 from kxsite.engine.text.words import STOP_WORDS, clauses
 
-LONGEST_COMPOUND = 4
+MAX_COMPOUND_LENGTH = 4
 FEW_CELLS = 0.25  # up to this share of the matrix, going from terms to documents beats reading every document
 # WordNet knows most of these only in senses that nobody means: "while" as a period, "down" as plumage.
 FUNCTION_WORDS = STOP_WORDS | frozenset(
@@ -30,7 +30,7 @@ def terms(wordnet: WordNet, text: str) -> list[str]:
         start = 0
         while start < len(words):
             may_be_longer = words[start] in wordnet.compound_starts
-            length = _compound_length(wordnet, words[start : start + LONGEST_COMPOUND]) if may_be_longer else 1
+            length = _compound_length(wordnet, words[start : start + MAX_COMPOUND_LENGTH]) if may_be_longer else 1
             if length > 1:
                 found.append(" ".join(words[start : start + length]))
             elif words[start] not in FUNCTION_WORDS:

@@ -65,7 +65,7 @@ def _listen(host: str, port: int) -> socket.socket:
 def _catch_up() -> None:
     """On a full disk no job can be queued, but the last builds can still be served."""
     for _, outcome in signals.serving.send_robust(sender=None):
-        if isinstance(outcome, Exception) and not errors.is_to_blame(outcome):
+        if isinstance(outcome, Exception) and not errors.is_disk_full_error(outcome):
             raise outcome
 
 

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from kxsite.collections.maintenance import tidy
-from kxsite.errors import explained
+from kxsite.collections.maintenance import clean_up
+from kxsite.errors import reporting_full_disk
 
 
 class Command(BaseCommand):
@@ -11,6 +11,6 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with explained():
-            if errors := tidy():
+        with reporting_full_disk():
+            if errors := clean_up():
                 raise CommandError(f"Not everything could be tidied: {errors[0]}") from errors[0]

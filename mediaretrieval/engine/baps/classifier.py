@@ -10,21 +10,21 @@ from mediaretrieval.engine.baps.context import verdict_context, wording_context
 from mediaretrieval.engine.baps.features import measure
 from mediaretrieval.engine.baps.forest import Forest
 from mediaretrieval.engine.baps.layout import Layout
-from mediaretrieval.engine.baps.vocabulary import Vocabulary
+from mediaretrieval.engine.baps.vocabulary import BlockVocabulary
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 _FORESTS = ("first", "second")
 
 
 @dataclass(frozen=True)
-class Classifier:
+class BlockClassifier:
     wording: np.ndarray
     first: Forest
     second: Forest
 
     def chances(self, layout: Layout) -> np.ndarray:
         """Each passage's chance of being content."""
-        rows = np.hstack([measure(layout), wording_context(layout, Vocabulary.of(layout).scores(self.wording))])
+        rows = np.hstack([measure(layout), wording_context(layout, BlockVocabulary.of(layout).scores(self.wording))])
         return self.second.chances(np.hstack([rows, verdict_context(layout, self.first.chances(rows))]))
 
     def save(self, path: Path) -> None:
@@ -33,12 +33,12 @@ class Classifier:
             np.savez_compressed(file, allow_pickle=False, wording=self.wording, **arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "Classifier":
+    def load(cls, path: Path) -> "BlockClassifier":
         with np.load(path) as arrays:
             forests = [Forest(*(arrays[f"{name}.{part.name}"] for part in fields(Forest))) for name in _FORESTS]
             return cls(arrays["wording"], *forests)
 
 
 @cache
-def shipped() -> Classifier:
-    return Classifier.load(WEIGHTS)
+def shipped() -> BlockClassifier:
+    return BlockClassifier.load(WEIGHTS)

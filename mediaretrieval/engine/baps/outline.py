@@ -8,7 +8,7 @@ from mediaretrieval.engine.baps.page import Kind, Rank
 
 Element = tuple[str, dict[str, str]]  # a tag and its attributes
 
-_LONGEST_TITLE = 300
+_MAX_TITLE_LENGTH = 300
 
 
 @dataclass(slots=True)
@@ -56,9 +56,9 @@ class Outline:
         headings = {
             index: passage
             for index, passage in enumerate(self.passages)
-            if passage.kind == "heading" and len(passage.text) <= _LONGEST_TITLE
+            if passage.kind == "heading" and len(passage.text) <= _MAX_TITLE_LENGTH
         }
-        titles = [folded(title[:_LONGEST_TITLE]) for title in (self.title, self.stated.get("og:title", "")) if title]
+        titles = [folded(title[:_MAX_TITLE_LENGTH]) for title in (self.title, self.stated.get("og:title", "")) if title]
         if not titles:
             return next((index for index, heading in headings.items() if heading.is_h1), None)
         repeats = [

@@ -8,8 +8,8 @@ BARRED = "The site asked for a sign-in or a check for robots instead of showing 
 EMPTY_SHELL = "The page has no text of its own. It may need JavaScript to show its content."
 
 # A notice is brief. A longer text that speaks of cookies or errors is about them.
-_LONGEST_NOTICE = 1500
-_LONGEST_ASIDE = 40  # what may stand beside a notice without being content
+_MAX_NOTICE_LENGTH = 1500
+_MAX_ASIDE_LENGTH = 40  # what may stand beside a notice without being content
 _TITLE_PARTS = re.compile(r"\s[-–—·•]\s|[|:!.,()]")
 _ERROR_TITLE = re.compile(
     r"(?:(?:http )?(?:error )?(?:40[0-5]|410|429|50[0-4])(?: error)? ?)?"
@@ -45,20 +45,20 @@ _TITLES = {ERROR_PAGE: _ERROR_TITLE, BARRED: _BARRED_TITLE, CONSENT_WALL: _CONSE
 
 def find_problem(title: str, content: list[str], dropped: list[str]) -> str:
     """Why a page's content is missing, or "" if it is there. `content` is the kept text below the title."""
-    if sum(map(len, content)) > _LONGEST_NOTICE:
+    if sum(map(len, content)) > _MAX_NOTICE_LENGTH:
         return ""
     notices = [notice(text) for text in content]
     own = sum(len(text) for text, said in zip(content, notices, strict=True) if not said)
-    if own <= _LONGEST_NOTICE / 4 and (named := _named_by(title)):
+    if own <= _MAX_NOTICE_LENGTH / 4 and (named := _named_by(title)):
         return named
-    if own > _LONGEST_ASIDE or (content and not any(notices)):
+    if own > _MAX_ASIDE_LENGTH or (content and not any(notices)):
         return ""
     return next(filter(None, [*notices, *(notice(text) for text in dropped)]), EMPTY_SHELL)
 
 
 def notice(text: str) -> str:
     """The problem that a text announces, if any."""
-    if len(text) > _LONGEST_NOTICE:
+    if len(text) > _MAX_NOTICE_LENGTH:
         return ""
     return next((problem for problem, pattern in _NOTICES.items() if pattern.search(text.lower())), "")
 

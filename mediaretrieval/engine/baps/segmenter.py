@@ -21,8 +21,8 @@ _ADDRESS = re.compile(r"https?://[\w.-]+(?::\d{1,5})?(?:[/?#]\S*)?", re.IGNORECA
 
 _BAR_WHEN_SURE = 0.7
 _LOWEST_BAR = 0.1
-_LONGEST_REFRAIN = 12  # words; a price or a button may well come again, but a paragraph is a copy for another screen
-_MOST_NAMES = 15
+_MAX_REFRAIN_LENGTH = 12  # words; a price or a button may well come again, but a paragraph is a copy for another screen
+_MAX_NAMES = 15
 _FURNITURE = mask(*"navigation footer aside consent dialog related comments sharing promotion control hidden".split())
 _MAIN = mask("main", "article")
 
@@ -80,7 +80,7 @@ def choose(layout: Layout, chances: np.ndarray) -> np.ndarray:
 
 def _without_copies(layout: Layout, kept: np.ndarray) -> np.ndarray:
     seen = set()
-    for place in np.flatnonzero(kept & (layout.sizes > _LONGEST_REFRAIN)):
+    for place in np.flatnonzero(kept & (layout.sizes > _MAX_REFRAIN_LENGTH)):
         text = layout.outline.passages[place].text
         kept[place] = text not in seen
         seen.add(text)
@@ -97,7 +97,7 @@ def _inherited_hints(layout: Layout) -> np.ndarray:
 def _is_plain(layout: Layout) -> bool:
     """Whether a page has hardly any classes or ids. The classifier learned from sites' templates, which have many."""
     labels = layout.own_markup.labels | layout.container_markup.labels
-    return sum(" " in label for label in labels) <= _MOST_NAMES
+    return sum(" " in label for label in labels) <= _MAX_NAMES
 
 
 def _plain_content(layout: Layout, hints: np.ndarray) -> np.ndarray:

@@ -34,7 +34,7 @@ class Bags:
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class BlockVocabulary:
     text: Bags
     own: Bags
     own_rows: np.ndarray  # for each passage
@@ -43,7 +43,7 @@ class Vocabulary:
     reach: np.ndarray  # how much each of those containers says of the passage: nothing, if it is the whole page
 
     @classmethod
-    def of(cls, layout: Layout) -> "Vocabulary":
+    def of(cls, layout: Layout) -> "BlockVocabulary":
         return cls(
             Bags.of([[b"^" + b" ".join(words[:2]), *words] for words in layout.openings]),
             Bags.of(layout.own_markup.words),

@@ -24,7 +24,7 @@ ACQUIRING = _HEADINGS.union(
     "tr ul".split(),
 )
 _JOINED_BY = {"tr": " | "} | dict.fromkeys("ul ol dl table tbody".split(), "\n")
-_LONGEST_CELL = 500  # a longer one lays out the page, and must not share a block with the menu beside it
+_MAX_CELL_LENGTH = 500  # a longer one lays out the page, and must not share a block with the menu beside it
 _EMPTY = frozenset("br img input link meta source track embed wbr".split())
 _SAVED_FROM = re.compile(r"\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
 _INLINE_NOTED = 2
@@ -34,7 +34,7 @@ _BREAK = "\0"  # the parser never passes this character on
 
 
 def walk(markup: str) -> Outline:
-    walker = _Walker()
+    walker = _DomWalker()
     parse(markup, walker)
     return walker.outline
 
@@ -50,7 +50,7 @@ def _text(pieces: list[str], preformatted: bool) -> str:
     return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
-class _Walker:
+class _DomWalker:
     """Listens to the parser, with a stack of its own, so that nesting costs no recursion.
 
     Most of a page's time is spent in `start`, `data` and `end`, so they call nothing for a node without text.
@@ -196,7 +196,7 @@ def _is_one_block(tag: str, parts: list[Passage]) -> bool:
     if not all(part.wrappers for part in parts):
         return False
     if tag == "tr":
-        return all(len(part.text) <= _LONGEST_CELL and "\n" not in part.text for part in parts)
+        return all(len(part.text) <= _MAX_CELL_LENGTH and "\n" not in part.text for part in parts)
     if tag in ("table", "tbody"):
         return all(part.parts > 1 and part.kind == "table" for part in parts)
     return all(part.parts == 1 for part in parts)

@@ -30,9 +30,9 @@ def _words(items: Items) -> np.ndarray:
     descriptions, tags = (concepts.vectors(items.wordnet, terms) for terms in (items.descriptions, items.tags))
     spread = np.bincount((descriptions + tags).indices, minlength=tags.shape[1])
     # Where a third of the items are vehicles, being a vehicle must not make a bus much like a train.
-    rarity = np.sqrt(concepts.rarity(spread, len(items.entries)))
+    idf = np.sqrt(concepts.idf(spread, len(items.documents)))
     for field in (descriptions, tags):
-        field.data *= rarity[field.indices]
+        field.data *= idf[field.indices]
     return _unit(_folded(concepts.unit_rows(descriptions) + concepts.unit_rows(tags) * np.float32(TAG_WEIGHT)))
 
 

@@ -14,13 +14,13 @@ PUBLISHED = "published"
 
 
 @dataclass(frozen=True)
-class Kind:
+class Partition:
     """A library's images, or its pages."""
 
     rows: np.ndarray  # in the whole library, ascending
     items: Items
     vectors: np.ndarray
-    gists: Terms  # what names are made from
+    top_terms: Terms  # what names are made from
 
     def placed(self, method: str, threshold: float, labels: np.ndarray, free: np.ndarray, unused: int) -> np.ndarray:
         """The whole library's labels, once this kind's free items are placed. New clusters count up from `unused`."""
@@ -43,15 +43,15 @@ class Kind:
 
     def most_typical(self, positions: np.ndarray) -> int:
         vectors = self.vectors[positions]
-        return self.items.entries[positions[np.argmax(vectors @ vectors.mean(axis=0))]].id
+        return self.items.documents[positions[np.argmax(vectors @ vectors.mean(axis=0))]].id
 
 
-def kinds_of(items: Items) -> list[Kind]:
+def partitions_of(items: Items) -> list[Partition]:
     kinds = []
     if len(rows := np.flatnonzero(~items.is_page)):
         images = items.only(rows)
-        kinds.append(Kind(rows, images, image_vectors.vectors(images), images.descriptions))
+        kinds.append(Partition(rows, images, image_vectors.vectors(images), images.descriptions))
     if len(rows := np.flatnonzero(items.is_page)):
         pages = items.only(rows)
-        kinds.append(Kind(rows, pages, page_vectors.vectors(pages), page_vectors.gists(pages)))
+        kinds.append(Partition(rows, pages, page_vectors.vectors(pages), page_vectors.top_terms(pages)))
     return kinds

@@ -18,7 +18,7 @@ class Semsim:
         self.wordnet = items.wordnet
         self.fields = [Hierarchy.of(items.wordnet, terms) for terms in (items.descriptions, items.tags)]
         self.filled = np.array([field.terms.held.sizes > 0 for field in self.fields])
-        self._narrow(np.arange(len(items.entries)))
+        self._narrow(np.arange(len(items.documents)))
 
     def above(self, threshold: float, leader: int, free: np.ndarray) -> np.ndarray:
         """The free items that are more like the leader than this. An item that was once not free is never again."""

@@ -8,12 +8,12 @@ from functools import cache
 import numpy as np
 
 from kxsite.engine.text.lexicon import NOUN
-from kxsite.engine.text.terms import LONGEST_COMPOUND, Terms
+from kxsite.engine.text.terms import MAX_COMPOUND_LENGTH, Terms
 from kxsite.engine.text.words import folded, stems
 from mediaretrieval.engine.clustering.items import Items
 
-MOST_WORDS = 3
-LONGEST_WORD = 60
+MAX_WORDS = 3
+MAX_WORD_LENGTH = 60
 # People chose their tags as names, and a thing names a picture better than what it does.
 TAG_WEIGHT, NOUN_WEIGHT, OTHER_WEIGHT = 1.0, 0.7, 0.3
 NEARLY_AS_GOOD = 0.7
@@ -21,25 +21,25 @@ NEARLY_AS_GOOD = 0.7
 Key = tuple[str, ...]  # stems, so that "dog" and "Dogs" are one word
 
 
-class Vocabulary:
+class NameCandidates:
     """The tags and described things of each item."""
 
-    def __init__(self, items: Items, gists: Terms) -> None:
-        self.items, self.gists = items, gists
+    def __init__(self, items: Items, top_terms: Terms) -> None:
+        self.items, self.top_terms = items, top_terms
         self.key = cache(lambda text: tuple(stems(folded(text).split())))
-        terms = gists.names.unpacked
+        terms = top_terms.names.unpacked
         weights = [self._weight(term) for term in range(len(terms))]
         self.words: list[dict[Key, tuple[float, str]]] = [
-            {self.key(terms[term]): (weights[term], terms[term]) for term in gists.held[item].tolist()}
-            | {self.key(tag): (TAG_WEIGHT, tag) for tag in entry.tags}
-            for item, entry in enumerate(items.entries)
+            {self.key(terms[term]): (weights[term], terms[term]) for term in top_terms.held[item].tolist()}
+            | {self.key(tag): (TAG_WEIGHT, tag) for tag in document.tags}
+            for item, document in enumerate(items.documents)
         ]
         self.spread = Counter(key for words in self.words for key in words)
 
     def _weight(self, term: int) -> float:
-        senses = self.gists.senses
+        senses = self.top_terms.senses
         if not senses.sizes[term]:  # most likely a name
-            return OTHER_WEIGHT if self.gists.names[term].isdigit() else NOUN_WEIGHT
+            return OTHER_WEIGHT if self.top_terms.names[term].isdigit() else NOUN_WEIGHT
         commonest = senses[term][senses.values_of(term).argmax()]
         return NOUN_WEIGHT if self.items.wordnet.parts[commonest] == NOUN else OTHER_WEIGHT
 
@@ -64,14 +64,14 @@ class Vocabulary:
         (weight, word), _ = Counter(use for use, _ in uses).most_common(1)[0]
         if weight == TAG_WEIGHT:
             return word
-        entry = next(self.items.entries[member] for use, member in uses if use[1] == word)
+        document = next(self.items.documents[member] for use, member in uses if use[1] == word)
         # A title's capitals say nothing of how a word is spelt, so it comes last.
-        return _as_written(word, "\n".join([entry.description, *entry.blocks, entry.title]))
+        return _as_written(word, "\n".join([document.description, *document.blocks, document.title]))
 
 
-def names(items: Items, gists: Terms, clusters: Sequence[np.ndarray]) -> list[str]:
+def names(items: Items, top_terms: Terms, clusters: Sequence[np.ndarray]) -> list[str]:
     """A name for each cluster of positions; empty if no member has a word. Of two alike, the later says more."""
-    vocabulary = Vocabulary(items, gists)
+    vocabulary = NameCandidates(items, top_terms)
     taken: set[str] = set()
     found = []
     for members in clusters:
@@ -87,8 +87,8 @@ def _name(ranked: Iterator[tuple[float, str]], taken: set[str]) -> str:
         best = max(best, score)
         if score < NEARLY_AS_GOOD * best and " · ".join(chosen).casefold() not in taken:
             break
-        chosen.append(word[:LONGEST_WORD])
-        if len(chosen) == MOST_WORDS:
+        chosen.append(word[:MAX_WORD_LENGTH])
+        if len(chosen) == MAX_WORDS:
             break
     name = " · ".join(chosen)
     return name[0].upper() + name[1:] if chosen and chosen[0].islower() else name
@@ -97,7 +97,7 @@ def _name(ranked: Iterator[tuple[float, str]], taken: set[str]) -> str:
 def _as_written(term: str, text: str) -> str:
     """A folded term with the accents and capitals that it has in a text."""
     spans = [word.span() for word in re.finditer(r"[\w'’]+", text)]
-    for length in range(1, LONGEST_COMPOUND + 1):
+    for length in range(1, MAX_COMPOUND_LENGTH + 1):
         for (start, _), (_, end) in zip(spans, spans[length - 1 :], strict=False):
             if folded(written := text[start:end]) == term:
                 return written

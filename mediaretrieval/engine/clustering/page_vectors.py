@@ -12,12 +12,12 @@ from scipy import sparse
 
 from kxsite.engine.arrays import best
 from kxsite.engine.text.bm25 import count_stems
-from kxsite.engine.text.concepts import rarity, unit_rows
+from kxsite.engine.text.concepts import idf, unit_rows
 from kxsite.engine.text.terms import Terms, terms
 from kxsite.engine.text.words import STOP_WORDS, stems
 from mediaretrieval.engine.clustering.items import Items
 
-MOST_COMPONENTS = 32
+MAX_COMPONENTS = 32
 # A component counts by this power of its variance. At 0.5 distances stay as they are, and subjects fall apart into
 # single stories; at 1 neighbouring subjects run together.
 EMPHASIS = 0.75
@@ -34,20 +34,20 @@ def vectors(pages: Items) -> np.ndarray:
     if pages.sentences is not None:
         views.append(sparse.csr_array(pages.sentences * np.float32(np.sqrt(SENTENCE_SHARE))))
     joint = unit_rows(sparse.csr_array(sparse.hstack(views, format="csr")))
-    known = np.flatnonzero([bool(entry.blocks) for entry in pages.entries] & (np.diff(joint.indptr) > 0))
+    known = np.flatnonzero([bool(document.blocks) for document in pages.documents] & (np.diff(joint.indptr) > 0))
     if len(known) < 2:
-        return np.zeros((len(pages.entries), 1), np.float32)
+        return np.zeros((len(pages.documents), 1), np.float32)
     places = _in_components(joint[known])
-    found = np.zeros((len(pages.entries), places.shape[1]), np.float32)
+    found = np.zeros((len(pages.documents), places.shape[1]), np.float32)
     found[known] = places / np.maximum(np.linalg.norm(places, axis=1, keepdims=True), 1e-9)
     return found
 
 
 def _words(pages: Items) -> sparse.csr_array:
     """TF-IDF over each page's content and tags."""
-    vocabulary, counts = count_stems(" ".join([entry.content, *entry.tags]) for entry in pages.entries)
+    vocabulary, counts = count_stems(" ".join([document.content, *document.tags]) for document in pages.documents)
     spread = np.bincount(counts.indices, minlength=len(vocabulary))
-    weights = np.log((len(pages.entries) + 1) / spread) * ~np.isin(vocabulary, stems(list(STOP_WORDS)))
+    weights = np.log((len(pages.documents) + 1) / spread) * ~np.isin(vocabulary, stems(list(STOP_WORDS)))
     counts.data = ((1 + np.log(counts.data)) * weights[counts.indices]).astype(np.float32)
     counts.eliminate_zeros()
     return unit_rows(counts)
@@ -57,7 +57,7 @@ def _in_components(rows: sparse.csr_array) -> np.ndarray:
     """Unit rows as seen from their mean, along their principal components. Zeros for a row that is like no other."""
     from sklearn.decomposition import PCA  # a second to import
 
-    size, count = rows.shape[0], min(MOST_COMPONENTS, rows.shape[0] // 2)
+    size, count = rows.shape[0], min(MAX_COMPONENTS, rows.shape[0] // 2)
     shape = size + BLANKS, max(rows.shape[1], count + 2)  # ARPACK needs more columns than components
     rows = sparse.csr_array((rows.data, rows.indices, np.pad(rows.indptr, (0, BLANKS), "edge")), shape=shape)
     analysis = PCA(count + 1, svd_solver="arpack", random_state=0)
@@ -70,14 +70,17 @@ def _in_components(rows: sparse.csr_array) -> np.ndarray:
     return scores[:size] * weights * (shared > max(FAINT * np.median(shared), 1e-3))[:, None]
 
 
-def gists(pages: Items) -> Terms:
+def top_terms(pages: Items) -> Terms:
     """The terms that each page dwells on, from which its cluster is named. Those of the title count thrice."""
-    said = (terms(pages.wordnet, entry.content) + 2 * terms(pages.wordnet, entry.title) for entry in pages.entries)
+    said = (
+        terms(pages.wordnet, document.content) + 2 * terms(pages.wordnet, document.title)
+        for document in pages.documents
+    )
     counts = [Counter(map(sys.intern, own)) for own in said]  # one string for a term, not one for each page that has it
     spread = Counter(term for own in counts for term in own)
     chosen = []
     for own in counts:
         names = [name for name in own if name not in _NAMING_NOTHING]
-        weights = rarity(np.array([spread[name] for name in names]), len(counts)) * [own[name] for name in names]
+        weights = idf(np.array([spread[name] for name in names]), len(counts)) * [own[name] for name in names]
         chosen.append([names[at] for at in best(weights, GIST_TERMS)])
     return Terms.of(pages.wordnet, chosen)

@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 
 from kxsite.engine.formats.report import Note
 from kxsite.engine.formats.table_reader import TableError, read_table
-from mediaretrieval.engine.ranking import Entry
+from mediaretrieval.engine.ranking import Document
 
 _RELEVANT = {"yes": True, "true": True, "no": False, "false": False}
 
@@ -18,15 +18,15 @@ class Judgments:
     notes: list[Note]
 
 
-def read_judgments(name: str, data: bytes, key: str, entries: Sequence[Entry]) -> Judgments:
+def read_judgments(name: str, data: bytes, key: str, documents: Sequence[Document]) -> Judgments:
     """Read the columns `key` and "file". A row counts unless a column "relevant" or "grade" says no or 0."""
     table = read_table(name, data, is_header=lambda cells: {key, "file"} <= set(_folded(cells)))
     header = list(_folded(table.header))
     if not {key, "file"} <= set(header):
         raise TableError(f"its header must have “{key}” and “file”, but has: {', '.join(table.header)[:200]}")
     named = defaultdict(list)
-    for entry in entries:
-        named[entry.name].append(entry.id)
+    for document in documents:
+        named[document.name].append(document.id)
     items: dict[str, set[int]] = defaultdict(set)
     notes = list(table.notes)
     for row in table.rows:

@@ -23,7 +23,7 @@ def quality(returned: Sequence[int], relevant: set[int], library_size: int) -> Q
     )
 
 
-def agreement(homes: Mapping[int, int], categories: Mapping[str, set[int]]) -> float:
+def adjusted_rand_index(homes: Mapping[int, int], categories: Mapping[str, set[int]]) -> float:
     """The adjusted Rand index of clusters against categories. An item in no cluster is a cluster of one."""
     from sklearn.metrics import adjusted_rand_score  # a second to import
 

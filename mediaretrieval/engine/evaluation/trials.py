@@ -13,15 +13,15 @@ from kxsite.engine import encoders
 from kxsite.engine.text import wordnet
 from mediaretrieval.engine.clustering import Items, Previous, cluster
 from mediaretrieval.engine.evaluation.metrics import Quality, quality
-from mediaretrieval.engine.ranking import Entry, Index, search
+from mediaretrieval.engine.ranking import Document, LibraryIndex, search
 from mediaretrieval.engine.ranking.cluster_rank import NO_CLUSTER
 
 
 @dataclass(frozen=True)
-class Trial:
+class RetrievalTrial:
     method: str
     threshold: float
-    entries: list[Entry]
+    documents: list[Document]
     sentences: np.ndarray | None = None
     pictures: np.ndarray | None = None
     passages: np.ndarray | None = None
@@ -40,18 +40,18 @@ class Outcome:
     memory: int  # the bytes that the process held when it had clustered or had searched, whichever is more
 
 
-def run_alone(trial: Trial, relevant: Mapping[str, set[int]], top: int) -> Outcome:
+def run_alone(trial: RetrievalTrial, relevant: Mapping[str, set[int]], top: int) -> Outcome:
     """In a new process, so that no method is charged for the memory of another's models."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         return process.submit(run, trial, relevant, top).result()
 
 
-def run(trial: Trial, relevant: Mapping[str, set[int]], top: int) -> Outcome:
-    index = Index.of(trial.entries, *trial.vectors)
+def run(trial: RetrievalTrial, relevant: Mapping[str, set[int]], top: int) -> Outcome:
+    index = LibraryIndex.of(trial.documents, *trial.vectors)
     started = process_time()
     homes = _homes(trial)
     clustering_seconds, memory = process_time() - started, psutil.Process().memory_info().rss
-    clusters = np.array([homes.get(entry.id, NO_CLUSTER) for entry in trial.entries])
+    clusters = np.array([homes.get(document.id, NO_CLUSTER) for document in trial.documents])
     models = None if all(vectors is None for vectors in trial.vectors) else encoders.downloaded()
 
     def answer(query: str) -> list[int]:
@@ -66,9 +66,9 @@ def run(trial: Trial, relevant: Mapping[str, set[int]], top: int) -> Outcome:
     return Outcome(Quality(*np.mean(qualities, axis=0).tolist()), homes, clustering_seconds, query_seconds, memory)
 
 
-def _homes(trial: Trial) -> dict[int, int]:
+def _homes(trial: RetrievalTrial) -> dict[int, int]:
     if trial.method == "keywords":
         return {}
-    items = Items.of(wordnet.load(), trial.entries, *trial.vectors)
+    items = Items.of(wordnet.load(), trial.documents, *trial.vectors)
     groups = cluster(items, trial.method, trial.threshold, Previous())
     return {member: number for number, group in enumerate(groups) for member in group.members}

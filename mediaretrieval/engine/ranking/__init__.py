@@ -1,7 +1,7 @@
 """Rank a library's items for some words, a photo or one of themselves, and suggest tags."""
 
-from mediaretrieval.engine.documents import Entry
-from mediaretrieval.engine.ranking.index import Index
+from mediaretrieval.engine.documents import Document
+from mediaretrieval.engine.ranking.index import LibraryIndex
 from mediaretrieval.engine.ranking.ranker import METHODS, ClusterHit, Hit, Results, search
 from mediaretrieval.engine.ranking.snippets import Snippet
 from mediaretrieval.engine.ranking.suggestions import Suggestion, suggest_tags
@@ -9,9 +9,9 @@ from mediaretrieval.engine.ranking.suggestions import Suggestion, suggest_tags
 __all__ = [
     "METHODS",
     "ClusterHit",
-    "Entry",
+    "Document",
     "Hit",
-    "Index",
+    "LibraryIndex",
     "Results",
     "Snippet",
     "Suggestion",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mediaretrieval.engine.ranking.index import Index
+from mediaretrieval.engine.ranking.index import LibraryIndex
 
 _QUOTED = r'["“„«][^"“”»]*["“”»]'
 # A phrase is matched too, so that a filter inside it stays a part of the phrase.
@@ -21,7 +21,7 @@ class Filter:
     value: str
     minus: bool
 
-    def items(self, index: Index) -> np.ndarray:
+    def items(self, index: LibraryIndex) -> np.ndarray:
         """The items that have the tag, or are from the site or a subdomain of it."""
         if self.field == "site":
             ending = f".{_host(self.value)}"
@@ -48,7 +48,7 @@ def split_filters(text: str) -> tuple[str, list[Filter]]:
     return _FILTER.sub(lambda match: " " if match["field"] else match[0], text), list(dict.fromkeys(found))
 
 
-def passing(index: Index, filters: list[Filter]) -> np.ndarray:
+def passing(index: LibraryIndex, filters: list[Filter]) -> np.ndarray:
     """An item needs every tag, but only one of the sites, since no page is from two."""
     sites = [each for each in filters if each.field == "site" and not each.minus]
     conditions = [each.items(index) != each.minus for each in filters if each not in sites]

@@ -8,9 +8,9 @@ from kxsite.engine.encoders import TextEncoder, TextEncoders
 from kxsite.engine.text import wordnet
 from kxsite.engine.text.fusion import Signal, fuse
 from kxsite.engine.text.terms import terms
-from mediaretrieval.engine.ranking.index import Index
-from mediaretrieval.engine.ranking.mentions import Mention, coverage, mentions
-from mediaretrieval.engine.ranking.siglip_scores import PLAIN, Gallery
+from mediaretrieval.engine.ranking.index import LibraryIndex
+from mediaretrieval.engine.ranking.mentions import TermMention, coverage, mentions
+from mediaretrieval.engine.ranking.siglip_scores import PLAIN, PictureScorer
 
 # Each signal's weight, and the least spread that it is standardised by.
 # Two people's captions of one photo agree far less than either agrees with the picture, hence its lead.
@@ -25,7 +25,7 @@ WORDED_ALIKE = (0.5, 0.1)
 # But no picture shows that it is of a "holiday" or from "Norway". So an item gains this many standard deviations if its
 # words meet the whole query, and as many for having the query's names and numbers.
 BONUS = 2.0
-LONGEST_TOPIC = 2  # terms. Up to here a query asks for all of a kind; beyond, it describes one picture.
+MAX_TOPIC_LENGTH = 2  # terms. Up to here a query asks for all of a kind; beyond, it describes one picture.
 
 # Cosines from which one signal is reason enough to show an item.
 SENTENCE_FLOOR = 0.4
@@ -44,7 +44,7 @@ class Match:
     size: int
     signals: list[Signal] = field(default_factory=list)
     grounds: list[tuple[str, np.ndarray]] = field(default_factory=list)  # a reason, and the items that it holds for
-    mentions: list[Mention] = field(default_factory=list)
+    mentions: list[TermMention] = field(default_factory=list)
     fits: list[np.ndarray] = field(default_factory=list)  # of each item, on grounds other than its terms
 
     def __add__(self, other: "Match") -> "Match":
@@ -67,7 +67,7 @@ class Match:
 
     @property
     def is_specific(self) -> bool:
-        return len(self.mentions) > LONGEST_TOPIC
+        return len(self.mentions) > MAX_TOPIC_LENGTH
 
     def fused(self) -> np.ndarray:
         return fuse(self.signals) if self.signals else np.zeros(self.size, np.float32)
@@ -86,7 +86,7 @@ class Match:
         return np.any([np.zeros(self.size, bool), *held], axis=0)
 
 
-def by_words(index: Index, text: str, encoders: TextEncoders) -> Match:
+def by_words(index: LibraryIndex, text: str, encoders: TextEncoders) -> Match:
     match = Match(len(index), mentions=mentions(index, text))
     if not match.mentions:
         return match
@@ -110,15 +110,15 @@ def by_words(index: Index, text: str, encoders: TextEncoders) -> Match:
     return match
 
 
-def _showing(gallery: Gallery, topic: str, encoder: TextEncoder) -> Match:
+def _showing(gallery: PictureScorer, topic: str, encoder: TextEncoder) -> Match:
     english = wordnet.load()
     cosines = gallery.showing(topic, encoder) + BROAD_WORD_HANDICAP * all(map(english.is_broad, terms(english, topic)))
-    likeness, fitting = gallery.with_kindred(cosines)
-    signals = [Signal(cosines, gallery.known, *PICTURE), Signal(likeness, gallery.known, *KINDRED)]
+    similarity, fitting = gallery.with_kindred(cosines)
+    signals = [Signal(cosines, gallery.known, *PICTURE), Signal(similarity, gallery.known, *KINDRED)]
     return _pictured(signals, cosines, fitting)
 
 
-def _depicted(gallery: Gallery, description: str, encoder: TextEncoder) -> Match:
+def _depicted(gallery: PictureScorer, description: str, encoder: TextEncoder) -> Match:
     cosines = gallery.vectors @ encoder.texts([description])[0] + DESCRIPTION_HANDICAP
     fitting = gallery.known & (cosines >= max(gallery.floor(cosines), cosines.max() - WIDEST_GAP))
     return _pictured([Signal(cosines, gallery.known, *PICTURE)], cosines, fitting)
@@ -146,14 +146,14 @@ def is_intelligible(text: str, encoders: TextEncoders) -> bool:
     return any(known) if telling else bool(known) and all(known)
 
 
-def by_photo(index: Index, photo: np.ndarray, reason: str = "Looks like your photo") -> Match:
+def by_photo(index: LibraryIndex, photo: np.ndarray, reason: str = "Looks like your photo") -> Match:
     if not index.gallery:
         return Match(len(index))
-    signal = Signal(index.gallery.likeness(photo[None]), index.has_picture, *LOOKALIKE)
+    signal = Signal(index.gallery.similarity(photo[None]), index.has_picture, *LOOKALIKE)
     return Match(len(index), [signal], [(reason, index.gallery.vectors @ photo >= LOOKALIKE_FLOOR)])
 
 
-def by_example(index: Index, row: int) -> Match:
+def by_example(index: LibraryIndex, row: int) -> Match:
     match = Match(len(index))
     if index.pictures is not None and index.has_picture[row]:
         match += by_photo(index, index.pictures[row], "Looks alike")

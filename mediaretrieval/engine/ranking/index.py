@@ -14,19 +14,19 @@ from kxsite.engine.text import wordnet
 from kxsite.engine.text.bm25 import Field, KeywordIndex
 from kxsite.engine.text.concepts import ConceptIndex
 from kxsite.engine.text.hierarchy import Hierarchy
-from kxsite.engine.text.query import Statement
+from kxsite.engine.text.query import SplitDescription
 from kxsite.engine.text.terms import Terms
 from kxsite.engine.text.words import folded
-from mediaretrieval.engine.documents import Entry, with_pages
+from mediaretrieval.engine.documents import Document, with_pages
 from mediaretrieval.engine.ranking.passages import Passages
-from mediaretrieval.engine.ranking.siglip_scores import Gallery
+from mediaretrieval.engine.ranking.siglip_scores import PictureScorer
 
 NAME_WEIGHT = 0.3  # a file's name may say what it shows, but is more often a camera's number
 TITLE_WEIGHT = 1.0  # beside the title's part in the page's content
 
 
 @dataclass
-class Index:
+class LibraryIndex:
     """Row i of everything here is the item `ids[i]`."""
 
     ids: np.ndarray
@@ -48,35 +48,37 @@ class Index:
     @classmethod
     def of(
         cls,
-        entries: Sequence[Entry],
+        documents: Sequence[Document],
         sentences: np.ndarray | None = None,
         pictures: np.ndarray | None = None,
         passages: np.ndarray | None = None,
-    ) -> "Index":
-        """`passages` has a sentence vector, or zeros, for each of the entries' `passages` in turn."""
+    ) -> "LibraryIndex":
+        """`passages` has a sentence vector, or zeros, for each of the documents' `passages` in turn."""
         english = wordnet.load()
-        tag_names, item_tags = _tags(entries)
-        site_names = sorted({entry.site for entry in entries})
-        statements = [Statement(e.content) if e.is_page else Statement.of(e.description) for e in entries]
-        affirmed, rows = [statement.affirmed for statement in statements], np.arange(len(entries))
-        fields = Terms.of(english, [*([text] for text in affirmed), *(entry.tags for entry in entries)])
-        described, tagged = fields.matrix[: len(entries)], fields.matrix[len(entries) :]
-        terms = replace(fields, held=Rows.of(len(entries), *(described + tagged).nonzero()))
+        tag_names, item_tags = _tags(documents)
+        site_names = sorted({document.site for document in documents})
+        statements = [
+            SplitDescription(e.content) if e.is_page else SplitDescription.of(e.description) for e in documents
+        ]
+        affirmed, rows = [statement.affirmed for statement in statements], np.arange(len(documents))
+        fields = Terms.of(english, [*([text] for text in affirmed), *(document.tags for document in documents)])
+        described, tagged = fields.matrix[: len(documents)], fields.matrix[len(documents) :]
+        terms = replace(fields, held=Rows.of(len(documents), *(described + tagged).nonzero()))
         return cls(
-            ids=np.array([entry.id for entry in entries], np.int64),
-            keywords=_keywords(entries, affirmed, tag_names, item_tags),
-            denials=KeywordIndex.of(len(entries), [each.denied for each in statements], [Field(rows, rows, 1.0)]),
-            wording=_wording(entries, tag_names),
+            ids=np.array([document.id for document in documents], np.int64),
+            keywords=_keywords(documents, affirmed, tag_names, item_tags),
+            denials=KeywordIndex.of(len(documents), [each.denied for each in statements], [Field(rows, rows, 1.0)]),
+            wording=_wording(documents, tag_names),
             hierarchy=Hierarchy.of(english, terms),
             concepts=ConceptIndex.of(english, terms),
-            described=Rows.of(len(entries), *described.nonzero()),
-            tagged=Rows.of(len(entries), *tagged.nonzero()),
+            described=Rows.of(len(documents), *described.nonzero()),
+            tagged=Rows.of(len(documents), *tagged.nonzero()),
             tag_names=Strings.of(tag_names),
             item_tags=item_tags,
             site_names=Strings.of(site_names),
-            item_sites=np.array([bisect_left(site_names, entry.site) for entry in entries], np.int32),
-            passages=Passages.of(entries, passages),
-            sentences=with_pages(entries, sentences, passages),
+            item_sites=np.array([bisect_left(site_names, document.site) for document in documents], np.int32),
+            passages=Passages.of(documents, passages),
+            sentences=with_pages(documents, sentences, passages),
             pictures=pictures,
         )
 
@@ -113,10 +115,10 @@ class Index:
         return self._filled(self.pictures)
 
     @cached_property
-    def gallery(self) -> Gallery | None:
+    def gallery(self) -> PictureScorer | None:
         if self.pictures is None or not self.has_picture.any():
             return None
-        return Gallery(self.pictures, self.has_picture)
+        return PictureScorer(self.pictures, self.has_picture)
 
     @cached_property
     def _tags_by_spelling(self) -> dict[str, list[int]]:
@@ -145,18 +147,20 @@ def _spelling(tag: str) -> str:
     return folded(tag) + "".join(re.findall(r"[#+]", tag)) if folded(tag) else tag
 
 
-def _tags(entries: Sequence[Entry]) -> tuple[list[str], Rows]:
-    names = sorted({tag for entry in entries for tag in entry.tags})
+def _tags(documents: Sequence[Document]) -> tuple[list[str], Rows]:
+    names = sorted({tag for document in documents for tag in document.tags})
     position = {name: index for index, name in enumerate(names)}
-    pairs = [(row, position[tag]) for row, entry in enumerate(entries) for tag in set(entry.tags)]
-    return names, Rows.of(len(entries), *np.array(pairs, np.int32).reshape(-1, 2).T)
+    pairs = [(row, position[tag]) for row, document in enumerate(documents) for tag in set(document.tags)]
+    return names, Rows.of(len(documents), *np.array(pairs, np.int32).reshape(-1, 2).T)
 
 
-def _keywords(entries: Sequence[Entry], descriptions: list[str], tag_names: list[str], item_tags: Rows) -> KeywordIndex:
-    count, rows = len(entries), np.arange(len(entries))
-    is_page = np.array([entry.is_page for entry in entries], bool)
-    names = ["" if entry.is_page else PurePath(entry.name).stem for entry in entries]
-    texts = [*descriptions, *names, *(entry.title for entry in entries), *tag_names]
+def _keywords(
+    documents: Sequence[Document], descriptions: list[str], tag_names: list[str], item_tags: Rows
+) -> KeywordIndex:
+    count, rows = len(documents), np.arange(len(documents))
+    is_page = np.array([document.is_page for document in documents], bool)
+    names = ["" if document.is_page else PurePath(document.name).stem for document in documents]
+    texts = [*descriptions, *names, *(document.title for document in documents), *tag_names]
     fields = [
         # Two fields, so that the length of a description is judged against descriptions and not against pages.
         Field(rows[~is_page], rows[~is_page], 1.0),
@@ -168,11 +172,15 @@ def _keywords(entries: Sequence[Entry], descriptions: list[str], tag_names: list
     return KeywordIndex.of(count, texts, fields)
 
 
-def _wording(entries: Sequence[Entry], tag_names: list[str]) -> Strings:
+def _wording(documents: Sequence[Document], tag_names: list[str]) -> Strings:
     tags = {name: folded(name) for name in tag_names}
-    texts = ([*map(folded, _quotable(entry)), *map(tags.__getitem__, entry.tags)] for entry in entries)
+    texts = ([*map(folded, _quotable(document)), *map(tags.__getitem__, document.tags)] for document in documents)
     return Strings.of(f" {' | '.join(own)} " for own in texts)
 
 
-def _quotable(entry: Entry) -> list[str]:
-    return [entry.description, entry.title, *entry.blocks] if entry.is_page else [entry.description, entry.name]
+def _quotable(document: Document) -> list[str]:
+    return (
+        [document.description, document.title, *document.blocks]
+        if document.is_page
+        else [document.description, document.name]
+    )

@@ -8,14 +8,14 @@ import numpy as np
 
 from kxsite.engine.text import wordnet
 from kxsite.engine.text.bm25 import KeywordIndex
-from kxsite.engine.text.concepts import rarity
+from kxsite.engine.text.concepts import idf
 from kxsite.engine.text.terms import terms
 from kxsite.engine.text.words import content_words
-from mediaretrieval.engine.ranking.index import Index
+from mediaretrieval.engine.ranking.index import LibraryIndex
 
 
 @dataclass
-class Mention:
+class TermMention:
     """Where one term of a query is met: by itself, by a synonym or by a kind of it."""
 
     term: str
@@ -24,7 +24,7 @@ class Mention:
     spelt: np.ndarray  # the items that have its very words, in any inflection
 
     @classmethod
-    def of(cls, index: Index, term: str) -> "Mention":
+    def of(cls, index: LibraryIndex, term: str) -> "TermMention":
         by_term = index.hierarchy.kinds_of(wordnet.load(), term)
         return cls(term, by_term, index.terms.best_of(by_term), spelling(index.keywords, term))
 
@@ -33,14 +33,14 @@ class Mention:
         return np.maximum(self.by_item, self.spelt)
 
 
-def mentions(index: Index, text: str) -> list[Mention]:
-    return [Mention.of(index, term) for term in dict.fromkeys(terms(wordnet.load(), text) or content_words(text))]
+def mentions(index: LibraryIndex, text: str) -> list[TermMention]:
+    return [TermMention.of(index, term) for term in dict.fromkeys(terms(wordnet.load(), text) or content_words(text))]
 
 
-def coverage(index: Index, found: list[Mention]) -> np.ndarray:
+def coverage(index: LibraryIndex, found: list[TermMention]) -> np.ndarray:
     """The share of the query that each item's words meet, with rare terms counting for more."""
     strengths = np.array([mention.strength for mention in found], np.float32).reshape(len(found), len(index))
-    weights = rarity(np.count_nonzero(strengths, axis=1), len(index))
+    weights = idf(np.count_nonzero(strengths, axis=1), len(index))
     return (weights / weights.sum()) @ strengths
 
 
@@ -49,7 +49,7 @@ def spelling(keywords: KeywordIndex, text: str) -> np.ndarray:
     return np.all([keywords.scores(word) > 0 for word in content_words(text)], axis=0)
 
 
-def quoting(index: Index, phrase: str) -> np.ndarray:
+def quoting(index: LibraryIndex, phrase: str) -> np.ndarray:
     """The items that have a folded phrase word for word, within one text: a description, a block or a tag, say."""
     # The trailing space stays unconsumed, as it may be the next match's leading one.
     pattern = re.escape(f" {phrase}".encode()) + b"(?= )"

@@ -11,8 +11,8 @@ from kxsite.engine.text.fusion import Signal
 from kxsite.engine.text.query import Query
 from kxsite.engine.text.words import content_words, folded
 from mediaretrieval.engine.ranking.image_scores import LOOSE_FIT, MEANT_FIT, SENTENCE_FLOOR, Match, is_intelligible
-from mediaretrieval.engine.ranking.index import Index
-from mediaretrieval.engine.ranking.mentions import Mention, mentions
+from mediaretrieval.engine.ranking.index import LibraryIndex
+from mediaretrieval.engine.ranking.mentions import TermMention, mentions
 from mediaretrieval.engine.ranking.snippets import Snippet, snippet
 
 # Each signal's weight, and the least spread that it is standardised by.
@@ -23,21 +23,21 @@ PASSAGE_MEANING = (1.0, 0.08)
 KINDRED = (1.0, 0.08)
 EXEMPLARS = 3
 MEANING_FLOOR = 0.3  # the cosine to a passage from which that is reason enough to show its page
-MOST_RELATED_WORDS = 10  # that are highlighted for each term of the query
+MAX_RELATED_WORDS = 10  # that are highlighted for each term of the query
 
 
 @dataclass
-class Reading:
+class PassageScores:
     """A query, compared with every passage."""
 
-    index: Index
+    index: LibraryIndex
     query: Query
-    mentions: list[Mention]
+    mentions: list[TermMention]
     keywords: np.ndarray  # by passage
     cosines: np.ndarray  # by passage; zeros without a model
 
     @classmethod
-    def of(cls, index: Index, query: Query, encoders: TextEncoders) -> "Reading":
+    def of(cls, index: LibraryIndex, query: Query, encoders: TextEncoders) -> "PassageScores":
         passages, text = index.passages, query.wanted
         cosines = np.zeros(len(passages.texts), np.float32)
         if encoders.sentences and passages.vectors is not None and is_intelligible(text, encoders):
@@ -75,7 +75,7 @@ class Reading:
         """The query's words and, for each that the page lacks, its synonyms and kinds there."""
         terms, own = self.index.terms, self.index.terms.held[row]
         lacking = [mention for mention in self.mentions if not mention.spelt[row]]
-        related = [terms.names[term] for each in lacking for term in own[each.by_term[own] > 0][:MOST_RELATED_WORDS]]
+        related = [terms.names[term] for each in lacking for term in own[each.by_term[own] > 0][:MAX_RELATED_WORDS]]
         return content_words(" ".join([self.query.wanted, *related]))
 
     def _has(self, passage: int, phrase: str) -> bool:
@@ -83,7 +83,7 @@ class Reading:
 
 
 def _like_the_best(vectors: np.ndarray, match: Match, encoded: np.ndarray) -> np.ndarray:
-    """Each page's likeness to the best matches, which know the subject's other words as a short query does not."""
+    """Each page's similarity to the best matches, which know the subject's other words as a short query does not."""
     found = np.flatnonzero(encoded & match.found())
     scores = match.fused()[found]
     leaders = best(scores, EXEMPLARS)

@@ -8,7 +8,7 @@ import numpy as np
 
 from kxsite.engine.arrays import Strings
 from kxsite.engine.text.bm25 import Field, KeywordIndex
-from mediaretrieval.engine.documents import Entry, passage_offsets
+from mediaretrieval.engine.documents import Document, passage_offsets
 
 
 @dataclass
@@ -19,11 +19,11 @@ class Passages:
     vectors: np.ndarray | None  # unit rows, or zeros for a passage that has no vector yet
 
     @classmethod
-    def of(cls, entries: Sequence[Entry], vectors: np.ndarray | None) -> "Passages":
-        texts = [text for entry in entries for text in entry.excerpts]
+    def of(cls, documents: Sequence[Document], vectors: np.ndarray | None) -> "Passages":
+        texts = [text for document in documents for text in document.excerpts]
         rows = np.arange(len(texts))
         keywords = KeywordIndex.of(len(texts), texts, [Field(rows, rows, 1.0)])
-        return cls(passage_offsets(entries), Strings.of(texts), keywords, vectors)
+        return cls(passage_offsets(documents), Strings.of(texts), keywords, vectors)
 
     @cached_property
     def is_page(self) -> np.ndarray:

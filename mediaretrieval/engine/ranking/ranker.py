@@ -14,9 +14,9 @@ from mediaretrieval.engine.ranking.cluster_rank import NO_CLUSTER
 from mediaretrieval.engine.ranking.exclusion import Exclusion
 from mediaretrieval.engine.ranking.filters import Filter, passing, split_filters
 from mediaretrieval.engine.ranking.image_scores import Match, by_example, by_photo, by_words
-from mediaretrieval.engine.ranking.index import Index
+from mediaretrieval.engine.ranking.index import LibraryIndex
 from mediaretrieval.engine.ranking.mentions import quoting
-from mediaretrieval.engine.ranking.page_scores import Reading
+from mediaretrieval.engine.ranking.page_scores import PassageScores
 from mediaretrieval.engine.ranking.reasons import reasons
 from mediaretrieval.engine.ranking.snippets import Snippet
 
@@ -66,9 +66,9 @@ class _Side:
     match: Match
     scores: np.ndarray
     exclusion: Exclusion
-    reading: Reading | None = None
+    reading: PassageScores | None = None
 
-    def hit(self, index: Index, row: int, score: float, cluster: int) -> Hit:
+    def hit(self, index: LibraryIndex, row: int, score: float, cluster: int) -> Hit:
         home = None if cluster == NO_CLUSTER else int(cluster)
         snippet = self.reading.quote(row) if self.reading else None
         why = reasons(index, self.match, row)
@@ -76,7 +76,7 @@ class _Side:
 
 
 def search(
-    index: Index,
+    index: LibraryIndex,
     text: str = "",
     *,
     photo: np.ndarray | None = None,
@@ -111,7 +111,7 @@ def search(
     return _results(index, sides, *_ranked(index, request, sides, among, clusters), clusters, limit)
 
 
-def _candidates(index: Index, request: _Request, kind: str | None) -> np.ndarray:
+def _candidates(index: LibraryIndex, request: _Request, kind: str | None) -> np.ndarray:
     among = passing(index, request.filters)
     if kind:
         among &= index.is_page == (kind == "page")
@@ -123,7 +123,7 @@ def _candidates(index: Index, request: _Request, kind: str | None) -> np.ndarray
     return among
 
 
-def _images(index: Index, request: _Request) -> _Side:
+def _images(index: LibraryIndex, request: _Request) -> _Side:
     query, rows = parse(request.text), ~index.is_page
     encoders = request.encoders if request.method == "default" else TextEncoders()
     scored = _by_plain_method(index, request, query) or _by_default(
@@ -132,16 +132,16 @@ def _images(index: Index, request: _Request) -> _Side:
     return _Side(rows, query, *scored, Exclusion.of(index, query.unwanted, encoders))
 
 
-def _pages(index: Index, request: _Request) -> _Side:
+def _pages(index: LibraryIndex, request: _Request) -> _Side:
     # The page that answers "bread without gluten" or "module not found" is the very one that has those words.
     query = parse(request.text, negations=False)
     encoders = TextEncoders(request.encoders.sentences if request.method == "default" else None)
-    reading = Reading.of(index, query, encoders)
+    reading = PassageScores.of(index, query, encoders)
     scored = _by_plain_method(index, request, query) or _by_default(index, request, reading.match(), index.is_page)
     return _Side(index.is_page, query, *scored, Exclusion.of_pages(index, query.unwanted), reading)
 
 
-def _by_plain_method(index: Index, request: _Request, query: Query) -> tuple[Match, np.ndarray] | None:
+def _by_plain_method(index: LibraryIndex, request: _Request, query: Query) -> tuple[Match, np.ndarray] | None:
     if request.method == "keywords":
         scores = index.keywords.scores(query.wanted)
         return Match(len(index), grounds=[("Has some of your words", scores > 0)]), scores
@@ -153,7 +153,7 @@ def _by_plain_method(index: Index, request: _Request, query: Query) -> tuple[Mat
     return None
 
 
-def _by_default(index: Index, request: _Request, match: Match, rows: np.ndarray) -> tuple[Match, np.ndarray]:
+def _by_default(index: LibraryIndex, request: _Request, match: Match, rows: np.ndarray) -> tuple[Match, np.ndarray]:
     if request.photo is not None:
         match += by_photo(index, request.photo)
     if request.example is not None:
@@ -163,13 +163,13 @@ def _by_default(index: Index, request: _Request, match: Match, rows: np.ndarray)
     return match, match.fused() if match.is_specific and index.is_page[rows].any() else match.scores()
 
 
-def _described(index: Index, query: Query, example: int | None) -> list[str]:
+def _described(index: LibraryIndex, query: Query, example: int | None) -> list[str]:
     own = [] if example is None else [index.terms.names[term] for term in index.described[example]]
     return terms(wordnet.load(), query.wanted) + own
 
 
 def _ranked(
-    index: Index, request: _Request, sides: list[_Side], among: np.ndarray, clusters: np.ndarray
+    index: LibraryIndex, request: _Request, sides: list[_Side], among: np.ndarray, clusters: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Every row's final score, and the rows that are found, best first."""
     scores, allowed, found = np.zeros(len(index)), np.zeros(len(index), bool), np.zeros(len(index), bool)
@@ -189,7 +189,7 @@ def _ranked(
     return scores, rows[best(scores[rows], len(rows))]
 
 
-def _grounds_of_syntax(index: Index, request: _Request, query: Query) -> list[tuple[str, np.ndarray]]:
+def _grounds_of_syntax(index: LibraryIndex, request: _Request, query: Query) -> list[tuple[str, np.ndarray]]:
     """Whatever passes the filters is a result if it has a quoted phrase, or if the query does nothing but filter."""
     everything = np.ones(len(index), bool)
     grounds = [(f"Has the phrase “{phrase}”", everything) for phrase in query.phrases]
@@ -201,7 +201,7 @@ def _grounds_of_syntax(index: Index, request: _Request, query: Query) -> list[tu
 
 
 def _results(
-    index: Index, sides: list[_Side], scores: np.ndarray, ranked: np.ndarray, clusters: np.ndarray, limit: int
+    index: LibraryIndex, sides: list[_Side], scores: np.ndarray, ranked: np.ndarray, clusters: np.ndarray, limit: int
 ) -> Results:
     ids, firsts, counts = np.unique(clusters[ranked], return_index=True, return_counts=True)
     return Results(

@@ -2,23 +2,23 @@
 
 from kxsite.engine.text import wordnet
 from mediaretrieval.engine.ranking.image_scores import Match
-from mediaretrieval.engine.ranking.index import Index
-from mediaretrieval.engine.ranking.mentions import Mention
+from mediaretrieval.engine.ranking.index import LibraryIndex
+from mediaretrieval.engine.ranking.mentions import TermMention
 
-MOST_RELATIONS = 3
+MAX_RELATIONS = 3
 
 
-def reasons(index: Index, match: Match, row: int) -> list[str]:
+def reasons(index: LibraryIndex, match: Match, row: int) -> list[str]:
     spelt = [f"“{mention.term}”" for mention in match.mentions if mention.spelt[row]]
     related = [mention for mention in match.mentions if mention.by_item[row] and not mention.spelt[row]]
     return [
         *([f"Mentions {', '.join(spelt)}"] if spelt else []),
-        *(_relation(index, mention, row) for mention in related[:MOST_RELATIONS]),
+        *(_relation(index, mention, row) for mention in related[:MAX_RELATIONS]),
         *(reason for reason, items in match.grounds if items[row]),
     ]
 
 
-def _relation(index: Index, mention: Mention, row: int) -> str:
+def _relation(index: LibraryIndex, mention: TermMention, row: int) -> str:
     own = index.terms.held[row]
     term = index.terms.names[own[mention.by_term[own].argmax()]]
     english = wordnet.load()

@@ -19,7 +19,7 @@ EXEMPLARS = 5
 
 
 @dataclass
-class Gallery:
+class PictureScorer:
     vectors: np.ndarray
     known: np.ndarray
 
@@ -30,7 +30,7 @@ class Gallery:
     def floor(self, cosines: np.ndarray) -> float:
         """The least cosine to a text that is worth showing.
 
-        A thing in the background scores no higher than a chance likeness does. So faint matches count only as far as
+        A thing in the background scores no higher than a chance similarity does. So faint matches count only as far as
         the best one proves that the library has such things at all, and chance does better among more pictures.
         """
         top = float(cosines.max())
@@ -38,16 +38,16 @@ class Gallery:
         return max(convincing - 3 * (top - convincing), FAINTEST)
 
     def with_kindred(self, cosines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each picture's likeness to the best matches of a text, and whether it is worth showing for that text."""
+        """Each picture's similarity to the best matches of a text, and whether it is worth showing for that text."""
         floor = self.floor(cosines)
         fitting = cosines >= floor
         exemplars = best(cosines, min(EXEMPLARS, int(fitting.sum())))
-        likeness = self.likeness(self.vectors[exemplars])
+        similarity = self.similarity(self.vectors[exemplars])
         if floor < CONVINCING - KINDRED_ALLOWANCE:
-            fitting |= (likeness >= KINDRED) & (cosines >= floor - KINDRED_ALLOWANCE)
-        return likeness, fitting & self.known
+            fitting |= (similarity >= KINDRED) & (cosines >= floor - KINDRED_ALLOWANCE)
+        return similarity, fitting & self.known
 
-    def likeness(self, examples: np.ndarray) -> np.ndarray:
+    def similarity(self, examples: np.ndarray) -> np.ndarray:
         """Mean cosine to some pictures as seen from the library's centre, where what all share counts for nothing."""
         offsets = examples - self._centre
         direction = (offsets / np.linalg.norm(offsets, axis=1, keepdims=True)).sum(axis=0) / max(len(examples), 1)

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from kxsite.engine.text.lexicon import NOUN, WordNet
-from kxsite.engine.text.query import Statement
-from kxsite.engine.text.terms import FUNCTION_WORDS, LONGEST_COMPOUND
+from kxsite.engine.text.query import SplitDescription
+from kxsite.engine.text.terms import FUNCTION_WORDS, MAX_COMPOUND_LENGTH
 from kxsite.engine.text.words import CLAUSE_END, STOP_WORDS, folded, spans, words
 
 SHORTEST_NAME = 3  # letters
 # A page is about what its text names this often, and at least once in so many words.
-LEAST_MENTIONS = 3
-WORDS_A_MENTION = 150
+MIN_MENTIONS = 3
+WORDS_PER_MENTION = 150
 _BEFORE_VERBS = frozenset("i we you they who can cannot could may might must should will would".split())
 
 
@@ -65,10 +65,10 @@ class Subject:
         return self.mentions(tag) > 0
 
     def is_in_description(self, description: str) -> bool:
-        return self.mentions(Statement.of(description).affirmed) > 0
+        return self.mentions(SplitDescription.of(description).affirmed) > 0
 
     def is_prominent_in(self, text: str) -> bool:
-        return self.mentions(text) >= max(LEAST_MENTIONS, len(text.split()) / WORDS_A_MENTION)
+        return self.mentions(text) >= max(MIN_MENTIONS, len(text.split()) / WORDS_PER_MENTION)
 
     def mentions(self, text: str) -> int:
         count = 0
@@ -104,7 +104,7 @@ class Subject:
     def _longer_compound(self, clause: _Clause, start: int, end: int) -> str:
         around = (
             " ".join(clause.words[first : first + length])
-            for length in range(LONGEST_COMPOUND, end - start, -1)
+            for length in range(MAX_COMPOUND_LENGTH, end - start, -1)
             for first in range(max(end - length, 0), min(start, len(clause.words) - length) + 1)
         )
         return next(filter(self.english.is_compound, around), "")

@@ -10,13 +10,13 @@ from scipy import linalg, sparse
 from kxsite.engine.arrays import best
 from kxsite.engine.text import wordnet
 from kxsite.engine.text.words import folded
-from mediaretrieval.engine.ranking.index import Index
+from mediaretrieval.engine.ranking.index import LibraryIndex
 
-MOST_FOR_AN_ITEM = 3
+MAX_PER_ITEM = 3
 MENTION_CONFIDENCE = 0.9
-LEAST_CONFIDENCE = 0.5
-LEAST_EXAMPLES = 3
-MOST_LEARNT_TAGS = 500  # the commonest; bounds the items × tags array
+MIN_CONFIDENCE = 0.5
+MIN_EXAMPLES = 3
+MAX_LEARNT_TAGS = 500  # the commonest; bounds the items × tags array
 RIDGE = 0.5
 
 
@@ -28,14 +28,14 @@ class Suggestion:
     reason: str
 
 
-def suggest_tags(index: Index) -> list[Suggestion]:
+def suggest_tags(index: LibraryIndex) -> list[Suggestion]:
     """A few tags for each item that it does not have in any spelling, surest first."""
     spellings = [meaning(tag) for tag in index.tag_names.unpacked]
     proposed: dict[int, dict[str, Suggestion]] = defaultdict(dict)
     candidates = sorted([*_mentioned(index, spellings), *_learnt(index)], key=lambda candidate: -candidate[2])
     for row, tag, confidence, reason in candidates:
         had = {spellings[own] for own in index.item_tags[row].tolist()}
-        if spellings[tag] not in had and len(proposed[row]) < MOST_FOR_AN_ITEM:
+        if spellings[tag] not in had and len(proposed[row]) < MAX_PER_ITEM:
             suggestion = Suggestion(int(index.ids[row]), index.tag_names.unpacked[tag], confidence, reason)
             proposed[row].setdefault(spellings[tag], suggestion)
     return sorted((found for own in proposed.values() for found in own.values()), key=lambda found: -found.confidence)
@@ -47,7 +47,7 @@ def meaning(text: str) -> str:
     return next((f"#{synset}" for synset in wordnet.load().all_senses(spelling)), spelling or text)
 
 
-def _mentioned(index: Index, spellings: list[str]) -> Iterator[tuple[int, int, float, str]]:
+def _mentioned(index: LibraryIndex, spellings: list[str]) -> Iterator[tuple[int, int, float, str]]:
     """Tags that the description names. Of two tags that mean the same, the commoner."""
     uses = np.bincount(index.item_tags.columns, minlength=len(spellings))
     tags = {spellings[tag]: tag for tag in np.argsort(uses, kind="stable").tolist()}
@@ -59,7 +59,7 @@ def _mentioned(index: Index, spellings: list[str]) -> Iterator[tuple[int, int, f
         yield row, int(tag_of[term]), MENTION_CONFIDENCE, f"The description mentions “{names[term]}”"
 
 
-def _learnt(index: Index) -> Iterator[tuple[int, int, float, str]]:
+def _learnt(index: LibraryIndex) -> Iterator[tuple[int, int, float, str]]:
     """Tags that similar items have, by ridge regression on the vectors: linear in the items, unlike neighbours."""
     if index.pictures is not None:
         vectors, known, reason = index.pictures, index.has_picture, "Pictures that look alike have this tag"
@@ -72,11 +72,11 @@ def _learnt(index: Index) -> Iterator[tuple[int, int, float, str]]:
     examples = np.flatnonzero(known & (held.sizes > 0))
     uses = tagged[examples].sum(axis=0)
     # A tag on every example says nothing of what tells its items from others.
-    tags = np.flatnonzero((uses >= LEAST_EXAMPLES) & (uses <= len(examples) - LEAST_EXAMPLES))
-    tags = tags[best(uses[tags], MOST_LEARNT_TAGS)]
+    tags = np.flatnonzero((uses >= MIN_EXAMPLES) & (uses <= len(examples) - MIN_EXAMPLES))
+    tags = tags[best(uses[tags], MAX_LEARNT_TAGS)]
     if len(tags):
         confidence = _regressed(vectors, examples, tagged[examples][:, tags].toarray().astype(np.float32))
-        for row, column in np.argwhere((confidence >= LEAST_CONFIDENCE) & known[:, None]).tolist():
+        for row, column in np.argwhere((confidence >= MIN_CONFIDENCE) & known[:, None]).tolist():
             yield row, int(tags[column]), min(float(confidence[row, column]), 1.0), reason
 
 

@@ -7,8 +7,8 @@ from django.core.management.base import BaseCommand, CommandError
 from kxsite.engine.formats.table_reader import TableError
 from kxsite.text import printable
 from mediaretrieval.engine.evaluation.judgments import read_judgments
-from mediaretrieval.engine.evaluation.metrics import agreement
-from mediaretrieval.engine.evaluation.trials import Outcome, Trial, run_alone
+from mediaretrieval.engine.evaluation.metrics import adjusted_rand_index
+from mediaretrieval.engine.evaluation.trials import Outcome, RetrievalTrial, run_alone
 from mediaretrieval.models import Library
 from mediaretrieval.services.snapshot import Snapshot
 
@@ -37,7 +37,7 @@ class Command(BaseCommand):
         if sum(map(len, truth.values())) > len(set().union(*truth.values())):
             raise CommandError(f"{categories} puts a file in more than one category.")
         self.stdout.write(
-            f"{len(snapshot.entries):,} items, {len(relevant):,} queries, top {top}; times are of CPU\n\n"
+            f"{len(snapshot.documents):,} items, {len(relevant):,} queries, top {top}; times are of CPU\n\n"
         )
         self._row(HEADINGS)
         self._row(["---"] * len(HEADINGS))
@@ -46,7 +46,7 @@ class Command(BaseCommand):
 
     def _read(self, path: Path, key: str, snapshot: Snapshot) -> Judged:
         try:
-            judgments = read_judgments(path.name, path.read_bytes(), key, snapshot.entries)
+            judgments = read_judgments(path.name, path.read_bytes(), key, snapshot.documents)
         except (OSError, TableError) as error:
             raise CommandError(f"{path} cannot be used: {getattr(error, 'strerror', error)}.") from error
         for note in judgments.notes:
@@ -58,15 +58,15 @@ class Command(BaseCommand):
         self.stdout.write(f"| {' | '.join([cells[0].ljust(22), *padded])} |")
 
 
-def _trials(snapshot: Snapshot, threshold: float) -> dict[str, Trial]:
+def _trials(snapshot: Snapshot, threshold: float) -> dict[str, RetrievalTrial]:
     trials = {
-        "BM25": Trial("keywords", threshold, snapshot.entries),
-        "published": Trial("published", threshold, snapshot.entries),
-        "default, WordNet alone": Trial("default", threshold, snapshot.entries),
+        "BM25": RetrievalTrial("keywords", threshold, snapshot.documents),
+        "published": RetrievalTrial("published", threshold, snapshot.documents),
+        "default, WordNet alone": RetrievalTrial("default", threshold, snapshot.documents),
     }
     if snapshot.vector_count:
         vectors = snapshot.sentences, snapshot.pictures, snapshot.passages
-        trials["default"] = Trial("default", threshold, snapshot.entries, *vectors)
+        trials["default"] = RetrievalTrial("default", threshold, snapshot.documents, *vectors)
     return trials
 
 
@@ -74,7 +74,7 @@ def _cells(outcome: Outcome, truth: Judged) -> list[str]:
     return [
         *(f"{measure:.3f}" for measure in outcome.quality),
         f"{len(set(outcome.homes.values())):,}" if outcome.homes else "",
-        f"{agreement(outcome.homes, truth):.3f}" if outcome.homes and truth else "",
+        f"{adjusted_rand_index(outcome.homes, truth):.3f}" if outcome.homes and truth else "",
         f"{outcome.clustering_seconds:.2f} s" if outcome.homes else "",
         f"{outcome.query_seconds * 1000:.1f} ms",
         f"{outcome.memory / 2**20:,.0f} MiB",

@@ -37,10 +37,10 @@ class Command(ImportCommand):
         self.add_to(slug, receive, options["public"])
 
 
-def _sent(paths: list[Path], sheets: list[Path], unreadable: list[Note]) -> Iterator[uploads.Sent]:
+def _sent(paths: list[Path], sheets: list[Path], unreadable: list[Note]) -> Iterator[uploads.IncomingFile]:
     named = {sheet.resolve() for sheet in sheets}
     files = list(files_under(paths))
     among_images = {path.resolve() for _, path in files}
     files += files_under(sheet for sheet in sheets if sheet.resolve() not in among_images)
     for name, path, content in opened(files, unreadable):
-        yield uploads.Sent(name, content, is_sheet=path.resolve() in named)
+        yield uploads.IncomingFile(name, content, is_sheet=path.resolve() in named)

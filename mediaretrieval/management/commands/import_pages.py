@@ -28,7 +28,7 @@ class Command(ImportCommand):
             check_hold_files(paths)
 
         def receive(library: Library, unreadable: list[Note]) -> Upload:
-            files = (uploads.Sent(name, content) for name, _, content in opened(files_under(paths), unreadable))
+            files = (uploads.IncomingFile(name, content) for name, _, content in opened(files_under(paths), unreadable))
             return uploads.receive_pages(library, files, addresses, Annotation(), publish=not options["hold_back"])
 
         self._report_on_content(self.add_to(slug, receive, options["public"]))

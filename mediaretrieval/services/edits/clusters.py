@@ -6,20 +6,20 @@ from django.db.models import QuerySet
 
 from kxsite.text import counted, quoted
 from mediaretrieval.models import Cluster, Edit, Item, Library
-from mediaretrieval.services.edits.history import Draft
+from mediaretrieval.services.edits.history import RowDraft
 
 
 @transaction.atomic
 def move_items(who: User, items: QuerySet[Item], target: Cluster) -> Edit | None:
     """Also pins the items, or the next clustering would put them back."""
-    draft = Draft(target.library, who)
+    draft = RowDraft(target.library, who)
     count = draft.assign(items, cluster_id=target.pk, pinned=True)
     return draft.save(f"Moved {counted(count, 'item')} to {quoted([target.name])}")
 
 
 @transaction.atomic
 def move_to_new_cluster(library: Library, who: User, items: QuerySet[Item], name: str) -> Edit | None:
-    draft = Draft(library, who)
+    draft = RowDraft(library, who)
     # The name is part of the edit, so that an undo leaves a cluster that nobody cares about.
     target = Cluster.objects.create(library=library, cover=items.first())
     draft.assign(Cluster.objects.filter(pk=target.pk), curator_name=name)
@@ -29,7 +29,7 @@ def move_to_new_cluster(library: Library, who: User, items: QuerySet[Item], name
 
 @transaction.atomic
 def set_pinned(library: Library, who: User, items: QuerySet[Item], pinned: bool) -> Edit | None:
-    draft = Draft(library, who)
+    draft = RowDraft(library, who)
     count = draft.assign(items, pinned=pinned)
     return draft.save(f"{'Pinned' if pinned else 'Unpinned'} {counted(count, 'item')}")
 
@@ -37,7 +37,7 @@ def set_pinned(library: Library, who: User, items: QuerySet[Item], pinned: bool)
 @transaction.atomic
 def rename_cluster(cluster: Cluster, who: User, name: str) -> Edit | None:
     """An empty name hands the naming back to the machine."""
-    draft = Draft(cluster.library, who)
+    draft = RowDraft(cluster.library, who)
     row = Cluster.objects.filter(pk=cluster.pk)
     old = row.get()
     draft.assign(row, curator_name=name)
@@ -46,7 +46,7 @@ def rename_cluster(cluster: Cluster, who: User, name: str) -> Edit | None:
 
 @transaction.atomic
 def merge_clusters(who: User, clusters: QuerySet[Cluster], target: Cluster) -> Edit | None:
-    draft = Draft(target.library, who)
+    draft = RowDraft(target.library, who)
     sources = list(target.library.clusters.filter(pk__in=clusters.values("pk")).exclude(pk=target.pk))
     # What was merged into them earlier follows, so that `merged_into` is never more than one step from the end.
     absorbed = Cluster.objects.filter(pk__in=[source.pk for source in sources])

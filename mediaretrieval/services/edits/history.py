@@ -38,7 +38,7 @@ def lock(library_id: int) -> None:
     list(Library.objects.select_for_update().filter(pk=library_id))
 
 
-class Draft:
+class RowDraft:
     """An edit in the making. Use it inside one transaction; nothing is written before `save`."""
 
     def __init__(self, library: Library, who: User) -> None:
@@ -103,7 +103,7 @@ class CannotUndo(Exception):
 
 @transaction.atomic
 def undo(edit: Edit, who: User) -> Edit:
-    draft = Draft(edit.library, who)
+    draft = RowDraft(edit.library, who)
     if Edit.objects.filter(undoes=edit).exists():
         raise CannotUndo("It has been undone already.")
     later, homes = _later_edits_in_force(edit), _homes(edit)

@@ -8,28 +8,28 @@ from django.utils.text import get_text_list
 from kxsite.text import counted, quoted
 from mediaretrieval.models import Correction, Edit, Item, Library
 from mediaretrieval.services.blocks import blocks_of
-from mediaretrieval.services.edits.history import Draft, Values
+from mediaretrieval.services.edits.history import RowDraft, Values
 
 EXCERPT = 200
 
 
 @transaction.atomic
 def edit_item(item: Item, who: User, values: Values) -> Edit | None:
-    draft = Draft(item.library, who)
+    draft = RowDraft(item.library, who)
     draft.assign(Item.objects.filter(pk=item.pk), **values)
     return draft.save(f"Changed {get_text_list([*values], 'and')} of {quoted([item.name])}")
 
 
 @transaction.atomic
 def set_published(library: Library, who: User, items: QuerySet[Item], published: bool) -> Edit | None:
-    draft = Draft(library, who)
+    draft = RowDraft(library, who)
     count = draft.assign(items, published=published)
     return draft.save(f"{'Published' if published else 'Unpublished'} {counted(count, 'item')}")
 
 
 @transaction.atomic
 def set_kept(page: Item, who: User, key: str, kept: bool) -> Edit | None:
-    draft = Draft(page.library, who)
+    draft = RowDraft(page.library, who)
     block = next((block for block in blocks_of(page) if block.key == key), None)
     if block is None or block.kept == kept or block.kind == "title":
         return None

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from kxsite.text import counted, quoted
 from mediaretrieval.engine.images.annotation import distinct_tags
 from mediaretrieval.models import Edit, Item, Library, TagSuggestion
-from mediaretrieval.services.edits.history import Draft
+from mediaretrieval.services.edits.history import RowDraft
 
 State = TagSuggestion.State
 
@@ -21,7 +21,7 @@ def tag_counts(library: Library) -> Counter[str]:
 
 @transaction.atomic
 def add_tags(library: Library, who: User, items: QuerySet[Item], tags: Sequence[str]) -> Edit | None:
-    draft = Draft(library, who)
+    draft = RowDraft(library, who)
     count = _retag(draft, items, lambda current: distinct_tags([*current, *tags]))
     return draft.save(f"Added {quoted(tags)} to {counted(count, 'item')}")
 
@@ -29,7 +29,7 @@ def add_tags(library: Library, who: User, items: QuerySet[Item], tags: Sequence[
 @transaction.atomic
 def remove_tags(library: Library, who: User, items: QuerySet[Item], tags: Sequence[str]) -> Edit | None:
     """Removes the tags in any case."""
-    draft = Draft(library, who)
+    draft = RowDraft(library, who)
     unwanted = {tag.casefold() for tag in tags}
     count = _retag(draft, items, lambda current: [tag for tag in current if tag.casefold() not in unwanted])
     return draft.save(f"Removed {quoted(tags)} from {counted(count, 'item')}")
@@ -38,7 +38,7 @@ def remove_tags(library: Library, who: User, items: QuerySet[Item], tags: Sequen
 @transaction.atomic
 def rename_tags(library: Library, who: User, old: Sequence[str], new: str) -> Edit | None:
     """Gives tags, as spelt, one name throughout the library. That merges them, also with a tag already so named."""
-    draft = Draft(library, who)
+    draft = RowDraft(library, who)
     renamed = dict.fromkeys(old, new)
 
     def retagged(current: list[str]) -> list[str]:
@@ -51,11 +51,11 @@ def rename_tags(library: Library, who: User, old: Sequence[str], new: str) -> Ed
     return draft.save(f"{verb.format(quoted(old), quoted([new]))} on {counted(count, 'item')}")
 
 
-def _retag(draft: Draft, items: QuerySet[Item], retagged: Callable[[list[str]], list[str]]) -> int:
+def _retag(draft: RowDraft, items: QuerySet[Item], retagged: Callable[[list[str]], list[str]]) -> int:
     return draft.revise(items, ["tags"], lambda item: {"tags": retagged(item["tags"])})
 
 
-def _keep_rejected(draft: Draft, old: Sequence[str], new: str) -> None:
+def _keep_rejected(draft: RowDraft, old: Sequence[str], new: str) -> None:
     """A rejected suggestion would otherwise come back under the tag's new name."""
     state = TagSuggestion.State
     items = TagSuggestion.objects.filter(item__library=draft.library, tag__in=old, state=state.REJECTED).values("item")
@@ -67,7 +67,7 @@ def _keep_rejected(draft: Draft, old: Sequence[str], new: str) -> None:
 
 @transaction.atomic
 def accept(library: Library, who: User, suggestions: QuerySet[TagSuggestion]) -> Edit | None:
-    draft = Draft(library, who)
+    draft = RowDraft(library, who)
     pending = suggestions.filter(item__library=library, state=State.PENDING)
     accepted = defaultdict(list)
     for item_id, tag in pending.values_list("item", "tag"):
@@ -80,7 +80,7 @@ def accept(library: Library, who: User, suggestions: QuerySet[TagSuggestion]) ->
 
 @transaction.atomic
 def reject(library: Library, who: User, suggestions: QuerySet[TagSuggestion]) -> Edit | None:
-    draft = Draft(library, who)
+    draft = RowDraft(library, who)
     pending = suggestions.filter(item__library=library, state=State.PENDING)
     draft.assign(pending, state=State.REJECTED)
     return draft.save(f"Rejected {_described(pending)}")

@@ -9,22 +9,22 @@ from kxsite.engine.arrays import Rows, best
 from rdfsearch.engine.features.clues import Clue, Trait
 from rdfsearch.engine.features.matrix import Features
 
-MOST_TRAITS = 4096  # the rarest features beyond this get no input
+MAX_TRAITS = 4096  # the rarest features beyond this get no input
 BINS = 24
 OUTSIDE = -1
 
 
 @dataclass
-class Encoding:
+class InputLayout:
     facets: list[int]
     column: np.ndarray  # of each feature, or OUTSIDE
     bins: Rows  # numeric facet → its columns, with the position on the facet's scale where each peaks
     width: int
 
     @classmethod
-    def of(cls, features: Features, facets: Sequence[int]) -> "Encoding":
+    def of(cls, features: Features, facets: Sequence[int]) -> "InputLayout":
         offered = np.flatnonzero(features.listed & np.isin(features.facet, facets))
-        traits = np.sort(offered[best(features.holders.sizes[offered], MOST_TRAITS)])
+        traits = np.sort(offered[best(features.postings.sizes[offered], MAX_TRAITS)])
         column = np.full(len(features.facet), OUTSIDE, np.int32)
         column[traits] = np.arange(len(traits))
         peaks = [_peaks(features, facet) for facet in facets]

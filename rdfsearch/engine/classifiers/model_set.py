@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field
 
 from rdfsearch.engine.classifiers.interface import Classifier
-from rdfsearch.engine.classifiers.neural import Blend, Network
-from rdfsearch.engine.classifiers.noisy_channel import NoisyWitness
+from rdfsearch.engine.classifiers.neural import Blend, TrainedNetwork
+from rdfsearch.engine.classifiers.noisy_channel import NoisyChannel
 
 AUTO = ""
 BEST_NETWORK = "neural"
 
 
 @dataclass
-class Trial:
+class ValidationScore:
     """One model on the held-back descriptions."""
 
     name: str
@@ -22,24 +22,24 @@ class Trial:
 
 
 @dataclass
-class Repertoire:
-    networks: list[Network] = field(default_factory=list)  # the best first
+class ModelSet:
+    networks: list[TrainedNetwork] = field(default_factory=list)  # the best first
     blend_shares: list[float] = field(default_factory=list)  # of the witness and of the best network
-    trials: list[Trial] = field(default_factory=list)  # the best first
-    chosen: str = NoisyWitness.name  # by Auto
+    trials: list[ValidationScore] = field(default_factory=list)  # the best first
+    chosen: str = NoisyChannel.name  # by Auto
     descriptions: int = 0  # how many the trials used
     refusal: str = ""  # why the default training has no network
 
-    def models(self, witness: NoisyWitness) -> dict[str, Classifier]:
+    def models(self, channel: NoisyChannel) -> dict[str, Classifier]:
         """By every name that a search may ask for."""
-        found: dict[str, Classifier] = {witness.name: witness} | {network.name: network for network in self.networks}
+        found: dict[str, Classifier] = {channel.name: channel} | {network.name: network for network in self.networks}
         if self.networks:
             found |= {BEST_NETWORK: self.networks[0], Blend.name: Blend(self.networks[0], *self.blend_shares)}
         return found | {AUTO: found[self.chosen]}
 
 
-def titles() -> dict[str, str]:
+def model_titles() -> dict[str, str]:
     from rdfsearch.engine.classifiers.networks.registry import NETWORKS  # no visitor's page needs scikit-learn
 
     networks = {name: network.title for name, network in NETWORKS.items()}
-    return {NoisyWitness.name: "Weighing the evidence", Blend.name: "Evidence blended with a network", **networks}
+    return {NoisyChannel.name: "Weighing the evidence", Blend.name: "Evidence blended with a network", **networks}

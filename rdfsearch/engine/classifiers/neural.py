@@ -6,9 +6,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from rdfsearch.engine.classifiers.input_layout import Encoding
+from rdfsearch.engine.classifiers.input_layout import InputLayout
 from rdfsearch.engine.classifiers.networks.weights import Weights
-from rdfsearch.engine.classifiers.noisy_channel import NoisyWitness
+from rdfsearch.engine.classifiers.noisy_channel import NoisyChannel
 from rdfsearch.engine.features.clues import Clue
 from rdfsearch.engine.features.matrix import Features
 
@@ -16,23 +16,23 @@ DEEPEST = 50.0  # below the leader: a class with no votes is unlikely, never imp
 
 
 @dataclass
-class Network:
+class TrainedNetwork:
     name: str
-    encoding: Encoding
+    layout: InputLayout
     entities: np.ndarray  # of each class
     weights: Weights
-    witness: NoisyWitness  # weighs the clues that the network has no input for
-    sharpness: float = 1.0  # the inverse of the temperature
+    channel: NoisyChannel  # weighs the clues that the network has no input for
+    inverse_temperature: float = 1.0  # the inverse of the temperature
 
     def log_odds(self, features: Features, clues: Sequence[Clue]) -> np.ndarray:
-        covered = [clue for clue in clues if self.encoding.covers(clue)]
-        total = self.witness.log_odds(features, [clue for clue in clues if clue not in covered])
+        covered = [clue for clue in clues if self.layout.covers(clue)]
+        total = self.channel.log_odds(features, [clue for clue in clues if clue not in covered])
         if covered:
-            total += self.sharpness * self._scores(features, covered)
+            total += self.inverse_temperature * self._scores(features, covered)
         return total
 
     def _scores(self, features: Features, clues: Sequence[Clue]) -> np.ndarray:
-        of_classes = self.weights.log_scores(self.encoding.encode(features, clues)[None])[0]
+        of_classes = self.weights.log_scores(self.layout.encode(features, clues)[None])[0]
         of_classes = np.maximum(of_classes - of_classes.max(), -DEEPEST)
         # An entity with no value for any input is unknown, not ruled out, so it ranks with the middling ones.
         scores = np.full(features.entity_count, np.median(of_classes), np.float32)
@@ -44,10 +44,10 @@ class Network:
 class Blend:
     name: ClassVar[str] = "blend"
 
-    network: Network
-    witness_share: float
+    network: TrainedNetwork
+    channel_share: float
     network_share: float
 
     def log_odds(self, features: Features, clues: Sequence[Clue]) -> np.ndarray:
-        witnessed = self.network.witness.log_odds(features, clues)
-        return self.witness_share * witnessed + self.network_share * self.network.log_odds(features, clues)
+        witnessed = self.network.channel.log_odds(features, clues)
+        return self.channel_share * witnessed + self.network_share * self.network.log_odds(features, clues)

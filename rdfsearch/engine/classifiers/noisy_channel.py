@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit, logit, logsumexp
 
 from kxsite.engine.arrays import best, contains, firsts
-from rdfsearch.engine.classifiers.simulation import Sample
+from rdfsearch.engine.classifiers.simulation import SimulatedQuery
 from rdfsearch.engine.features.clues import Clue, Measure, Trait
 from rdfsearch.engine.features.matrix import Features
 
@@ -19,7 +19,10 @@ FAR = 1e4  # keeps an open range's end, and its square, finite
 OFF_TOPIC = 0.2  # how readily a witness turns to a facet that they have not spoken of
 UNRECORDED = 2.0  # things that could be said of an entity beyond its record
 SIBLING_SHARE = 0.3  # of mistakes, those that are any value of the facet, however rare
-RIVALS, BYSTANDERS = 60, 30  # fitting weighs the described entity against the likeliest others and a random few
+HARD_NEGATIVES, RANDOM_NEGATIVES = (
+    60,
+    30,
+)  # fitting weighs the described entity against the likeliest others and a random few
 _NO_SUPPORT, _KNOWN_OR_NOT = np.zeros(2), np.array([True, False])
 
 Readiness = Callable[[np.ndarray], np.ndarray]  # of the given entities
@@ -35,13 +38,13 @@ class Evidence:
 
 
 @dataclass
-class NoisyWitness:
+class NoisyChannel:
     name: ClassVar[str] = "witness"
 
     error: float = 0.15  # the chance that a clue is a mistake
     unknown: float = 0.05  # what is left of a clue's support where the record has no value for its facet
     denial_error: float = 0.1
-    sharpness: float = 1.0  # the inverse of the temperature
+    inverse_temperature: float = 1.0  # the inverse of the temperature
 
     def log_odds(self, features: Features, clues: Sequence[Clue]) -> np.ndarray:
         total = np.zeros(features.entity_count, np.float32)
@@ -67,17 +70,17 @@ class NoisyWitness:
             lacking = (
                 1 - support if known is True else np.where(known, 1 - support, (1 - prevalence) * self.unknown**0.5)
             )
-            return self.sharpness * np.log(self.denial_error + (1 - self.denial_error) * lacking)
+            return self.inverse_temperature * np.log(self.denial_error + (1 - self.denial_error) * lacking)
         fit = support if known is True else np.where(known, support, self.unknown)
-        return self.sharpness * np.log(self.error + (1 - self.error) * fit)
+        return self.inverse_temperature * np.log(self.error + (1 - self.error) * fit)
 
     @classmethod
-    def fit(cls, features: Features, samples: Sequence[Sample]) -> "NoisyWitness":
+    def fit(cls, features: Features, samples: Sequence[SimulatedQuery]) -> "NoisyChannel":
         from scipy.optimize import minimize
 
         if not samples:
             return cls()
-        trials = _Trials(features, samples, cls())
+        trials = _FittingTable(features, samples, cls())
         start = cls()._free()
 
         def loss(free: np.ndarray) -> float:
@@ -87,10 +90,10 @@ class NoisyWitness:
         return cls._of(minimize(loss, start, method="L-BFGS-B", options={"maxiter": 20, "ftol": 1e-6}).x)
 
     def _free(self) -> np.ndarray:
-        return np.append(logit(astuple(self)[:3]), np.log(self.sharpness))
+        return np.append(logit(astuple(self)[:3]), np.log(self.inverse_temperature))
 
     @classmethod
-    def _of(cls, free: np.ndarray) -> "NoisyWitness":
+    def _of(cls, free: np.ndarray) -> "NoisyChannel":
         error, unknown, denial_error = expit(free[:3]).tolist()
         return cls(error, unknown, denial_error, float(np.exp(free[3])))
 
@@ -127,7 +130,7 @@ def _evidence(features: Features, clue: Clue, readiness: Readiness) -> Evidence:
     mention = fit * ready
     if isinstance(clue, Trait):
         siblings = features.of_facet(clue.facet)
-        held = int(features.holders.offsets[siblings.stop] - features.holders.offsets[siblings.start])
+        held = int(features.postings.offsets[siblings.stop] - features.postings.offsets[siblings.start])
         typical = held / len(siblings) / len(entities)
         chance = float(mention.sum()) * (1 - SIBLING_SHARE + SIBLING_SHARE * typical)
     else:
@@ -138,7 +141,7 @@ def _evidence(features: Features, clue: Clue, readiness: Readiness) -> Evidence:
 def _fit(features: Features, clue: Clue) -> tuple[np.ndarray, np.ndarray]:
     """The entities that a clue may be true of, and how well it fits each, up to 1."""
     if isinstance(clue, Trait):
-        holders = features.holders[clue.feature]
+        holders = features.postings[clue.feature]
         return holders, np.ones(len(holders), np.float32)
     entities, fit = features.numbers[clue.facet], _nearness(features, clue)
     if len(entities) == len(features.known[clue.facet]):
@@ -157,10 +160,10 @@ def _nearness(features: Features, clue: Measure) -> np.ndarray:
     return (1 - BLUNDER) * core + BLUNDER / np.square(1 + squared)
 
 
-class _Trials:
+class _FittingTable:
     """Samples laid out as clue × candidate tables, so that trying other rates costs one pass over them."""
 
-    def __init__(self, features: Features, samples: Sequence[Sample], model: NoisyWitness) -> None:
+    def __init__(self, features: Features, samples: Sequence[SimulatedQuery], model: NoisyChannel) -> None:
         random = np.random.default_rng(0)
         count = features.entity_count
         rows, owners = [], []
@@ -179,20 +182,20 @@ class _Trials:
         self.support, self.known, self.absent, self.prevalence = map(np.array, zip(*rows, strict=True))
         self.starts = np.flatnonzero(firsts(np.array(owners)))
         self.multiplicity = np.ones(self.support.shape[1])
-        self.multiplicity[RIVALS + 1 :] = max(count - RIVALS - 1, 0) / BYSTANDERS
+        self.multiplicity[HARD_NEGATIVES + 1 :] = max(count - HARD_NEGATIVES - 1, 0) / RANDOM_NEGATIVES
 
     @staticmethod
     def _candidates(scores: np.ndarray, entity: int, random: np.random.Generator) -> np.ndarray:
         scores[entity] = np.inf
-        leaders = best(scores, RIVALS + 1)
+        leaders = best(scores, HARD_NEGATIVES + 1)
         if len(scores) == len(leaders):
             return leaders
-        draws = random.integers(len(scores) - len(leaders), size=BYSTANDERS)
+        draws = random.integers(len(scores) - len(leaders), size=RANDOM_NEGATIVES)
         return np.concatenate(
             [leaders, draws + np.searchsorted(np.sort(leaders) - np.arange(len(leaders)), draws, "right")]
         )
 
-    def loss(self, model: NoisyWitness) -> float:
+    def loss(self, model: NoisyChannel) -> float:
         cells = np.empty(self.support.shape)
         for absent in (False, True):
             rows = self.absent == absent

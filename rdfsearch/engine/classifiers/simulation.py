@@ -17,7 +17,7 @@ NUMBER_NOISE = (0.04, 0.22)  # how far out people's numbers are, from a careful 
 
 
 @dataclass
-class Sample:
+class SimulatedQuery:
     entity: int
     clues: list[Clue]
     gap: int | None  # a facet to treat as missing from the entity's record
@@ -28,23 +28,23 @@ def popularity(features: Features) -> np.ndarray:
     return np.minimum(features.detail, CLUES[1]).astype(float) ** 2
 
 
-def sample_descriptions(features: Features, count: int, seed: int) -> list[Sample]:
+def simulate_queries(features: Features, count: int, seed: int) -> list[SimulatedQuery]:
     weights = popularity(features)
     if not weights.any():
         return []
-    witness = _Witness(features, np.random.default_rng(seed))
+    channel = _SimulatedVisitor(features, np.random.default_rng(seed))
     return [
-        witness.describe(int(entity))
-        for entity in witness.random.choice(len(weights), count, p=weights / weights.sum())
+        channel.describe(int(entity))
+        for entity in channel.random.choice(len(weights), count, p=weights / weights.sum())
     ]
 
 
-class _Witness:
+class _SimulatedVisitor:
     def __init__(self, features: Features, random: np.random.Generator) -> None:
         self.features, self.random = features, random
         self.described = np.flatnonzero(features.detail)
 
-    def describe(self, entity: int) -> Sample:
+    def describe(self, entity: int) -> SimulatedQuery:
         truths = self._on_topic(self._truths(entity))
         noise = self.random.uniform(*NUMBER_NOISE)
         chosen = self.random.permutation(len(truths))[: self.random.integers(*CLUES)]
@@ -56,7 +56,7 @@ class _Witness:
             wrongly = self.random.random() < 0.1
             if wrongly or other.feature not in self.features.traits[entity]:
                 clues.append(Trait(other.facet, other.feature, absent=True))
-        return Sample(entity, list(dict.fromkeys(clues)), gap)
+        return SimulatedQuery(entity, list(dict.fromkeys(clues)), gap)
 
     def _truths(self, entity: int) -> list[Clue]:
         features = self.features

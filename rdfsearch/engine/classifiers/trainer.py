@@ -7,37 +7,37 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kxsite.engine.progress import Progress
-from rdfsearch.engine.classifiers.input_layout import Encoding
+from rdfsearch.engine.classifiers.input_layout import InputLayout
 from rdfsearch.engine.classifiers.interface import Classifier
-from rdfsearch.engine.classifiers.neural import Network
-from rdfsearch.engine.classifiers.noisy_channel import NoisyWitness
-from rdfsearch.engine.classifiers.simulation import sample_descriptions
-from rdfsearch.engine.classifiers.training_set import Facts, drills
-from rdfsearch.engine.classifiers.validation import HeldBack
+from rdfsearch.engine.classifiers.neural import TrainedNetwork
+from rdfsearch.engine.classifiers.noisy_channel import NoisyChannel
+from rdfsearch.engine.classifiers.simulation import simulate_queries
+from rdfsearch.engine.classifiers.training_set import FactPool, synthetic_rows
+from rdfsearch.engine.classifiers.validation import ValidationSet
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.selection import select
 
 if TYPE_CHECKING:
-    from rdfsearch.engine.classifiers.networks.estimator import Network as Estimator
+    from rdfsearch.engine.classifiers.networks.estimator import NetworkEstimator as Estimator
 
-WITNESS_SAMPLES = 500
+FITTING_QUERIES = 500
 SECONDS = 30.0  # of CPU that a network is given, unless even the fewest drills take longer
-LONGEST_SECONDS = 600.0
-MOST_BYTES = 2 * 2**30
-DRILLS_AN_ENTITY = (300, 200, 140, 100, 70, 50, 35, 25, 15, 10)
-DRILL_BYTES = 200
-MOST_ENTITIES = 50_000  # calibration scores every entity on each of its descriptions
+MAX_SECONDS = 600.0
+MAX_BYTES = 2 * 2**30
+ROWS_PER_ENTITY = (300, 200, 140, 100, 70, 50, 35, 25, 15, 10)
+ROW_BYTES = 200
+MAX_ENTITIES = 50_000  # calibration scores every entity on each of its descriptions
 TOLERATED_LOSS = 0.002  # of MRR, for the sake of fewer facets
 
 
-class DoesNotFit(Exception):  # noqa: N818
+class DoesNotFitError(Exception):  # noqa: N818
     """A model cannot be trained on a dataset. The message is for the curator."""
 
 
 @dataclass
 class Feasibility:
     reason: str = ""  # why the model does not fit
-    drills: int = 0
+    rows: int = 0
     seconds: float = 0.0
     bytes: int = 0
 
@@ -49,46 +49,46 @@ class Feasibility:
 def train(name: str, features: Features, seed: int, progress: Progress = lambda *_: None) -> Classifier:
     """The witness, or a network by its name."""
     require_fit(name, features)
-    witness = NoisyWitness.fit(features, sample_descriptions(features, WITNESS_SAMPLES, seed))
-    return witness if name == witness.name else Trainer(features, witness, seed).network(name, progress)
+    channel = NoisyChannel.fit(features, simulate_queries(features, FITTING_QUERIES, seed))
+    return channel if name == channel.name else Trainer(features, channel, seed).network(name, progress)
 
 
 def require_fit(name: str, features: Features | None) -> Feasibility:
     plan = feasibility(name, features) if features else Feasibility("The dataset has to be imported first.")
     if not plan.fits:
-        raise DoesNotFit(plan.reason)
+        raise DoesNotFitError(plan.reason)
     return plan
 
 
 def feasibility(name: str, features: Features) -> Feasibility:
     """An estimate that allocates next to nothing, for the widest input that the selection could choose."""
-    if name == NoisyWitness.name:
+    if name == NoisyChannel.name:
         return Feasibility()
     classes = int(np.count_nonzero(features.detail))
     if classes < 2:
         return Feasibility("A network needs at least two entities with features to tell apart.")
-    if features.entity_count > MOST_ENTITIES:
+    if features.entity_count > MAX_ENTITIES:
         return Feasibility(
             f"A network has an output for each entity. There are {features.entity_count:,}, "
-            f"and the limit is {MOST_ENTITIES:,}."
+            f"and the limit is {MAX_ENTITIES:,}."
         )
     if name not in _networks():
         return Feasibility(f"There is no model called {name!r}.")
     askable = [number for number, facet in enumerate(features.facets) if facet.askable]
-    return _plan(name, Encoding.of(features, askable).width, classes)
+    return _plan(name, InputLayout.of(features, askable).width, classes)
 
 
 def _plan(name: str, inputs: int, classes: int) -> Feasibility:
     """The most drills that the time allows. Estimating, rather than timing, makes training repeatable."""
-    for rows in (classes * each for each in DRILLS_AN_ENTITY):
+    for rows in (classes * each for each in ROWS_PER_ENTITY):
         cost = _estimator(name, rows, inputs, classes).cost(rows, inputs, classes)
-        plan = Feasibility("", rows, cost.seconds, cost.bytes + rows * DRILL_BYTES)
-        if plan.seconds <= SECONDS and plan.bytes <= MOST_BYTES:
+        plan = Feasibility("", rows, cost.seconds, cost.bytes + rows * ROW_BYTES)
+        if plan.seconds <= SECONDS and plan.bytes <= MAX_BYTES:
             break
-    if plan.bytes > MOST_BYTES:
-        plan.reason = f"It would need {plan.bytes / 2**30:,.1f} GB of memory, and the limit is {MOST_BYTES >> 30} GB."
-    elif plan.seconds > LONGEST_SECONDS:
-        plan.reason = f"It would train for {plan.seconds / 60:,.0f} minutes, and the limit is {LONGEST_SECONDS / 60:g}."
+    if plan.bytes > MAX_BYTES:
+        plan.reason = f"It would need {plan.bytes / 2**30:,.1f} GB of memory, and the limit is {MAX_BYTES >> 30} GB."
+    elif plan.seconds > MAX_SECONDS:
+        plan.reason = f"It would train for {plan.seconds / 60:,.0f} minutes, and the limit is {MAX_SECONDS / 60:g}."
     return plan
 
 
@@ -107,32 +107,32 @@ class Trainer:
     """Holds what the networks of one dataset share."""
 
     features: Features
-    witness: NoisyWitness
+    channel: NoisyChannel
     seed: int
 
-    def network(self, name: str, progress: Progress) -> Network:
+    def network(self, name: str, progress: Progress) -> TrainedNetwork:
         plan = require_fit(name, self.features)
         progress("Choosing features", 0)
         facts = self._facts
-        inputs, entities = drills(facts, plan.drills, self.seed)
+        inputs, entities = synthetic_rows(facts, plan.rows, self.seed)
         estimator = _estimator(name, *inputs.shape, len(facts.entities)).set_params(random_state=self.seed)
         stage = f"Training: {estimator.title}"
         estimator.fit(inputs, entities, progress=lambda done: progress(stage, 0.05 + 0.85 * done))
         progress("Calibrating", 0.9)
-        network = Network(name, facts.encoding, facts.entities, estimator.weights(), self.witness)
-        (sharpness,) = self.for_tuning.only(facts.encoding.covers).shares(network)
-        return replace(network, sharpness=sharpness)
+        network = TrainedNetwork(name, facts.layout, facts.entities, estimator.weights(), self.channel)
+        (inverse_temperature,) = self.for_tuning.only(facts.layout.covers).shares(network)
+        return replace(network, inverse_temperature=inverse_temperature)
 
     @cached_property
-    def for_tuning(self) -> HeldBack:
-        return HeldBack.of(self.features, np.random.default_rng([self.seed, 1]))
+    def for_tuning(self) -> ValidationSet:
+        return ValidationSet.of(self.features, np.random.default_rng([self.seed, 1]))
 
     @cached_property
-    def for_comparing(self) -> HeldBack:
-        return HeldBack.of(self.features, np.random.default_rng([self.seed, 2]))
+    def for_comparing(self) -> ValidationSet:
+        return ValidationSet.of(self.features, np.random.default_rng([self.seed, 2]))
 
     @cached_property
-    def _facts(self) -> Facts:
+    def _facts(self) -> FactPool:
         """Over the fewest of the selection's facets that lose nothing: the elbow's, or twice as many, and so on.
 
         The witness judges each count, since it needs no training.
@@ -142,10 +142,10 @@ class Trainer:
         wanted = self._mrr(ranked) - TOLERATED_LOSS
         while count < len(ranked) and self._mrr(ranked[:count]) < wanted:
             count *= 2
-        facts = Facts.of(self.features, Encoding.of(self.features, ranked[:count]))
+        facts = FactPool.of(self.features, InputLayout.of(self.features, ranked[:count]))
         if len(facts.entities) < 2:
-            raise DoesNotFit("The selected features describe fewer than two entities.")
+            raise DoesNotFitError("The selected features describe fewer than two entities.")
         return facts
 
     def _mrr(self, facets: list[int]) -> float:
-        return float(np.mean(1 / self.for_tuning.only(lambda clue: clue.facet in facets).ranks(self.witness)))
+        return float(np.mean(1 / self.for_tuning.only(lambda clue: clue.facet in facets).ranks(self.channel)))

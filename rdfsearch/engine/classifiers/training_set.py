@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from kxsite.engine.arrays import Rows
-from rdfsearch.engine.classifiers.input_layout import OUTSIDE, Encoding
+from rdfsearch.engine.classifiers.input_layout import OUTSIDE, InputLayout
 from rdfsearch.engine.classifiers.simulation import CLUES, DENIAL_CHANCE, NUMBER_NOISE, popularity
 from rdfsearch.engine.features.matrix import Features
 
@@ -21,10 +21,10 @@ ROWS_AT_ONCE = 20_000
 
 
 @dataclass
-class Facts:
+class FactPool:
     """Everything that the inputs can say of the entities. A fact is a trait or a number."""
 
-    encoding: Encoding
+    layout: InputLayout
     by_entity: Rows  # entity → facts
     facet: np.ndarray
     column: np.ndarray  # OUTSIDE for a number
@@ -32,19 +32,19 @@ class Facts:
     chances: np.ndarray  # that each entity is the one described
 
     @classmethod
-    def of(cls, features: Features, encoding: Encoding) -> "Facts":
+    def of(cls, features: Features, layout: InputLayout) -> "FactPool":
         held, measured = features.traits.columns, features.numbers.columns
         holders = np.repeat(np.arange(features.entity_count), features.traits.sizes)
         measures = np.repeat(np.arange(len(features.facets)), features.numbers.sizes)
-        kept = np.concatenate([encoding.column[held] != OUTSIDE, encoding.bins.sizes[measures] > 0])
+        kept = np.concatenate([layout.column[held] != OUTSIDE, layout.bins.sizes[measures] > 0])
         entity = np.concatenate([holders, measured])[kept]
         by_entity = Rows.of(features.entity_count, entity, np.arange(len(entity)))
         weights = np.maximum(popularity(features), 1) * (by_entity.sizes > 0)
         return cls(
-            encoding,
+            layout,
             by_entity,
             facet=np.concatenate([features.facet[held], measures])[kept],
-            column=np.concatenate([encoding.column[held], np.full(len(measured), OUTSIDE)])[kept],
+            column=np.concatenate([layout.column[held], np.full(len(measured), OUTSIDE)])[kept],
             position=np.concatenate([np.zeros(len(held)), features.positions])[kept],
             chances=weights / max(weights.sum(), 1),
         )
@@ -60,7 +60,7 @@ class Facts:
         return rows.columns[rows.offsets[entities] + random.integers(rows.sizes[entities])]
 
 
-def drills(facts: Facts, count: int, seed: int) -> tuple[sparse.csr_array, np.ndarray]:
+def synthetic_rows(facts: FactPool, count: int, seed: int) -> tuple[sparse.csr_array, np.ndarray]:
     """Inputs, and the entity that each describes. Every entity with a fact is described at least once."""
     random = np.random.default_rng(seed)
     drawn = random.choice(len(facts.chances), max(count - len(facts.entities), 0), p=facts.chances)
@@ -69,7 +69,7 @@ def drills(facts: Facts, count: int, seed: int) -> tuple[sparse.csr_array, np.nd
     return sparse.vstack([_describe(facts, part, random) for part in parts], format="csr"), entities
 
 
-def _describe(facts: Facts, entities: np.ndarray, random: np.random.Generator) -> sparse.csr_array:
+def _describe(facts: FactPool, entities: np.ndarray, random: np.random.Generator) -> sparse.csr_array:
     count = len(entities)
     true_rows, truths = _truths(facts, entities, random)
     mistakes = random.choice(len(MISTAKE_CHANCES), count, p=MISTAKE_CHANCES)
@@ -79,7 +79,7 @@ def _describe(facts: Facts, entities: np.ndarray, random: np.random.Generator) -
     return (_stated(facts, count, rows, said, random) - _denied(facts, entities, random)).astype(np.float32)
 
 
-def _truths(facts: Facts, entities: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def _truths(facts: FactPool, entities: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """Pairs of a row and a fact, with at least one for each row."""
     each = len(entities), 1
     drawn = facts.draw(np.repeat(entities[:, None], DRAWS, axis=1), random)
@@ -96,12 +96,12 @@ def _first_places(values: np.ndarray) -> np.ndarray:
     return (values[:, :, None] == values[:, None, :]).argmax(axis=2)
 
 
-def _of_others(facts: Facts, count: int, random: np.random.Generator) -> np.ndarray:
+def _of_others(facts: FactPool, count: int, random: np.random.Generator) -> np.ndarray:
     return random.integers(len(facts.facet), size=count)
 
 
 def _stated(
-    facts: Facts, count: int, rows: np.ndarray, said: np.ndarray, random: np.random.Generator
+    facts: FactPool, count: int, rows: np.ndarray, said: np.ndarray, random: np.random.Generator
 ) -> sparse.csr_array:
     is_trait = facts.column[said] != OUTSIDE
     cells = [(np.ones(is_trait.sum()), rows[is_trait], facts.column[said[is_trait]])]
@@ -109,17 +109,17 @@ def _stated(
     facets, positions = facts.facet[said], facts.position[said] + noise
     for facet in np.unique(facets[~is_trait]):
         here = ~is_trait & (facets == facet)
-        columns, shares = facts.encoding.binned(facet, positions[here])
+        columns, shares = facts.layout.binned(facet, positions[here])
         cells.append((shares.ravel(), rows[here].repeat(2), columns.ravel()))
     values, at_rows, at_columns = map(np.concatenate, zip(*cells, strict=True))
-    return sparse.csr_array((values, (at_rows, at_columns)), (count, facts.encoding.width)).minimum(1)
+    return sparse.csr_array((values, (at_rows, at_columns)), (count, facts.layout.width)).minimum(1)
 
 
-def _denied(facts: Facts, entities: np.ndarray, random: np.random.Generator) -> sparse.csr_array:
+def _denied(facts: FactPool, entities: np.ndarray, random: np.random.Generator) -> sparse.csr_array:
     """Traits of others, which the entity lacks."""
     rows = np.flatnonzero(random.random(len(entities)) < DENIAL_CHANCE)
     columns = facts.column[_of_others(facts, len(rows), random)]
     which, cells = facts.by_entity.gather(entities[rows])
     kept = columns != OUTSIDE
     kept[which[facts.column[facts.by_entity.columns[cells]] == columns[which]]] = False
-    return sparse.csr_array((np.ones(kept.sum()), (rows[kept], columns[kept])), (len(entities), facts.encoding.width))
+    return sparse.csr_array((np.ones(kept.sum()), (rows[kept], columns[kept])), (len(entities), facts.layout.width))

@@ -7,31 +7,31 @@ import numpy as np
 from scipy.special import log_softmax
 
 from rdfsearch.engine.classifiers.interface import Classifier
-from rdfsearch.engine.classifiers.simulation import Sample, sample_descriptions
+from rdfsearch.engine.classifiers.simulation import SimulatedQuery, simulate_queries
 from rdfsearch.engine.features.clues import Clue, Trait
 from rdfsearch.engine.features.matrix import Features
 
-MOST = 1000
-AN_ENTITY = 5
-MOST_SCORES = 5_000_000  # descriptions × entities, which calibration holds in memory
+MAX_QUERIES = 1000
+QUERIES_PER_ENTITY = 5
+MAX_SCORES = 5_000_000  # descriptions × entities, which calibration holds in memory
 SHARE_BOUNDS = (0.01, 100.0)
 
 
 @dataclass
-class HeldBack:
+class ValidationSet:
     features: Features
     entities: np.ndarray
     descriptions: list[list[Clue]]
 
     @classmethod
-    def of(cls, features: Features, random: np.random.Generator) -> "HeldBack":
-        count = min(MOST, AN_ENTITY * features.entity_count, MOST_SCORES // features.entity_count)
-        samples = sample_descriptions(features, count, int(random.integers(1, 2**31)))
+    def of(cls, features: Features, random: np.random.Generator) -> "ValidationSet":
+        count = min(MAX_QUERIES, QUERIES_PER_ENTITY * features.entity_count, MAX_SCORES // features.entity_count)
+        samples = simulate_queries(features, count, int(random.integers(1, 2**31)))
         descriptions = [sample.clues + _unrecorded(features, sample, random) for sample in samples]
         return cls(features, np.array([sample.entity for sample in samples]), descriptions)
 
-    def only(self, wanted: Callable[[Clue], bool]) -> "HeldBack":
-        return HeldBack(self.features, self.entities, [list(filter(wanted, clues)) for clues in self.descriptions])
+    def only(self, wanted: Callable[[Clue], bool]) -> "ValidationSet":
+        return ValidationSet(self.features, self.entities, [list(filter(wanted, clues)) for clues in self.descriptions])
 
     def scores(self, model: Classifier) -> np.ndarray:
         """Description × entity."""
@@ -60,13 +60,13 @@ class HeldBack:
         return minimize(loss, start, jac=True, bounds=[SHARE_BOUNDS] * len(models), tol=1e-5).x.tolist()
 
 
-def _unrecorded(features: Features, sample: Sample, random: np.random.Generator) -> list[Clue]:
+def _unrecorded(features: Features, sample: SimulatedQuery, random: np.random.Generator) -> list[Clue]:
     """A gap in the data: the visitor speaks of a facet for which the entity has no value."""
     if sample.gap is None:
         return []
     options = np.flatnonzero(features.listed & ~np.isin(features.facet, features.facet[features.traits[sample.entity]]))
     if not len(options):
         return []
-    sizes = features.holders.sizes[options]
+    sizes = features.postings.sizes[options]
     feature = int(random.choice(options, p=sizes / sizes.sum()))
     return [Trait(int(features.facet[feature]), feature)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rdfsearch.engine.classifiers.simulation import Sample
+from rdfsearch.engine.classifiers.simulation import SimulatedQuery
 from rdfsearch.engine.features.clues import Clue, Measure, Trait, having
 from rdfsearch.engine.features.matrix import Features
 
@@ -10,7 +10,7 @@ NUMBER_NOISE = 0.1
 ATTEMPTS = 200  # at finding false features, of which a dataset of near twins has few
 
 
-def descriptions(features: Features, stated: int, wrong: int, count: int, seed: int) -> list[Sample]:
+def descriptions(features: Features, stated: int, wrong: int, count: int, seed: int) -> list[SimulatedQuery]:
     """Up to `count`, of entities with at least `stated` features. A seed describes the same ones for any `wrong`."""
     eligible = np.flatnonzero(features.detail >= stated)
     if not len(eligible):
@@ -20,7 +20,7 @@ def descriptions(features: Features, stated: int, wrong: int, count: int, seed: 
     truths = [_truths(features, entity, random)[: stated - wrong] for entity in entities]
     described = np.flatnonzero(features.detail)
     samples = [
-        Sample(entity, true + _falsehoods(features, entity, described, wrong, random), None)
+        SimulatedQuery(entity, true + _falsehoods(features, entity, described, wrong, random), None)
         for entity, true in zip(entities, truths, strict=True)
     ]
     return [sample for sample in samples if len(sample.clues) == stated]

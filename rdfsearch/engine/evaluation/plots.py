@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from rdfsearch.engine.evaluation import paper, user
-from rdfsearch.engine.evaluation.metrics import FALSE_ALARMS
-from rdfsearch.engine.evaluation.trials import Ranking
+from rdfsearch.engine.evaluation.metrics import FPR_GRID
+from rdfsearch.engine.evaluation.trials import FacetRanking
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, with grey for their yellow.
 COLOURS = ["#000000", "#e69f00", "#56b4e9", "#009e73", "#888888", "#0072b2", "#d55e00", "#cc79a7"]
@@ -16,7 +16,7 @@ MARKERS = "os^vDP*X"
 ACCENT = "#1d6b53"
 
 
-def scree(ranking: Ranking) -> str:
+def scree(ranking: FacetRanking) -> str:
     axes = _axes("Patterns in the data, strongest first", "Strength (eigenvalue)", height=3.2)
     axes.plot(range(1, len(ranking.eigenvalues) + 1), ranking.eigenvalues, "o-", color=ACCENT, markersize=4)
     axes.axvline(ranking.elbow + 0.5, color="#888888", linestyle="--", label=f"The elbow, after {ranking.elbow}")
@@ -25,18 +25,18 @@ def scree(ranking: Ranking) -> str:
     return _svg(axes)
 
 
-def roc(report: paper.Report) -> str:
+def roc(report: paper.PaperReport) -> str:
     axes = _axes("Other entities' rows mistaken for it", "An entity's own rows recognised")
     axes.plot([0, 1], [0, 1], ":", color="#888888")
     for result in report.results:
         if result.holdout:
-            axes.plot([0, *FALSE_ALARMS], [0, *result.holdout.roc], markevery=10, **_style(result))
+            axes.plot([0, *FPR_GRID], [0, *result.holdout.roc], markevery=10, **_style(result))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(PercentFormatter(1))
     return _svg(axes)
 
 
-def wrong_answers(report: user.Report) -> str:
+def wrong_answers(report: user.UserReport) -> str:
     """For the longest descriptions that the data allows."""
     stated = max((case.stated for result in report.results for case in result.cases), default=0)
     axes = _axes(f"Wrong answers, of {stated} given", "Found first")
@@ -49,7 +49,7 @@ def wrong_answers(report: user.Report) -> str:
     return _svg(axes)
 
 
-def _style(result: paper.Result | user.Result) -> dict:
+def _style(result: paper.PaperResult | user.UserResult) -> dict:
     """A model looks the same in every plot."""
     at = user.MODELS.index(result.model)
     return {"color": COLOURS[at], "marker": MARKERS[at], "markersize": 5, "label": result.title}

@@ -9,7 +9,7 @@ from joblib import Parallel, delayed, parallel_config
 
 from kxsite.engine.progress import Progress
 from rdfsearch.engine.evaluation import paper, plots, tables, user
-from rdfsearch.engine.evaluation.trials import Outcome, Trial
+from rdfsearch.engine.evaluation.trials import ModelTrial, Outcome
 from rdfsearch.engine.features.matrix import Features
 
 
@@ -17,8 +17,8 @@ from rdfsearch.engine.features.matrix import Features
 class Protocol:
     models: list[str]
     repeats: int  # by default
-    plan: Callable[[Features, list[str], int], list[Trial]]
-    run: Callable[[Features, Trial, Progress], Outcome]
+    plan: Callable[[Features, list[str], int], list[ModelTrial]]
+    run: Callable[[Features, ModelTrial, Progress], Outcome]
     report: Callable[[Features, list[Outcome]], Any]
     plot: Callable[[Any], str]
     text: Callable[[Any], str]
@@ -30,7 +30,7 @@ PROTOCOLS = {
 }
 
 
-def run_in_parallel(features: Features, trials: list[Trial], processes: int) -> Iterator[tuple[Outcome, float]]:
+def run_in_parallel(features: Features, trials: list[ModelTrial], processes: int) -> Iterator[tuple[Outcome, float]]:
     """Each trial's outcome in order, with the CPU seconds that it took."""
     with parallel_config("loky", inner_max_num_threads=1):
         yield from Parallel(processes, return_as="generator", batch_size=1)(
@@ -38,7 +38,7 @@ def run_in_parallel(features: Features, trials: list[Trial], processes: int) -> 
         )
 
 
-def _timed(features: Features, trial: Trial) -> tuple[Outcome, float]:
+def _timed(features: Features, trial: ModelTrial) -> tuple[Outcome, float]:
     started = time.process_time()
     outcome = PROTOCOLS[trial.protocol].run(features, trial, lambda *_: None)
     return outcome, time.process_time() - started

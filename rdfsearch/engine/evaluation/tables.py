@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from rdfsearch.engine.evaluation import paper, user
-from rdfsearch.engine.evaluation.trials import Ranking
+from rdfsearch.engine.evaluation.trials import FacetRanking
 
 MEASURES = {"top1": "Top-1", "top5": "Top-5", "mrr": "MRR", "calibration_error": "Calibration error"}
 
 
-def of_paper(report: paper.Report) -> str:
+def of_paper(report: paper.PaperReport) -> str:
     performance = [["Model", "Sensitivity", "Specificity", "AUC"]]
     errors = [["Model", "Holdout error", "Deviation", "5-fold error", "Training (CPU s)"]]
     for result in report.results:
@@ -23,7 +23,7 @@ def of_paper(report: paper.Report) -> str:
     return "\n\n".join([summary, _ranking(report.ranking), _table(performance), _table(errors), *_refusals(report)])
 
 
-def of_user(report: user.Report) -> str:
+def of_user(report: user.UserReport) -> str:
     scored = [result for result in report.results if result.overall]
     overall = [["Model", *MEASURES.values(), "Training (CPU s)"]]
     for result in scored:
@@ -34,19 +34,19 @@ def of_user(report: user.Report) -> str:
     return "\n\n".join([summary, _ranking(report.ranking), _table(overall), *by_case, *_refusals(report)])
 
 
-def _by_case(results: list[user.Result], measure: str) -> str:
+def _by_case(results: list[user.UserResult], measure: str) -> str:
     rows = [[f"{MEASURES[measure]}; stated, wrong:", *(f"{case.stated}, {case.wrong}" for case in results[0].cases)]]
     for result in results:
         rows.append([result.model.upper(), *_figures(*(getattr(case.score, measure) for case in result.cases))])
     return _table(rows)
 
 
-def _ranking(ranking: Ranking) -> str:
+def _ranking(ranking: FacetRanking) -> str:
     kept = ", ".join(facet.label for facet in ranking.facets if facet.is_kept)
     return f"Over all rows, the elbow is at {ranking.elbow} of {len(ranking.facets)} features: {kept}."
 
 
-def _refusals(report: paper.Report | user.Report) -> list[str]:
+def _refusals(report: paper.PaperReport | user.UserReport) -> list[str]:
     return [f"{result.model.upper()} was left out. {result.refusal}" for result in report.results if result.refusal]
 
 

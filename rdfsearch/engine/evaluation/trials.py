@@ -14,7 +14,7 @@ class NothingToTestError(Exception):
 
 
 @dataclass
-class Trial:
+class ModelTrial:
     protocol: str
     kind: str  # "holdout" or "fold" for the paper's protocol, "repeat" for the user's
     number: int
@@ -28,7 +28,7 @@ class RankedFacet:
 
 
 @dataclass
-class Ranking:
+class FacetRanking:
     """A selection, in words that outlast the build that it was made from."""
 
     eigenvalues: list[float]
@@ -36,7 +36,7 @@ class Ranking:
     facets: list[RankedFacet]
 
     @classmethod
-    def of(cls, features: Features, selection: Selection) -> "Ranking":
+    def of(cls, features: Features, selection: Selection) -> "FacetRanking":
         facets = [
             RankedFacet(features.facets[facet].label, place < selection.elbow)
             for place, facet in enumerate(selection.facets)

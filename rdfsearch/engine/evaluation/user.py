@@ -6,17 +6,17 @@ from dataclasses import asdict, dataclass, field
 import numpy as np
 
 from kxsite.engine.progress import Progress
-from rdfsearch.engine.classifiers.model_set import titles
+from rdfsearch.engine.classifiers.model_set import model_titles
 from rdfsearch.engine.classifiers.networks.registry import NETWORKS
-from rdfsearch.engine.classifiers.noisy_channel import NoisyWitness
-from rdfsearch.engine.classifiers.trainer import DoesNotFit, train
+from rdfsearch.engine.classifiers.noisy_channel import NoisyChannel
+from rdfsearch.engine.classifiers.trainer import DoesNotFitError, train
 from rdfsearch.engine.evaluation.descriptions import descriptions
-from rdfsearch.engine.evaluation.metrics import Placing, calibration_error
-from rdfsearch.engine.evaluation.trials import NothingToTestError, Outcome, Ranking, Trial
+from rdfsearch.engine.evaluation.metrics import RankMetrics, calibration_error
+from rdfsearch.engine.evaluation.trials import FacetRanking, ModelTrial, NothingToTestError, Outcome
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.selection import select
 
-MODELS = [NoisyWitness.name, *NETWORKS]
+MODELS = [NoisyChannel.name, *NETWORKS]
 REPEATS = 1
 CASES = [(stated, wrong) for stated in (1, 2, 4, 6) for wrong in range(stated // 2 + 1)]
 DESCRIPTIONS = 300  # of each case, in each repeat
@@ -24,7 +24,7 @@ TRAINING_SHARE = 0.8
 
 
 @dataclass
-class Score:
+class PooledMetrics:
     descriptions: int
     top1: float
     top5: float
@@ -32,75 +32,79 @@ class Score:
     calibration_error: float
 
     @classmethod
-    def of(cls, placings: list[Placing]) -> "Score":
+    def of(cls, placings: list[RankMetrics]) -> "PooledMetrics":
         top1, top5, mrr = np.mean([(each.top1, each.top5, each.mrr) for each in placings], axis=0).tolist()
         return cls(len(placings), top1, top5, mrr, calibration_error(placings))
 
 
 @dataclass
-class Case:
+class CaseMetrics:
     stated: int
     wrong: int  # of those stated
-    score: Score
+    score: PooledMetrics
 
 
 @dataclass
-class Result:
+class UserResult:
     model: str
     title: str
     refusal: str = ""
-    overall: Score | None = None
-    cases: list[Case] = field(default_factory=list)
+    overall: PooledMetrics | None = None
+    cases: list[CaseMetrics] = field(default_factory=list)
     seconds: float = 0  # of CPU, to train once
 
 
 @dataclass
-class Report:
+class UserReport:
     entities: int
     repeats: int
-    ranking: Ranking
-    results: list[Result]
+    ranking: FacetRanking
+    results: list[UserResult]
 
 
-def plan(features: Features, models: list[str], repeats: int) -> list[Trial]:
+def plan(features: Features, models: list[str], repeats: int) -> list[ModelTrial]:
     if not features.detail.any():
         raise NothingToTestError("No feature tells the entities apart, so there are no descriptions to test with.")
-    return [Trial("user", "repeat", number, [model]) for number in range(repeats) for model in models]
+    return [ModelTrial("user", "repeat", number, [model]) for number in range(repeats) for model in models]
 
 
-def run(features: Features, trial: Trial, progress: Progress) -> Outcome:
+def run(features: Features, trial: ModelTrial, progress: Progress) -> Outcome:
     """Training selects, scales and calibrates by itself. Every model of a repeat gets the same descriptions."""
     [name] = trial.models
     started = time.process_time()
     try:
         model = train(name, features, trial.number, lambda stage, done: progress(stage, TRAINING_SHARE * done))
-    except DoesNotFit as error:
+    except DoesNotFitError as error:
         return {"model": name, "refusal": str(error)}
     seconds = time.process_time() - started
     cases = []
     for done, (stated, wrong) in enumerate(CASES):
         progress("Describing", TRAINING_SHARE + (1 - TRAINING_SHARE) * done / len(CASES))
         samples = descriptions(features, stated, wrong, DESCRIPTIONS, trial.number)
-        cases.append([asdict(Placing.of(model.log_odds(features, each.clues), each.entity)) for each in samples])
+        cases.append([asdict(RankMetrics.of(model.log_odds(features, each.clues), each.entity)) for each in samples])
     return {"model": name, "seconds": seconds, "cases": cases}
 
 
-def report(features: Features, outcomes: list[Outcome]) -> Report:
+def report(features: Features, outcomes: list[Outcome]) -> UserReport:
     models = dict.fromkeys(outcome["model"] for outcome in outcomes)
     results = [_result(name, [outcome for outcome in outcomes if outcome["model"] == name]) for name in models]
     results.sort(key=lambda result: -result.overall.mrr if result.overall else np.inf)
-    ranking = Ranking.of(features, select(features, seed=0))
-    return Report(features.entity_count, len(outcomes) // len(models), ranking, results)
+    ranking = FacetRanking.of(features, select(features, seed=0))
+    return UserReport(features.entity_count, len(outcomes) // len(models), ranking, results)
 
 
-def _result(name: str, repeats: list[Outcome]) -> Result:
+def _result(name: str, repeats: list[Outcome]) -> UserResult:
     if refusals := [repeat["refusal"] for repeat in repeats if "refusal" in repeat]:
-        return Result(name, titles()[name], refusals[0])
-    pooled = [[Placing(**each) for repeat in repeats for each in repeat["cases"][at]] for at in range(len(CASES))]
-    return Result(
+        return UserResult(name, model_titles()[name], refusals[0])
+    pooled = [[RankMetrics(**each) for repeat in repeats for each in repeat["cases"][at]] for at in range(len(CASES))]
+    return UserResult(
         name,
-        titles()[name],
-        overall=Score.of([placing for placings in pooled for placing in placings]),
-        cases=[Case(*case, Score.of(placings)) for case, placings in zip(CASES, pooled, strict=True) if placings],
+        model_titles()[name],
+        overall=PooledMetrics.of([placing for placings in pooled for placing in placings]),
+        cases=[
+            CaseMetrics(*case, PooledMetrics.of(placings))
+            for case, placings in zip(CASES, pooled, strict=True)
+            if placings
+        ],
         seconds=float(np.mean([repeat["seconds"] for repeat in repeats])),
     )

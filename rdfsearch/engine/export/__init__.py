@@ -1,1 +1,1 @@
-"""A graph, or part of one, as RDF; a catalogue's entities as a table."""
+"""A graph, or part of one, as RDF; an index's entities as a table."""

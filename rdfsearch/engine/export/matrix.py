@@ -8,33 +8,33 @@ import numpy as np
 from kxsite.engine.formats.csv_writer import Verbatim, csv_chunks
 from rdfsearch.engine.features.paper_matrix import MISSING, coded_values, combinations, paper_facets
 from rdfsearch.engine.graph.terms import iri_of, is_literal, text_of
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 
 
-def matrix_csv(catalogue: Catalogue, as_codes: bool) -> Iterator[str]:
+def matrix_csv(index: DatasetIndex, as_codes: bool) -> Iterator[str]:
     """The entity, then a column for each facet. The rows are the same with values as with their codes."""
-    features = catalogue.features
+    features = index.features
     facets = paper_facets(features)
     table = combinations(features, facets, np.arange(features.entity_count), seed=0)
-    spellings = [Verbatim if as_codes else _speller(catalogue, facet) for facet in facets]
+    spellings = [Verbatim if as_codes else _speller(index, facet) for facet in facets]
     header = ["Entity", "Name", *(features.facets[facet].label for facet in facets)]
     rows = (
-        [catalogue.entity_iri(entity), catalogue.entity_name(entity)]
+        [index.entity_iri(entity), index.entity_name(entity)]
         + [spell(code) for spell, code in zip(spellings, codes.tolist(), strict=True)]
         for entity, codes in zip(table.entities.tolist(), table.codes, strict=True)
     )
     return csv_chunks(chain([header], rows))
 
 
-def _speller(catalogue: Catalogue, facet: int) -> Callable[[int], str]:
-    values = coded_values(catalogue.features, facet)
+def _speller(index: DatasetIndex, facet: int) -> Callable[[int], str]:
+    values = coded_values(index.features, facet)
 
     def spell(code: int) -> str:
         if code == MISSING:
             return ""
-        if catalogue.features.facets[facet].scale:
+        if index.features.facets[facet].scale:
             return Verbatim.number(float(values[code - 1]))
-        term = catalogue.graph.terms[values[code - 1]]
+        term = index.graph.terms[values[code - 1]]
         return text_of(term) if is_literal(term) else iri_of(term)
 
     return spell

@@ -12,54 +12,54 @@ from rdfsearch.engine.features.matrix import Facet
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import NONE, OTHER_LANGUAGE
 from rdfsearch.engine.graph.terms import iri_of, is_literal, text_of
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 
-MOST_FACETS = 16_384 - 4  # a worksheet's columns; the least useful facets come last
+MAX_FACETS = 16_384 - 4  # a worksheet's columns; the least useful facets come last
 VALUES_REMEMBERED = 20_000
 _TYPED_VALUE = re.compile(
     r'"(-?(0|[1-9]\d{0,14})(\.\d+)?|true|false|\d{4}-\d\d-\d\d)"\^\^<http://www\.w3\.org/2001/XMLSchema#(?!string)\w+>'
 )
 
 
-def entities_csv(catalogue: Catalogue, entities: Sequence[int]) -> Iterator[str]:
-    return csv_chunks(_rows(catalogue, entities))
+def entities_csv(index: DatasetIndex, entities: Sequence[int]) -> Iterator[str]:
+    return csv_chunks(_rows(index, entities))
 
 
-def _rows(catalogue: Catalogue, entities: Sequence[int]) -> Iterator[list[str]]:
-    features = catalogue.features
-    words = lru_cache(VALUES_REMEMBERED)(partial(_words, catalogue))
-    facets = _filled_facets(catalogue, entities)
+def _rows(index: DatasetIndex, entities: Sequence[int]) -> Iterator[list[str]]:
+    features = index.features
+    words = lru_cache(VALUES_REMEMBERED)(partial(_words, index))
+    facets = _filled_facets(index, entities)
     yield _header([features.facets[at].label for at in facets])
     for entity in entities:
         values: dict[int, list[str]] = defaultdict(list)
-        for facet, terms in _terms_of(catalogue, entity).items():
+        for facet, terms in _terms_of(index, entity).items():
             values[facet] = [text for text in dict.fromkeys(map(words, terms)) if text]
         for facet, numbers in features.numbers_of(entity).items():
             values[facet] = values[facet] or [Verbatim.number(number) for number in numbers]
         cells = {facet: texts[0] if len(texts) == 1 else "; ".join(texts) for facet, texts in values.items()}
-        node = catalogue.node(entity)
+        node = index.node(entity)
         yield [
-            catalogue.entity_name(entity),
-            "; ".join(catalogue.labels.other_names(catalogue.graph, node)),
-            catalogue.description(node),
+            index.entity_name(entity),
+            "; ".join(index.labels.other_names(index.graph, node)),
+            index.description(node),
             *(cells.get(facet, "") for facet in facets),
-            catalogue.entity_iri(entity) if node < catalogue.graph.first_blank else "",
+            index.entity_iri(entity) if node < index.graph.first_blank else "",
         ]
 
 
-def _filled_facets(catalogue: Catalogue, entities: Sequence[int]) -> list[int]:
+def _filled_facets(index: DatasetIndex, entities: Sequence[int]) -> list[int]:
     """Those in which one of the entities has a value that can be written."""
-    features = catalogue.features
+    features = index.features
     is_wanted = np.zeros(features.entity_count, bool)
     is_wanted[entities] = True
 
     def is_filled(facet: int) -> bool:
         if not is_wanted[features.known[facet]].any():
             return False
-        held = (at for at in features.of_facet(facet) if is_wanted[features.holders[at]].any())
-        return bool(features.facets[facet].scale) or any(_words(catalogue, int(features.value[at])) for at in held)
+        held = (at for at in features.of_facet(facet) if is_wanted[features.postings[at]].any())
+        return bool(features.facets[facet].scale) or any(_words(index, int(features.value[at])) for at in held)
 
-    return [at for at, facet in enumerate(features.facets) if _has_column(facet) and is_filled(at)][:MOST_FACETS]
+    return [at for at, facet in enumerate(features.facets) if _has_column(facet) and is_filled(at)][:MAX_FACETS]
 
 
 def _has_column(facet: Facet) -> bool:
@@ -81,26 +81,26 @@ def _header(labels: list[str]) -> list[str]:
     return [*taken.values(), last]
 
 
-def _terms_of(catalogue: Catalogue, entity: int) -> dict[int, list[int]]:
+def _terms_of(index: DatasetIndex, entity: int) -> dict[int, list[int]]:
     """By facet, the values that are stated, without translations. Dates are whole, though a facet keeps only years."""
-    features, graph = catalogue.features, catalogue.graph
+    features, graph = index.features, index.graph
     stated = features.traits[entity][features.traits.values_of(entity)]
     found: dict[int, list[int]] = defaultdict(list)
     for facet, term in zip(features.facet[stated].tolist(), features.value[stated].tolist(), strict=True):
         found[facet].append(term)
     for facet in features.numbers_of(entity):
         if features.facets[facet].is_year:
-            found[facet] = [term for path in features.facets[facet].paths for term in _along(catalogue, entity, path)]
+            found[facet] = [term for path in features.facets[facet].paths for term in _along(index, entity, path)]
 
     def is_foreign(term: int) -> bool:
-        return term < graph.literal_count and bool(catalogue.labels.language[term] == OTHER_LANGUAGE)
+        return term < graph.literal_count and bool(index.labels.language[term] == OTHER_LANGUAGE)
 
     return {facet: [term for term in terms if not is_foreign(term)] or terms for facet, terms in found.items()}
 
 
-def _along(catalogue: Catalogue, entity: int, path: list[str]) -> list[int]:
+def _along(index: DatasetIndex, entity: int, path: list[str]) -> list[int]:
     """The ends of a path of forward steps. Any other path has none."""
-    graph, nodes = catalogue.graph, np.array([catalogue.node(entity)])
+    graph, nodes = index.graph, np.array([index.node(entity)])
     for step in path:
         said = graph.about(nodes)[1]
         is_step = [graph.used_predicates[predicate] == step for predicate in graph.predicates[said].tolist()]
@@ -108,13 +108,13 @@ def _along(catalogue: Catalogue, entity: int, path: list[str]) -> list[int]:
     return nodes.tolist()
 
 
-def _words(catalogue: Catalogue, term: int) -> str:
+def _words(index: DatasetIndex, term: int) -> str:
     """Nothing for an unlabelled blank node: it only leads to values, which have their own columns."""
-    graph, labels = catalogue.graph, catalogue.labels
+    graph, labels = index.graph, index.labels
     spelling = graph.terms[term]
     if is_literal(spelling):
         return Verbatim(typed[1]) if (typed := _TYPED_VALUE.fullmatch(spelling)) else text_of(spelling).strip()
-    is_unnamed = labels.label[term] == NONE and catalogue.scope.entity_of(term) is None
+    is_unnamed = labels.label[term] == NONE and index.scope.entity_of(term) is None
     if is_unnamed and term >= graph.first_blank:
         return ""
     return labels.name(graph, term) if labels.is_worded(graph, term) else iri_of(spelling)

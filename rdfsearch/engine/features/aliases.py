@@ -39,10 +39,10 @@ def canonical_values(graph: Graph, labels: Labels, values: np.ndarray, unused: n
         named = {_singular(labels.name(graph, number)) for number in group if labels.label[number] != NONE}
         if len(named) <= 1:
             canonical[group] = max(group, key=lambda number: (labels.label[number] != NONE, uses[number]))
-    return _with_relative_twins(graph, labels, canonical)
+    return _with_relative_aliases(graph, labels, canonical)
 
 
-def _with_relative_twins(graph: Graph, labels: Labels, canonical: np.ndarray) -> np.ndarray:
+def _with_relative_aliases(graph: Graph, labels: Labels, canonical: np.ndarray) -> np.ndarray:
     """Read with no base, `/habitats/Bog` is `https://example.org/habitats/Bog` if both have one label."""
     relative = graph.terms.starting(f"<{urljoin(DEFAULT_BASE, '/')}")
     if not relative:
@@ -69,7 +69,7 @@ def merged_paths(
     same = shared.data >= SAME_FACTS * (sizes[shared.row] + sizes[shared.col] - shared.data)
     same &= np.minimum(variety[shared.row], variety[shared.col]) >= VALUES_TO_TELL
     links = sparse.coo_array((shared.data[same], (shared.row[same], shared.col[same])), shape=shared.shape)
-    _, group = scipy.sparse.csgraph.connected_components(links + _namesakes(graph, paths, facts), directed=False)
+    _, group = scipy.sparse.csgraph.connected_components(links + _same_name_links(graph, paths, facts), directed=False)
     labelled = np.bincount(facts.paths, labels.label[facts.values] != NONE, len(paths))
     detour = np.array([len(path) + any(step.startswith("^") for step in path) for path in paths])
     order = np.lexsort((-sizes, -labelled, detour, group))
@@ -77,7 +77,7 @@ def merged_paths(
     return [part.tolist() for part in np.split(order, np.flatnonzero(firsts(group[order])))[1:]]
 
 
-def _namesakes(graph: Graph, paths: list[Path], facts: Facts) -> sparse.coo_array:
+def _same_name_links(graph: Graph, paths: list[Path], facts: Facts) -> sparse.coo_array:
     """Link `dbo:genre` to `dbp:genre`, and `medium/rdf:value` to `medium/rdfs:label`.
 
     Other paths to literals stay apart, since two `height`s may differ in unit.

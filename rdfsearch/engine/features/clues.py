@@ -56,7 +56,7 @@ Clue = Trait | Measure
 def having(features: Features, clue: Clue) -> np.ndarray:
     """The entities of which the data says what the clue names, whether the visitor affirms or denies it."""
     if isinstance(clue, Trait):
-        return features.holders[clue.feature]
+        return features.postings[clue.feature]
     low, high = clue.bounds(features)
     numbers = features.nearest(clue.facet, features.numbers.values_of(clue.facet), low)
     return features.numbers[clue.facet][(numbers >= low) & (numbers <= high)]

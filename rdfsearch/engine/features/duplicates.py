@@ -7,10 +7,10 @@ from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.graph.labels import NONE, Labels
 from rdfsearch.engine.graph.tensor import Graph
 
-MOST_ON_A_PAGE = 10
+MAX_ENTITIES_PER_PAGE = 10
 
 
-def echoes(graph: Graph, labels: Labels, nodes: np.ndarray, features: Features) -> np.ndarray:
+def duplicate_stubs(graph: Graph, labels: Labels, nodes: np.ndarray, features: Features) -> np.ndarray:
     """The duplicates that are surely the same thing again, as `Aardvark#class` is beside `Aardvark#species`.
 
     They are on one page, and no other entity is. Two towns of one name in `towns#1` … `towns#900` stay two.
@@ -22,7 +22,7 @@ def echoes(graph: Graph, labels: Labels, nodes: np.ndarray, features: Features) 
     def is_alone_there(entity: int) -> bool:
         terms = graph.terms.starting(f"{page(entity)}#")
         neighbours = nodes[nodes.searchsorted(terms.start) : nodes.searchsorted(terms.stop)]
-        return len(neighbours) <= MOST_ON_A_PAGE and bool(
+        return len(neighbours) <= MAX_ENTITIES_PER_PAGE and bool(
             (labels.label[neighbours] == labels.label[nodes[entity]]).all()
         )
 

@@ -16,7 +16,7 @@ from rdfsearch.engine.graph.curation import UNIT, Curation
 from rdfsearch.engine.graph.hierarchy import ancestors, broader_links
 from rdfsearch.engine.graph.labels import NONE, OTHER_LANGUAGE, Labels, has_text
 from rdfsearch.engine.graph.tensor import Graph
-from rdfsearch.engine.graph.terms import LONGEST_VALUE_BYTES, is_code, web_address, words_from
+from rdfsearch.engine.graph.terms import MAX_VALUE_BYTES, is_code, web_address, words_from
 
 NUMBER_USEFULNESS = 0.5
 
@@ -25,7 +25,7 @@ def extract(
     graph: Graph, labels: Labels, entity_count: int, paths: list[Path], facts: Facts, curation: Curation
 ) -> Features:
     """`labels` are the data's own, so that a curator's name for a value never parts it from its twins."""
-    is_prose = (facts.values < graph.literal_count) & (np.diff(graph.terms.offsets)[facts.values] > LONGEST_VALUE_BYTES)
+    is_prose = (facts.values < graph.literal_count) & (np.diff(graph.terms.offsets)[facts.values] > MAX_VALUE_BYTES)
     is_empty = (facts.values < graph.literal_count) & ~has_text(graph)[facts.values]  # unknown, as no statement is
     facts = facts.where(~is_prose & ~is_empty)
     canonical = canonical_values(graph, labels, facts.values, overrides.named_values(graph, curation))
@@ -94,11 +94,13 @@ def _matrix(
     order = np.lexsort((~is_stated, pack(facts.entities, feature)))
     order = order[firsts(facts.entities[order], feature[order])]
     entities, held, is_stated = facts.entities[order], feature[order], is_stated[order]
-    holders = Rows.of(len(pairs), held, entities)
+    postings = Rows.of(len(pairs), held, entities)
     known = distinct(np.concatenate([pack(part.paths, part.entities) for part in (facts, measured)]))
     askable = np.array([candidate.askable for candidate in facets], bool)
     listed = (
-        askable[facet] & _readable(graph, labels, facets, facet, value, holders.sizes) & (holders.sizes < entity_count)
+        askable[facet]
+        & _readable(graph, labels, facets, facet, value, postings.sizes)
+        & (postings.sizes < entity_count)
     )
     by_facet = Rows.of(len(facets), measured.paths, measured.entities, numbers[measured.values])
     for at, about in enumerate(facets):
@@ -115,7 +117,7 @@ def _matrix(
         canonical=canonical,
         merged=Rows.of(len(facets), *unpack(rules.sources), rules.destinations),
         spellings=Rows.of(len(pairs), *unpack(distinct(pack(feature, spelling)))),
-        holders=holders,
+        postings=postings,
         traits=Rows.of(entity_count, entities, held, is_stated),
         known=Rows.of(len(facets), *unpack(known), np.bincount(offered, minlength=len(known)).astype(np.float32)),
         numbers=by_facet,
@@ -143,7 +145,7 @@ def _with_broader(
 
 
 def _readable(
-    graph: Graph, labels: Labels, facets: list[Facet], facet: np.ndarray, value: np.ndarray, holders: np.ndarray
+    graph: Graph, labels: Labels, facets: list[Facet], facet: np.ndarray, value: np.ndarray, postings: np.ndarray
 ) -> np.ndarray:
     """Which features can be put to a visitor in words."""
     terms = graph.terms.unpacked
@@ -152,7 +154,7 @@ def _readable(
     readable[is_literal] = [web_address(terms[at]) is None for at in value[is_literal].tolist()]
     unlabelled = ~is_literal & (labels.label[value] == NONE)
     # A bare code that entities share directly can still be offered as "like Sencha and Matcha".
-    by_example = np.array([len(candidate.paths[0]) == 1 for candidate in facets], bool)[facet] & (holders > 1)
+    by_example = np.array([len(candidate.paths[0]) == 1 for candidate in facets], bool)[facet] & (postings > 1)
     doubtful = unlabelled & ~by_example
     readable[doubtful] = [not is_code(words_from(terms[at])) for at in value[doubtful].tolist()]
     is_foreign = np.zeros(len(value), bool)

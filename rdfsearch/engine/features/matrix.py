@@ -80,7 +80,7 @@ class Features:
     canonical: np.ndarray  # term → the twin that stands for it
     merged: Rows  # facet → the terms that curators merged or renamed in it; the value is the term that each became
     spellings: Rows  # feature → the terms in the data that lead to it: twins and narrower values
-    holders: Rows  # feature → entities
+    postings: Rows  # feature → entities
     traits: Rows  # entity → features; the value is False for one that a narrower value only implies
     known: Rows  # facet → the entities that have any value for it, and how many offered ones
     numbers: Rows  # numeric facet → entities, once for each of their numbers
@@ -104,7 +104,7 @@ class Features:
     def commonest(self, facet: int, count: int) -> list[int]:
         """A facet's offered features."""
         offered = self.offered_in(facet)
-        return offered[best(self.holders.sizes[offered], count)].tolist()
+        return offered[best(self.postings.sizes[offered], count)].tolist()
 
     def offered_in(self, facet: int) -> np.ndarray:
         span = self.of_facet(facet)

@@ -15,7 +15,7 @@ COLUMN_CAP = 200
 
 
 @dataclass
-class Table:
+class PaperMatrix:
     facets: np.ndarray  # of each column
     entities: np.ndarray  # of each row: its class
     codes: np.ndarray  # rows × columns
@@ -23,7 +23,7 @@ class Table:
     def __len__(self) -> int:
         return len(self.entities)
 
-    def take(self, rows: np.ndarray) -> "Table":
+    def take(self, rows: np.ndarray) -> "PaperMatrix":
         return replace(self, entities=self.entities[rows], codes=self.codes[rows])
 
 
@@ -45,7 +45,9 @@ def coded_values(features: Features, facet: int) -> np.ndarray:
     return features.value[span.start : span.stop]
 
 
-def combinations(features: Features, facets: list[int], entities: np.ndarray, seed: int, cap: int = ROW_CAP) -> Table:
+def combinations(
+    features: Features, facets: list[int], entities: np.ndarray, seed: int, cap: int = ROW_CAP
+) -> PaperMatrix:
     """Rows for sorted entities. One with more than its share of the cap gets a sample that uses its values evenly."""
     random = np.random.default_rng(seed)
     columns = [_codes(features, facet, entities) for facet in facets]
@@ -63,10 +65,10 @@ def combinations(features: Features, facets: list[int], entities: np.ndarray, se
         codes[:, at] = column.columns[column.offsets[owner] + digit]
     # A sample may repeat a row, and a split would then test on what it trained on.
     _, first = np.unique(_as_records(np.column_stack([owner.astype(np.int32), codes])), return_index=True)
-    return Table(np.array(facets, np.int32), entities[owner], codes).take(np.sort(first))
+    return PaperMatrix(np.array(facets, np.int32), entities[owner], codes).take(np.sort(first))
 
 
-def balanced(table: Table, seed: int) -> Table:
+def balanced(table: PaperMatrix, seed: int) -> PaperMatrix:
     """The same number of rows for every entity: the mean. One with fewer repeats its rows, one with more drops some."""
     order = np.lexsort((np.random.default_rng(seed).random(len(table)), table.entities))
     _, starts, counts = np.unique(table.entities[order], return_index=True, return_counts=True)

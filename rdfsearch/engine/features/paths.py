@@ -25,7 +25,7 @@ class Facts:
     entities: np.ndarray
     paths: np.ndarray
     values: np.ndarray
-    holders: np.ndarray
+    subjects: np.ndarray
 
     def where(self, kept: np.ndarray) -> "Facts":
         return Facts(*(column[kept] for column in vars(self).values()))

@@ -20,7 +20,7 @@ NUMERIC_SHARE = 0.8
 
 def measure(graph: Graph, labels: Labels, facets: list[Facet], facts: Facts, wanted_units: list[str]) -> np.ndarray:
     """Give the numeric facets a scale and a unit: the wanted one, if any. Returns each fact's number, or NaN."""
-    reader = _Reader(graph, labels, facts)
+    reader = _QuantityReader(graph, labels, facts)
     numbers = np.full(len(facts.values), np.nan)
     candidates = np.flatnonzero(~np.isnan(reader.number[facts.values]))
     by_facet = Rows.of(len(facets), facts.paths[candidates], candidates)
@@ -37,7 +37,7 @@ def measure(graph: Graph, labels: Labels, facets: list[Facet], facts: Facts, wan
     return numbers
 
 
-class _Reader:
+class _QuantityReader:
     """A unit is written beside its number ("12 cm"), or stated of the node that holds the number."""
 
     def __init__(self, graph: Graph, labels: Labels, facts: Facts) -> None:
@@ -63,7 +63,7 @@ class _Reader:
     def converted(self, facet: Facet, facts: Facts, wanted: str) -> np.ndarray:
         """In the wanted unit, or else the commonest. A number that cannot be put into it is unknown."""
         numbers = self.number[facts.values]
-        stated = self.unit_statement[facts.holders] if len(facet.paths[0]) > 1 else np.full(len(numbers), NONE)
+        stated = self.unit_statement[facts.subjects] if len(facet.paths[0]) > 1 else np.full(len(numbers), NONE)
         if (stated != NONE).any():
             facet.unit_predicates = [
                 self.graph.terms[at] for at in np.unique(self.graph.predicates[stated[stated != NONE]])

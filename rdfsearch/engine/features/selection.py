@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rdfsearch.engine.features.matrix import Features
-from rdfsearch.engine.features.paper_matrix import Normaliser, Table, askable_facets, balanced, combinations
+from rdfsearch.engine.features.paper_matrix import Normaliser, PaperMatrix, askable_facets, balanced, combinations
 
 ENTITY_CAP = 1000  # a sample of this many keeps several rows for each, and the cost flat
 ROUNDING = 1e-9
@@ -22,7 +22,7 @@ class Selection:
         return self.facets[: self.elbow]
 
     @classmethod
-    def of(cls, table: Table) -> "Selection":
+    def of(cls, table: PaperMatrix) -> "Selection":
         """From balanced rows."""
         if not table.codes.size:
             return cls(np.empty(0), 0, np.empty(0, np.int32))

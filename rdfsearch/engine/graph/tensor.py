@@ -9,7 +9,7 @@ import numpy as np
 
 from kxsite.engine.arrays import Strings, distinct, firsts, pack, spread
 from rdfsearch.engine.graph.terms import key_of
-from rdfsearch.engine.parsers import Document
+from rdfsearch.engine.parsers import ParsedFile
 
 Statement = tuple[str, str, str]
 
@@ -25,7 +25,7 @@ class Graph:
     objects: np.ndarray
 
     @classmethod
-    def of(cls, documents: Iterable[Document]) -> "Graph":
+    def of(cls, documents: Iterable[ParsedFile]) -> "Graph":
         seen: dict[str, int] = {}
         parts = [np.empty((0, 3), np.int32)]
         for document in documents:

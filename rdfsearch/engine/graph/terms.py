@@ -5,7 +5,7 @@ import re
 from hashlib import blake2b
 from urllib.parse import unquote
 
-LONGEST_VALUE_BYTES = 160  # longer literals are prose: searched as words, not offered as features
+MAX_VALUE_BYTES = 160  # longer literals are prose: searched as words, not offered as features
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CIDOC_NUMBER = re.compile(r"^[EP]\d+[a-z]?_(?=[A-Za-z])")
 _CODE = re.compile(

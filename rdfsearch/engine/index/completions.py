@@ -40,4 +40,4 @@ class Completions:
             in_facet = np.array([f" {word}" in name for name in features.facet_words], bool).take(features.facet[found])
             fits = in_value | in_facet
             found, names_value = found[fits], (names_value | in_value)[fits]
-        return found[best(features.holders.sizes[found] + names_value * features.entity_count, limit)]
+        return found[best(features.postings.sizes[found] + names_value * features.entity_count, limit)]

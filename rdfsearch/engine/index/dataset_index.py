@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from rdfsearch.engine.classifiers.noisy_channel import NoisyWitness
-from rdfsearch.engine.classifiers.simulation import sample_descriptions
-from rdfsearch.engine.features.duplicates import echoes
+from rdfsearch.engine.classifiers.noisy_channel import NoisyChannel
+from rdfsearch.engine.classifiers.simulation import simulate_queries
+from rdfsearch.engine.features.duplicates import duplicate_stubs
 from rdfsearch.engine.features.extraction import extract
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.overrides import without_hidden_paths, without_hidden_values
@@ -20,30 +20,30 @@ from rdfsearch.engine.graph.labels import NONE, Labels
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import iri_of, text_of, web_address
 from rdfsearch.engine.index.completions import Completions
-from rdfsearch.engine.index.gazetteer import Phrasebook
+from rdfsearch.engine.index.gazetteer import Gazetteer
 from rdfsearch.engine.index.text_weight import fit_text_weight
 
-FORMAT = 1  # raise it when the fields of a build or its repertoire, or their meaning, change; they are then made again
+FORMAT = 2  # raise it when the fields of a build or its model set, or their meaning, change; they are then made again
 TRAINING_SAMPLES = 500
 
 
 @dataclass
-class Catalogue:
+class DatasetIndex:
     graph: Graph  # with the statements that curate it
     labels: Labels
     scope: Scope
     features: Features
     texts: EntityTexts
     completions: Completions
-    phrasebook: Phrasebook
-    model: NoisyWitness
+    gazetteer: Gazetteer
+    model: NoisyChannel
     text_weight: float
-    echoes: np.ndarray  # entities that only repeat another, and so are never a result
+    stubs: np.ndarray  # entities that only repeat another, and so are never a result
 
     @classmethod
     def of(
         cls, graph: Graph, wanted_class: str = "", progress: Callable[[str, float], None] = lambda *_: None
-    ) -> "Catalogue":
+    ) -> "DatasetIndex":
         progress("Finding names", 0.0)
         curation = Curation.of(graph)
         data = curation.data(graph)
@@ -58,15 +58,15 @@ class Catalogue:
         labels = curation.describing(shown, curation.renaming(data, labels))
         texts = EntityTexts.of(shown, labels, scope.entities, paths, facts, features)
         completions = Completions.of(graph, labels, features)
-        phrasebook = Phrasebook.of(graph, labels, features)
+        gazetteer = Gazetteer.of(graph, labels, features)
         progress("Training", 0.75)
-        model = NoisyWitness.fit(features, sample_descriptions(features, TRAINING_SAMPLES, seed=0))
+        model = NoisyChannel.fit(features, simulate_queries(features, TRAINING_SAMPLES, seed=0))
         text_weight = fit_text_weight(texts.keywords)
-        repeated = echoes(graph, labels, scope.entities, features)
-        return cls(graph, labels, scope, features, texts, completions, phrasebook, model, text_weight, repeated)
+        repeated = duplicate_stubs(graph, labels, scope.entities, features)
+        return cls(graph, labels, scope, features, texts, completions, gazetteer, model, text_weight, repeated)
 
-    def in_language(self, language: str) -> "Catalogue":
-        """The same catalogue, naming and describing things in this language where the data has it."""
+    def in_language(self, language: str) -> "DatasetIndex":
+        """The same index, naming and describing things in this language where the data has it."""
         wanted = language.partition("-")[0].lower()
         if wanted in ("", "en"):
             return self
@@ -109,7 +109,7 @@ class Catalogue:
     def feature_name(self, feature: int) -> str:
         value = self.features.value[feature]
         name = self.labels.name(self.graph, value)
-        holders = self.features.holders[feature]
+        holders = self.features.postings[feature]
         if len(holders) > 1 and not self.labels.is_worded(self.graph, value):
             examples = holders[np.argsort(-self.features.detail[holders], kind="stable")[:2]]
             return "Like " + " and ".join(self.entity_name(entity) for entity in examples)

@@ -6,7 +6,7 @@ from rdfsearch.engine.features.matrix import Facet
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import NONE
 from rdfsearch.engine.graph.terms import is_code, is_literal, web_address
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 
 
 def is_shown_facet(facet: Facet) -> bool:
@@ -15,12 +15,12 @@ def is_shown_facet(facet: Facet) -> bool:
     return not is_code(facet.label) and not is_said_elsewhere and (facet.askable or not is_trivial)
 
 
-def is_shown_value(catalogue: Catalogue, feature: int) -> bool:
-    term = int(catalogue.features.value[feature])
-    if catalogue.features.listed[feature] or catalogue.scope.entity_of(term) is not None:
+def is_shown_value(index: DatasetIndex, feature: int) -> bool:
+    term = int(index.features.value[feature])
+    if index.features.listed[feature] or index.scope.entity_of(term) is not None:
         return True
-    if is_literal(spelling := catalogue.graph.terms[term]):
+    if is_literal(spelling := index.graph.terms[term]):
         return not web_address(spelling)
     # An unlabelled node with statements of its own only leads to values, which have their own rows.
-    is_stepping_stone = catalogue.labels.label[term] == NONE and len(catalogue.graph.about(np.array([term]))[1])
-    return catalogue.labels.is_worded(catalogue.graph, term) and not is_stepping_stone
+    is_stepping_stone = index.labels.label[term] == NONE and len(index.graph.about(np.array([term]))[1])
+    return index.labels.is_worded(index.graph, term) and not is_stepping_stone

@@ -11,7 +11,7 @@ from rdfsearch.engine.features.texts import names_of, plain_texts
 from rdfsearch.engine.graph.labels import Labels
 from rdfsearch.engine.graph.tensor import Graph
 
-LONGEST = 6  # words
+MAX_PHRASE_WORDS = 6  # words
 # Where few entities have a facet, a word that is one of its values most likely means something else.
 COVERAGE = 0.25
 FLAG_VALUES = ("true", "yes")
@@ -22,12 +22,12 @@ def phrase_key(found: list[str]) -> str:
 
 
 @dataclass
-class Phrasebook:
+class Gazetteer:
     keys: Strings  # sorted
     features: Rows  # key → features
 
     @classmethod
-    def of(cls, graph: Graph, labels: Labels, features: Features) -> "Phrasebook":
+    def of(cls, graph: Graph, labels: Labels, features: Features) -> "Gazetteer":
         covering = features.known.sizes >= COVERAGE * features.entity_count
         # A flag's facet is by nature known of few entities, and "venomous" names it better than "true" does.
         is_flag = np.bincount(features.facet, minlength=len(covering)) <= 2

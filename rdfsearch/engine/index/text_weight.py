@@ -8,7 +8,7 @@ from kxsite.engine.text.bm25 import KeywordIndex
 
 QUERIES = 150
 STRAY_CHANCE = 0.3
-RIVALS = 2000
+HARD_NEGATIVES = 2000
 WEIGHTS = np.geomspace(0.2, 3, 16)
 
 
@@ -29,5 +29,5 @@ def fit_text_weight(index: KeywordIndex) -> float:
         for stem in np.searchsorted(postings.offsets, np.concatenate([chosen, strays]), "right") - 1:
             scores[postings[stem]] += postings.values_of(stem)
         rivals = scores[scores > 0]
-        loss += logsumexp(np.outer(WEIGHTS, rivals[best(rivals, RIVALS)]), axis=1) - WEIGHTS * scores[document]
+        loss += logsumexp(np.outer(WEIGHTS, rivals[best(rivals, HARD_NEGATIVES)]), axis=1) - WEIGHTS * scores[document]
     return float(WEIGHTS[loss.argmin()])

@@ -11,7 +11,7 @@ from rdfsearch.engine.parsers.blanks import with_content_keys
 from rdfsearch.engine.parsers.detect import is_table, normalized, reader_for
 from rdfsearch.engine.parsers.notes import Notes, Unreadable
 from rdfsearch.engine.parsers.statements import Statements, cause
-from rdfsearch.engine.parsers.tables.choices import Wishes
+from rdfsearch.engine.parsers.tables.choices import ColumnOverrides
 from rdfsearch.engine.parsers.tables.preview import TablePreview
 from rdfsearch.engine.parsers.tables.spreadsheet import read_spreadsheet
 
@@ -20,7 +20,7 @@ DEFAULT_BASE = "https://kx.invalid/data/"
 
 
 @dataclass(frozen=True)
-class Document:
+class ParsedFile:
     terms: list[str]  # in canonical N-Triples spelling
     triples: np.ndarray  # int32, (n, 3): distinct rows of indices into terms
     notes: list[Note]
@@ -28,13 +28,13 @@ class Document:
     tables: list[TablePreview] = field(default_factory=list)
 
 
-def read(name: str, data: bytes, base: str, wishes: Wishes | None = None) -> Document:
+def read(name: str, data: bytes, base: str, overrides: ColumnOverrides | None = None) -> ParsedFile:
     """Take every statement that `data` clearly makes. Bad input gives notes, never an exception."""
     statements, notes, format_name = Statements(len(data)), Notes(name), ""
     tables: list[TablePreview] = []
     try:
         if is_table(name, data):
-            tables = read_spreadsheet(name, data, _valid_base(base), wishes or {}, statements, notes)
+            tables = read_spreadsheet(name, data, _valid_base(base), overrides or {}, statements, notes)
             format_name = "Table"
         else:
             data = normalized(data)
@@ -47,7 +47,7 @@ def read(name: str, data: bytes, base: str, wishes: Wishes | None = None) -> Doc
     if not statements and not any(note.action == "skipped" for note in notes.listed()):
         notes.skipped("it holds no statements, only prefixes or other declarations")
     terms, triples = statements.table()
-    return Document(with_content_keys(terms, triples), triples, notes.listed(), format_name, tables)
+    return ParsedFile(with_content_keys(terms, triples), triples, notes.listed(), format_name, tables)
 
 
 def _valid_base(base: str) -> str:

@@ -20,14 +20,14 @@ class Object(dict[str, Any]):
         self.lines: dict[str, int] = {}
 
 
-class _Token(NamedTuple):
+class _JsonToken(NamedTuple):
     text: str
     line: int
 
 
 def salvage_json(text: str, notes: Notes) -> list[Any]:
     """The values at the top level of `text`, without their faulty parts."""
-    reader = _Reader(text, notes)
+    reader = _JsonReader(text, notes)
     values = []
     while reader.tokens:
         if reader.next in ("{", "["):
@@ -37,10 +37,10 @@ def salvage_json(text: str, notes: Notes) -> list[Any]:
     return [value for value in values if value is not _LOST]
 
 
-class _Reader:
+class _JsonReader:
     def __init__(self, text: str, notes: Notes) -> None:
         self.notes = notes
-        self.tokens: deque[_Token] = deque()
+        self.tokens: deque[_JsonToken] = deque()
         self.last_line = 1
         self.losses = 0
         self.is_cut = False
@@ -50,7 +50,7 @@ class _Reader:
             elif token.startswith("//"):
                 notes.repaired("a comment, which JSON does not allow, was left out", self.last_line)
             else:
-                self.tokens.append(_Token(token, self.last_line))
+                self.tokens.append(_JsonToken(token, self.last_line))
 
     @property
     def next(self) -> str:
@@ -70,7 +70,7 @@ class _Reader:
             return self._array()
         return self._plain_value(token)
 
-    def _plain_value(self, token: _Token) -> Any:
+    def _plain_value(self, token: _JsonToken) -> Any:
         # A bare quotation mark cuts a string into several tokens, and the first must not pass for the whole.
         pieces = [token.text]
         while self.next not in ("", ",", "]", "}", "{") and self.tokens[0].line == token.line and not self._at_key():

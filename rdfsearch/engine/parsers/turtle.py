@@ -9,15 +9,15 @@ from pyoxigraph import QuadParser, RdfFormat, parse
 
 from rdfsearch.engine.parsers.notes import Notes
 from rdfsearch.engine.parsers.statements import TRIPLE_TERMS_UNSUPPORTED, Statements, cause
-from rdfsearch.engine.parsers.turtle_predicates import clauses, may_be_a_predicate, may_hide_a_subject, split
-from rdfsearch.engine.parsers.turtle_statements import Sentence, Term, sentences
-from rdfsearch.engine.parsers.turtle_tokens import Token, has_triple_terms, with_valid_iri
+from rdfsearch.engine.parsers.turtle_predicates import may_be_a_predicate, may_hide_a_subject, predicate_lists, split
+from rdfsearch.engine.parsers.turtle_statements import Term, TurtleStatement, turtle_statements
+from rdfsearch.engine.parsers.turtle_tokens import TurtleToken, has_triple_terms, with_valid_iri
 
 _PREFIX_USE = re.compile(r"(?:^|[\s^])([^\s:^]*+):")
 _REFUSED = {"<<": TRIPLE_TERMS_UNSUPPORTED, "{": "N3 formulas and rules are not supported"}
 # Stands in for the other terms while one is tried by itself.
-_ANY_IRI = [Token("iri", "<a:b>", 0, None)]
-_SEMICOLON = [Token("mark", ";", 0, None)]
+_ANY_IRI = [TurtleToken("iri", "<a:b>", 0, None)]
+_SEMICOLON = [TurtleToken("mark", ";", 0, None)]
 
 
 def read_turtle(data: bytes, base: str, statements: Statements, notes: Notes, first_line: int = 1) -> None:
@@ -27,7 +27,7 @@ def read_turtle(data: bytes, base: str, statements: Statements, notes: Notes, fi
             return
     # The parser's own recovery resumes in mid-sentence, and so reports statements that nobody made.
     salvage = _Salvage(base, statements, notes)
-    for sentence in sentences(data.decode(errors="surrogateescape"), first_line):
+    for sentence in turtle_statements(data.decode(errors="surrogateescape"), first_line):
         salvage.take(sentence)
 
 
@@ -40,7 +40,7 @@ class _Salvage:
         self.statements = statements
         self.notes = notes
 
-    def take(self, sentence: Sentence) -> None:
+    def take(self, sentence: TurtleStatement) -> None:
         terms = [self._repaired(term) for term in sentence.terms]
         if sentence.ending == "cut":
             self.notes.skipped("the file ends in the middle of a statement", terms[-1][0].line)
@@ -83,7 +83,7 @@ class _Salvage:
             self.prefixes.pop(directive[1][0].text.removesuffix(":"), None)
 
     def _take_apart(self, terms: list[Term], error: SyntaxError) -> None:
-        subject, parts = terms[0], clauses(terms, self.notes)
+        subject, parts = terms[0], predicate_lists(terms, self.notes)
         if not parts or may_be_a_predicate(subject, parts[0]) or self._fault([subject, _ANY_IRI, _ANY_IRI]):
             self._skip(terms, cause(error))
             return

@@ -14,14 +14,18 @@ def split(terms: list[Term], mark: str) -> list[list[Term]]:
     return parts
 
 
-def clauses(terms: list[Term], notes: Notes) -> list[list[Term]]:
+def predicate_lists(terms: list[Term], notes: Notes) -> list[list[Term]]:
     """Each predicate with its objects. An indented line of two terms is a clause even with no semicolon before it."""
     found: list[list[Term]] = []
     for run in filter(None, split(terms[1:], ";")):
         start = 0
         for index in range(2, len(run) - 1):
             follows_an_object = index - start >= 2 and run[index - 1][0].kind != "mark"
-            if follows_an_object and _is_indented(run[index], terms[0]) and _is_a_clause(run[index : index + 3]):
+            if (
+                follows_an_object
+                and _is_indented(run[index], terms[0])
+                and _is_a_predicate_list(run[index : index + 3])
+            ):
                 notes.repaired("the semicolon at the end of the line is missing", run[index - 1][-1].line)
                 found.append(run[start:index])
                 start = index
@@ -46,7 +50,7 @@ def may_be_a_predicate(subject: Term, first_clause: list[Term]) -> bool:
     return subject[0].indent != 0
 
 
-def _is_a_clause(terms: list[Term]) -> bool:
+def _is_a_predicate_list(terms: list[Term]) -> bool:
     predicate, value, *after = terms
     is_one_line = is_resource(predicate) and value[0].kind != "mark" and value[0].indent is None
     return is_one_line and all(term[0].kind == "mark" or term[0].indent is not None for term in after)

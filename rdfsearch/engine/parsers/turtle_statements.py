@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from rdfsearch.engine.parsers.turtle_tokens import Token, tokens
+from rdfsearch.engine.parsers.turtle_tokens import TurtleToken, tokens
 
 # A term is one token, or a bracket with all that it holds.
-Term = list[Token]
+Term = list[TurtleToken]
 
 _DIRECTIVE_LENGTHS = {"@prefix": 3, "prefix": 3, "@base": 2, "base": 2}
 # What N3 writes after a formula, and TriG never after a graph.
@@ -16,7 +16,7 @@ _FORMULA_END = re.compile(r"\}\s*+(?:=>|<=|[.;,]|[^\s{}@#]++\s++[^\s{}]+\s*+\.\s
 
 
 @dataclass(frozen=True)
-class Sentence:
+class TurtleStatement:
     terms: list[Term]
     ending: Literal["dot", "no dot", "cut"]
 
@@ -25,7 +25,7 @@ class Sentence:
         return _directive_length(self.terms) is not None
 
 
-def sentences(text: str, first_line: int) -> Iterator[Sentence]:
+def turtle_statements(text: str, first_line: int) -> Iterator[TurtleStatement]:
     """The sentences in `text`. TriG's graphs are opened up; N3's formulas, which assert nothing, stay closed."""
     has_formulas = bool(_FORMULA_END.search(text))
     terms: list[Term] = []
@@ -49,7 +49,7 @@ def is_resource(term: Term) -> bool:
     return first.kind in ("iri", "open") or (first.kind == "name" and (":" in first.text or first.text == "a"))
 
 
-def _extend(terms: list[Term], brackets: list[str], token: Token) -> None:
+def _extend(terms: list[Term], brackets: list[str], token: TurtleToken) -> None:
     if brackets:
         terms[-1].append(token)
     else:
@@ -70,20 +70,20 @@ def _directive_length(terms: list[Term]) -> int | None:
     return _DIRECTIVE_LENGTHS.get(terms[0][0].text.lower())
 
 
-def _separated(terms: list[Term], ending: Literal["dot", "no dot", "cut"]) -> Iterator[Sentence]:
+def _separated(terms: list[Term], ending: Literal["dot", "no dot", "cut"]) -> Iterator[TurtleStatement]:
     """One sentence or, where the layout shows that a dot is missing, several."""
     if not terms:
         return
     start = 0
     for index in range(1, len(terms)):
-        if _starts_a_sentence(terms, start, index):
-            yield Sentence(terms[start:index], "no dot")
+        if _starts_a_statement(terms, start, index):
+            yield TurtleStatement(terms[start:index], "no dot")
             start = index
     is_sparql_directive = terms[start][0].text.lower() in ("prefix", "base")
-    yield Sentence(terms[start:], "dot" if is_sparql_directive else ending)
+    yield TurtleStatement(terms[start:], "dot" if is_sparql_directive else ending)
 
 
-def _starts_a_sentence(terms: list[Term], start: int, index: int) -> bool:
+def _starts_a_statement(terms: list[Term], start: int, index: int) -> bool:
     """A line as far left as the sentence's first, with a directive or with subject, predicate and object."""
     indent = terms[index][0].indent
     if indent is None or indent > (terms[start][0].indent or 0):

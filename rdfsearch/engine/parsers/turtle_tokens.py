@@ -33,26 +33,26 @@ _FINAL_IRI = re.compile(r"<([^<>]*)>\Z")
 _ESCAPE = re.compile(r"\\u([0-9A-Fa-f]{4})|\\U(000[0-9A-Fa-f]{5})")
 
 
-class Token(NamedTuple):
+class TurtleToken(NamedTuple):
     kind: str
     text: str
     line: int
     indent: int | None  # None unless the token is the first on its line
 
 
-def tokens(text: str, line: int = 1) -> Iterator[Token]:
+def tokens(text: str, line: int = 1) -> Iterator[TurtleToken]:
     indent: int | None = 0
     for found in _TOKEN.finditer(text):
         kind, spelling = found.lastgroup or "", found[0]
         if kind != "space":
-            yield Token(kind, spelling, line, indent)
+            yield TurtleToken(kind, spelling, line, indent)
             indent = None
         elif "\n" in spelling or found.start() == 0:
             indent = len(spelling) - spelling.rfind("\n") - 1
         line += spelling.count("\n")
 
 
-def with_valid_iri(token: Token, notes: Notes) -> str:
+def with_valid_iri(token: TurtleToken, notes: Notes) -> str:
     """The token's text, with its IRI or its datatype's IRI percent-encoded where needed."""
     found = _FINAL_IRI.search(token.text) if token.kind in ("iri", "literal") else None
     if not found:

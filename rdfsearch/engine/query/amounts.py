@@ -8,7 +8,7 @@ from kxsite.engine.text.words import STOP_WORDS
 from rdfsearch.engine.features.clues import Measure
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.query.lookup import NUMBER, amount_in
-from rdfsearch.engine.query.tokens import Mention, Token, naming, widened
+from rdfsearch.engine.query.tokens import Mention, WordToken, naming, widened
 
 FACETS_TRIED = 200
 _AT_MOST = "under|below|up to|at most|not? (?:more than|over|above)|(?:less|fewer|lighter|shorter|smaller) than|<=?"
@@ -23,7 +23,7 @@ _AMOUNT = re.compile(
 )
 
 
-def amounts(features: Features, text: str, sentence: list[Token]) -> list[Mention]:
+def amounts(features: Features, text: str, sentence: list[WordToken]) -> list[Mention]:
     numeric = [at for at, facet in enumerate(features.facets[:FACETS_TRIED]) if facet.scale and facet.askable]
     found: list[Mention] = []
     for match in _AMOUNT.finditer(text) if numeric else ():
@@ -33,7 +33,7 @@ def amounts(features: Features, text: str, sentence: list[Token]) -> list[Mentio
     return found
 
 
-def _read(features: Features, facets: list[int], match: re.Match[str], sentence: list[Token]) -> Mention | None:
+def _read(features: Features, facets: list[int], match: re.Match[str], sentence: list[WordToken]) -> Mention | None:
     bounds = amount_in(f"{match['low']} to {match['high']}" if match["high"] else match["low"])
     clause = next((token.clause for token in sentence if token.end > match.start("low")), None)
     nearby = [token for token in sentence if token.clause == clause]

@@ -7,11 +7,11 @@ from kxsite.engine.text.words import folded
 from rdfsearch.engine.features.clues import Clue, Measure, Trait
 from rdfsearch.engine.features.numbers import LARGEST
 from rdfsearch.engine.graph.terms import node_term
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 
 MAX_CLUES = 100
 MAX_TEXT = 2000
-NAMESAKES = 200
+MAX_HOMONYMS = 200
 NUMBER = r"[+-]?(?:[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?|[0-9]*\.?[0-9]+(?:e[+-]?[0-9]+)?|[0-9]+,[0-9]+)"
 _AMOUNT = re.compile(
     rf"(?:(?:about|around|ca\.?|~) ?)?(?P<about>{NUMBER})"
@@ -21,46 +21,46 @@ _AMOUNT = re.compile(
 )
 
 
-def trait_by_id(catalogue: Catalogue, feature_id: str, absent: bool = False) -> Trait | None:
+def trait_by_id(index: DatasetIndex, feature_id: str, absent: bool = False) -> Trait | None:
     facet_key, _, value_key = feature_id.partition(".")
-    facet, term = catalogue.features.facet_by_key.get(facet_key), catalogue.graph.with_key(value_key)
-    feature = None if facet is None or term is None else catalogue.features.find(facet, term)
+    facet, term = index.features.facet_by_key.get(facet_key), index.graph.with_key(value_key)
+    feature = None if facet is None or term is None else index.features.find(facet, term)
     return None if facet is None or feature is None else Trait(facet, feature, absent)
 
 
-def clue_by_value(catalogue: Catalogue, facet: int, value: str | float | bool, absent: bool = False) -> Clue | None:
+def clue_by_value(index: DatasetIndex, facet: int, value: str | float | bool, absent: bool = False) -> Clue | None:
     """The value is an IRI, a literal's text or a number as the data has it, or else a value's name."""
     text = str(value).lower() if isinstance(value, bool) else f"{value:.15g}" if isinstance(value, float) else value
-    if catalogue.features.facets[facet].scale is not None:
-        bounds = _year(text) if catalogue.features.facets[facet].is_year else None
+    if index.features.facets[facet].scale is not None:
+        bounds = _year(text) if index.features.facets[facet].is_year else None
         bounds = bounds or amount_in(text)
         return None if bounds is None else Measure(facet, *bounds, absent)
-    terms = catalogue.graph.terms
+    terms = index.graph.terms
     quoted = '"' + text.translate({ord("\\"): "\\\\", ord('"'): '\\"', ord("\n"): "\\n"}) + '"'
     candidates = [terms.find(node_term(text)), terms.find(node_term(text.replace(" ", "%20"))), *terms.starting(quoted)]
-    found = (catalogue.features.find(facet, term) for term in candidates if term is not None)
+    found = (index.features.find(facet, term) for term in candidates if term is not None)
     feature = next((feature for feature in found if feature is not None), None)
     if feature is None:
-        return next((Trait(facet, t.feature, absent) for t in traits_called(catalogue, text) if t.facet == facet), None)
+        return next((Trait(facet, t.feature, absent) for t in traits_called(index, text) if t.facet == facet), None)
     return Trait(facet, feature, absent)
 
 
-def traits_called(catalogue: Catalogue, name: str) -> list[Trait]:
+def traits_called(index: DatasetIndex, name: str) -> list[Trait]:
     """The offered features with exactly this name, commonest first."""
-    features, wanted = catalogue.features, folded(name)
-    found = catalogue.completions.complete(features, name, NAMESAKES).tolist() if wanted else []
-    return [Trait(int(features.facet[at]), at) for at in found if folded(catalogue.feature_name(at)) == wanted]
+    features, wanted = index.features, folded(name)
+    found = index.completions.complete(features, name, MAX_HOMONYMS).tolist() if wanted else []
+    return [Trait(int(features.facet[at]), at) for at in found if folded(index.feature_name(at)) == wanted]
 
 
-def entity_called(catalogue: Catalogue, name: str) -> int | None:
+def entity_called(index: DatasetIndex, name: str) -> int | None:
     """By its IRI, its name or the start of one, or else the best match for the words."""
-    if (term := catalogue.graph.terms.find(node_term(name))) is not None:
-        return catalogue.scope.entity_of(term)
-    for entity in (*catalogue.texts.called(name).tolist(), *catalogue.texts.starting(name, NAMESAKES)):
-        if entity not in catalogue.echoes:
+    if (term := index.graph.terms.find(node_term(name))) is not None:
+        return index.scope.entity_of(term)
+    for entity in (*index.texts.called(name).tolist(), *index.texts.starting(name, MAX_HOMONYMS)):
+        if entity not in index.stubs:
             return entity
-    scores = catalogue.texts.keywords.scores(name)
-    scores[catalogue.echoes] = 0
+    scores = index.texts.keywords.scores(name)
+    scores[index.stubs] = 0
     return int(scores.argmax()) if scores.any() else None
 
 

@@ -7,11 +7,11 @@ from kxsite.engine.text import wordnet
 from kxsite.engine.text.query import parse
 from kxsite.engine.text.words import STOP_WORDS, words
 from rdfsearch.engine.features.clues import Clue
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.amounts import amounts
 from rdfsearch.engine.query.lookup import MAX_CLUES
 from rdfsearch.engine.query.spelling import corrected, is_known
-from rdfsearch.engine.query.tokens import Mention, Token, tokens, without
+from rdfsearch.engine.query.tokens import Mention, WordToken, tokens, without
 from rdfsearch.engine.query.traits import traits
 
 Span = tuple[int, int]
@@ -29,19 +29,19 @@ class Sentence:
     makes_sense: bool = False  # whether any word is in the data or in English
 
 
-def understand(catalogue: Catalogue, typed: str, correct: bool = True) -> Sentence:
+def understand(index: DatasetIndex, typed: str, correct: bool = True) -> Sentence:
     if not typed.strip():
         return Sentence()
     lexicon = wordnet.load()
-    is_name = len(catalogue.texts.called(typed)) > 0
-    text, corrections = corrected(catalogue.texts, lexicon, typed) if correct and not is_name else (typed, [])
-    if len(catalogue.texts.called(text)):
+    is_name = len(index.texts.called(typed)) > 0
+    text, corrections = corrected(index.texts, lexicon, typed) if correct and not is_name else (typed, [])
+    if len(index.texts.called(text)):
         return Sentence(text, corrections, rest=text, wanted=text, keywords=text, makes_sense=True)
     sentence = tokens(text)
-    measured = amounts(catalogue.features, text, sentence)
+    measured = amounts(index.features, text, sentence)
     spans = [(mention.start, mention.end) for mention in measured]
     denials = text_query.denials(_blanked(text, spans))
-    named = traits(catalogue, lexicon, [token for token in sentence if not _within(token.start, spans)])
+    named = traits(index, lexicon, [token for token in sentence if not _within(token.start, spans)])
     clues = []
     for mention in named:
         denial = _denial_of(mention, denials, sentence)
@@ -51,7 +51,7 @@ def understand(catalogue: Catalogue, typed: str, correct: bool = True) -> Senten
     rest = _tidied(without(text, spans)) if spans else text
     query = parse(rest)
     content = [word for word in words(query.wanted) if word not in STOP_WORDS]
-    forms = [form for word in content if not is_known(catalogue.texts, word) for form in lexicon.lemmas(word)[:1]]
+    forms = [form for word in content if not is_known(index.texts, word) for form in lexicon.lemmas(word)[:1]]
     return Sentence(
         text=text,
         corrections=corrections,
@@ -60,11 +60,11 @@ def understand(catalogue: Catalogue, typed: str, correct: bool = True) -> Senten
         wanted=parse(text).wanted,
         keywords=" ".join([query.wanted, *forms]),
         unwanted=" ".join(query.unwanted),
-        makes_sense=bool(clues or forms) or any(is_known(catalogue.texts, word) for word in content),
+        makes_sense=bool(clues or forms) or any(is_known(index.texts, word) for word in content),
     )
 
 
-def _denial_of(mention: Mention, denials: list[Span], sentence: list[Token]) -> Span | None:
+def _denial_of(mention: Mention, denials: list[Span], sentence: list[WordToken]) -> Span | None:
     before = [token for token in sentence if token.end <= mention.start][-1:]
     if before and before[0].word == "non":
         return before[0].start, mention.end

@@ -10,9 +10,9 @@ from kxsite.engine.text.words import STOP_WORDS, stems
 from rdfsearch.engine.features.texts import EntityTexts
 from rdfsearch.engine.query.tokens import tokens
 
-SHORTEST = 4
+MIN_LENGTH = 4
 LONG = 8  # letters, from which a word may have two slips
-MOST_TRIED = 8
+MAX_TRIED = 8
 # English words that WordNet, which has only nouns, verbs, adjectives and adverbs, lacks.
 _GRAMMAR = frozenset(
     "against although among because could either else every everything him himself itself might must others ours "
@@ -23,7 +23,7 @@ _GRAMMAR = frozenset(
 
 def corrected(texts: EntityTexts, wordnet: WordNet, text: str) -> tuple[str, list[tuple[str, str]]]:
     """The text with its slips mended, and each (typed, meant). A word of the dataset or of English is never one."""
-    doubtful = [token for token in tokens(text) if _is_doubtful(texts, wordnet, token.word)][:MOST_TRIED]
+    doubtful = [token for token in tokens(text) if _is_doubtful(texts, wordnet, token.word)][:MAX_TRIED]
     corrections = []
     for token in reversed(doubtful):
         follows_number = text[: token.start].rstrip()[-1:].isdigit()
@@ -38,7 +38,7 @@ def is_known(texts: EntityTexts, word: str) -> bool:
 
 
 def _is_doubtful(texts: EntityTexts, wordnet: WordNet, word: str) -> bool:
-    if len(word) < SHORTEST or not word.isalpha() or word in STOP_WORDS or word in NEGATIONS or word in _GRAMMAR:
+    if len(word) < MIN_LENGTH or not word.isalpha() or word in STOP_WORDS or word in NEGATIONS or word in _GRAMMAR:
         return False
     return not is_known(texts, word) and not wordnet.all_senses(word)
 

@@ -19,20 +19,20 @@ _ALSO_CALLED = {
 
 
 @dataclass(frozen=True)
-class Token:
+class WordToken:
     word: str  # folded
     start: int
     end: int
     clause: int
 
 
-def tokens(text: str) -> list[Token]:
+def tokens(text: str) -> list[WordToken]:
     found, clause, position = [], 0, 0
     for match in _WORD.finditer(text):
         clause += _BREAK.search(text, position, match.start() + 1) is not None
         position = match.end()
         if word := folded(match[0]):
-            found.append(Token(word, match.start(), match.end(), clause))
+            found.append(WordToken(word, match.start(), match.end(), clause))
     return found
 
 
@@ -51,7 +51,7 @@ class Mention:
     end: int
 
 
-def naming(facet: Facet, nearby: list[Token]) -> list[Token]:
+def naming(facet: Facet, nearby: list[WordToken]) -> list[WordToken]:
     """The tokens that speak of a facet itself, as "weighs" does of "Body mass (kg)"."""
     label = facet.label.rpartition(" (")[0] or facet.label
     own = set(stems([word for word in words(label) if word not in STOP_WORDS]))
@@ -59,7 +59,7 @@ def naming(facet: Facet, nearby: list[Token]) -> list[Token]:
     return [t for t, stem in zip(nearby, stemmed, strict=True) if own & {stem, *_ALSO_CALLED.get(stem, "").split()}]
 
 
-def widened(start: int, end: int, named: list[Token], sentence: list[Token]) -> tuple[int, int]:
+def widened(start: int, end: int, named: list[WordToken], sentence: list[WordToken]) -> tuple[int, int]:
     """A span, grown over the facet's own words where only small words lie between."""
     for token in sorted(named, key=lambda token: abs(token.start - start)):
         between = [t for t in sentence if min(end, token.end) <= t.start and t.end <= max(start, token.start)]

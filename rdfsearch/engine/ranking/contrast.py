@@ -8,8 +8,8 @@ import numpy as np
 
 from rdfsearch.engine.features.clues import NEAR, Clue
 from rdfsearch.engine.features.matrix import Facet
-from rdfsearch.engine.index.dataset_index import Catalogue
-from rdfsearch.engine.ranking.explain import Verdict, clue_name, verdicts
+from rdfsearch.engine.index.dataset_index import DatasetIndex
+from rdfsearch.engine.ranking.explain import MatchStatus, clue_name, match_statuses
 
 PLAINLY_APART = 3 * NEAR  # on a facet's scale: about double
 
@@ -21,7 +21,7 @@ class Cell:
     distinct: list[str] = field(default_factory=list)  # which another entity lacks, the rarest here first
     shared: list[str] = field(default_factory=list)
     lacking: list[str] = field(default_factory=list)  # the others' values, where it has none of its own to set against
-    said: list[tuple[Verdict, str]] = field(default_factory=list)  # on each of the visitor's clues
+    said: list[tuple[MatchStatus, str]] = field(default_factory=list)  # on each of the visitor's clues
 
     @property
     def is_recorded(self) -> bool:
@@ -29,7 +29,7 @@ class Cell:
 
 
 @dataclass
-class Row:
+class ContrastRow:
     label: str
     cells: list[Cell]
     telling: float  # the mean difference between two of the entities, from 0 to 1
@@ -39,9 +39,9 @@ class Row:
 
 @dataclass
 class Contrast:
-    differing: list[Row]  # the most telling first
-    partly_recorded: list[Row]
-    shared: list[Row]
+    differing: list[ContrastRow]  # the most telling first
+    partly_recorded: list[ContrastRow]
+    shared: list[ContrastRow]
 
 
 @dataclass
@@ -54,26 +54,26 @@ class _Record:
 
 
 def contrast(
-    catalogue: Catalogue,
+    index: DatasetIndex,
     entities: Sequence[int],
     clues: Sequence[Clue] = (),
     shows_facet: Callable[[Facet], bool] = lambda _: True,
     shows_value: Callable[[int], bool] = lambda _: True,
 ) -> Contrast:
     """Facets that have one label make one row."""
-    facets = catalogue.features.facets
-    records = [_records(catalogue, entity, shows_facet, shows_value) for entity in entities]
+    facets = index.features.facets
+    records = [_records(index, entity, shows_facet, shows_value) for entity in entities]
     used = {label for own in records for label in own} | {facets[clue.facet].label for clue in clues}
     askable = {facet.label for facet in facets if facet.askable}
     rows = {
         label: _row(label, [own.get(label, _Record()) for own in records], label in askable)
         for label in dict.fromkeys(facet.label for facet in facets if facet.label in used and shows_facet(facet))
     }
-    for clue, judged in zip(clues, verdicts(catalogue.features, clues, np.array(entities)).T, strict=True):
+    for clue, judged in zip(clues, match_statuses(index.features, clues, np.array(entities)).T, strict=True):
         if row := rows.get(facets[clue.facet].label):
-            row.said.append(name := clue_name(catalogue, clue))
+            row.said.append(name := clue_name(index, clue))
             for cell, verdict in zip(row.cells, judged, strict=True):
-                cell.said.append((Verdict(verdict), name))
+                cell.said.append((MatchStatus(verdict), name))
     found = Contrast([], [], [])
     # An identifier differs every time and helps nobody. Ties stay in the order of the facets' usefulness.
     for row in sorted(rows.values(), key=lambda row: (not row.is_askable, -round(row.telling, 2))):
@@ -83,9 +83,9 @@ def contrast(
 
 
 def _records(
-    catalogue: Catalogue, entity: int, shows_facet: Callable[[Facet], bool], shows_value: Callable[[int], bool]
+    index: DatasetIndex, entity: int, shows_facet: Callable[[Facet], bool], shows_value: Callable[[int], bool]
 ) -> dict[str, _Record]:
-    features = catalogue.features
+    features = index.features
     records: dict[str, _Record] = {}
     for facet, numbers in features.numbers_of(entity).items():
         if shows_facet(features.facets[facet]):
@@ -98,11 +98,11 @@ def _records(
             record, term = records.setdefault(about.label, _Record()), int(features.value[feature])
             record.held.add(term)
             if is_stated:
-                record.stated[term] = catalogue.feature_name(feature)
+                record.stated[term] = index.feature_name(feature)
     return {label: record for label, record in records.items() if record.stated}
 
 
-def _row(label: str, records: list[_Record], is_askable: bool) -> Row:
+def _row(label: str, records: list[_Record], is_askable: bool) -> ContrastRow:
     recorded = [record for record in records if record.stated]
     names = {value: name for record in recorded for value, name in record.stated.items()}
     holders = {value: sum(value in record.held for record in recorded) for value in names}
@@ -116,7 +116,7 @@ def _row(label: str, records: list[_Record], is_askable: bool) -> Row:
         if own and not cell.distinct and not record.positions:
             cell.lacking = [names[value] for value in order if value not in record.held]
     pairs = len(records) * (len(records) - 1) / 2
-    return Row(label, cells, sum(_difference(*pair) for pair in combinations(recorded, 2)) / pairs, is_askable)
+    return ContrastRow(label, cells, sum(_difference(*pair) for pair in combinations(recorded, 2)) / pairs, is_askable)
 
 
 def _difference(one: _Record, other: _Record) -> float:

@@ -4,25 +4,25 @@ import numpy as np
 
 from kxsite.engine.text import wordnet
 from kxsite.engine.text.words import STOP_WORDS, words
-from rdfsearch.engine.index.dataset_index import Catalogue
-from rdfsearch.engine.ranking.explain import Verdict
+from rdfsearch.engine.index.dataset_index import DatasetIndex
+from rdfsearch.engine.ranking.explain import MatchStatus
 from rdfsearch.engine.ranking.search import Answer
 
-MEANT_FIT = 0.3  # of a result that has none of the words, and is only near in meaning
+SEMANTIC_COVERAGE = 0.3  # of a result that has none of the words, and is only near in meaning
 CORRECTED_SHARE = 0.9  # another collection may have the words as they were typed
 
 
-def fits(catalogue: Catalogue, found: Answer) -> list[float]:
+def query_coverage(index: DatasetIndex, found: Answer) -> list[float]:
     """For each result, the share of the clues and remaining words that it matches."""
-    english, keywords = wordnet.load(), catalogue.texts.keywords
+    english, keywords = wordnet.load(), index.texts.keywords
     everything = words(found.sentence.keywords)
     asked = [word for word in everything if word not in STOP_WORDS] or ([] if found.clues else everything)
     # The sentence repeats a word that the data lacks in its dictionary form, and the two are one word here.
     lemmas = {word: next(iter(english.lemmas(word)), word) for word in asked}
     parts = len(found.clues) + len(set(lemmas.values()))
     shares = []
-    for entity, verdicts in zip(found.entities.tolist(), found.verdicts, strict=True):
+    for entity, statuses in zip(found.entities.tolist(), found.statuses, strict=True):
         held = {lemmas[word] for word in keywords.words_in(entity, " ".join(lemmas))}
-        share = (len(held) + int(np.count_nonzero(verdicts == Verdict.MATCHING))) / max(parts, 1)
-        shares.append(share if share or found.clues else MEANT_FIT)
+        share = (len(held) + int(np.count_nonzero(statuses == MatchStatus.MATCHING))) / max(parts, 1)
+        shares.append(share if share or found.clues else SEMANTIC_COVERAGE)
     return [share * CORRECTED_SHARE for share in shares] if found.sentence.corrections else shares

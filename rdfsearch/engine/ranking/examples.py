@@ -9,52 +9,52 @@ from kxsite.engine.text import wordnet
 from kxsite.engine.text.words import words
 from rdfsearch.engine.features.clues import Trait
 from rdfsearch.engine.graph.terms import is_code
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.sentence import understand
-from rdfsearch.engine.ranking.explain import Verdict
+from rdfsearch.engine.ranking.explain import MatchStatus
 from rdfsearch.engine.ranking.search import answer
 
 ENTITIES_TRIED = 12
 FEATURES_TRIED = 8  # of one entity
 FEATURES_SAID = 3
-LONGEST_NAME = 24
+MAX_NAME_LENGTH = 24
 FAMILIAR_SHARE = 0.2  # of the entities: a value this common is known to people, and still narrows a search
 
 
-def examples(catalogue: Catalogue) -> Iterator[str]:
+def examples(index: DatasetIndex) -> Iterator[str]:
     """Descriptions, whose first result has every feature said; or names, where the data allows none."""
-    entities = best(catalogue.features.detail, ENTITIES_TRIED).tolist()
+    entities = best(index.features.detail, ENTITIES_TRIED).tolist()
     used: set[int] = set()
     for entity in entities:
-        said = _features_to_say(catalogue, entity, used)
-        if len(said) > 1 and _finds(catalogue, text := _sentence(catalogue, said), said):
+        said = _features_to_say(index, entity, used)
+        if len(said) > 1 and _finds(index, text := _sentence(index, said), said):
             used.update(said)
             yield text
     if not used:
-        names = map(catalogue.entity_name, entities)
-        yield from (name for name in names if _is_plain(name) and len(catalogue.texts.called(name)))
+        names = map(index.entity_name, entities)
+        yield from (name for name in names if _is_plain(name) and len(index.texts.called(name)))
 
 
-def _features_to_say(catalogue: Catalogue, entity: int, used: set[int]) -> list[int]:
+def _features_to_say(index: DatasetIndex, entity: int, used: set[int]) -> list[int]:
     """From the most useful facets, a familiar value that is understood as it is written."""
-    features = catalogue.features
+    features = index.features
     held = features.traits[entity][features.traits.values_of(entity)]
-    held = held[features.listed[held] & (features.holders.sizes[held] > 1)]
-    strangeness = np.abs(np.log(features.holders.sizes[held] / features.entity_count / FAMILIAR_SHARE))
+    held = held[features.listed[held] & (features.postings.sizes[held] > 1)]
+    strangeness = np.abs(np.log(features.postings.sizes[held] / features.entity_count / FAMILIAR_SHARE))
     ordered = held[np.lexsort([strangeness, features.facet[held]])].tolist()
     by_facet: dict[int, int] = {}
     for feature in ordered:
-        if feature not in used and _is_plain(catalogue.feature_name(feature)):
+        if feature not in used and _is_plain(index.feature_name(feature)):
             by_facet.setdefault(int(features.facet[feature]), feature)
     return [
         feature
         for facet, feature in list(by_facet.items())[:FEATURES_TRIED]
-        if understand(catalogue, catalogue.feature_name(feature)).clues == [Trait(facet, feature)]
+        if understand(index, index.feature_name(feature)).clues == [Trait(facet, feature)]
     ][:FEATURES_SAID]
 
 
-def _sentence(catalogue: Catalogue, said: list[int]) -> str:
-    *first, last = (_within_sentence(catalogue.feature_name(feature)) for feature in said)
+def _sentence(index: DatasetIndex, said: list[int]) -> str:
+    *first, last = (_within_sentence(index.feature_name(feature)) for feature in said)
     text = f"{', '.join(first)} and {last}"
     return text[:1].upper() + text[1:]
 
@@ -64,11 +64,11 @@ def _within_sentence(name: str) -> str:
     return name if is_proper else name.lower()
 
 
-def _finds(catalogue: Catalogue, text: str, said: list[int]) -> bool:
-    found = answer(catalogue, [], text, 1)
-    meant = [Trait(int(catalogue.features.facet[feature]), feature) for feature in said]
-    return found.clues == meant and found.verdicts.tolist() == [[Verdict.MATCHING] * len(meant)]
+def _finds(index: DatasetIndex, text: str, said: list[int]) -> bool:
+    found = answer(index, [], text, 1)
+    meant = [Trait(int(index.features.facet[feature]), feature) for feature in said]
+    return found.clues == meant and found.statuses.tolist() == [[MatchStatus.MATCHING] * len(meant)]
 
 
 def _is_plain(name: str) -> bool:
-    return len(name) <= LONGEST_NAME and "," not in name and not is_code(name)
+    return len(name) <= MAX_NAME_LENGTH and "," not in name and not is_code(name)

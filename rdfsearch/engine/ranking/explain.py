@@ -10,16 +10,16 @@ from kxsite.engine.arrays import contains, firsts, spread
 from rdfsearch.engine.features.clues import Clue, Measure, having
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.numbers import written
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 
 
-class Verdict(IntEnum):
+class MatchStatus(IntEnum):
     UNKNOWN = 0
     MATCHING = 1
     CONFLICTING = 2
 
 
-def verdicts(features: Features, clues: Sequence[Clue], entities: np.ndarray, slack: float = 0.0) -> np.ndarray:
+def match_statuses(features: Features, clues: Sequence[Clue], entities: np.ndarray, slack: float = 0.0) -> np.ndarray:
     """A verdict for each entity and clue. No value for a facet means unknown, never absent.
 
     A number still agrees if it misses by less than `slack`, on its facet's scale.
@@ -28,7 +28,7 @@ def verdicts(features: Features, clues: Sequence[Clue], entities: np.ndarray, sl
     wanted = entities.astype(features.known.columns.dtype)
     for row, clue in enumerate(clues):
         known[row], agrees[row] = _checked(features, clue, wanted, slack)
-    return (known * np.where(agrees, Verdict.MATCHING.value, Verdict.CONFLICTING.value)).T.astype(np.int8)
+    return (known * np.where(agrees, MatchStatus.MATCHING.value, MatchStatus.CONFLICTING.value)).T.astype(np.int8)
 
 
 def _checked(features: Features, clue: Clue, entities: np.ndarray, slack: float = 0.0) -> tuple[np.ndarray, np.ndarray]:
@@ -38,7 +38,7 @@ def _checked(features: Features, clue: Clue, entities: np.ndarray, slack: float 
     if isinstance(clue, Measure):
         fits = _in_range(features, clue, entities, places, -slack if clue.absent else slack)
     else:
-        fits = contains(features.holders[clue.feature], entities)
+        fits = contains(features.postings[clue.feature], entities)
     return known.take(places, mode="clip") == entities, ~fits if clue.absent else fits
 
 
@@ -76,14 +76,14 @@ def exact_count(features: Features, clues: Sequence[Clue]) -> int:
 def _most_agreeing(features: Features, clue: Clue) -> int:
     if isinstance(clue, Measure) or clue.absent:
         return len(features.known[clue.facet])
-    return len(features.holders[clue.feature])
+    return len(features.postings[clue.feature])
 
 
-def clue_name(catalogue: Catalogue, clue: Clue) -> str:
-    facet = catalogue.features.facets[clue.facet].label
+def clue_name(index: DatasetIndex, clue: Clue) -> str:
+    facet = index.features.facets[clue.facet].label
     if isinstance(clue, Measure):
         return f"{facet} {amount_text(clue)}"
-    name = catalogue.feature_name(clue.feature)
+    name = index.feature_name(clue.feature)
     if name in ("True", "False", "Yes", "No"):
         name = f"{facet}: {name.lower()}"
     return f"Not {name}" if clue.absent else name

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.special import betaln
 
 from rdfsearch.engine.features.clues import Clue
-from rdfsearch.engine.ranking.explain import Verdict
+from rdfsearch.engine.ranking.explain import MatchStatus
 
 LEADERS = 30  # the candidates that are weighed
-UNLISTED_PRIOR = 0.08
+OPEN_SET_PRIOR = 0.08
 LIKELY = 0.5
 HONEST_ERROR = 0.2  # on a facet's scale: a number that misses by less than this was a fair estimate
 
@@ -21,36 +21,38 @@ ASKED = (1.0, 24.0), (3.3, 10.0)
 
 
 @dataclass(frozen=True)
-class Mistake:
+class OutlierClue:
     position: int  # among the clues
     probability: float
 
 
-def unlisted_chance(clues: Sequence[Clue], weights: np.ndarray, verdicts: np.ndarray, prior: float) -> float:
-    """That none of the entities is meant. `weights` and `verdicts` are the leaders', supposing that one is.
+def open_set_probability(clues: Sequence[Clue], weights: np.ndarray, statuses: np.ndarray, prior: float) -> float:
+    """That none of the entities is meant. `weights` and `statuses` are the leaders', supposing that one is.
 
     Whatever the data lacks is likely to resemble something that it has, so a description of it looks like one of that
     relative with more conflicts than mistakes explain.
     """
     asked = np.array([clue.asked for clue in clues], bool)
-    log_ratio = _log_ratio(verdicts[:, asked], *ASKED) + _log_ratio(verdicts[:, ~asked], *VOLUNTEERED)
+    log_ratio = _log_ratio(statuses[:, asked], *ASKED) + _log_ratio(statuses[:, ~asked], *VOLUNTEERED)
     odds = prior / (1 - prior) * float((np.exp(log_ratio) * weights).sum() / weights.sum(dtype=float))
     return odds / (1 + odds)
 
 
-def likely_mistake(weights: np.ndarray, verdicts: np.ndarray) -> Mistake | None:
+def outlier_clue(weights: np.ndarray, statuses: np.ndarray) -> OutlierClue | None:
     """The clue that is most probably false, if it is more probably false than true."""
-    if verdicts.shape[1] < 2:
+    if statuses.shape[1] < 2:
         return None
-    chances = weights @ (verdicts == Verdict.CONFLICTING.value)
+    chances = weights @ (statuses == MatchStatus.CONFLICTING.value)
     likeliest = int(chances.argmax())
-    return Mistake(likeliest, float(chances[likeliest])) if chances[likeliest] > LIKELY else None
+    return OutlierClue(likeliest, float(chances[likeliest])) if chances[likeliest] > LIKELY else None
 
 
-def _log_ratio(verdicts: np.ndarray, own: tuple[float, float], relative: tuple[float, float]) -> np.ndarray:
-    if not verdicts.size:
-        return np.zeros(len(verdicts))
-    conflicts, matches = ((verdicts == kind.value).sum(axis=1) for kind in (Verdict.CONFLICTING, Verdict.MATCHING))
+def _log_ratio(statuses: np.ndarray, own: tuple[float, float], relative: tuple[float, float]) -> np.ndarray:
+    if not statuses.size:
+        return np.zeros(len(statuses))
+    conflicts, matches = (
+        (statuses == kind.value).sum(axis=1) for kind in (MatchStatus.CONFLICTING, MatchStatus.MATCHING)
+    )
 
     def log_chance(a: float, b: float) -> np.ndarray:
         return betaln(a + conflicts, b + matches) - betaln(a, b)

@@ -8,11 +8,11 @@ import numpy as np
 from scipy.special import expit, logsumexp
 
 from kxsite.engine.arrays import best
-from rdfsearch.engine.index.dataset_index import Catalogue
-from rdfsearch.engine.ranking.open_set import UNLISTED_PRIOR
+from rdfsearch.engine.index.dataset_index import DatasetIndex
+from rdfsearch.engine.ranking.open_set import OPEN_SET_PRIOR
 
 COSINE_LOG_ODDS = 117.0  # SigLIP's own scale
-UNLISTED_COSINE = 0.075  # a name that is no nearer to the photo than this is as likely wrong as right
+OPEN_SET_COSINE = 0.075  # a name that is no nearer to the photo than this is as likely wrong as right
 DEEPEST = 12.0  # below the leader: a misleading photo lowers an entity and never removes it
 REMEMBERED = 30
 STEPS = 20  # to one unit of log odds, in a token
@@ -20,48 +20,48 @@ _ENTRY = np.dtype([("key", ">u4"), ("depth", "u1")])
 
 
 @dataclass(frozen=True, eq=False)
-class Glimpse:
+class PhotoPrior:
     log_odds: np.ndarray  # zero for the leader
-    unlisted: float  # the chance that the photo shows none of the entities
+    none_of_these: float  # the chance that the photo shows none of the entities
 
     @classmethod
-    def of(cls, cosines: np.ndarray) -> "Glimpse":
+    def of(cls, cosines: np.ndarray) -> "PhotoPrior":
         log_odds = COSINE_LOG_ODDS * (cosines - cosines.max())
-        unlike = float(expit(COSINE_LOG_ODDS * (UNLISTED_COSINE - cosines.max())))
-        return cls(np.logaddexp(log_odds, -DEEPEST), min(max(unlike, UNLISTED_PRIOR), 0.99))
+        unlike = float(expit(COSINE_LOG_ODDS * (OPEN_SET_COSINE - cosines.max())))
+        return cls(np.logaddexp(log_odds, -DEEPEST), min(max(unlike, OPEN_SET_PRIOR), 0.99))
 
-    def token(self, catalogue: Catalogue) -> str:
+    def token(self, index: DatasetIndex) -> str:
         """The leaders and their odds, short enough for a URL and valid in later builds. The photo is not in it."""
         leaders = best(self.log_odds, REMEMBERED)
         others = np.delete(self.log_odds, leaders)
         rest = logsumexp(others) - np.log(len(others)) if len(others) else -DEEPEST
         entries = np.zeros(len(leaders), _ENTRY)
-        entries["key"], entries["depth"] = _short_keys(catalogue)[leaders], np.round(-STEPS * self.log_odds[leaders])
-        head = bytes([round(100 * self.unlisted), round(-STEPS * rest)])
+        entries["key"], entries["depth"] = _short_keys(index)[leaders], np.round(-STEPS * self.log_odds[leaders])
+        head = bytes([round(100 * self.none_of_these), round(-STEPS * rest)])
         return base64.urlsafe_b64encode(head + entries.tobytes()).decode().rstrip("=")
 
     @classmethod
-    def read(cls, catalogue: Catalogue, token: str) -> "Glimpse | None":
-        """None for a token that is damaged, or names no entity of this catalogue."""
+    def read(cls, index: DatasetIndex, token: str) -> "PhotoPrior | None":
+        """None for a token that is damaged, or names no entity of this index."""
         try:
-            unlisted, rest, *_ = data = base64.urlsafe_b64decode(token + "==")
+            none_of_these, rest, *_ = data = base64.urlsafe_b64decode(token + "==")
             entries = np.sort(np.frombuffer(data[2:], _ENTRY)[:REMEMBERED])
         except (binascii.Error, ValueError):
             return None
-        keys = _short_keys(catalogue)
+        keys = _short_keys(index)
         leaders = np.flatnonzero(np.isin(keys, entries["key"]))
-        if not len(leaders) or not 0 < unlisted < 100:
+        if not len(leaders) or not 0 < none_of_these < 100:
             return None
         depths = np.full(len(keys), rest, np.float32)
         depths[leaders] = entries["depth"][entries["key"].searchsorted(keys[leaders])]
-        return cls(-depths / STEPS, unlisted / 100)
+        return cls(-depths / STEPS, none_of_these / 100)
 
 
-def caption(catalogue: Catalogue, entity: int) -> str:
+def caption(index: DatasetIndex, entity: int) -> str:
     """An entity as a photo of it might be captioned on the web, which is what SigLIP learned from."""
-    names = [catalogue.entity_name(entity), *catalogue.labels.other_names(catalogue.graph, catalogue.node(entity))[:1]]
+    names = [index.entity_name(entity), *index.labels.other_names(index.graph, index.node(entity))[:1]]
     return f"a photo of a {', '.join(names)}.".lower()
 
 
-def _short_keys(catalogue: Catalogue) -> np.ndarray:
-    return (catalogue.graph.keys[catalogue.scope.entities] >> np.uint64(32)).astype(np.uint32)
+def _short_keys(index: DatasetIndex) -> np.ndarray:
+    return (index.graph.keys[index.scope.entities] >> np.uint64(32)).astype(np.uint32)

@@ -16,10 +16,10 @@ from rdfsearch.engine.features.clues import Clue, Measure, Trait
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.numbers import Scale
 
-SLIP = 0.07  # the chance of a wrong reply
+REPLY_ERROR_RATE = 0.07  # the chance of a wrong reply
 HESITATION = 0.07  # on a facet's scale: nearer to a bound than this, a reply could go either way
 
-FEWEST_CANDIDATES, MOST_CANDIDATES = 20, 1000
+MIN_CANDIDATES, MAX_CANDIDATES = 20, 1000
 NEGLIGIBLE = 1e-3  # of the leader's probability
 NUMBERS_TRIED = 8
 CLEARANCE = 4 * HESITATION  # from this far, a bound is plainly above or below a number
@@ -32,13 +32,13 @@ def reply_log_odds(features: Features, replies: Sequence[Clue]) -> np.ndarray:
     total = np.zeros(features.entity_count, np.float32)
     for reply in replies:
         known, truth = features.known[reply.facet], _truth(features, reply)
-        chance = chance_of_yes(1 - truth if reply.absent else truth)
+        chance = probability_of_yes(1 - truth if reply.absent else truth)
         total[known] += np.log(chance / chance.mean())
     return total
 
 
-def chance_of_yes(truth: np.ndarray) -> np.ndarray:
-    return SLIP + (1 - 2 * SLIP) * truth
+def probability_of_yes(truth: np.ndarray) -> np.ndarray:
+    return REPLY_ERROR_RATE + (1 - 2 * REPLY_ERROR_RATE) * truth
 
 
 def seems_below(positions: np.ndarray, bound: np.ndarray | float) -> np.ndarray:
@@ -50,7 +50,7 @@ def _truth(features: Features, clue: Clue) -> np.ndarray:
     known = features.known[clue.facet]
     if not isinstance(clue, Measure):
         truth = np.zeros(len(known))
-        truth[known.searchsorted(features.holders[clue.feature])] = 1
+        truth[known.searchsorted(features.postings[clue.feature])] = 1
         return truth
     positions, (low, high) = features.positions_of(clue.facet), clue.positions(features)
     owners = known.searchsorted(features.numbers[clue.facet])
@@ -87,14 +87,14 @@ def _candidates(probabilities: np.ndarray) -> _Candidates | None:
     if not (highest := probabilities.max()):
         return None
     likely = np.flatnonzero(probabilities >= NEGLIGIBLE * highest)
-    if len(likely) < FEWEST_CANDIDATES:
-        likely = best(probabilities, FEWEST_CANDIDATES)
+    if len(likely) < MIN_CANDIDATES:
+        likely = best(probabilities, MIN_CANDIDATES)
         likely = likely[probabilities[likely] > 0]
     weights = probabilities[likely].astype(float)
-    if len(likely) > MOST_CANDIDATES:
+    if len(likely) > MAX_CANDIDATES:
         # Evenly through the probability mass, so that the start of the alphabet does not stand for a flat distribution.
         mass = np.cumsum(weights, out=weights)
-        drawn = mass.searchsorted((np.arange(MOST_CANDIDATES) + 0.5) * mass[-1] / MOST_CANDIDATES)
+        drawn = mass.searchsorted((np.arange(MAX_CANDIDATES) + 0.5) * mass[-1] / MAX_CANDIDATES)
         drawn, weights = np.unique(drawn, return_counts=True)
         likely = likely[drawn]
     return _Candidates(likely.astype(np.int32), weights / weights.sum())
@@ -114,7 +114,7 @@ def _best_trait(
     known = np.bincount(held_facets[once], weights[once], len(features.facets))[facets]
     has = np.bincount(option, weights, len(options))
     # An entity with no value for the facet replies as the others do, which says nothing about it.
-    worth = ease[facets] * features.listed[options] * known * (_doubt(has / known) - _LEAST_DOUBT)
+    worth = ease[facets] * features.listed[options] * known * (_reply_entropy(has / known) - _MIN_ENTROPY)
     worth[contains(np.sort(settled), options)] = 0
     at = worth.argmax()
     return [(float(worth[at]), Trait(int(facets[at]), int(options[at]), asked=True))]
@@ -133,7 +133,9 @@ def _best_bounds(
     weights /= np.maximum(known, 1e-30)
     bounds = _bounds(positions, weights)  # facet × bound
     below = seems_below(np.where(unknown, 0, positions)[:, None], bounds[..., None])  # facet × bound × candidate
-    told = _doubt((below * weights[:, None]).sum(axis=2)) - (_doubt(below) * weights[:, None]).sum(axis=2)
+    told = _reply_entropy((below * weights[:, None]).sum(axis=2)) - (_reply_entropy(below) * weights[:, None]).sum(
+        axis=2
+    )
     worth = np.where(np.isnan(told), 0, ease[facets, None] * known * told)
     for clue in clues:
         if isinstance(clue, Measure) and clue.facet in facets:
@@ -172,10 +174,10 @@ def _round(scale: Scale, position: float) -> float:
     return next((near for near in rounded if abs(scale.position_of(near) - position) < HESITATION), number)
 
 
-def _doubt(truth: np.ndarray) -> np.ndarray:
+def _reply_entropy(truth: np.ndarray) -> np.ndarray:
     """The entropy of the reply."""
-    chance = chance_of_yes(truth)
+    chance = probability_of_yes(truth)
     return entr(chance) + entr(1 - chance)
 
 
-_LEAST_DOUBT = _doubt(np.zeros(1))
+_MIN_ENTROPY = _reply_entropy(np.zeros(1))

@@ -6,7 +6,7 @@ import numpy as np
 
 from kxsite.engine.arrays import best
 from kxsite.engine.text.words import folded
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 
 NUMBER_WEIGHT = 1.5  # about that of a feature which one entity in four has
 NUMBER_WIDTH = 0.5
@@ -14,13 +14,13 @@ NUMBER_WIDTH = 0.5
 ENTITIES_READ = 40
 
 
-def similar(catalogue: Catalogue, entity: int, limit: int) -> np.ndarray:
+def similar(index: DatasetIndex, entity: int, limit: int) -> np.ndarray:
     """By shared features, the rarer the better, and near numbers. An entity with neither goes by its name."""
-    features = catalogue.features
+    features = index.features
     scores = np.zeros(features.entity_count)
     held = features.traits[entity]
     for feature in held[features.listed[held]].tolist():
-        holders = features.holders[feature]
+        holders = features.postings[feature]
         scores[holders] += np.log1p(features.entity_count / len(holders))
     for facet, numbers in features.numbers_of(entity).items():
         if features.facets[facet].askable:
@@ -30,19 +30,19 @@ def similar(catalogue: Catalogue, entity: int, limit: int) -> np.ndarray:
     sharing = np.flatnonzero(scores > 0)
     scores[sharing] /= np.sqrt(np.maximum(features.detail[sharing], features.detail[entity]) + 1)
     if not len(sharing):
-        scores = catalogue.texts.keywords.scores(catalogue.entity_name(entity))
+        scores = index.texts.keywords.scores(index.entity_name(entity))
         scores[entity] = 0
-    scores[catalogue.echoes] = 0
+    scores[index.stubs] = 0
     return best(scores, limit)[: np.count_nonzero(scores > 0.01)]
 
 
-def namesakes(catalogue: Catalogue, entity: int, names: Sequence[str]) -> list[str]:
+def containing_names(index: DatasetIndex, entity: int, names: Sequence[str]) -> list[str]:
     own = {f" {folded(name)} " for name in names}
-    scores = catalogue.texts.keywords.scores(" ".join(names))
+    scores = index.texts.keywords.scores(" ".join(names))
     found = []
     for other in best(scores, ENTITIES_READ).tolist():
         if other != entity and scores[other] > 0:
-            found.append(catalogue.entity_name(other))
-            found += catalogue.labels.other_names(catalogue.graph, catalogue.node(other))
+            found.append(index.entity_name(other))
+            found += index.labels.other_names(index.graph, index.node(other))
     padded = {name: f" {folded(name)} " for name in found}
     return [name for name, text in padded.items() if text not in own and any(part in text for part in own)]

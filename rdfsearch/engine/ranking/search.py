@@ -9,12 +9,12 @@ from kxsite.engine.arrays import best
 from rdfsearch.engine.classifiers.interface import Classifier
 from rdfsearch.engine.features.clues import Clue, Trait, contradicts
 from rdfsearch.engine.features.matrix import Features
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.sentence import Sentence, understand
 from rdfsearch.engine.ranking import open_set, questions
-from rdfsearch.engine.ranking.explain import verdicts
-from rdfsearch.engine.ranking.photo_prior import Glimpse
-from rdfsearch.engine.ranking.text_score import relevance
+from rdfsearch.engine.ranking.explain import match_statuses
+from rdfsearch.engine.ranking.photo_prior import PhotoPrior
+from rdfsearch.engine.ranking.text_score import text_score
 
 
 @dataclass
@@ -22,44 +22,51 @@ class Answer:
     probabilities: np.ndarray  # of every entity; zero for all where the description says nothing that fits any
     found: int  # how many entities have anything to do with the description
     entities: np.ndarray  # the best of those, in order
-    verdicts: np.ndarray  # for each of those, on each clue
+    statuses: np.ndarray  # for each of those, on each clue
     words_found: bool
     clues: list[Clue]  # those given, and then those understood from the words
     sentence: Sentence
-    unlisted: float = 0.0  # the chance that none of them is meant, which makes the probabilities up to 1
-    mistake: open_set.Mistake | None = None
+    none_of_these: float = 0.0  # the chance that none of them is meant, which makes the probabilities up to 1
+    mistake: open_set.OutlierClue | None = None
 
 
 def answer(
-    catalogue: Catalogue,
+    index: DatasetIndex,
     given: Sequence[Clue],
     text: str | Sentence,
     limit: int,
     model: Classifier | None = None,
     cosines: np.ndarray | None = None,
-    glimpse: Glimpse | None = None,
+    photo_prior: PhotoPrior | None = None,
 ) -> Answer:
-    """By the catalogue's own witness, unless another model is given. `cosines` compare the words with each entity."""
-    features = catalogue.features
-    sentence = understand(catalogue, text) if isinstance(text, str) else text
+    """By the index's own witness, unless another model is given. `cosines` compare the words with each entity."""
+    features = index.features
+    sentence = understand(index, text) if isinstance(text, str) else text
     clues = all_clues(given, sentence)
-    log_odds = _log_odds(features, model or catalogue.model, clues, glimpse)
-    is_described = bool(clues or glimpse)
+    log_odds = _log_odds(features, model or index.model, clues, photo_prior)
+    is_described = bool(clues or photo_prior)
     words_found = False
     if sentence.text:
-        words = relevance(catalogue, sentence, cosines)
+        words = text_score(index, sentence, cosines)
         words_found = bool(words.fits.any())
         log_odds += words.log_odds
         if not is_described:
             np.copyto(log_odds, -np.inf, where=~words.fits)
-    log_odds[catalogue.echoes] = -np.inf
+    log_odds[index.stubs] = -np.inf
     found = int(np.count_nonzero(log_odds > -np.inf)) if is_described or sentence.text else 0
     leaders = best(log_odds, max(limit, open_set.LEADERS))[:found] if found else np.empty(0, np.intp)
     probabilities = _softmax(log_odds)
     entities = leaders[:limit]
-    result = Answer(probabilities, found, entities, verdicts(features, clues, entities), words_found, clues, sentence)
+    result = Answer(
+        probabilities, found, entities, match_statuses(features, clues, entities), words_found, clues, sentence
+    )
     if is_described and found:
-        _doubt(features, result, leaders[: open_set.LEADERS], glimpse.unlisted if glimpse else open_set.UNLISTED_PRIOR)
+        _add_open_set(
+            features,
+            result,
+            leaders[: open_set.LEADERS],
+            photo_prior.none_of_these if photo_prior else open_set.OPEN_SET_PRIOR,
+        )
     return result
 
 
@@ -80,24 +87,29 @@ def _softmax(log_odds: np.ndarray) -> np.ndarray:
     return probabilities
 
 
-def _log_odds(features: Features, model: Classifier, clues: Sequence[Clue], glimpse: Glimpse | None) -> np.ndarray:
+def _log_odds(
+    features: Features, model: Classifier, clues: Sequence[Clue], photo_prior: PhotoPrior | None
+) -> np.ndarray:
     volunteered, asked = [clue for clue in clues if not clue.asked], [clue for clue in clues if clue.asked]
     log_odds = model.log_odds(features, volunteered)
-    if asked or glimpse:
+    if asked or photo_prior:
         replied = questions.reply_log_odds(features, asked)
         log_odds += np.add(replied, features.prior, out=replied)
-        if glimpse:
-            log_odds += glimpse.log_odds
+        if photo_prior:
+            log_odds += photo_prior.log_odds
     else:
         _discount_near_empty(features, volunteered, log_odds)
     return log_odds
 
 
-def _doubt(features: Features, result: Answer, leaders: np.ndarray, prior: float) -> None:
-    weights, judged = result.probabilities[leaders], verdicts(features, result.clues, leaders, open_set.HONEST_ERROR)
-    result.mistake = open_set.likely_mistake(weights, judged)
-    result.unlisted = open_set.unlisted_chance(result.clues, weights, judged, prior)
-    result.probabilities *= 1 - result.unlisted
+def _add_open_set(features: Features, result: Answer, leaders: np.ndarray, prior: float) -> None:
+    weights, judged = (
+        result.probabilities[leaders],
+        match_statuses(features, result.clues, leaders, open_set.HONEST_ERROR),
+    )
+    result.mistake = open_set.outlier_clue(weights, judged)
+    result.none_of_these = open_set.open_set_probability(result.clues, weights, judged, prior)
+    result.probabilities *= 1 - result.none_of_these
 
 
 def _discount_near_empty(features: Features, clues: Sequence[Clue], log_odds: np.ndarray) -> None:

@@ -9,28 +9,28 @@ from rdfsearch.engine.features.matrix import Facet
 from rdfsearch.engine.features.numbers import LARGEST, WITH_UNIT_PATTERN, YEAR_PATTERN
 from rdfsearch.engine.graph.classes import EVERYTHING
 from rdfsearch.engine.graph.vocabulary import RDFS
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
 
 
-def exact_query(catalogue: Catalogue, clues: Sequence[Clue]) -> str:
-    chosen = catalogue.scope.chosen
+def exact_query(index: DatasetIndex, clues: Sequence[Clue]) -> str:
+    chosen = index.scope.chosen
     lines = [] if chosen == EVERYTHING else [f"?entity a/rdfs:subClassOf* <{chosen}> ."]
     for number, clue in enumerate(clues, 1):
-        lines += _pattern(catalogue, clue, f"?v{number}")
+        lines += _pattern(index, clue, f"?v{number}")
     body = "".join(f"  {line}\n" for line in lines)
     return f"PREFIX rdfs: <{RDFS}>\nPREFIX xsd: <{XSD}>\nSELECT DISTINCT ?entity WHERE {{\n{body}}}"
 
 
-def _pattern(catalogue: Catalogue, clue: Clue, variable: str) -> list[str]:
-    facet = catalogue.features.facets[clue.facet]
+def _pattern(index: DatasetIndex, clue: Clue, variable: str) -> list[str]:
+    facet = index.features.facets[clue.facet]
     if isinstance(clue, Trait):
-        terms = (catalogue.graph.terms[term] for term in catalogue.features.spellings[clue.feature])
+        terms = (index.graph.terms[term] for term in index.features.spellings[clue.feature])
         match = [_link(facet.paths, variable), f"VALUES {variable} {{ {' '.join(terms)} }}"]
         known = [_link(facet.paths, f"{variable}_known")]
     else:
-        low, high = clue.bounds(catalogue.features)
+        low, high = clue.bounds(index.features)
         match = _within(facet, variable, low, high)
         if facet.has_spans:
             match = _within(facet, variable, max(low, -LARGEST), math.inf)

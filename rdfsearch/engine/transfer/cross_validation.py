@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from kxsite.engine.progress import Progress
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.transfer import train
-from rdfsearch.engine.transfer.finetuning import Lessons
+from rdfsearch.engine.transfer.finetuning import FineTuningData
 from rdfsearch.engine.transfer.pairs import Pair, by_query, folds
 from rdfsearch.engine.transfer.pretraining import Pretrained
 
 CANDIDATES = 30  # how many of the first stage's best are re-ranked
 DEPTH = 10
 FOLDS = 5
-FEWEST_QUERIES = FOLDS
+MIN_QUERIES = FOLDS
 WEIGHTS = (0.0, 0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 
 FirstStage = Callable[[str], tuple[np.ndarray, np.ndarray]]  # a query's entities, best first, and log probabilities
@@ -31,7 +31,7 @@ class Comparison:
 
 
 @dataclass
-class Case:
+class JudgedQuery:
     query: str
     relevant: set[int]
     candidates: list[int]
@@ -49,7 +49,7 @@ class Case:
 
 def compare(
     pretrained: Pretrained,
-    catalogue: Catalogue,
+    index: DatasetIndex,
     judged: list[Pair],
     first_stage: FirstStage,
     progress: Progress = lambda *_: None,
@@ -59,13 +59,13 @@ def compare(
     groups = by_query(judged)
     cases = _cases(judged, groups, first_stage)
     without = np.array([case.ndcg() for case in cases.values()])
-    if len(cases) < FEWEST_QUERIES or not any(case.candidates for case in cases.values()):
+    if len(cases) < MIN_QUERIES or not any(case.candidates for case in cases.values()):
         mean = float(without.mean()) if cases else 0.0
         return Comparison(len(cases), mean, mean, 0.0, False)
     case_folds = folds(np.array(list(cases)), FOLDS)
     fold_of = dict(zip(cases, case_folds.tolist(), strict=True))
     pair_folds = np.array([fold_of.get(group, -1) for group in groups.tolist()])
-    odds = _unseen_log_odds(pretrained, catalogue, judged, pair_folds, list(cases.values()), case_folds, progress)
+    odds = _unseen_log_odds(pretrained, index, judged, pair_folds, list(cases.values()), case_folds, progress)
     scores = np.array(
         [[case.ndcg(weight * own) for weight in WEIGHTS] for case, own in zip(cases.values(), odds, strict=True)]
     )
@@ -76,30 +76,30 @@ def compare(
     return Comparison(len(cases), float(without.mean()), float(reranked.mean()), weight, bool(gains))
 
 
-def _cases(judged: list[Pair], groups: np.ndarray, first_stage: FirstStage) -> dict[int, Case]:
-    cases: dict[int, Case] = {}
+def _cases(judged: list[Pair], groups: np.ndarray, first_stage: FirstStage) -> dict[int, JudgedQuery]:
+    cases: dict[int, JudgedQuery] = {}
     for pair, group in zip(judged, groups.tolist(), strict=True):
         if not pair.relevant:
             continue
         if group not in cases:
             entities, log_probabilities = (np.asarray(part)[:CANDIDATES] for part in first_stage(pair.query))
-            cases[group] = Case(pair.query, set(), entities.tolist(), log_probabilities)
+            cases[group] = JudgedQuery(pair.query, set(), entities.tolist(), log_probabilities)
         cases[group].relevant.add(pair.entity)
     return cases
 
 
 def _unseen_log_odds(
     pretrained: Pretrained,
-    catalogue: Catalogue,
+    index: DatasetIndex,
     judged: list[Pair],
     pair_folds: np.ndarray,
-    cases: list[Case],
+    cases: list[JudgedQuery],
     case_folds: np.ndarray,
     progress: Progress,
 ) -> list[np.ndarray]:
     """For each case's candidates, from the GRU that was trained without the case's fold."""
-    graphs = pretrained.graphs(catalogue)
-    lessons = Lessons.of(pretrained, graphs, judged)
+    graphs = pretrained.graphs(index)
+    training_data = FineTuningData.of(pretrained, graphs, judged)
     candidates = [Pair(case.query, entity, entity in case.relevant) for case in cases for entity in case.candidates]
     inputs = pretrained.encode(graphs, candidates)
     sizes = [len(case.candidates) for case in cases]
@@ -107,5 +107,5 @@ def _unseen_log_odds(
     for fold in range(FOLDS):
         progress("Comparing rankings with and without the GRU", 0.5 + 0.5 * fold / FOLDS)
         is_tested = np.repeat(case_folds == fold, sizes)
-        odds[is_tested] = train.log_odds(lessons.teach(pair_folds != fold), inputs)[is_tested]
+        odds[is_tested] = train.log_odds(training_data.fit(pair_folds != fold), inputs)[is_tested]
     return np.split(odds, np.cumsum(sizes)[:-1])

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from kxsite.engine.progress import Progress
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.transfer import train
 from rdfsearch.engine.transfer.inputs import Matches
 from rdfsearch.engine.transfer.networks import RecurrentHead
@@ -27,11 +27,11 @@ class Reranker:
     pretrained: Pretrained
     weights: np.ndarray  # of the GRU
 
-    def log_odds(self, catalogue: Catalogue, query: str, entities: Sequence[int] | np.ndarray) -> np.ndarray:
+    def log_odds(self, index: DatasetIndex, query: str, entities: Sequence[int] | np.ndarray) -> np.ndarray:
         """That each entity answers the query."""
         if not len(entities):
             return np.empty(0, np.float32)
-        graphs, vocabulary = self.pretrained.graphs(catalogue), self.pretrained.vocabulary
+        graphs, vocabulary = self.pretrained.graphs(index), self.pretrained.vocabulary
         matches = Matches.between(graphs, vocabulary, [query] * len(entities), list(map(int, entities)))
         return train.log_odds(self._head, train.encoded(self.pretrained.encoder, matches))
 
@@ -41,20 +41,20 @@ class Reranker:
 
 
 @dataclass
-class Lessons:
+class FineTuningData:
     """Judged pairs followed by sampled ones, as the frozen encoder sees them. One encoding serves every fold."""
 
     inputs: train.Inputs
     labels: np.ndarray
 
     @classmethod
-    def of(cls, pretrained: Pretrained, graphs: Graphs, judged: list[Pair]) -> "Lessons":
+    def of(cls, pretrained: Pretrained, graphs: Graphs, judged: list[Pair]) -> "FineTuningData":
         pairs = judged + sample_pairs(graphs, graphs.some(SAMPLED_ENTITIES, 1), SAMPLED_PAIRS, seed=1)
         if not pairs:
             raise TooLittleDataError("Fine-tuning needs judgments, or entities that are described in different words.")
         return cls(pretrained.encode(graphs, pairs), np.array([pair.relevant for pair in pairs]))
 
-    def teach(self, is_used: np.ndarray) -> RecurrentHead:
+    def fit(self, is_used: np.ndarray) -> RecurrentHead:
         """A GRU that has seen the sampled pairs and the chosen judged ones."""
         sampled = len(self.labels) - len(is_used)
         judged_shares = is_used * (1 - SAMPLED_SHARE) / max(is_used.sum(), 1)
@@ -63,12 +63,12 @@ class Lessons:
 
 
 def fine_tune(
-    pretrained: Pretrained, catalogue: Catalogue, judged: list[Pair], progress: Progress = lambda *_: None
+    pretrained: Pretrained, index: DatasetIndex, judged: list[Pair], progress: Progress = lambda *_: None
 ) -> Reranker:
     progress("Sampling queries", 0.0)
-    lessons = Lessons.of(pretrained, pretrained.graphs(catalogue), judged)
+    training_data = FineTuningData.of(pretrained, pretrained.graphs(index), judged)
     progress("Fine-tuning", 0.7)
-    return Reranker(pretrained, train.weights_of(lessons.teach(np.ones(len(judged), bool))))
+    return Reranker(pretrained, train.weights_of(training_data.fit(np.ones(len(judged), bool))))
 
 
 @dataclass

@@ -18,29 +18,29 @@ QUERY_WORDS = 12
 GRAPH_WORDS = 48
 PIECE = 12  # a long statement is shown or left out in pieces of this many tokens
 
-# A token's signals. The last is its rarity in a query, and whether it starts a statement in a graph.
+# A token's signals. The last is its IDF in a query, and whether it starts a statement in a graph.
 SIGNALS = 6
-PRESENT, EXACT, SYNONYM, COSINE, IN_NAME, RARITY = range(SIGNALS)
-STARTS = RARITY
+PRESENT, EXACT, SYNONYM, COSINE, IN_NAME, IDF = range(SIGNALS)
+STARTS = IDF
 
 
 @dataclass
-class Query:
+class QueryTokens:
     tokens: list[str]
     synonyms: list[set[str]]
-    rarities: list[float]  # from 0 for a word that every entity has, to 1 for one that none has
+    idfs: list[float]  # from 0 for a word that every entity has, to 1 for one that none has
 
     @classmethod
-    def of(cls, text: str, graphs: Graphs) -> "Query":
+    def of(cls, text: str, graphs: Graphs) -> "QueryTokens":
         """Of a long text, the rarest words."""
         found = kept(words(text), graphs.preprocess)
-        rarity = {word: _rarity(graphs.catalogue.texts.keywords, word) for word in set(found)}
-        rarest = sorted(range(len(found)), key=lambda at: -rarity[found[at]])[:QUERY_WORDS]
+        idf = {word: _idf(graphs.index.texts.keywords, word) for word in set(found)}
+        rarest = sorted(range(len(found)), key=lambda at: -idf[found[at]])[:QUERY_WORDS]
         found = [found[at] for at in sorted(rarest)]
         return cls(
             [token(word, graphs.preprocess) for word in found],
             [{token(other, graphs.preprocess) for other in alternatives(word)} for word in found],
-            [rarity[word] for word in found],
+            [idf[word] for word in found],
         )
 
 
@@ -68,19 +68,19 @@ class Matches:
             np.zeros((count, GRAPH_WORDS, SIGNALS), np.float32),
             np.zeros((count, QUERY_WORDS, GRAPH_WORDS), np.int8),
         )
-        read = cache(lambda text: Query.of(text, graphs))
+        read = cache(lambda text: QueryTokens.of(text, graphs))
         for row, (query, entity) in enumerate(zip(queries, entities, strict=True)):
             matches._fill(row, read(query), graphs.tokens(entity), vocabulary)
         matches._add_links()
         return matches
 
-    def _fill(self, row: int, query: Query, statements: list[list[str]], vocabulary: Vocabulary) -> None:
+    def _fill(self, row: int, query: QueryTokens, statements: list[list[str]], vocabulary: Vocabulary) -> None:
         tokens, starts = _shown(statements, set(query.tokens).union(*query.synonyms))
         asked, told = slice(len(query.tokens)), slice(len(tokens))
         self.query_numbers[row, asked] = vocabulary.numbers(query.tokens)
         self.graph_numbers[row, told] = vocabulary.numbers(tokens)
         self.query_signals[row, asked, PRESENT] = self.graph_signals[row, told, PRESENT] = 1
-        self.query_signals[row, asked, RARITY] = query.rarities
+        self.query_signals[row, asked, IDF] = query.idfs
         self.graph_signals[row, starts, STARTS] = 1
         self.graph_signals[row, : min(len(statements[0]), PIECE), IN_NAME] = 1
         for at, (wanted, others) in enumerate(zip(query.tokens, query.synonyms, strict=True)):
@@ -123,7 +123,7 @@ def _fitting(pieces: list[list[str]], sought: set[str]) -> Iterable[int]:
     return sorted(chosen)
 
 
-def _rarity(index: KeywordIndex, word: str) -> float:
+def _idf(index: KeywordIndex, word: str) -> float:
     row = index.stems.find(stems([word])[0])
     holders = 0 if row is None else len(index.postings[row])
     return 1 - math.log1p(holders) / math.log1p(index.size)

@@ -14,7 +14,7 @@ MARGIN = max(WIDTHS) // 2
 FILTERS = 8  # of each width
 CONTEXT = len(WIDTHS) * FILTERS
 STATE = SIGNALS + CONTEXT
-GIST = CONTEXT + DIMENSIONS
+SUMMARY = CONTEXT + DIMENSIONS
 HIDDEN = 24
 
 Encoded = tuple[Tensor, Tensor]  # states, which begin with the token's signals, and gists
@@ -96,14 +96,14 @@ class PoolingHead(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.verdict = nn.Sequential(nn.Linear(2 * STATE + GIST, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, 1))
+        self.verdict = nn.Sequential(nn.Linear(2 * STATE + SUMMARY, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, 1))
 
     def forward(self, states: Tensor, gists: Tensor) -> Tensor:
         return self.verdict(torch.cat([states.amax(dim=1), _mean(states, _present(states)), gists], dim=1))[:, 0]
 
 
 class RecurrentHead(nn.Module):
-    def __init__(self, cell: type[nn.GRU] | type[nn.LSTM] = nn.GRU, state: int = STATE, gist: int = GIST) -> None:
+    def __init__(self, cell: type[nn.GRU] | type[nn.LSTM] = nn.GRU, state: int = STATE, gist: int = SUMMARY) -> None:
         super().__init__()
         self.cell = cell(state, HIDDEN, batch_first=True)
         self.verdict = nn.Linear(2 * HIDDEN + gist, 1)
@@ -114,7 +114,7 @@ class RecurrentHead(nn.Module):
         return self.verdict(torch.cat([peaks, _mean(outputs, present), gists], dim=1))[:, 0]
 
 
-class Classifier(nn.Module):
+class PairClassifier(nn.Module):
     """An encoder and a head that are trained together."""
 
     def __init__(self, encoder: nn.Module, head: nn.Module) -> None:
@@ -125,16 +125,16 @@ class Classifier(nn.Module):
         return self.head(*self.encoder(*inputs))
 
 
-def cnn(vectors: np.ndarray) -> Classifier:
-    return Classifier(Encoder(vectors), PoolingHead())
+def cnn(vectors: np.ndarray) -> PairClassifier:
+    return PairClassifier(Encoder(vectors), PoolingHead())
 
 
-def cnn_and_gru(vectors: np.ndarray) -> Classifier:
-    return Classifier(Encoder(vectors), RecurrentHead())
+def cnn_and_gru(vectors: np.ndarray) -> PairClassifier:
+    return PairClassifier(Encoder(vectors), RecurrentHead())
 
 
-def lstm(vectors: np.ndarray) -> Classifier:
-    return Classifier(PlainEncoder(vectors), RecurrentHead(nn.LSTM, TOKEN, TOKEN + DIMENSIONS))
+def lstm(vectors: np.ndarray) -> PairClassifier:
+    return PairClassifier(PlainEncoder(vectors), RecurrentHead(nn.LSTM, TOKEN, TOKEN + DIMENSIONS))
 
 
 def _present(tokens: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from kxsite.engine.progress import Progress
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.transfer import networks, train
 from rdfsearch.engine.transfer.inputs import Matches
 from rdfsearch.engine.transfer.pairs import Pair, TooLittleDataError
@@ -35,23 +35,23 @@ class Pretrained:
     def encoder(self) -> networks.Encoder:
         return train.with_weights(networks.Encoder(self.vocabulary.vectors), self.weights)
 
-    def graphs(self, catalogue: Catalogue) -> Graphs:
-        """Any catalogue, read as this model's own was."""
-        return Graphs(catalogue, self.vocabulary.is_preprocessed)
+    def graphs(self, index: DatasetIndex) -> Graphs:
+        """Any index, read as this model's own was."""
+        return Graphs(index, self.vocabulary.is_preprocessed)
 
     def encode(self, graphs: Graphs, pairs: list[Pair]) -> train.Inputs:
         return train.encoded(self.encoder, Matches.of(graphs, self.vocabulary, pairs))
 
 
 def pretrain(
-    catalogue: Catalogue,
+    index: DatasetIndex,
     settings: Settings = Settings(),  # noqa: B008 (it is frozen)
     progress: Progress = lambda *_: None,
     left_out: Set[str] = frozenset(),
 ) -> Pretrained:
     """`left_out` has the IRIs of entities that the model will be tested on."""
-    graphs = Graphs(catalogue, settings.preprocess)
-    entities = [entity for entity in graphs.some(settings.entities, 0) if catalogue.entity_iri(entity) not in left_out]
+    graphs = Graphs(index, settings.preprocess)
+    entities = [entity for entity in graphs.some(settings.entities, 0) if index.entity_iri(entity) not in left_out]
     progress("Sampling queries", 0.0)
     pairs = sample_pairs(graphs, entities, settings.pairs, seed=0)
     if not pairs:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rdfsearch.engine.features.clues import Clue
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.sentence import Sentence
 from rdfsearch.engine.ranking.explain import clue_name
 from rdfsearch.engine.ranking.search import Answer
@@ -18,32 +18,32 @@ if TYPE_CHECKING:
 OUT_OF_REACH = 1e6  # a score that no GRU's log odds make up for
 
 
-def in_words(catalogue: Catalogue, picked: Sequence[Clue], sentence: Sentence) -> str:
+def in_words(index: DatasetIndex, picked: Sequence[Clue], sentence: Sentence) -> str:
     """A whole search as the one text that judgments name and the GRU reads."""
-    english = _in_english(catalogue)
+    english = _in_english(index)
     return ", ".join(filter(None, [*(clue_name(english, clue) for clue in picked), sentence.text]))
 
 
-def first_scores(catalogue: Catalogue, found: Answer) -> np.ndarray:
+def first_scores(index: DatasetIndex, found: Answer) -> np.ndarray:
     """The log probabilities of the entities found. Those that lead by their exact name are put out of reach."""
     probabilities = found.probabilities[found.entities].astype(float)
-    is_named = np.logical_and.accumulate(np.isin(found.entities, catalogue.texts.called(found.sentence.text)))
+    is_named = np.logical_and.accumulate(np.isin(found.entities, index.texts.called(found.sentence.text)))
     return np.log(np.maximum(probabilities, np.finfo(float).tiny)) + OUT_OF_REACH * is_named
 
 
-def reranked(catalogue: Catalogue, stage: "SecondStage", query: str, found: Answer, limit: int) -> Answer:
+def reranked(index: DatasetIndex, stage: "SecondStage", query: str, found: Answer, limit: int) -> Answer:
     """Each place keeps its probability, so that they stay in order, above the rest, and with the same sum."""
     top = slice(stage.candidates)
-    bonuses = stage.weight * stage.reranker.log_odds(_in_english(catalogue), query, found.entities[top])
+    bonuses = stage.weight * stage.reranker.log_odds(_in_english(index), query, found.entities[top])
     order = np.arange(len(found.entities))
-    order[top] = np.argsort(-(first_scores(catalogue, found)[top] + bonuses), kind="stable")
+    order[top] = np.argsort(-(first_scores(index, found)[top] + bonuses), kind="stable")
     probabilities = found.probabilities.copy()
     probabilities[found.entities[order]] = found.probabilities[found.entities]
     shown = order[:limit]
-    return replace(found, entities=found.entities[shown], verdicts=found.verdicts[shown], probabilities=probabilities)
+    return replace(found, entities=found.entities[shown], statuses=found.statuses[shown], probabilities=probabilities)
 
 
-def _in_english(catalogue: Catalogue) -> Catalogue:
+def _in_english(index: DatasetIndex) -> DatasetIndex:
     """As the GRU was trained, whatever the visitor's language."""
-    labels = catalogue.labels
-    return replace(catalogue, labels=replace(labels, preferred="")) if labels.preferred else catalogue
+    labels = index.labels
+    return replace(index, labels=replace(labels, preferred="")) if labels.preferred else index

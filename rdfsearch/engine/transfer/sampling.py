@@ -16,11 +16,11 @@ from kxsite.engine.text.words import STOP_WORDS
 from rdfsearch.engine.transfer.inputs import QUERY_WORDS
 from rdfsearch.engine.transfer.pairs import Pair, query_key
 from rdfsearch.engine.transfer.preprocessing import synonyms, token
-from rdfsearch.engine.transfer.statements import LONGEST_PHRASE, Graphs, Statement
+from rdfsearch.engine.transfer.statements import MAX_PHRASE_LENGTH, Graphs, WordedStatement
 
-PAIRS_A_DRAW = 4
-MOST_DRAWS = 20  # from one couple, where the entities are few
-MOST_SHARED = 3  # phrases in a query that hold for both entities
+PAIRS_PER_DRAW = 4
+MAX_DRAWS = 20  # from one couple, where the entities are few
+MAX_SHARED = 3  # phrases in a query that hold for both entities
 WITH_PREDICATE = 0.5  # how often a value is given with its predicate
 REWORDED = 0.4  # how often a word that has synonyms is replaced by one
 
@@ -30,12 +30,12 @@ Phrase = tuple[str, ...]
 def sample_pairs(graphs: Graphs, entities: list[int], count: int, seed: int) -> list[Pair]:
     """At most `count` pairs, half of them hits. No entity is in two couples, and no query is asked twice."""
     chance = random.Random(seed)
-    wanted = count // PAIRS_A_DRAW
+    wanted = count // PAIRS_PER_DRAW
     couples = list(islice(_couples(graphs, entities), wanted))
     asked: set[str] = set()
     pairs: list[Pair] = []
-    for one, other in couples * MOST_DRAWS:
-        if len(pairs) == wanted * PAIRS_A_DRAW:
+    for one, other in couples * MAX_DRAWS:
+        if len(pairs) == wanted * PAIRS_PER_DRAW:
             break
         ones, others = graphs.statements(one), graphs.statements(other)
         first, second = _query(ones, others, chance), _query(others, ones, chance)
@@ -60,14 +60,14 @@ def _couples(graphs: Graphs, entities: list[int]) -> Iterator[tuple[int, int]]:
             continue
         is_free[place] = False
         span = slice(by_entity.indptr[place], by_entity.indptr[place + 1])
-        likeness = by_entity.data[span] @ by_word[by_entity.indices[span]]
-        nearest = int(np.where(is_free, likeness, -1).argmax())
+        similarity = by_entity.data[span] @ by_word[by_entity.indices[span]]
+        nearest = int(np.where(is_free, similarity, -1).argmax())
         if is_free[nearest]:
             is_free[nearest] = False
             yield entities[place], entities[nearest]
 
 
-def _query(hit: list[Statement], miss: list[Statement], chance: random.Random) -> str:
+def _query(hit: list[WordedStatement], miss: list[WordedStatement], chance: random.Random) -> str:
     """Empty if the miss says all that the hit does."""
     said = [_tokens(statement.words) for statement in miss]
     own: list[Phrase] = []
@@ -78,17 +78,17 @@ def _query(hit: list[Statement], miss: list[Statement], chance: random.Random) -
     if not own:
         return ""
     phrases = [chance.choice(own)]
-    for phrase in chance.sample(shared, min(len(shared), chance.randint(1, MOST_SHARED))):
+    for phrase in chance.sample(shared, min(len(shared), chance.randint(1, MAX_SHARED))):
         if sum(map(len, phrases)) + len(phrase) <= QUERY_WORDS:
             phrases.append(phrase)
     chance.shuffle(phrases)
     return " ".join(_reworded(word, chance) for phrase in phrases for word in phrase)
 
 
-def _phrases(statement: Statement, chance: random.Random) -> list[Phrase]:
+def _phrases(statement: WordedStatement, chance: random.Random) -> list[Phrase]:
     if statement.is_prose:
         return [(word,) for word in statement.value]
-    predicate = statement.predicate.split()[:LONGEST_PHRASE] if chance.random() < WITH_PREDICATE else []
+    predicate = statement.predicate.split()[:MAX_PHRASE_LENGTH] if chance.random() < WITH_PREDICATE else []
     return [(*predicate, *statement.value)]
 
 

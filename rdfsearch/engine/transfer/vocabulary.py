@@ -12,7 +12,7 @@ from kxsite.engine.arrays import Strings
 from rdfsearch.engine.transfer.statements import Graphs
 
 DIMENSIONS = 32
-MOST_TOKENS = 30_000
+MAX_TOKENS = 30_000
 EPOCHS = 5
 UNKNOWN = 0  # the number of padding too; its vector is zero
 
@@ -28,7 +28,7 @@ class Vocabulary:
         from gensim.models import Word2Vec  # a search only looks vectors up, and need not wait for this import
 
         texts = [list(chain.from_iterable(graphs.tokens(entity))) for entity in entities]
-        counts = dict(Counter(chain.from_iterable(texts)).most_common(MOST_TOKENS))
+        counts = dict(Counter(chain.from_iterable(texts)).most_common(MAX_TOKENS))
         # With more than one worker, the vectors differ from run to run.
         model = Word2Vec(vector_size=DIMENSIONS, min_count=1, workers=1, seed=0)
         model.build_vocab_from_freq(counts)

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from rdfsearch.models import Dataset, Evaluation
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 
 
 class Command(BaseCommand):
@@ -33,19 +33,19 @@ class Command(BaseCommand):
         started, chosen = time.monotonic(), PROTOCOLS[protocol]
         _check(options, models or [], chosen.models)
         dataset = Dataset.objects.filter(slug=slug).first()
-        if dataset is None or (catalogue := live_catalogue(dataset)) is None:
+        if dataset is None or (index := live_index(dataset)) is None:
             raise CommandError(f"There is no imported dataset called {slug!r}.")
         names = [name for name in chosen.models if not models or name in models]
         try:
-            trials = chosen.plan(catalogue.features, names, options["repeats"] or chosen.repeats)
+            trials = chosen.plan(index.features, names, options["repeats"] or chosen.repeats)
         except NothingToTestError as error:
             raise CommandError(str(error)) from error
         outcomes, cpu_seconds = [], 0.0
-        for outcome, seconds in run_in_parallel(catalogue.features, trials, options["processes"] or -1):
+        for outcome, seconds in run_in_parallel(index.features, trials, options["processes"] or -1):
             outcomes.append(outcome)
             cpu_seconds += seconds
             self.stderr.write(f"{len(outcomes)} of {len(trials)} trials done", str)
-        report = chosen.report(catalogue.features, outcomes)
+        report = chosen.report(index.features, outcomes)
         self.stdout.write(chosen.text(report))
         if not models:
             evaluate.keep(evaluate.written_up(dataset, protocol, report))

@@ -24,7 +24,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, slug: str, source: str | None, pairs: int | None, **options: Any) -> None:
         # These take seconds to import, which --help should not wait for.
         from rdfsearch.engine.transfer.evaluation import tables
-        from rdfsearch.engine.transfer.evaluation.report import Report
+        from rdfsearch.engine.transfer.evaluation.report import TransferReport
 
         if pairs is not None and pairs < 1:
             raise CommandError("--pairs must be at least 1.")
@@ -32,5 +32,5 @@ class Command(BaseCommand):
         job = transfer.queue_evaluation(imported(slug)[0], imported(source)[0] if source else None, pairs)
         see_through(job)
         outcomes: list[Any] = [trial.result for trial in job.children.order_by("pk")]
-        self.stdout.write(tables.text(Report.of(outcomes)))
+        self.stdout.write(tables.text(TransferReport.of(outcomes)))
         self.stdout.write(f"\nWall time {time.monotonic() - started:,.0f} s.")

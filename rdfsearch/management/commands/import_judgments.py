@@ -21,9 +21,9 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, slug: str, paths: list[Path], **options: Any) -> None:
-        dataset, catalogue = imported(slug)
+        dataset, index = imported(slug)
         try:
-            upload = take_tables(dataset, catalogue, [(path.name, path.read_bytes()) for path in paths])
+            upload = take_tables(dataset, index, [(path.name, path.read_bytes()) for path in paths])
         except OSError as error:
             raise CommandError(f"{error.filename}: {error.strerror}") from error
         except UnusableTablesError as error:

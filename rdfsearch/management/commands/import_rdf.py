@@ -15,13 +15,13 @@ from kxsite.jobs.models import Job
 from kxsite.jobs.queue import run_here
 from kxsite.text import printable
 from rdfsearch.engine.parsers import DEFAULT_BASE, read
-from rdfsearch.engine.parsers.tables.choices import DATE_ORDERS, DECIMALS, Choices, Kind
+from rdfsearch.engine.parsers.tables.choices import DATE_ORDERS, DECIMALS, Choices, ColumnKind
 from rdfsearch.forms import validate_base
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services import datasets, table_choices
-from rdfsearch.services.builds import live_catalogue, live_models, live_repertoire
+from rdfsearch.services.builds import live_index, live_model_set, live_models
 from rdfsearch.services.embeddings import LOOKS_JOB
-from rdfsearch.services.search import knows_looks
+from rdfsearch.services.search import has_photo_search
 from rdfsearch.services.sources import Intake, add_sources, delete_source, store_files
 
 
@@ -42,10 +42,14 @@ class Command(BaseCommand):
         )
         tables.add_argument("--dates", choices=DATE_ORDERS, default="", help="the order, where 01/02/2024 is ambiguous")
         tables.add_argument(
-            "--column", action="append", default=[], metavar="HEADING=KIND", help=f"read a column as: {', '.join(Kind)}"
+            "--column",
+            action="append",
+            default=[],
+            metavar="HEADING=KIND",
+            help=f"read a column as: {', '.join(ColumnKind)}",
         )
 
-    @errors.explained()
+    @errors.reporting_full_disk()
     def handle(self, *args: Any, slug: str, paths: list[Path], base: str, **options: Any) -> None:
         _check(slug, paths, base)
         choices = Choices(options["decimal"], options["dates"], dict(map(_column_kind, options["column"])))
@@ -84,7 +88,7 @@ class Command(BaseCommand):
             if rechosen := [source for source in given if table_choices.choose_for_all(source, choices)]:
                 intake.changed += [source for source in rechosen if source in intake.unchanged]
                 intake.unchanged = [source for source in intake.unchanged if source not in rechosen]
-                datasets.revise(dataset, withdrawal=Kind.IGNORED in choices.kinds.values())
+                datasets.revise(dataset, withdrawal=ColumnKind.IGNORED in choices.kinds.values())
             if wanted not in (None, previous_class):
                 Dataset.objects.filter(pk=dataset.pk).update(wanted_class=wanted)
                 datasets.revise(dataset)
@@ -120,18 +124,18 @@ class Command(BaseCommand):
         )
         for name in intake.namesakes:
             self._print(f"{name} was added beside another file of that name. Use --replace to replace it.")
-        catalogue = live_catalogue(dataset)
-        kind = catalogue.scope.chosen.replace("*", "any") if catalogue else "none"
+        index = live_index(dataset)
+        kind = index.scope.chosen.replace("*", "any") if index else "none"
         self.stdout.write(
             f"{dataset.slug}: {dataset.statement_count:,} statements, {dataset.entity_count:,} entities to search "
             f"(class: {kind}), {'public' if dataset.is_public else 'private'}, at {dataset.get_absolute_url()}"
         )
 
     def _name_model(self, dataset: Dataset, failure: str) -> None:
-        if catalogue := live_catalogue(dataset):
-            repertoire = live_repertoire(dataset)
-            remark = failure or (repertoire.refusal if repertoire else "")
-            self.stdout.write(f"Live model: {live_models(dataset, catalogue)[''].name}. {remark}".strip())
+        if index := live_index(dataset):
+            model_set = live_model_set(dataset)
+            remark = failure or (model_set.refusal if model_set else "")
+            self.stdout.write(f"Live model: {live_models(dataset, index)[''].name}. {remark}".strip())
 
 
 def _check(slug: str, paths: list[Path], base: str) -> None:
@@ -146,8 +150,8 @@ def _check(slug: str, paths: list[Path], base: str) -> None:
 
 def _column_kind(option: str) -> tuple[str, str]:
     heading, _, kind = option.rpartition("=")
-    if not heading or kind not in list(Kind):
-        raise CommandError(f"--column {option}: write HEADING=KIND, where KIND is one of {', '.join(Kind)}.")
+    if not heading or kind not in list(ColumnKind):
+        raise CommandError(f"--column {option}: write HEADING=KIND, where KIND is one of {', '.join(ColumnKind)}.")
     return " ".join(heading.split()), kind
 
 
@@ -176,7 +180,7 @@ def _opened(paths: list[Path]) -> Iterator[tuple[str, IO[bytes]]]:
 def _build_if_due(dataset: Dataset) -> str:
     """Returns why the build failed, if it did."""
     dataset.refresh_from_db()
-    if dataset.build_revision == dataset.revision and live_catalogue(dataset):
+    if dataset.build_revision == dataset.revision and live_index(dataset):
         return ""
     datasets.revise(dataset)
     arguments = {"dataset": dataset.pk, "caller_trains": True}
@@ -187,7 +191,7 @@ def _build_if_due(dataset: Dataset) -> str:
 def _encode_if_due(dataset: Dataset) -> str:
     """Returns why there are no pretrained vectors, if they were wanted. The dataset can be searched all the same."""
     dataset.refresh_from_db()
-    if not settings.PRETRAINED or knows_looks(dataset):
+    if not settings.PRETRAINED or has_photo_search(dataset):
         return ""
     subject, arguments = dataset.job_subject, {"dataset": dataset.pk, "caller_continues": True}
     words = run_here(datasets.ENCODING_JOB, subject, f"Study the words of {dataset.slug}", arguments)
@@ -197,7 +201,7 @@ def _encode_if_due(dataset: Dataset) -> str:
 def _train_if_due(dataset: Dataset) -> str:
     """Returns why the training failed, if it did. The dataset can be searched all the same."""
     dataset.refresh_from_db()
-    if live_repertoire(dataset):
+    if live_model_set(dataset):
         return ""
     title = f"Train networks for {dataset.slug}"
     return run_here(datasets.TRAINING_JOB, dataset.job_subject, title, {"dataset": dataset.pk}).error

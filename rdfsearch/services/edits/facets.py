@@ -19,9 +19,9 @@ from rdfsearch.engine.graph.curation import (
     key_of_facet,
     path_key,
 )
-from rdfsearch.services.edits.history import Draft, RefusedError, quoted
+from rdfsearch.services.edits.history import RefusedError, StatementDraft, quoted
 from rdfsearch.services.edits.input import literal
-from rdfsearch.services.edits.working_copy import Desk
+from rdfsearch.services.edits.working_copy import WorkingCopy
 
 _STEP = re.compile(rf"{re.escape(LIST_MEMBER)}|\^?<[^>]*>")
 
@@ -48,48 +48,50 @@ class FacetRow:
         return facet_node(self.key)
 
 
-def facet_rows(desk: Desk) -> list[FacetRow]:
-    features, built, now = desk.catalogue.features, desk.catalogue.curation, desk.curation
-    rows = [_row(desk, facet, number) for number, facet in enumerate(features.facets)]
+def facet_rows(working_copy: WorkingCopy) -> list[FacetRow]:
+    features, built, now = working_copy.index.features, working_copy.index.curation, working_copy.curation
+    rows = [_row(working_copy, facet, number) for number, facet in enumerate(features.facets)]
     for number, row in enumerate(rows):
         row.entities = int(features.known.sizes[number])
         row.values = None if row.facet.scale else len(features.of_facet(number))
     live = {row.node for row in rows}
     for node in built.facets():
         is_gone = node not in live and (built.term(node, HIDDEN) or built.term(node, MERGED_INTO))
-        if is_gone and (facet := _remembered(desk, node)):
-            rows.append(_row(desk, facet, None))
+        if is_gone and (facet := _remembered(working_copy, node)):
+            rows.append(_row(working_copy, facet, None))
     names = {facet_node(key): row.name for row in rows for key in row.facet.keys} | {r.node: r.name for r in rows}
     for row in rows:
         row.merged_into = names.get(now.term(row.node, MERGED_INTO), "")
     return rows
 
 
-def hide(desk: Desk, rows: list[FacetRow]) -> Draft:
-    return _stating(desk, f"Hid {_names(rows)}", rows, HIDDEN, TRUE)
+def hide(working_copy: WorkingCopy, rows: list[FacetRow]) -> StatementDraft:
+    return _stating(working_copy, f"Hid {_names(rows)}", rows, HIDDEN, TRUE)
 
 
-def restore(desk: Desk, rows: list[FacetRow]) -> Draft:
-    draft = Draft(desk, f"Restored {_names(rows)}")
+def restore(working_copy: WorkingCopy, rows: list[FacetRow]) -> StatementDraft:
+    draft = StatementDraft(working_copy, f"Restored {_names(rows)}")
     for row in rows:
         draft.state(row.node, HIDDEN)
         draft.state(row.node, MERGED_INTO)
     return draft
 
 
-def rename(desk: Desk, rows: list[FacetRow], name: str) -> Draft:
+def rename(working_copy: WorkingCopy, rows: list[FacetRow], name: str) -> StatementDraft:
     if len(rows) != 1:
         raise RefusedError("Tick one feature to rename.")
-    return _stating(desk, f"Renamed {_names(rows)} to {quoted(name)}", rows, LABEL, literal(name))
+    return _stating(working_copy, f"Renamed {_names(rows)} to {quoted(name)}", rows, LABEL, literal(name))
 
 
-def group(desk: Desk, rows: list[FacetRow], heading: str) -> Draft:
+def group(working_copy: WorkingCopy, rows: list[FacetRow], heading: str) -> StatementDraft:
     if not heading:
-        return _stating(desk, f"Took {_names(rows)} out from under any heading", rows, HEADING)
-    return _stating(desk, f"Put {_names(rows)} under the heading {quoted(heading)}", rows, HEADING, literal(heading))
+        return _stating(working_copy, f"Took {_names(rows)} out from under any heading", rows, HEADING)
+    return _stating(
+        working_copy, f"Put {_names(rows)} under the heading {quoted(heading)}", rows, HEADING, literal(heading)
+    )
 
 
-def set_unit(desk: Desk, rows: list[FacetRow], unit: str) -> Draft:
+def set_unit(working_copy: WorkingCopy, rows: list[FacetRow], unit: str) -> StatementDraft:
     _require_in_use(rows)
     for row in rows:
         if not row.facet.scale or row.facet.is_year:
@@ -97,11 +99,11 @@ def set_unit(desk: Desk, rows: list[FacetRow], unit: str) -> Draft:
         if unit and row.facet.conversions and not units.conversion(row.facet.unit, unit):
             raise RefusedError(f"The data gives {quoted(row.name)} in {row.facet.unit}, which cannot be put in {unit}.")
     if not unit:
-        return _stating(desk, f"Left the unit of {_names(rows)} to the data", rows, UNIT)
-    return _stating(desk, f"Set the unit of {_names(rows)} to {quoted(unit)}", rows, UNIT, literal(unit))
+        return _stating(working_copy, f"Left the unit of {_names(rows)} to the data", rows, UNIT)
+    return _stating(working_copy, f"Set the unit of {_names(rows)} to {quoted(unit)}", rows, UNIT, literal(unit))
 
 
-def merge(desk: Desk, rows: list[FacetRow], kept: FacetRow) -> Draft:
+def merge(working_copy: WorkingCopy, rows: list[FacetRow], kept: FacetRow) -> StatementDraft:
     _require_in_use(rows)
     others = [row for row in rows if row is not kept]
     if not others:
@@ -110,7 +112,7 @@ def merge(desk: Desk, rows: list[FacetRow], kept: FacetRow) -> Draft:
         if _measuring(row) != _measuring(kept):
             both = quoted(row.name, kept.name)
             raise RefusedError(f"{both} cannot be merged: only words go with words, and numbers in the same unit.")
-    draft = _stating(desk, f"Merged {_names(others)} into {quoted(kept.name)}", others, MERGED_INTO, kept.node)
+    draft = _stating(working_copy, f"Merged {_names(others)} into {quoted(kept.name)}", others, MERGED_INTO, kept.node)
     _describe(draft, kept)
     return draft
 
@@ -120,21 +122,23 @@ def _measuring(row: FacetRow) -> tuple | None:
     return (facet.is_year, row.unit and units.symbol(row.unit), bool(facet.conversions)) if facet.scale else None
 
 
-def _stating(desk: Desk, summary: str, rows: list[FacetRow], predicate: str, *terms: str) -> Draft:
+def _stating(
+    working_copy: WorkingCopy, summary: str, rows: list[FacetRow], predicate: str, *terms: str
+) -> StatementDraft:
     _require_in_use(rows)
-    draft = Draft(desk, summary)
+    draft = StatementDraft(working_copy, summary)
     for row in rows:
         _describe(draft, row)
         for node in map(facet_node, row.facet.keys[1:]):  # its twins, one of which may have led in an earlier build
-            if predicate != MERGED_INTO and not desk.curation.term(node, MERGED_INTO):
+            if predicate != MERGED_INTO and not working_copy.curation.term(node, MERGED_INTO):
                 draft.state(node, predicate)
         draft.state(row.node, predicate, *terms)
     return draft
 
 
-def _describe(draft: Draft, row: FacetRow) -> None:
+def _describe(draft: StatementDraft, row: FacetRow) -> None:
     """Say which paths a facet's node stands for. Those merged into it by a curator have their own nodes."""
-    curation = draft.desk.curation
+    curation = draft.working_copy.curation
     merged = [node for node in curation.facets() if node != row.node and curation.term(node, MERGED_INTO)]
     others = {path for node in merged for path in curation.texts(node, PATH)}
     paths = ["/".join(path) for path in row.facet.paths]
@@ -153,8 +157,8 @@ def _names(rows: list[FacetRow]) -> str:
     return quoted(*(row.name for row in rows))
 
 
-def _row(desk: Desk, facet: Facet, number: int | None) -> FacetRow:
-    built, now, node = desk.catalogue.curation, desk.curation, facet_node(facet.key)
+def _row(working_copy: WorkingCopy, facet: Facet, number: int | None) -> FacetRow:
+    built, now, node = working_copy.index.curation, working_copy.curation, facet_node(facet.key)
     return FacetRow(
         facet,
         number,
@@ -167,13 +171,13 @@ def _row(desk: Desk, facet: Facet, number: int | None) -> FacetRow:
     )
 
 
-def _remembered(desk: Desk, node: str) -> Facet | None:
+def _remembered(working_copy: WorkingCopy, node: str) -> Facet | None:
     """A facet that the build lacks, from its paths; None if the data has lost it too."""
-    catalogue = desk.catalogue
-    texts = sorted(catalogue.curation.texts(node, PATH), key=lambda text: path_key(text) != key_of_facet(node))
+    index = working_copy.index
+    texts = sorted(index.curation.texts(node, PATH), key=lambda text: path_key(text) != key_of_facet(node))
     paths = [tuple(_STEP.findall(text)) for text in texts]
     if not paths or not paths[0] or path_key("/".join(paths[0])) != key_of_facet(node):
         return None
-    if any(catalogue.graph.terms.find(step.removeprefix("^")) is None for step in paths[0] if step != LIST_MEMBER):
+    if any(index.graph.terms.find(step.removeprefix("^")) is None for step in paths[0] if step != LIST_MEMBER):
         return None
-    return facet_of(catalogue.graph, catalogue.labels, paths)
+    return facet_of(index.graph, index.labels, paths)

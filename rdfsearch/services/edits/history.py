@@ -13,7 +13,7 @@ from rdfsearch.engine.graph.tensor import Statement
 from rdfsearch.engine.graph.terms import address_key
 from rdfsearch.models import Dataset, Edit, Override
 from rdfsearch.services import datasets
-from rdfsearch.services.edits.working_copy import Desk
+from rdfsearch.services.edits.working_copy import WorkingCopy
 
 State = Override.State
 NAMES_LISTED = 3
@@ -25,10 +25,10 @@ class RefusedError(Exception):
 
 
 @dataclass
-class Draft:
+class StatementDraft:
     """An edit that is not yet recorded."""
 
-    desk: Desk
+    working_copy: WorkingCopy
     summary: str
     about: str = ""  # the node whose statements it changes
     wanted: dict[Statement, bool] = field(default_factory=dict)  # whether each is to hold
@@ -37,7 +37,7 @@ class Draft:
     def state(self, node: str, predicate: str, *terms: str) -> None:
         """Make these all that a predicate says of one of curation's own nodes."""
         self.watched.add(node)
-        self.wanted |= {(node, predicate, old): False for old in self.desk.curation.terms(node, predicate)}
+        self.wanted |= {(node, predicate, old): False for old in self.working_copy.curation.terms(node, predicate)}
         self.wanted |= {(node, predicate, term): True for term in terms}
 
 
@@ -57,11 +57,11 @@ def quoted(*names: str) -> str:
 
 
 @transaction.atomic
-def record(draft: Draft, who: User, seen: int) -> Edit | None:
+def record(draft: StatementDraft, who: User, seen: int) -> Edit | None:
     """`seen` is the revision that the curator's page showed. Returns None if there was nothing to change."""
-    dataset = draft.desk.dataset
+    dataset = draft.working_copy.dataset
     _refuse_if_stale(draft, seen)
-    holding = set().union(*map(draft.desk.statements, {statement[0] for statement in draft.wanted}))
+    holding = set().union(*map(draft.working_copy.statements, {statement[0] for statement in draft.wanted}))
     changed = {digest_of(said): said for said, holds in draft.wanted.items() if holds != (said in holding)}
     if all(predicate in IDENTIFYING for _, predicate, _ in changed.values()):
         return None
@@ -106,8 +106,8 @@ def _standing_after(edit: Edit) -> list[Edit]:
     return standing
 
 
-def _refuse_if_stale(draft: Draft, seen: int) -> None:
-    dataset = draft.desk.dataset
+def _refuse_if_stale(draft: StatementDraft, seen: int) -> None:
+    dataset = draft.working_copy.dataset
     digests, keys = set(map(digest_of, draft.wanted)), set(map(address_key, draft.watched))
     for row in dataset.overrides.filter(revision__gt=seen).order_by("-revision"):
         if row.digest in digests or row.about in keys:

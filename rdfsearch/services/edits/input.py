@@ -24,8 +24,8 @@ from rdfsearch.engine.graph.terms import (
     web_address,
 )
 from rdfsearch.engine.query.lookup import amount_in
-from rdfsearch.services.edits.history import Draft, RefusedError, quoted
-from rdfsearch.services.edits.working_copy import Desk
+from rdfsearch.services.edits.history import RefusedError, StatementDraft, quoted
+from rdfsearch.services.edits.working_copy import WorkingCopy
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
 SAMPLE = 200  # of a property's commonest values, which show what kind it takes
@@ -44,23 +44,25 @@ def plain(name: str) -> str:
     return name.casefold() if len(name) > 2 else name
 
 
-def properties(desk: Desk) -> dict[str, str]:
+def properties(working_copy: WorkingCopy) -> dict[str, str]:
     """name → predicate, the most used first."""
-    data = desk.catalogue.curation.data(desk.catalogue.graph)
-    return _by_name(desk, _commonest(desk, data.predicates, 1, None))
+    data = working_copy.index.curation.data(working_copy.index.graph)
+    return _by_name(working_copy, _commonest(working_copy, data.predicates, 1, None))
 
 
-def property_called(desk: Desk, typed: str) -> str | None:
+def property_called(working_copy: WorkingCopy, typed: str) -> str | None:
     """By its own name, or by the one that visitors see, such as "Mass (g)"."""
-    offered = {facet.label: node_term(iri) for facet in desk.catalogue.features.facets for iri in facet.predicates[:1]}
-    return called(properties(desk), typed) or called(offered, typed)
+    offered = {
+        facet.label: node_term(iri) for facet in working_copy.index.features.facets for iri in facet.predicates[:1]
+    }
+    return called(properties(working_copy), typed) or called(offered, typed)
 
 
-def values(desk: Desk, predicate: str) -> dict[str, str]:
+def values(working_copy: WorkingCopy, predicate: str) -> dict[str, str]:
     """name → a term that this predicate leads to, the most used first."""
-    graph = desk.catalogue.graph
-    terms = _commonest(desk, graph.objects[graph.using([predicate])], 2, predicate)
-    return _by_name(desk, [term for term in terms if not term.startswith("_:")])
+    graph = working_copy.index.graph
+    terms = _commonest(working_copy, graph.objects[graph.using([predicate])], 2, predicate)
+    return _by_name(working_copy, [term for term in terms if not term.startswith("_:")])
 
 
 def suggestions(names: dict[str, str], typed: str, limit: int) -> list[str]:
@@ -74,20 +76,20 @@ def called(names: dict[str, str], typed: str) -> str | None:
     return names.get(typed) or next((term for name, term in names.items() if plain(name) == plain(typed)), None)
 
 
-def written(desk: Desk, predicate: str, term: str) -> str:
+def written(working_copy: WorkingCopy, predicate: str, term: str) -> str:
     """A term as it would be typed."""
     if is_literal(term):
         return text_of(term)
-    return iri_of(term) if _takes_addresses(predicate) and web_address(term) else desk.name(term)
+    return iri_of(term) if _takes_addresses(predicate) and web_address(term) else working_copy.name(term)
 
 
-def predicate_called(draft: Draft, typed: str) -> str:
-    return property_called(draft.desk, typed) or _new_node(draft, "property", typed)
+def predicate_called(draft: StatementDraft, typed: str) -> str:
+    return property_called(draft.working_copy, typed) or _new_node(draft, "property", typed)
 
 
-def value_called(draft: Draft, predicate: str, typed: str, replacing: str = "") -> str:
+def value_called(draft: StatementDraft, predicate: str, typed: str, replacing: str = "") -> str:
     """A new value is of the kind that it replaces, or else of the kind that the property mostly takes."""
-    known = values(draft.desk, predicate)
+    known = values(draft.working_copy, predicate)
     usual = list(known.values())[:SAMPLE]
     like = replacing or next(iter(usual), "")
     existing = called(known, typed)
@@ -104,25 +106,27 @@ def value_called(draft: Draft, predicate: str, typed: str, replacing: str = "") 
         except ValueError as error:
             raise RefusedError(f"{quoted(typed)} is not a valid web address.") from error
     if _takes_addresses(predicate) and (not like or web_address(like)):
-        raise RefusedError(f"{quoted(draft.desk.name(predicate))} takes a web address that starts with https://.")
-    return _entity_called(draft.desk, typed) or _new_node(draft, "value", typed)
+        raise RefusedError(
+            f"{quoted(draft.working_copy.name(predicate))} takes a web address that starts with https://."
+        )
+    return _entity_called(draft.working_copy, typed) or _new_node(draft, "value", typed)
 
 
 def _takes_addresses(predicate: str) -> bool:
     return vocabulary.picture_rank(predicate) is not None or local_name(predicate) in TO_PAGE
 
 
-def _entity_called(desk: Desk, typed: str) -> str | None:
-    catalogue = desk.catalogue
-    found = catalogue.texts.called(typed).tolist()
+def _entity_called(working_copy: WorkingCopy, typed: str) -> str | None:
+    index = working_copy.index
+    found = index.texts.called(typed).tolist()
     if len(found) > 1:
         raise RefusedError(
             f"{len(found):,} entities are called {quoted(typed)}. Give the one that you mean its own name."
         )
-    return catalogue.graph.terms[catalogue.node(found[0])] if found else None
+    return index.graph.terms[index.node(found[0])] if found else None
 
 
-def _new_node(draft: Draft, kind: str, name: str) -> str:
+def _new_node(draft: StatementDraft, kind: str, name: str) -> str:
     """Its IRI ends in its name, so that a new "Description" is understood as one."""
     node = f"<{curation.NAMESPACE}{kind}/{quote(name.replace(' ', '_'), safe='').replace('.', '%2E')}>"
     draft.wanted[node, curation.LABEL, literal(name)] = True
@@ -170,20 +174,20 @@ def _number(typed: str, may_have_unit: bool) -> str:
     return np.format_float_positional(low, trim="-")
 
 
-def _commonest(desk: Desk, built: np.ndarray, place: int, predicate: str | None) -> list[str]:
+def _commonest(working_copy: WorkingCopy, built: np.ndarray, place: int, predicate: str | None) -> list[str]:
     """The terms of a column, and those in the same place of the statements that were added since the build."""
     numbers, uses = np.unique(built, return_counts=True)
-    terms = [desk.catalogue.graph.terms[number] for number in numbers[np.argsort(-uses, kind="stable")].tolist()]
-    added = (said for said, holds in desk.pending.items() if holds and not curation.is_ours(said[0]))
+    terms = [working_copy.index.graph.terms[number] for number in numbers[np.argsort(-uses, kind="stable")].tolist()]
+    added = (said for said, holds in working_copy.pending.items() if holds and not curation.is_ours(said[0]))
     return list(dict.fromkeys([*terms, *(said[place] for said in added if predicate in (None, said[1]))]))
 
 
-def _by_name(desk: Desk, terms: list[str]) -> dict[str, str]:
+def _by_name(working_copy: WorkingCopy, terms: list[str]) -> dict[str, str]:
     """Nodes that share a name are numbered, so that each can be chosen."""
     found: dict[str, str] = {}
     seen: Counter[str] = Counter()
     for term in terms:
-        name = desk.name(term)
+        name = working_copy.name(term)
         seen[name] += 1
         if seen[name] == 1 or not is_literal(term):
             found[name if seen[name] == 1 else f"{name} ({seen[name]})"] = term

@@ -18,9 +18,9 @@ from rdfsearch.engine.graph.curation import (
 )
 from rdfsearch.engine.graph.terms import address_key, is_literal
 from rdfsearch.services.edits.facets import FacetRow
-from rdfsearch.services.edits.history import Draft, RefusedError, quoted
+from rdfsearch.services.edits.history import RefusedError, StatementDraft, quoted
 from rdfsearch.services.edits.input import literal, plain
-from rdfsearch.services.edits.working_copy import Desk
+from rdfsearch.services.edits.working_copy import WorkingCopy
 
 
 @dataclass
@@ -43,36 +43,36 @@ class ValueRow:
 
 
 @dataclass
-class Values:
+class FacetValues:
     """A facet's values, the commonest first, and the edits of them."""
 
-    desk: Desk
+    working_copy: WorkingCopy
     facet: FacetRow
     rows: list[ValueRow]
 
     @classmethod
-    def of(cls, desk: Desk, facet: FacetRow) -> "Values":
+    def of(cls, working_copy: WorkingCopy, facet: FacetRow) -> "FacetValues":
         assert facet.number is not None
-        features, terms = desk.catalogue.features, desk.catalogue.graph.terms
+        features, terms = working_copy.index.features, working_copy.index.graph.terms
         span = features.of_facet(facet.number)
-        counts, numbers = features.holders.sizes[span.start : span.stop], features.value[span.start : span.stop]
+        counts, numbers = features.postings.sizes[span.start : span.stop], features.value[span.start : span.stop]
         order = np.argsort(-counts, kind="stable")
         live = zip(map(terms.__getitem__, numbers[order].tolist()), counts[order].tolist(), strict=True)
-        values = cls(desk, facet, [ValueRow(term, desk.name(term), count) for term, count in live])
+        values = cls(working_copy, facet, [ValueRow(term, working_copy.name(term), count) for term, count in live])
         values._add_curation()
         return values
 
-    def hide(self, rows: list[ValueRow]) -> Draft:
+    def hide(self, rows: list[ValueRow]) -> StatementDraft:
         return self._stating(f"Hid {_names(rows)}", rows, HIDDEN, TRUE)
 
-    def restore(self, rows: list[ValueRow]) -> Draft:
+    def restore(self, rows: list[ValueRow]) -> StatementDraft:
         draft = self._draft(f"Restored {_names(rows)}")
         for row in rows:
             for predicate in (HIDDEN, MERGED_INTO):
                 _clear(draft, row, predicate)
         return draft
 
-    def merge(self, rows: list[ValueRow], kept: ValueRow) -> Draft:
+    def merge(self, rows: list[ValueRow], kept: ValueRow) -> StatementDraft:
         _require_in_use([kept])
         others = [row for row in rows if row is not kept]
         if not others:
@@ -81,7 +81,7 @@ class Values:
         draft.watched.add(feature_node(self.facet.key, kept.term))
         return draft
 
-    def rename(self, rows: list[ValueRow], name: str) -> Draft:
+    def rename(self, rows: list[ValueRow], name: str) -> StatementDraft:
         """To a name that is in use, this is a merge."""
         if len(rows) != 1:
             raise RefusedError("Tick one value to rename.")
@@ -101,11 +101,13 @@ class Values:
         draft.state(naming, VALUE, row.term)
         draft.state(naming, LABEL, literal(name))
         # Said again in a way that other programs understand.
-        draft.wanted |= {(row.term, PREFERRED_LABEL, old): False for old in self.desk.curation.terms(naming, LABEL)}
+        draft.wanted |= {
+            (row.term, PREFERRED_LABEL, old): False for old in self.working_copy.curation.terms(naming, LABEL)
+        }
         draft.wanted[row.term, PREFERRED_LABEL, literal(name)] = True
         return draft
 
-    def group(self, rows: list[ValueRow], name: str) -> Draft:
+    def group(self, rows: list[ValueRow], name: str) -> StatementDraft:
         if not name:
             return self._stating(f"Took {_names(rows)} out of any group", rows, BROADER)
         existing = next(iter(self._called(name)), None)
@@ -118,10 +120,10 @@ class Values:
     def _called(self, name: str) -> list[ValueRow]:
         return [row for row in self.rows if plain(row.name) == plain(name)]
 
-    def _draft(self, summary: str) -> Draft:
-        return Draft(self.desk, f"{summary} in {quoted(self.facet.name)}")
+    def _draft(self, summary: str) -> StatementDraft:
+        return StatementDraft(self.working_copy, f"{summary} in {quoted(self.facet.name)}")
 
-    def _stating(self, summary: str, rows: list[ValueRow], predicate: str, *terms: str) -> Draft:
+    def _stating(self, summary: str, rows: list[ValueRow], predicate: str, *terms: str) -> StatementDraft:
         _require_in_use(rows)
         draft = self._draft(summary)
         for row in rows:
@@ -134,7 +136,7 @@ class Values:
         return draft
 
     def _add_curation(self) -> None:
-        built, now = self.desk.catalogue.curation, self.desk.curation
+        built, now = self.working_copy.index.curation, self.working_copy.curation
         by_term = {row.term: row for row in self.rows}
         for predicate in (HIDDEN, MERGED_INTO, BROADER):
             for curation in (built, now):
@@ -142,7 +144,7 @@ class Values:
                     if key not in self.facet.facet.keys:
                         continue
                     term, node = self._standing_for(value) if predicate == BROADER else value, feature_node(key, value)
-                    row = by_term.setdefault(term, ValueRow(term, self.desk.name(term), None))
+                    row = by_term.setdefault(term, ValueRow(term, self.working_copy.name(term), None))
                     row.is_pending |= built.said.get(node) != now.said.get(node)
                     if curation is now:
                         row.said.setdefault(predicate, {})[node] = said
@@ -152,19 +154,19 @@ class Values:
             row.is_pending |= row.term in renamed
             if row.said:
                 groups = (self._standing_for(term) for term in row.said.get(BROADER, {}).values())
-                row.groups = ", ".join(sorted(set(map(self.desk.name, groups))))
-                row.merged_into = ", ".join(map(self.desk.name, row.said.get(MERGED_INTO, {}).values()))
+                row.groups = ", ".join(sorted(set(map(self.working_copy.name, groups))))
+                row.merged_into = ", ".join(map(self.working_copy.name, row.said.get(MERGED_INTO, {}).values()))
 
     def _standing_for(self, term: str) -> str:
         """The value that a term has become in the build."""
-        features, terms = self.desk.catalogue.features, self.desk.catalogue.graph.terms
+        features, terms = self.working_copy.index.features, self.working_copy.index.graph.terms
         assert self.facet.number is not None
         number = terms.find(term)
         feature = None if number is None else features.find(self.facet.number, number)
         return term if feature is None else terms[features.value[feature]]
 
 
-def _clear(draft: Draft, row: ValueRow, predicate: str) -> None:
+def _clear(draft: StatementDraft, row: ValueRow, predicate: str) -> None:
     for node in row.said.get(predicate, {}):
         draft.state(node, predicate)
 

@@ -9,14 +9,14 @@ import numpy as np
 from rdfsearch.engine.graph.curation import LABEL, Curation, is_ours, our_statements, path_key
 from rdfsearch.engine.graph.tensor import Statement
 from rdfsearch.engine.graph.terms import is_literal, words_from, words_of
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset, Override
 
 
 @dataclass
-class Desk:
+class WorkingCopy:
     dataset: Dataset
-    catalogue: Catalogue
+    index: DatasetIndex
 
     @cached_property
     def pending(self) -> dict[Statement, bool]:
@@ -26,10 +26,10 @@ class Desk:
 
     @cached_property
     def curation(self) -> Curation:
-        return Curation.stating(self._current(our_statements(self.catalogue.graph), is_ours))
+        return Curation.stating(self._current(our_statements(self.index.graph), is_ours))
 
     def statements(self, node: str) -> set[Statement]:
-        graph = self.catalogue.graph
+        graph = self.index.graph
         found = [] if (number := graph.terms.find(node)) is None else [number]
         return self._current(graph.about(np.array(found))[1], node.__eq__)
 
@@ -40,7 +40,7 @@ class Desk:
             return words_of(self._names[term])
         if self.curation and (renamed := self.curation.of_facet([path_key(term)], LABEL)):
             return renamed
-        graph, labels = self.catalogue.graph, self.catalogue.labels
+        graph, labels = self.index.graph, self.index.labels
         return words_from(term) if (number := graph.terms.find(term)) is None else labels.name(graph, number)
 
     @cached_property
@@ -48,5 +48,5 @@ class Desk:
         return self.curation.names()
 
     def _current(self, built: np.ndarray, is_subject: Callable[[str], bool]) -> set[Statement]:
-        kept = {statement for statement in self.catalogue.graph.spelled(built) if self.pending.get(statement, True)}
+        kept = {statement for statement in self.index.graph.spelled(built) if self.pending.get(statement, True)}
         return kept | {statement for statement, holds in self.pending.items() if holds and is_subject(statement[0])}

@@ -26,7 +26,7 @@ class Squares:
         if (number := run.arguments["number"]) == self.refused:
             raise JobError(f"Not {number}.")
         self.squared.append(number)
-        run.hand_back(number**2)
+        run.set_result(number**2)
 
     @property
     def row(self):

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mediaretrieval.engine.addresses import read_pasted, tidy
+from mediaretrieval.engine.addresses import normalised, read_pasted
 
 
 def test_addresses_are_read_as_people_paste_them():
@@ -22,4 +22,4 @@ def test_what_cannot_be_fetched_is_named_by_line_without_its_password():
 
 @given(st.text("ab.:/#?@[] \n"))
 def test_any_text_gives_tidy_addresses_or_notes(text):
-    assert all(tidy(found) == found for found in read_pasted(f"http://{text}") if isinstance(found, str))
+    assert all(normalised(found) == found for found in read_pasted(f"http://{text}") if isinstance(found, str))

@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 
 from mediaretrieval.engine.evaluation.judgments import read_judgments
 from mediaretrieval.engine.evaluation.metrics import quality
-from mediaretrieval.engine.ranking import Entry
+from mediaretrieval.engine.ranking import Document
 
 
 def test_the_measures_of_one_list():
@@ -15,8 +15,8 @@ def test_the_measures_of_one_list():
 
 
 def test_judgments_leave_out_the_irrelevant_and_report_the_unknown_and_the_ambiguous():
-    entries = [Entry(n, name=name) for n, name in enumerate(["a", "b", "twin", "twin"])]
-    found = read_judgments("j", b"File;Query;Grade\nday/a;dog;2\nb;dog;0\ntwin;dog;1\ngone;cat;1", "query", entries)
+    documents = [Document(n, name=name) for n, name in enumerate(["a", "b", "twin", "twin"])]
+    found = read_judgments("j", b"File;Query;Grade\nday/a;dog;2\nb;dog;0\ntwin;dog;1\ngone;cat;1", "query", documents)
     assert found.items == {"dog": {0}}
     assert [note.line for note in found.notes] == [4, 5]
 

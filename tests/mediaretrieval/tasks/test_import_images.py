@@ -108,7 +108,7 @@ def test_uploading_again_leaves_a_curators_edits(load):
 
 
 def test_an_import_that_broke_off_finishes_when_retried(load, run_jobs, monkeypatch):
-    monkeypatch.setattr(import_images, "ITEMS_A_TRANSACTION", 1)
+    monkeypatch.setattr(import_images, "ITEMS_PER_TRANSACTION", 1)
     move_in = storage.move_in
 
     def fill_the_disk(library, source, digest):

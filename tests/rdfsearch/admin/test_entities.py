@@ -33,11 +33,11 @@ def test_added_statements_reuse_the_datas_terms_or_make_new_ones(pages):
     for name, value in [("habitat", "wood"), ("Habitat", "Sea cliff"), ("Mass", "12,500"), ("Can fly", "no")]:
         page = page.press("Add", name=name, value=value)
     pages.entity("Wren").press("Add", name="can fly", value="yes")
-    catalogue = pages.built()
-    assert form(catalogue)["Habitat"] == {"Wood": 3, "Wetland": 3, "Marsh": 2, "River": 2, "Sea cliff": 1}
-    assert form(catalogue)["Can fly"] == {"No": 1, "Yes": 1}
+    index = pages.built()
+    assert form(index)["Habitat"] == {"Wood": 3, "Wetland": 3, "Marsh": 2, "River": 2, "Sea cliff": 1}
+    assert form(index)["Can fly"] == {"No": 1, "Yes": 1}
     assert f'<{EX}dodo> <{EX}mass> "12500"^^<{XSD}integer> .' in exported(pages.dataset)
-    assert catalogue.features.entity_count == 6
+    assert index.features.entity_count == 6
 
 
 def test_values_are_suggested_from_the_property(pages):

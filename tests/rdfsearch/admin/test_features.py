@@ -1,7 +1,7 @@
 import pyoxigraph
 
 from rdfsearch.engine.graph.tensor import Graph
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.parsers import DEFAULT_BASE, read
 from rdfsearch.engine.ranking.sparql import exact_query
 from tests.rdfsearch.admin.pages import Pages
@@ -28,14 +28,14 @@ def test_merged_values_and_facets_answer_to_their_old_names(curator, run_jobs):
     old_id = before.feature_id(clue(before, "Colour", "gray").feature)
     assert "gray now grey pending 1" in pages.act("Colour", "Merge", ["gray", "grey"], "grey").rows
     pages.act("", "Merge", ["Colour", "Hue"], "Hue")
-    catalogue = pages.built()
-    assert form(catalogue)["Hue"] == {"Grey": 3, "Red": 1}
-    assert "Colour" not in form(catalogue)
+    index = pages.built()
+    assert form(index)["Hue"] == {"Grey": 3, "Red": 1}
+    assert "Colour" not in form(index)
     grey = ["Amphora", "Bowl", "Dish"]
     assert pages.exact(id=old_id) == pages.exact(predicate=f"{EX}colour", value="gray") == grey
     store = pyoxigraph.Store()
-    store.load(ntriples(catalogue.graph), pyoxigraph.RdfFormat.N_TRIPLES)
-    found = store.query(exact_query(catalogue, [clue(catalogue, "Hue", "grey")]))
+    store.load(ntriples(index.graph), pyoxigraph.RdfFormat.N_TRIPLES)
+    found = store.query(exact_query(index, [clue(index, "Hue", "grey")]))
     assert sorted(row["entity"].value for row in found) == [f"{EX}a", f"{EX}b", f"{EX}d"]
 
     pages.act("", "Restore", ["Colour"])
@@ -58,18 +58,18 @@ def test_a_unit_labels_bare_numbers_and_converts_the_others(curator, run_jobs):
     assert "numbers in the same unit" in pages.act("", "Merge", ["Mass", "Weight"], "Mass").message
     pages.act("", "Set unit", ["Height (cm)"], "mm")
     pages.act("", "Rename", ["Height (cm)"], "Tallness (cm)")
-    catalogue = pages.built()
-    heights = catalogue.features.numbers.values_of(facet(catalogue, "Tallness (mm)"))
+    index = pages.built()
+    heights = index.features.numbers.values_of(facet(index, "Tallness (mm)"))
     assert heights.round(6).tolist() == [300, 100, 80, 30]
-    assert ranked(catalogue, text="mass 0.9 kg")[0] == "Amphora"
+    assert ranked(index, text="mass 0.9 kg")[0] == "Amphora"
 
 
 def test_a_group_finds_its_members_and_stands_in_for_hidden_ones(pages):
     assert "Insects pending 1 Land prey" in pages.act("Eats", "Group", ["Insects", "Mice"], "Land prey").rows
     pages.act("Eats", "Hide", ["Mice"])
-    catalogue = pages.built()
-    assert form(catalogue)["Eats"] == {"Fish": 3, "Land prey": 2, "Insects": 1}
-    assert ranked(catalogue, text="mice") == []
+    index = pages.built()
+    assert form(index)["Eats"] == {"Fish": 3, "Land prey": 2, "Insects": 1}
+    assert ranked(index, text="mice") == []
     owl = pages.client.get(pages.entity("Tawny owl").soup.find("a", string="See it as visitors do")["href"]).text
     assert "Land prey" in owl
     assert "Mice" not in owl
@@ -79,10 +79,10 @@ def test_a_group_finds_its_members_and_stands_in_for_hidden_ones(pages):
 
 def test_a_hidden_facet_is_neither_shown_nor_searched_until_it_is_restored(pages):
     pages.act("", "Hide", ["Colour", "Comment"])
-    catalogue = pages.built()
-    assert "Colour" not in form(catalogue)
-    assert ranked(catalogue, text="blue") == ranked(catalogue, text="motionless") == []
-    assert catalogue.description(catalogue.graph.terms.find(f"<{EX}heron>")) == ""
+    index = pages.built()
+    assert "Colour" not in form(index)
+    assert ranked(index, text="blue") == ranked(index, text="motionless") == []
+    assert index.description(index.graph.terms.find(f"<{EX}heron>")) == ""
     assert "Colour hidden – –" in pages.features().rows
     pages.act("", "Restore", ["Colour"])
     assert form(pages.built())["Colour"] == {"Brown": 3, "Blue": 1, "Grey": 1}
@@ -99,13 +99,13 @@ def test_an_export_imports_as_the_same_key_which_can_be_edited_further(pages, cu
     export = ntriples(pages.built().graph)
     assert f'<{EX}wood> <http://www.w3.org/2004/02/skos/core#prefLabel> "Forest" .' in export
     copy = Pages(curator, new_dataset(export, "copy"), run_jobs)
-    for catalogue in (pages.built(), copy.built()):
-        assert form(catalogue) == {
+    for index in (pages.built(), copy.built()):
+        assert form(index) == {
             "Colour": {"Drab": 4, "Brown": 3, "Blue": 1, "Grey": 1},
             "Lives in": {"River": 3, "Wetland": 3, "Forest": 2},
             "Mass": {},
         }
-        assert sorted(found.label for found in catalogue.features.facets if found.group == "Looks") == [
+        assert sorted(found.label for found in index.features.facets if found.group == "Looks") == [
             "Colour",
             "Mass",
         ]
@@ -119,7 +119,7 @@ def test_curating_statements_are_never_entities(curator, run_jobs):
     pages.act("", "Rename", ["Lid"], "Cover")
     pages.act("Colour", "Group", ["gray", "grey"], "Drab")
     export = ntriples(pages.built().graph).encode()
-    assert Catalogue.of(Graph.of([read("pots.nt", export, DEFAULT_BASE)])).features.entity_count == 4
+    assert DatasetIndex.of(Graph.of([read("pots.nt", export, DEFAULT_BASE)])).features.entity_count == 4
 
 
 def test_a_stale_rename_is_refused_until_it_is_confirmed(pages, colleague):

@@ -27,7 +27,7 @@ def test_a_report_waits_for_a_curator_and_changes_nothing(pages):
 
 
 def test_reports_are_bounded_in_length_and_number(pages, monkeypatch):
-    monkeypatch.setattr("rdfsearch.views.feedback.MOST_WAITING", 1)
+    monkeypatch.setattr("rdfsearch.views.feedback.MAX_WAITING", 1)
     visitor = Client()
     assert "at most 2000 characters" in visitor.post(REPORT, {"message": "x" * 2001}).text
     visitor.post(REPORT, {"message": "first"})

@@ -10,7 +10,7 @@ from django.test import Client
 from kxsite.jobs.models import Job
 from rdfsearch.models import Judgment
 from rdfsearch.services import datasets
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 from rdfsearch.services.judgment_import import UnusableTablesError, take_tables
 from tests.rdfsearch.graphs import EX, new_dataset
 
@@ -46,7 +46,7 @@ def take(dataset, *tables):
     files = [
         (f"{number}.csv", table if isinstance(table, bytes) else table.encode()) for number, table in enumerate(tables)
     ]
-    return take_tables(dataset, live_catalogue(dataset), files)
+    return take_tables(dataset, live_index(dataset), files)
 
 
 def test_an_anonymous_click_needs_the_token_and_waits_for_review(dataset):
@@ -80,7 +80,7 @@ def test_bad_clicks_and_private_datasets_store_nothing(client, outsider, dataset
 
 
 def test_clicks_are_bounded_for_a_dataset_and_for_an_address(client, curator, dataset, monkeypatch):
-    monkeypatch.setattr("rdfsearch.services.judgments.MOST_WAITING", 2)
+    monkeypatch.setattr("rdfsearch.services.judgments.MAX_WAITING", 2)
     monkeypatch.setattr("rdfsearch.views.feedback.CLICK_RATE", "4/100000d")
     replies = [click(client, "right", query=query).text for query in ("one", "two", "three", "one", "two")]
     assert ["Not saved" in reply for reply in replies] == [False, False, True, False, True]

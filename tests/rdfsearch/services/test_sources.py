@@ -8,7 +8,7 @@ from kxsite.jobs.models import Job
 from kxsite.jobs.queue import run_here
 from rdfsearch.models import Dataset
 from rdfsearch.services import datasets, maintenance, sources
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 from tests.rdfsearch.graphs import BIRDS, add_file, new_dataset, turtle
 
 ROBIN = ':robin a :Bird ; rdfs:label "Robin" ; :colour "red" .'
@@ -17,8 +17,8 @@ JAY = ':jay a :Bird ; rdfs:label "Jay" ; :colour "pink" .'
 
 def names(dataset):
     dataset.refresh_from_db()
-    catalogue = live_catalogue(dataset)
-    return {catalogue.entity_name(entity) for entity in range(dataset.entity_count)}
+    index = live_index(dataset)
+    return {index.entity_name(entity) for entity in range(dataset.entity_count)}
 
 
 def test_the_same_file_again_changes_nothing(dataset):

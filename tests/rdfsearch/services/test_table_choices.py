@@ -7,11 +7,11 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from rdfsearch.engine.graph.tensor import Graph
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.parsers import DEFAULT_BASE, read
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services import datasets, sources
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 from tests.rdfsearch.graphs import BIRDS, form, ntriples, turtle
 
 BEETLES = (
@@ -36,38 +36,40 @@ def report(curator, run_jobs):
 
 
 def statements():
-    return ntriples(live_catalogue(Dataset.objects.get()).graph)
+    return ntriples(live_index(Dataset.objects.get()).graph)
 
 
-def catalogue_of(**files):
-    return Catalogue.of(Graph.of(read(name.replace("_", "."), data, DEFAULT_BASE) for name, data in files.items()), "")
+def index_of(**files):
+    return DatasetIndex.of(
+        Graph.of(read(name.replace("_", "."), data, DEFAULT_BASE) for name, data in files.items()), ""
+    )
 
 
-def names(catalogue):
-    return {catalogue.entity_name(entity) for entity in range(catalogue.features.entity_count)}
+def names(index):
+    return {index.entity_name(entity) for entity in range(index.features.entity_count)}
 
 
 def test_two_tables_join_and_every_column_is_a_facet():
-    catalogue = catalogue_of(
+    index = index_of(
         a_csv=b"Album,Label,Page,length_s\nBlue,Reprise,verso,2160\nPearl,Columbia,recto,2050\n",
         b_csv=b"album,Unit\nPEARL,band\nBlue,solo\n",
     )
-    assert {name.lower() for name in names(catalogue)} == {"blue", "pearl"}
-    assert set(form(catalogue)) == {"Label", "Page", "Length (s)", "Unit"}
-    assert [facet.unit for facet in catalogue.features.facets if facet.scale] == ["s"]
+    assert {name.lower() for name in names(index)} == {"blue", "pearl"}
+    assert set(form(index)) == {"Label", "Page", "Length (s)", "Unit"}
+    assert [facet.unit for facet in index.features.facets if facet.scale] == ["s"]
 
 
 def test_a_table_of_identifiers_does_not_rename_the_things_of_another():
-    assert names(catalogue_of(a_csv=b"ID,Name\nA-1,Wren\n", b_csv=b"ID,Eggs\nA-1,6\nA-2,3\n")) == {"Wren", "A-2"}
+    assert names(index_of(a_csv=b"ID,Name\nA-1,Wren\n", b_csv=b"ID,Eggs\nA-1,6\nA-2,3\n")) == {"Wren", "A-2"}
 
 
 def test_rows_are_searched_beside_the_class_that_stands_out(birds):
-    assert names(catalogue_of(a_ttl=turtle(BIRDS), b_csv=b"Name,Call\nDodo,coo\n")) == names(birds) | {"Dodo"}
+    assert names(index_of(a_ttl=turtle(BIRDS), b_csv=b"Name,Call\nDodo,coo\n")) == names(birds) | {"Dodo"}
 
 
 def test_a_column_without_values_is_no_entity():
     left = f'<{DEFAULT_BASE}column-call> <http://www.w3.org/2000/01/rdf-schema#label> "Call" .'.encode()
-    assert names(catalogue_of(a_nt=left, b_csv=b"Name,Mass\nDodo,-999\n")) == {"Dodo"}
+    assert names(index_of(a_nt=left, b_csv=b"Name,Mass\nDodo,-999\n")) == {"Dodo"}
 
 
 def test_the_page_shows_the_columns_and_asks_what_is_ambiguous(curator, outsider, report):

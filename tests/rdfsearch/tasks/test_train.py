@@ -5,11 +5,11 @@ from django.core.management import call_command
 
 from kxsite.jobs.models import Job
 from kxsite.jobs.runner import run_queued
-from rdfsearch.engine.classifiers.trainer import DoesNotFit
+from rdfsearch.engine.classifiers.trainer import DoesNotFitError
 from rdfsearch.models import Dataset
 from rdfsearch.services import datasets, maintenance
 from rdfsearch.tasks import train as training
-from rdfsearch.tasks.train import default_repertoire
+from rdfsearch.tasks.train import default_model_set
 from tests.rdfsearch.graphs import BIRDS, EX, add_file, new_dataset, turtle
 
 AVOCET = ':avocet a :Bird ; rdfs:label "Avocet" ; :colour "black" ; :habitat :coast ; :eats :shrimps .'
@@ -43,19 +43,19 @@ def test_a_chosen_model_is_trained_and_goes_live_with_a_way_back(dataset, client
         datasets.choose_model(dataset, "perlc")
     run_jobs()
     assert answered(client) == ("perlc", "Kingfisher")
-    assert len(list(dataset.repertoires_folder.iterdir())) == 1
+    assert len(list(dataset.model_sets_folder.iterdir())) == 1
     datasets.restore_model(dataset)
     assert answered(client) == ("witness", "Kingfisher")
 
 
 def test_a_model_that_cannot_be_trained_is_not_chosen(dataset):
-    with pytest.raises(DoesNotFit, match="no model called 'oracle'"):
+    with pytest.raises(DoesNotFitError, match="no model called 'oracle'"):
         datasets.choose_model(dataset, "oracle")
     datasets.restore_model(dataset)
     assert Dataset.objects.get().wanted_model == ""
 
 
-def test_a_new_catalogue_is_served_without_the_old_network(dataset, client, run_jobs):
+def test_a_new_index_is_served_without_the_old_network(dataset, client, run_jobs):
     datasets.choose_model(dataset, "bpxnc")
     run_jobs()
     assert answered(client) == ("bpxnc", "Kingfisher")
@@ -67,20 +67,20 @@ def test_a_new_catalogue_is_served_without_the_old_network(dataset, client, run_
     assert answered(client, colour="black") == ("bpxnc", "Avocet")
 
 
-def test_a_network_is_not_published_over_a_catalogue_built_meanwhile(client, run_jobs, monkeypatch):
-    dataset, train = new_dataset(), default_repertoire
+def test_a_network_is_not_published_over_a_index_built_meanwhile(client, run_jobs, monkeypatch):
+    dataset, train = new_dataset(), default_model_set
 
     def overtaken(*arguments):
-        repertoire = train(*arguments)
+        model_set = train(*arguments)
         add_file(dataset, AVOCET, name="avocet.ttl")
         run_next()
-        return repertoire
+        return model_set
 
     run_next()
     with monkeypatch.context() as patch:
-        patch.setattr(training, "default_repertoire", overtaken)
+        patch.setattr(training, "default_model_set", overtaken)
         run_next()
-    assert (Dataset.objects.get().entity_count, Dataset.objects.get().repertoire) == (7, "")
+    assert (Dataset.objects.get().entity_count, Dataset.objects.get().model_set) == (7, "")
     run_jobs()
     assert answered(client, "neural", "black") == ("bpxnc", "Avocet")
 
@@ -90,12 +90,12 @@ def test_training_gives_way_to_a_waiting_build(run_jobs):
     run_next()
     add_file(dataset, AVOCET, name="avocet.ttl")
     run_next()
-    assert Dataset.objects.get().repertoire == ""
+    assert Dataset.objects.get().model_set == ""
     assert [job.kind for job in run_jobs()] == [datasets.BUILD_JOB, datasets.TRAINING_JOB]
 
 
 def test_lost_networks_are_trained_again_at_the_start(dataset, client, run_jobs):
-    shutil.rmtree(dataset.repertoires_folder)
+    shutil.rmtree(dataset.model_sets_folder)
     assert answered(client) == ("witness", "Kingfisher")
     maintenance.rebuild_outdated()
     run_jobs()
@@ -103,7 +103,7 @@ def test_lost_networks_are_trained_again_at_the_start(dataset, client, run_jobs)
 
 
 def test_a_dataset_too_large_for_a_network_says_why(client, run_jobs, monkeypatch):
-    monkeypatch.setattr("rdfsearch.engine.classifiers.selection.MOST_ENTITIES", 5)
+    monkeypatch.setattr("rdfsearch.engine.classifiers.selection.MAX_ENTITIES", 5)
     new_dataset()
     run_jobs()
     refused = search(client, "neural")

@@ -17,7 +17,7 @@ from rdfsearch.engine.transfer.finetuning import SecondStage
 from rdfsearch.engine.transfer.rerank import reranked
 from rdfsearch.models import Dataset, Judgment
 from rdfsearch.services import datasets, transfer
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 from rdfsearch.services.judgments import accept, judgment_of, record_click
 from rdfsearch.tasks import transfer as tuning
 from rdfsearch.tasks.transfer import fine_tune, judged_pairs
@@ -43,7 +43,7 @@ MODEL_PAGE = "/datasets/works/manage/models/"
 def works(run_jobs, monkeypatch):
     monkeypatch.setattr("rdfsearch.tasks.build.queue_training", lambda dataset: None)
     monkeypatch.setattr("rdfsearch.engine.transfer.finetuning.STEPS", 20)
-    monkeypatch.setattr("rdfsearch.engine.transfer.sampling.MOST_DRAWS", 2)
+    monkeypatch.setattr("rdfsearch.engine.transfer.sampling.MAX_DRAWS", 2)
     made = new_dataset(WORKS, "works")
     assert [job.kind for job in run_jobs()] == [datasets.BUILD_JOB]
     return Dataset.objects.get(pk=made.pk)
@@ -118,8 +118,8 @@ def test_a_gru_for_an_earlier_build_is_never_published(works, run_jobs, monkeypa
     accept(works, judgments(works, right="survey", wrong="song"))
     tuned = fine_tune
 
-    def overtaken(pretrained, catalogue, judged, progress):
-        reranker = tuned(pretrained, catalogue, judged)
+    def overtaken(pretrained, index, judged, progress):
+        reranker = tuned(pretrained, index, judged)
         Dataset.objects.update(build="9-later")
         return reranker
 
@@ -130,7 +130,7 @@ def test_a_gru_for_an_earlier_build_is_never_published(works, run_jobs, monkeypa
 
 
 def test_the_published_test_reaches_the_terminal_and_the_model_page(works, curator, monkeypatch):
-    quick = [trials.Trial(kind, steps=2) for kind in ("transfer", "scratch")]
+    quick = [trials.TransferTrial(kind, steps=2) for kind in ("transfer", "scratch")]
     monkeypatch.setattr(trials, "plan", lambda: quick)
     accept(works, judgments(works, right="survey", wrong="song"))
     Job.objects.cancel()
@@ -146,14 +146,14 @@ def test_the_published_test_reaches_the_terminal_and_the_model_page(works, curat
 
 def test_a_judgment_waits_while_its_entity_is_out_of_the_data(works):
     accept(works, [judgment_of(works, "zebra", EX + name, name, True) for name in ("gone", "song3")])
-    catalogue = live_catalogue(works)
-    assert [catalogue.entity_name(pair.entity) for pair in judged_pairs(works, catalogue)] == ["dagger blues"]
+    index = live_index(works)
+    assert [index.entity_name(pair.entity) for pair in judged_pairs(works, index)] == ["dagger blues"]
 
 
 @given(st.lists(st.floats(-50, 50), min_size=4, max_size=4), st.sampled_from(["Wren", "motionless"]))
 def test_whatever_the_gru_says_names_stay_first_and_probabilities_in_order(birds, odds, text):
     first = answer(birds, [clue(birds, "Colour", "brown")], text, 6)
-    gru = SimpleNamespace(log_odds=lambda catalogue, query, entities: np.array(odds))
+    gru = SimpleNamespace(log_odds=lambda index, query, entities: np.array(odds))
     second = reranked(birds, SecondStage(gru, 16.0, 4), text, first, 6)
     assert second.probabilities[second.entities].tolist() == sorted(first.probabilities.tolist(), reverse=True)
     assert second.entities[4:].tolist() == first.entities[4:].tolist()

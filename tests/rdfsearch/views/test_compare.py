@@ -1,13 +1,13 @@
 from bs4 import BeautifulSoup
 
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 
 URL = "/datasets/birds/side-by-side"
 
 
 def keys(dataset, *names):
-    catalogue = live_catalogue(dataset)
-    return [catalogue.graph.key(catalogue.node(int(catalogue.texts.called(name)[0]))) for name in names]
+    index = live_index(dataset)
+    return [index.graph.key(index.node(int(index.texts.called(name)[0]))) for name in names]
 
 
 def opened(client, url=URL, **query):

@@ -1,7 +1,7 @@
 from bs4 import BeautifulSoup
 from django.urls import reverse
 
-from rdfsearch.engine.evaluation.health.report import Health
+from rdfsearch.engine.evaluation.health.report import HealthReport
 from tests.rdfsearch.graphs import add_file
 
 PAGE = "/datasets/birds/manage/health"
@@ -18,7 +18,7 @@ def test_the_report_is_for_curators_and_is_made_once_a_build(dataset, curator, o
     reply = curator.get(PAGE)
     assert "Dodo" in section(reply, "featureless").text and "None:" in section(reply, "groups").text
     with monkeypatch.context() as patched:
-        patched.delattr(Health, "of")
+        patched.delattr(HealthReport, "of")
         assert curator.get(PAGE).status_code == 200
 
     chicks = (f':c{at} a :Bird ; rdfs:label "<b>Chick</b> {at}" ; :colour "yellow" .' for at in range(9))

@@ -6,7 +6,6 @@ from PIL import Image
 from skimage import data as samples
 
 from rdfsearch.services import embeddings
-from rdfsearch.tasks import embed
 from tests.rdfsearch.graphs import BIRDS, EX, new_dataset
 
 EXPLAINED = ':fish rdfs:comment "Swallows them whole, head first." .'
@@ -100,12 +99,12 @@ def test_without_the_model_a_photo_gets_a_message(client, published):
 
 def test_a_photo_starts_a_search_that_features_refine(client, run_jobs, settings, real_encoders, monkeypatch):
     settings.PRETRAINED = True
-    monkeypatch.setattr(embed, "MOST_CAPTIONS_UNASKED", 2)
+    monkeypatch.setattr(embeddings, "MAX_CAPTIONS_UNASKED", 2)
     dataset = new_dataset(""":a a :T ; rdfs:label "Tabby cat" ; :size "small" . :b a :T ; rdfs:label "Heron" ;
         :size "large" . :c a :T ; rdfs:label "Wildcat" ; :size "large" .""")
     run_jobs()
     assert not page(client).select("#photo")
-    embeddings.queue_looks(dataset, is_asked=True)
+    embeddings.queue_label_embedding(dataset, is_asked=True)
     run_jobs()
     files = set(settings.DATA_DIR.rglob("*"))
 

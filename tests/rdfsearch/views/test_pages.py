@@ -9,7 +9,7 @@ from PIL import Image
 
 from rdfsearch.models import Dataset
 from rdfsearch.services import datasets
-from rdfsearch.services.builds import live_catalogue
+from rdfsearch.services.builds import live_index
 from tests.rdfsearch.graphs import BIRDS, EX, new_dataset, turtle
 
 
@@ -74,8 +74,8 @@ def test_markup_in_the_data_stays_text(curator, run_jobs):
 
 def test_private_content_is_for_curators_alone(client, outsider, curator, dataset):
     datasets.set_public(dataset, False)
-    catalogue = live_catalogue(dataset)
-    facet, key = catalogue.features.facets[0].key, catalogue.graph.key(catalogue.node(0))
+    index = live_index(dataset)
+    facet, key = index.features.facets[0].key, index.graph.key(index.node(0))
     hidden = [f"/datasets/birds/{tail}" for tail in ("", "suggestions", f"facets/{facet}", f"entities/{key}")]
     hidden += ["/api/datasets/birds/facets", f"/api/datasets/birds/facets/{facet}"]
     guarded = [f"/datasets/birds/manage/{tail}" for tail in ("", "export.nt", f"files/{dataset.sources.get().pk}")]

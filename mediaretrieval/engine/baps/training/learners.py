@@ -8,14 +8,14 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
 from mediaretrieval.engine.baps.forest import Forest
-from mediaretrieval.engine.baps.vocabulary import BUCKETS, FIELDS, Bags, Vocabulary
+from mediaretrieval.engine.baps.vocabulary import BUCKETS, FIELDS, Bags, BlockVocabulary
 
 DEPTH = 6
 TREES = 100
 _BINS = 64
 
 
-def wording_rows(vocabulary: Vocabulary) -> sparse.csr_matrix:
+def wording_rows(vocabulary: BlockVocabulary) -> sparse.csr_matrix:
     """The matrix whose product with the weights is the sum of `Vocabulary.scores`."""
     passages, levels = vocabulary.reach.shape
     places = (np.repeat(np.arange(passages), levels), vocabulary.around_rows.ravel())

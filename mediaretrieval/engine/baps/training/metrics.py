@@ -8,7 +8,7 @@ from mediaretrieval.engine.baps.training.corpus import KnownPage, shingles, toke
 
 
 @dataclass(frozen=True)
-class Score:
+class ExtractionScore:
     """Precision and recall of four-word shingles, each a mean over pages."""
 
     pages: int
@@ -23,7 +23,7 @@ class Score:
         return f"{self.pages:4} pages, precision {self.precision:.3f}, recall {self.recall:.3f}, F1 {self.f1:.3f}"
 
 
-def score_by_type(pages: list[KnownPage], extracted: list[str]) -> dict[str, Score]:
+def score_by_type(pages: list[KnownPage], extracted: list[str]) -> dict[str, ExtractionScore]:
     """A score for each type of page, and one for "all"."""
     counts: dict[str, list[tuple[int, int, int]]] = {"all": []}
     for page, text in zip(pages, extracted, strict=True):
@@ -33,7 +33,7 @@ def score_by_type(pages: list[KnownPage], extracted: list[str]) -> dict[str, Sco
     return {name: _score(counts[name]) for name in sorted(counts)}
 
 
-def _score(counts: list[tuple[int, int, int]]) -> Score:
+def _score(counts: list[tuple[int, int, int]]) -> ExtractionScore:
     precisions = [shared / got for shared, got, _ in counts if got]
     recalls = [shared / wanted for shared, _, wanted in counts if wanted]
-    return Score(len(counts), fmean(precisions or [0]), fmean(recalls or [0]))
+    return ExtractionScore(len(counts), fmean(precisions or [0]), fmean(recalls or [0]))

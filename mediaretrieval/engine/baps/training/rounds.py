@@ -8,19 +8,19 @@ import numpy as np
 from scipy import sparse
 from sklearn.model_selection import GroupKFold
 
-from mediaretrieval.engine.baps.classifier import Classifier
+from mediaretrieval.engine.baps.classifier import BlockClassifier
 from mediaretrieval.engine.baps.context import verdict_context, wording_context
 from mediaretrieval.engine.baps.features import measure
 from mediaretrieval.engine.baps.layout import Layout
 from mediaretrieval.engine.baps.markup import decode
 from mediaretrieval.engine.baps.training.corpus import CorpusError, KnownPage, label, tokens
 from mediaretrieval.engine.baps.training.learners import fit_forest, fit_wording, wording_rows
-from mediaretrieval.engine.baps.vocabulary import Vocabulary
+from mediaretrieval.engine.baps.vocabulary import BlockVocabulary
 from mediaretrieval.engine.baps.walk import walk
 
 FOLDS = 4
 _SAMPLE = 110  # passages drawn from a page, about
-_LEAST_FOUND = 0.6  # a page that holds less of its true text was saved before its scripts ran, and would mislead
+_MIN_FOUND = 0.6  # a page that holds less of its true text was saved before its scripts ran, and would mislead
 
 Model = TypeVar("Model")
 
@@ -29,7 +29,7 @@ Model = TypeVar("Model")
 class Example:
     page: KnownPage
     layout: Layout
-    vocabulary: Vocabulary
+    vocabulary: BlockVocabulary
     measures: np.ndarray
     is_content: np.ndarray
     weights: np.ndarray  # 0 for a passage that is not in the sample
@@ -44,20 +44,20 @@ def prepare(pages: list[KnownPage]) -> list[Example]:
             layout = Layout(outline)
             shares = label([passage.text for passage in outline.passages], page.text)
             weights = _sample(layout.sizes, shares, len(tokens(page.text)), chance)
-            examples.append(Example(page, layout, Vocabulary.of(layout), measure(layout), shares > 0.5, weights))
+            examples.append(Example(page, layout, BlockVocabulary.of(layout), measure(layout), shares > 0.5, weights))
     return examples
 
 
 def _sample(sizes: np.ndarray, shares: np.ndarray, true_size: int, chance: np.random.Generator) -> np.ndarray:
     """A passage weighs as much as a mistake on it would cost its page. Light ones stand in for each other."""
-    if not true_size or shares @ sizes < _LEAST_FOUND * true_size:
+    if not true_size or shares @ sizes < _MIN_FOUND * true_size:
         return np.zeros(len(sizes))
     costs = np.minimum((sizes + 2) / (true_size + 100), 0.15)
     drawn = np.minimum(_SAMPLE * np.sqrt(costs) / np.sqrt(costs).sum(), 1)
     return np.where(chance.random(len(sizes)) < drawn, 50 * costs / drawn, 0)
 
 
-def train(examples: list[Example]) -> tuple[Classifier, list[np.ndarray]]:
+def train(examples: list[Example]) -> tuple[BlockClassifier, list[np.ndarray]]:
     """The classifier, and each example's chances from forests that did not see its site."""
     if len({example.page.site for example in examples}) < FOLDS:
         raise CorpusError(f"Training needs pages from at least {FOLDS} sites.")
@@ -73,7 +73,9 @@ def train(examples: list[Example]) -> tuple[Classifier, list[np.ndarray]]:
         for example, own, forest in zip(examples, rows, forests, strict=True)
     ]
     second, forests = _fit_by_site(fit_forest, np.vstack, rows, examples)
-    return Classifier(wording, first, second), [forest.chances(own) for own, forest in zip(rows, forests, strict=True)]
+    return BlockClassifier(wording, first, second), [
+        forest.chances(own) for own, forest in zip(rows, forests, strict=True)
+    ]
 
 
 def _fit_by_site(

@@ -5,7 +5,7 @@ import numpy as np
 from rdfsearch.engine.classifiers.networks.inputs import Inputs
 
 # Smaller numbers multiply into denormals, which slow a matrix product a hundredfold.
-LEAST_EXPONENT = -30
+MIN_EXPONENT = -30
 
 
 def logistic(sums: np.ndarray) -> np.ndarray:
@@ -16,26 +16,26 @@ def logistic(sums: np.ndarray) -> np.ndarray:
 
 
 def softplus(sums: np.ndarray) -> np.ndarray:
-    return np.maximum(sums, 0) + np.log(1 + np.exp(np.maximum(-np.abs(sums), LEAST_EXPONENT)))
+    return np.maximum(sums, 0) + np.log(1 + np.exp(np.maximum(-np.abs(sums), MIN_EXPONENT)))
 
 
-def gaussian(inputs: Inputs, centres: np.ndarray, sharpness: float) -> np.ndarray:
-    """2^(−sharpness ‖x − c‖²), for each column c of `centres`."""
+def gaussian(inputs: Inputs, centres: np.ndarray, gamma: float) -> np.ndarray:
+    """2^(−gamma ‖x − c‖²), for each column c of `centres`."""
     exponents = inputs @ centres
     exponents *= 2
     exponents -= inputs.squared_lengths()[:, None]
     exponents -= np.einsum("ij,ij->j", centres, centres)
-    exponents *= sharpness * float(np.log(2))
-    return np.exp(exponents.clip(LEAST_EXPONENT, 0, out=exponents), out=exponents)
+    exponents *= gamma * float(np.log(2))
+    return np.exp(exponents.clip(MIN_EXPONENT, 0, out=exponents), out=exponents)
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
     shares = scores - scores.max(axis=1, keepdims=True)
-    np.exp(np.maximum(shares, LEAST_EXPONENT, out=shares), out=shares)
+    np.exp(np.maximum(shares, MIN_EXPONENT, out=shares), out=shares)
     shares /= shares.sum(axis=1, keepdims=True)
     return shares
 
 
 def log_softmax(scores: np.ndarray) -> np.ndarray:
     shifted = scores - scores.max(axis=1, keepdims=True)
-    return shifted - np.log(np.exp(np.maximum(shifted, LEAST_EXPONENT)).sum(axis=1, keepdims=True))
+    return shifted - np.log(np.exp(np.maximum(shifted, MIN_EXPONENT)).sum(axis=1, keepdims=True))

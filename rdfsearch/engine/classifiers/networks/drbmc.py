@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 
 from rdfsearch.engine.classifiers.networks.activations import log_softmax, logistic, softmax
-from rdfsearch.engine.classifiers.networks.estimator import Cost, Lesson, Network, Range
+from rdfsearch.engine.classifiers.networks.estimator import Cost, NetworkEstimator, Range, TrainingData
 from rdfsearch.engine.classifiers.networks.inputs import Inputs, blocks
 from rdfsearch.engine.classifiers.networks.optim import Adam, batches, search_epochs
 from rdfsearch.engine.classifiers.networks.weights import Hidden, Output, Weights
@@ -24,7 +24,7 @@ class Machine(NamedTuple):
     d: np.ndarray
 
 
-class DRBMC(Network):
+class DRBMC(NetworkEstimator):
     """L-BFGS on the exact gradient or, given a `batch_size`, Adam with each batch's own classes as the rivals."""
 
     title = "Boltzmann machine"
@@ -61,18 +61,18 @@ class DRBMC(Network):
         floats = (8 if self.batch_size else 80) * weights + 3 * batch * self.hidden_units
         return Cost.of(floats, products=0, cells=self.epochs * n_rows * row_cells)
 
-    def _learn(self, lesson: Lesson) -> Weights:
-        units, classes = self.hidden_units, lesson.n_classes
-        W, U = lesson.normal(0.1, lesson.inputs.width, units), lesson.normal(0.1, units, classes)
+    def _learn(self, training: TrainingData) -> Weights:
+        units, classes = self.hidden_units, training.n_classes
+        W, U = training.normal(0.1, training.inputs.width, units), training.normal(0.1, units, classes)
         machine = Machine(W, np.zeros(units, np.float32), U, np.zeros(classes, np.float32))
         if self.batch_size:
-            self._descend_by_batches(machine, lesson, self.batch_size)
+            self._descend_by_batches(machine, training, self.batch_size)
         else:
-            machine = self._minimise(machine, lesson)
+            machine = self._minimise(machine, training)
         hidden, output = Hidden("linear", machine.W, machine.b), Output("boltzmann", machine.U, machine.d)
-        return Weights(lesson.scaling, hidden, output)
+        return Weights(training.scaling, hidden, output)
 
-    def _minimise(self, start: Machine, lesson: Lesson) -> Machine:
+    def _minimise(self, start: Machine, training: TrainingData) -> Machine:
         epochs = count(1)
 
         def shaped(flat: np.ndarray) -> Machine:
@@ -80,11 +80,11 @@ class DRBMC(Network):
             return Machine(*(part.reshape(like.shape) for part, like in zip(parts, start, strict=True)))
 
         def objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
-            loss, gradient = loss_and_gradient(shaped(flat), lesson.inputs, lesson.labels)
+            loss, gradient = loss_and_gradient(shaped(flat), training.inputs, training.labels)
             return loss, _flat(gradient)
 
         def stop_in_time(intermediate_result: OptimizeResult) -> None:
-            if lesson.out_of_time(next(epochs) / self.epochs):
+            if training.out_of_time(next(epochs) / self.epochs):
                 raise StopIteration
 
         found = minimize(
@@ -97,20 +97,20 @@ class DRBMC(Network):
         )
         return shaped(found.x)
 
-    def _descend_by_batches(self, machine: Machine, lesson: Lesson, batch_size: int) -> None:
-        shares = np.bincount(lesson.labels) / len(lesson.labels)
+    def _descend_by_batches(self, machine: Machine, training: TrainingData, batch_size: int) -> None:
+        shares = np.bincount(training.labels) / len(training.labels)
         # A class stands in for as many as are missing, by the inverse of its chance of being in a batch.
         handicap = -np.log(1 - (1 - shares) ** batch_size).astype(np.float32)
 
         def gradient(rows: np.ndarray) -> Machine:
-            rivals, labels = np.unique(lesson.labels[rows], return_inverse=True)
+            rivals, labels = np.unique(training.labels[rows], return_inverse=True)
             among = machine._replace(U=machine.U.take(rivals, axis=1), d=machine.d[rivals] + handicap[rivals])
-            _, slopes = loss_and_gradient(among, lesson.inputs[rows], labels)
+            _, slopes = loss_and_gradient(among, training.inputs[rows], labels)
             U, d = np.zeros_like(machine.U), np.zeros_like(machine.d)
             U[:, rivals], d[rivals] = slopes.U, slopes.d
             return slopes._replace(U=U, d=d)
 
-        Adam(machine, self.rate, self.decay).descend(gradient, batches(lesson, self.epochs, batch_size))
+        Adam(machine, self.rate, self.decay).descend(gradient, batches(training, self.epochs, batch_size))
 
 
 def loss_and_gradient(machine: Machine, inputs: Inputs, labels: np.ndarray) -> tuple[float, Machine]:

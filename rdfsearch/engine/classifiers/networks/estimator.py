@@ -18,7 +18,7 @@ from rdfsearch.engine.classifiers.networks.inputs import BLOCK_CELLS, Inputs, Ma
 from rdfsearch.engine.classifiers.networks.weights import Weights
 
 Range = Literal["raw", "standard", "unit", "symmetric"]  # as given; mean 0 and deviation 1; [0, 1]; [−1, 1]
-Progress = Callable[[float], object]
+OnProgress = Callable[[float], object]
 
 # One core's pace, in float32: multiply-adds in a dense matrix product, and cells in one pass over an array.
 PRODUCTS_PER_SECOND = 3e10
@@ -43,7 +43,7 @@ class Cost:
 
 
 @dataclass
-class Lesson:
+class TrainingData:
     """One fit's data, randomness and clock."""
 
     scaling: Scaling
@@ -52,7 +52,7 @@ class Lesson:
     n_classes: int
     random: np.random.Generator
     deadline: float = np.inf
-    progress: Progress | None = None
+    progress: OnProgress | None = None
 
     def out_of_time(self, done: float) -> bool:
         """Reports the share of the work that is done, and says whether to stop there."""
@@ -67,7 +67,7 @@ class Lesson:
         return self.random.permutation(len(self.labels))[:count]
 
 
-class Network(ClassifierMixin, BaseEstimator, ABC):
+class NetworkEstimator(ClassifierMixin, BaseEstimator, ABC):
     """A constructor's defaults are the paper's. `time_limit` is in seconds, and keeps what was learned by then."""
 
     title: ClassVar[str]
@@ -88,9 +88,9 @@ class Network(ClassifierMixin, BaseEstimator, ABC):
     def cost(self, n_rows: int, n_inputs: int, n_classes: int) -> Cost: ...
 
     @abstractmethod
-    def _learn(self, lesson: Lesson) -> Weights: ...
+    def _learn(self, training: TrainingData) -> Weights: ...
 
-    def fit(self, X: Matrix, y: np.ndarray, progress: Progress | None = None) -> Self:
+    def fit(self, X: Matrix, y: np.ndarray, progress: OnProgress | None = None) -> Self:
         """`progress` is called with the share that is done, and may raise to cancel."""
         deadline = np.inf if self.time_limit is None else monotonic() + self.time_limit
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=[np.float64, np.float32])
@@ -98,7 +98,9 @@ class Network(ClassifierMixin, BaseEstimator, ABC):
         self.classes_, labels = np.unique(y, return_inverse=True)
         random = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
         scaling = fit_scaling(X, self.input_range)
-        self.weights_ = self._learn(Lesson(scaling, scaling(X), labels, len(self.classes_), random, deadline, progress))
+        self.weights_ = self._learn(
+            TrainingData(scaling, scaling(X), labels, len(self.classes_), random, deadline, progress)
+        )
         return self
 
     def weights(self) -> Weights:

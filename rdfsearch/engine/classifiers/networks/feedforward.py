@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from rdfsearch.engine.classifiers.networks.activations import logistic
-from rdfsearch.engine.classifiers.networks.estimator import Lesson
+from rdfsearch.engine.classifiers.networks.estimator import TrainingData
 from rdfsearch.engine.classifiers.networks.inputs import Inputs, Scaling
 from rdfsearch.engine.classifiers.networks.weights import Hidden, Output, Weights
 
@@ -23,15 +23,15 @@ class Layers:
     upper: np.ndarray  # (hidden units + 1) × classes
 
     @classmethod
-    def initial(cls, lesson: Lesson, hidden_units: int) -> Self:
+    def initial(cls, training: TrainingData, hidden_units: int) -> Self:
         """After Nguyen and Widrow: each unit starts with its steep part across the data, here through a random row."""
-        width = lesson.inputs.width
-        lower = lesson.normal(1, width, hidden_units)
+        width = training.inputs.width
+        lower = training.normal(1, width, hidden_units)
         lower *= 2.8 * hidden_units ** (1 / width) / np.linalg.norm(lower, axis=0)
-        through = lesson.inputs[lesson.random.integers(len(lesson.labels), size=hidden_units)]
-        upper = lesson.normal(hidden_units**-0.5, hidden_units + 1, lesson.n_classes)
+        through = training.inputs[training.random.integers(len(training.labels), size=hidden_units)]
+        upper = training.normal(hidden_units**-0.5, hidden_units + 1, training.n_classes)
         # Outputs start near their mean target. From far off, a long first step can saturate one for good.
-        target = NO + (YES - NO) / lesson.n_classes
+        target = NO + (YES - NO) / training.n_classes
         upper[-1] = np.log(target / (1 - target)) - upper[:-1].sum(axis=0) / 2
         return cls(np.vstack([lower, -np.diag(through @ lower)]), upper)
 
@@ -57,7 +57,7 @@ class Layers:
         return Weights(scaling, Hidden("logistic", self.lower[:-1], self.lower[-1]), output)
 
 
-class Trial:
+class ForwardPass:
     """Layers with logistic outputs, tried on every row against targets of 0.9 and 0.1."""
 
     def __init__(self, layers: Layers, inputs: Inputs, labels: np.ndarray) -> None:
@@ -79,13 +79,13 @@ class Trial:
         return np.concatenate([part.ravel() for part in parts])
 
 
-def best_of(trials: Iterator[Trial], lesson: Lesson, min_epochs: int, max_epochs: int) -> Layers:
+def best_of(trials: Iterator[ForwardPass], training: TrainingData, min_epochs: int, max_epochs: int) -> Layers:
     """PRTools' rule: stop at no mistakes, or after `min_epochs` once past twice the epoch that had the fewest."""
     best, best_epoch = next(trials), 0
     for epoch, trial in enumerate(islice(trials, max_epochs), 1):
         if trial.mistakes < best.mistakes:
             best, best_epoch = trial, epoch
         stalled = epoch >= min_epochs and epoch > 2 * best_epoch
-        if lesson.out_of_time(epoch / max_epochs) or stalled or not best.mistakes:
+        if training.out_of_time(epoch / max_epochs) or stalled or not best.mistakes:
             break
     return best.layers

@@ -6,16 +6,16 @@ from typing import Self
 import numpy as np
 from scipy.linalg import LinAlgError, cho_factor, cho_solve
 
-from rdfsearch.engine.classifiers.networks.estimator import STATED_INPUTS, Cost, Lesson, Network, Range
-from rdfsearch.engine.classifiers.networks.feedforward import Layers, Trial, best_of
+from rdfsearch.engine.classifiers.networks.estimator import STATED_INPUTS, Cost, NetworkEstimator, Range, TrainingData
+from rdfsearch.engine.classifiers.networks.feedforward import ForwardPass, Layers, best_of
 from rdfsearch.engine.classifiers.networks.inputs import Inputs
 from rdfsearch.engine.classifiers.networks.weights import Weights
 
 MIN_EPOCHS = 50
-FIRST_DAMPING, LEAST_DAMPING, MOST_DAMPING = 1e-3, 1e-10, 1e10
+FIRST_DAMPING, MIN_DAMPING, MAX_DAMPING = 1e-3, 1e-10, 1e10
 
 
-class LMNC(Network):
+class LMNC(NetworkEstimator):
     title = "Levenberg-Marquardt network"
 
     def __init__(
@@ -47,21 +47,21 @@ class LMNC(Network):
             cells=self.epochs * (n_rows * (stated + 4) * (width + upper + 2 * units**2) + 8 * weights**2),
         )
 
-    def _learn(self, lesson: Lesson) -> Weights:
-        trials = levenberg_marquardt(Layers.initial(lesson, self.hidden_units), lesson.inputs, lesson.labels)
-        return best_of(trials, lesson, MIN_EPOCHS, self.epochs).weights(lesson.scaling)
+    def _learn(self, training: TrainingData) -> Weights:
+        trials = levenberg_marquardt(Layers.initial(training, self.hidden_units), training.inputs, training.labels)
+        return best_of(trials, training, MIN_EPOCHS, self.epochs).weights(training.scaling)
 
 
-def levenberg_marquardt(layers: Layers, inputs: Inputs, labels: np.ndarray) -> Iterator[Trial]:
+def levenberg_marquardt(layers: Layers, inputs: Inputs, labels: np.ndarray) -> Iterator[ForwardPass]:
     """The start, then each step −(JᵀJ + μI)⁻¹Jᵀr that lowers the squared error, until there is none."""
-    current, damping = Trial(layers, inputs, labels), FIRST_DAMPING
-    while damping <= MOST_DAMPING:
+    current, damping = ForwardPass(layers, inputs, labels), FIRST_DAMPING
+    while damping <= MAX_DAMPING:
         yield current
         matrix, gradient = curvature(current), current.gradient()
-        while damping <= MOST_DAMPING:
-            trial = Trial(current.layers.moved(_damped_step(matrix, gradient, damping)), inputs, labels)
+        while damping <= MAX_DAMPING:
+            trial = ForwardPass(current.layers.moved(_damped_step(matrix, gradient, damping)), inputs, labels)
             if trial.squared_error < current.squared_error:
-                current, damping = trial, max(damping / 10, LEAST_DAMPING)
+                current, damping = trial, max(damping / 10, MIN_DAMPING)
                 break
             damping *= 10
 
@@ -75,7 +75,7 @@ def _damped_step(matrix: np.ndarray, gradient: np.ndarray, damping: float) -> np
         return np.zeros_like(gradient)
 
 
-def curvature(trial: Trial) -> np.ndarray:
+def curvature(trial: ForwardPass) -> np.ndarray:
     """JᵀJ without J, which has a row for each example and class.
 
     An output depends on no other class's weights, so the upper layer's part is one small block a class. In the lower

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from rdfsearch.engine.classifiers.networks.estimator import Lesson
+from rdfsearch.engine.classifiers.networks.estimator import TrainingData
 from rdfsearch.engine.classifiers.networks.feedforward import Layers
 
 SMOOTHING = 0.3  # how much of the background is mixed into each class's frequencies
@@ -12,20 +12,20 @@ FLAT_SHARE = 0.3  # of that background, so that a rare input alone does not sett
 SPREAD = 0.25  # of a hidden unit's sums: the logistic is nearly straight there, with a slope of ¼
 
 
-def from_counts(lesson: Lesson, hidden_units: int) -> Layers:
+def naive_bayes_layers(training: TrainingData, hidden_units: int) -> Layers:
     """Layers that approximate multinomial naive Bayes, whose weights are factored through the hidden units."""
-    evidence, background = _naive_bayes(lesson)
-    shares = np.bincount(lesson.labels) / len(lesson.labels)
+    evidence, background = _naive_bayes(training)
+    shares = np.bincount(training.labels) / len(training.labels)
     # Weighted so that the factors are most exact for the inputs and classes that occur most.
     by_input = np.sqrt(background)[:, None]
     rank = min(hidden_units, *evidence.shape)
     weighted = (by_input * evidence * np.sqrt(shares)).astype(np.float32)
-    basis, _, _ = randomized_svd(weighted, rank, n_iter=3, random_state=int(lesson.random.integers(2**31)))
+    basis, _, _ = randomized_svd(weighted, rank, n_iter=3, random_state=int(training.random.integers(2**31)))
     lower, upper = basis / by_input, basis.T @ (by_input * evidence)
 
-    sums = lesson.inputs[lesson.some_rows(2000)] @ lower
+    sums = training.inputs[training.some_rows(2000)] @ lower
     gain = SPREAD / np.maximum(sums.std(axis=0), 1)
-    layers = Layers.initial(lesson, hidden_units)  # any units beyond the rank stay random, and start unheard
+    layers = Layers.initial(training, hidden_units)  # any units beyond the rank stay random, and start unheard
     layers.lower[:, :rank] = np.vstack([lower, -sums.mean(axis=0)]) * gain
     layers.upper[:] = 0
     layers.upper[:rank] = upper * 4 / gain[:, None]
@@ -33,11 +33,11 @@ def from_counts(lesson: Lesson, hidden_units: int) -> Layers:
     return layers
 
 
-def _naive_bayes(lesson: Lesson) -> tuple[np.ndarray, np.ndarray]:
+def _naive_bayes(training: TrainingData) -> tuple[np.ndarray, np.ndarray]:
     """Inputs × classes of log likelihood ratios, and each input's share of the background."""
-    rows = np.arange(len(lesson.labels))
-    membership = sparse.csr_array((np.ones(len(rows), np.float32), (rows, lesson.labels)))
-    counts = (sparse.csr_array(lesson.inputs.stored).maximum(0).T @ membership).toarray()
+    rows = np.arange(len(training.labels))
+    membership = sparse.csr_array((np.ones(len(rows), np.float32), (rows, training.labels)))
+    counts = (sparse.csr_array(training.inputs.stored).maximum(0).T @ membership).toarray()
     background = (1 - FLAT_SHARE) * counts.sum(axis=1) / max(counts.sum(), 1) + FLAT_SHARE / len(counts)
     frequencies = counts / np.maximum(counts.sum(axis=0), 1)
     return np.log1p(frequencies / (SMOOTHING * background[:, None])), background

@@ -5,25 +5,25 @@ from math import ceil
 
 import numpy as np
 
-from rdfsearch.engine.classifiers.networks.estimator import Lesson
+from rdfsearch.engine.classifiers.networks.estimator import TrainingData
 
 MEAN_DECAY, SQUARE_DECAY = 0.9, 0.99
-LEAST_GRADIENT = 1e-8
-ROWS_WORTH_SHOWING, MOST_EPOCHS = 120_000, 8
+MIN_GRADIENT = 1e-8
+ROWS_WORTH_SHOWING, MAX_EPOCHS = 120_000, 8
 
 
 def search_epochs(n_rows: int) -> int:
     """Fresh rows teach more than repeated ones, so the more there are, the fewer times each is shown."""
-    return min(max(round(ROWS_WORTH_SHOWING / n_rows), 1), MOST_EPOCHS)
+    return min(max(round(ROWS_WORTH_SHOWING / n_rows), 1), MAX_EPOCHS)
 
 
-def batches(lesson: Lesson, epochs: int, batch_size: int) -> Iterator[tuple[np.ndarray, float]]:
+def batches(training: TrainingData, epochs: int, batch_size: int) -> Iterator[tuple[np.ndarray, float]]:
     """Shuffled batches of rows, each with the share of the work done before it, until time is up."""
-    count = ceil(len(lesson.labels) / batch_size)
+    count = ceil(len(training.labels) / batch_size)
     for epoch in range(epochs):
-        for number, rows in enumerate(np.array_split(lesson.random.permutation(len(lesson.labels)), count)):
+        for number, rows in enumerate(np.array_split(training.random.permutation(len(training.labels)), count)):
             yield rows, (epoch + number / count) / epochs
-            if lesson.out_of_time((epoch + (number + 1) / count) / epochs):
+            if training.out_of_time((epoch + (number + 1) / count) / epochs):
                 return
 
 
@@ -44,8 +44,8 @@ class Adam:
             for parameter, slope, mean, square in zip(
                 self.parameters, gradient(rows), self.means, self.squares, strict=True
             ):
-                slope += LEAST_GRADIENT**2  # an unused input's mean would otherwise decay into slow denormals
+                slope += MIN_GRADIENT**2  # an unused input's mean would otherwise decay into slow denormals
                 mean += (1 - MEAN_DECAY) * (slope - mean)
-                square += (1 - SQUARE_DECAY) * (slope * slope + LEAST_GRADIENT**2 - square)
+                square += (1 - SQUARE_DECAY) * (slope * slope + MIN_GRADIENT**2 - square)
                 parameter *= 1 - rate * self.decay
                 parameter -= rate * unbiased * mean / np.sqrt(square)

@@ -4,14 +4,14 @@ from typing import Self
 
 import numpy as np
 
-from rdfsearch.engine.classifiers.networks.estimator import STATED_INPUTS, Cost, Lesson, Network, Range
+from rdfsearch.engine.classifiers.networks.estimator import STATED_INPUTS, Cost, NetworkEstimator, Range, TrainingData
 from rdfsearch.engine.classifiers.networks.inputs import Inputs, blocks
 from rdfsearch.engine.classifiers.networks.optim import batches, search_epochs
 from rdfsearch.engine.classifiers.networks.readout import with_fitted_scale
 from rdfsearch.engine.classifiers.networks.weights import Output, Weights
 
 
-class PERLC(Network):
+class PERLC(NetworkEstimator):
     """The batch rule. Given a `batch_size` it steps after each batch, and keeps the mean of its weights."""
 
     title = "Linear perceptron"
@@ -43,14 +43,16 @@ class PERLC(Network):
         row_cells = n_classes * (4 + min(n_inputs, STATED_INPUTS)) + (4 * weights + 5e5) / batch
         return Cost.of(floats=6 * weights, products=0, cells=self.epochs * n_rows * row_cells + 1e8)
 
-    def _learn(self, lesson: Lesson) -> Weights:
-        weights = lesson.normal(0.01, lesson.inputs.width + 1, lesson.n_classes)  # the last row is the bias
+    def _learn(self, training: TrainingData) -> Weights:
+        weights = training.normal(0.01, training.inputs.width + 1, training.n_classes)  # the last row is the bias
         total = np.zeros_like(weights)
-        for rows, _ in batches(lesson, self.epochs, self.batch_size or len(lesson.labels)):
-            weights += self.rate * correction(weights, lesson.inputs[rows], lesson.labels[rows], self.margin)
+        for rows, _ in batches(training, self.epochs, self.batch_size or len(training.labels)):
+            weights += self.rate * correction(weights, training.inputs[rows], training.labels[rows], self.margin)
             total += weights
         kept = total if self.batch_size else weights  # the fitted scale makes the sum as good as the mean
-        return Weights(lesson.scaling, output=with_fitted_scale(Output("logistic", kept[:-1], kept[-1]), None, lesson))
+        return Weights(
+            training.scaling, output=with_fitted_scale(Output("logistic", kept[:-1], kept[-1]), None, training)
+        )
 
 
 def correction(weights: np.ndarray, inputs: Inputs, labels: np.ndarray, margin: float = 0.0) -> np.ndarray:

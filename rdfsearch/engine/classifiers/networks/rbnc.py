@@ -5,23 +5,23 @@ from typing import Self
 
 import numpy as np
 
-from rdfsearch.engine.classifiers.networks.estimator import STATED_INPUTS, Cost, Lesson, Network, Range
+from rdfsearch.engine.classifiers.networks.estimator import STATED_INPUTS, Cost, NetworkEstimator, Range, TrainingData
 from rdfsearch.engine.classifiers.networks.inputs import BLOCK_CELLS
 from rdfsearch.engine.classifiers.networks.readout import Moments, paper_hidden_units
 from rdfsearch.engine.classifiers.networks.weights import Hidden, Weights
 
-LEAST_NOVELTY = 1e-4  # of a unit's energy; what is left below this is float32 rounding
+MIN_NOVELTY = 1e-4  # of a unit's energy; what is left below this is float32 rounding
 
 
-class RBNC(Network):
-    """A unit is 2^(−sharpness ‖x − c‖²). Past `candidates` rows, the centres are chosen among a random sample."""
+class RBNC(NetworkEstimator):
+    """A unit is 2^(−gamma ‖x − c‖²). Past `candidates` rows, the centres are chosen among a random sample."""
 
     title = "Radial basis network"
 
     def __init__(
         self,
         hidden_units: int = 100,
-        sharpness: float = 4.0,
+        gamma: float = 4.0,
         candidates: int = 6000,
         ridge: float = 1e-4,
         input_range: Range = "standard",
@@ -29,7 +29,7 @@ class RBNC(Network):
         random_state: int | None = None,
     ) -> None:
         self.hidden_units = hidden_units
-        self.sharpness = sharpness
+        self.gamma = gamma
         self.candidates = candidates
         self.ridge = ridge
         self.input_range = input_range
@@ -43,7 +43,7 @@ class RBNC(Network):
     @classmethod
     def search(cls, n_rows: int, n_inputs: int, n_classes: int) -> Self:
         units = min(2 * n_inputs + 50, 1200)
-        return cls(units, sharpness=0.15, candidates=2 * units, ridge=1.0, input_range="raw")
+        return cls(units, gamma=0.15, candidates=2 * units, ridge=1.0, input_range="raw")
 
     def cost(self, n_rows: int, n_inputs: int, n_classes: int) -> Cost:
         pool = min(self.candidates, n_rows)
@@ -55,14 +55,14 @@ class RBNC(Network):
             cells=n_rows * pool * (8 + min(n_inputs, STATED_INPUTS)) + units * pool * (units + n_classes) / 2,
         )
 
-    def _learn(self, lesson: Lesson) -> Weights:
-        pool = np.unique(lesson.inputs[lesson.some_rows(self.candidates)].dense(), axis=0)
-        moments = Moments.of(self._units(pool), lesson, np.float32)
-        chosen = choose_centres(moments, self.hidden_units, lesson.deadline)
-        return Weights(lesson.scaling, self._units(pool[chosen]), moments.among(chosen).least_squares(self.ridge))
+    def _learn(self, training: TrainingData) -> Weights:
+        pool = np.unique(training.inputs[training.some_rows(self.candidates)].dense(), axis=0)
+        moments = Moments.of(self._units(pool), training, np.float32)
+        chosen = choose_centres(moments, self.hidden_units, training.deadline)
+        return Weights(training.scaling, self._units(pool[chosen]), moments.among(chosen).least_squares(self.ridge))
 
     def _units(self, centres: np.ndarray) -> Hidden:
-        return Hidden("gaussian", np.ascontiguousarray(centres.T), sharpness=self.sharpness)
+        return Hidden("gaussian", np.ascontiguousarray(centres.T), gamma=self.gamma)
 
 
 def choose_centres(moments: Moments, count: int, deadline: float) -> np.ndarray:
@@ -73,7 +73,7 @@ def choose_centres(moments: Moments, count: int, deadline: float) -> np.ndarray:
     count = min(count, len(moments.gram))
     energy = moments.gram.diagonal().astype(float)  # of each unit's part outside the span of those chosen
     explained = np.square(moments.cross).sum(axis=1)  # that part's squared products with the targets
-    least = LEAST_NOVELTY * np.maximum(energy, LEAST_NOVELTY)
+    least = MIN_NOVELTY * np.maximum(energy, MIN_NOVELTY)
     on_units, on_targets = np.zeros((count, len(energy))), np.zeros((count, moments.cross.shape[1]))
     chosen: list[int] = []
     while len(chosen) < count and (energy > least).any():

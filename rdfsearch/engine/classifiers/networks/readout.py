@@ -10,7 +10,7 @@ from scipy.linalg import solve
 from scipy.optimize import minimize_scalar
 
 from rdfsearch.engine.classifiers.networks.activations import log_softmax, softplus
-from rdfsearch.engine.classifiers.networks.estimator import Lesson
+from rdfsearch.engine.classifiers.networks.estimator import TrainingData
 from rdfsearch.engine.classifiers.networks.inputs import BLOCK_CELLS, blocks
 from rdfsearch.engine.classifiers.networks.weights import Hidden, Output
 
@@ -33,18 +33,18 @@ class Moments:
     target_means: np.ndarray
 
     @classmethod
-    def of(cls, hidden: Hidden, lesson: Lesson, precision: type[np.floating]) -> Self:
-        n_rows, units = len(lesson.labels), hidden.weights.shape[1]
-        members = sparse.eye_array(lesson.n_classes, dtype=precision, format="csr")[lesson.labels]
-        gram, class_sums = np.zeros((units, units), precision), np.zeros((lesson.n_classes, units))
+    def of(cls, hidden: Hidden, training: TrainingData, precision: type[np.floating]) -> Self:
+        n_rows, units = len(training.labels), hidden.weights.shape[1]
+        members = sparse.eye_array(training.n_classes, dtype=precision, format="csr")[training.labels]
+        gram, class_sums = np.zeros((units, units), precision), np.zeros((training.n_classes, units))
         # Summing about a rough mean keeps the digits that a later subtraction would cancel.
-        rough = hidden(lesson.inputs[lesson.some_rows(100)]).mean(axis=0)
+        rough = hidden(training.inputs[training.some_rows(100)]).mean(axis=0)
         for rows in blocks(n_rows, units, 4 * BLOCK_CELLS):
-            outputs = np.subtract(hidden(lesson.inputs[rows]), rough, dtype=precision)
+            outputs = np.subtract(hidden(training.inputs[rows]), rough, dtype=precision)
             gram += outputs.T @ outputs
             class_sums += members[rows].T @ outputs
-            lesson.out_of_time(rows.stop / n_rows)
-        means, counts = class_sums.sum(axis=0) / n_rows, np.bincount(lesson.labels)
+            training.out_of_time(rows.stop / n_rows)
+        means, counts = class_sums.sum(axis=0) / n_rows, np.bincount(training.labels)
         gram -= np.outer((n_rows * means).astype(precision), means.astype(precision))
         return cls(gram, 2 * (class_sums.T - np.outer(means, counts)), rough + means, 2 * counts / n_rows - 1)
 
@@ -57,15 +57,15 @@ class Moments:
         return Output("logistic", np.ascontiguousarray(weights, np.float32), bias.astype(np.float32))
 
 
-def with_fitted_scale(output: Output, hidden: Hidden | None, lesson: Lesson) -> Output:
+def with_fitted_scale(output: Output, hidden: Hidden | None, training: TrainingData) -> Output:
     """Multiplies all outputs by the one number under which the training labels are likeliest."""
-    rows = lesson.some_rows(max(SCALE_CELLS // lesson.n_classes, 100))
-    sums = (hidden(lesson.inputs[rows]) if hidden else lesson.inputs[rows]) @ output.weights + output.bias
+    rows = training.some_rows(max(SCALE_CELLS // training.n_classes, 100))
+    sums = (hidden(training.inputs[rows]) if hidden else training.inputs[rows]) @ output.weights + output.bias
     spread = float(sums.std()) or 1.0
 
     def loss(log_scale: float) -> float:
         posteriors = log_softmax(-softplus(sums * -float(np.exp(log_scale) / spread)))
-        return -float(posteriors[np.arange(len(rows)), lesson.labels[rows]].mean())
+        return -float(posteriors[np.arange(len(rows)), training.labels[rows]].mean())
 
     scale = float(np.exp(minimize_scalar(loss, bounds=LOG_SCALES, options={"xatol": 0.01}).x)) / spread
     return Output("logistic", output.weights * scale, output.bias * scale)

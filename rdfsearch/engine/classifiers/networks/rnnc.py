@@ -4,13 +4,13 @@ from typing import Self
 
 import numpy as np
 
-from rdfsearch.engine.classifiers.networks.estimator import STATED_INPUTS, Cost, Lesson, Network, Range
+from rdfsearch.engine.classifiers.networks.estimator import STATED_INPUTS, Cost, NetworkEstimator, Range, TrainingData
 from rdfsearch.engine.classifiers.networks.inputs import BLOCK_CELLS
 from rdfsearch.engine.classifiers.networks.readout import Moments, paper_hidden_units, with_fitted_scale
 from rdfsearch.engine.classifiers.networks.weights import Hidden, Weights
 
 
-class RNNC(Network):
+class RNNC(NetworkEstimator):
     """The default `ridge` only keeps the equations solvable."""
 
     title = "Random network"
@@ -45,9 +45,9 @@ class RNNC(Network):
             cells=n_rows * units * (12 + min(n_inputs, STATED_INPUTS)) + 1e8,
         )
 
-    def _learn(self, lesson: Lesson) -> Weights:
-        drawn = lesson.normal(self.deviation, lesson.inputs.width + 1, self.hidden_units)
+    def _learn(self, training: TrainingData) -> Weights:
+        drawn = training.normal(self.deviation, training.inputs.width + 1, self.hidden_units)
         hidden = Hidden("logistic", drawn[:-1], drawn[-1])
         # Many units over few inputs are nearly dependent, which float32 sums cannot resolve.
-        output = Moments.of(hidden, lesson, np.float64).least_squares(self.ridge)
-        return Weights(lesson.scaling, hidden, with_fitted_scale(output, hidden, lesson))
+        output = Moments.of(hidden, training, np.float64).least_squares(self.ridge)
+        return Weights(training.scaling, hidden, with_fitted_scale(output, hidden, training))

@@ -6,15 +6,15 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from rdfsearch.engine.classifiers.networks.estimator import STATED_INPUTS, Cost, Lesson, Network
+from rdfsearch.engine.classifiers.networks.estimator import STATED_INPUTS, Cost, NetworkEstimator, TrainingData
 from rdfsearch.engine.classifiers.networks.optim import batches, search_epochs
-from rdfsearch.engine.classifiers.networks.vpc_weights import Ballots, with_ones
+from rdfsearch.engine.classifiers.networks.vpc_weights import VotedWeights, with_ones
 from rdfsearch.engine.classifiers.networks.weights import Weights
 
 ROWS_PER_REPORT = 1000
 
 
-class VPC(Network):
+class VPC(NetworkEstimator):
     title = "Voted perceptron"
     input_range = "raw"
 
@@ -35,13 +35,13 @@ class VPC(Network):
             cells=steps * (stated * n_classes + 22_000),
         )
 
-    def _learn(self, lesson: Lesson) -> Weights:
-        order = (row for rows, _ in batches(lesson, self.sweeps, ROWS_PER_REPORT) for row in rows.tolist())
-        ballots = perceive(with_ones(lesson.inputs.stored), lesson.labels, lesson.n_classes, order)
-        return Weights(lesson.scaling, ballots=ballots)
+    def _learn(self, training: TrainingData) -> Weights:
+        order = (row for rows, _ in batches(training, self.sweeps, ROWS_PER_REPORT) for row in rows.tolist())
+        voted = perceive(with_ones(training.inputs.stored), training.labels, training.n_classes, order)
+        return Weights(training.scaling, voted=voted)
 
 
-def perceive(rows: sparse.csr_array, labels: np.ndarray, n_classes: int, order: Iterator[int]) -> Ballots:
+def perceive(rows: sparse.csr_array, labels: np.ndarray, n_classes: int, order: Iterator[int]) -> VotedWeights:
     """Shows the rows to every class's perceptron at once. A sum of zero is a mistake, so all err on the first row."""
     weights, offsets = np.zeros((rows.shape[1], n_classes)), rows.indptr.tolist()
     shown, mistaken = [], []
@@ -58,7 +58,7 @@ def perceive(rows: sparse.csr_array, labels: np.ndarray, n_classes: int, order: 
     return _tally(rows, labels, np.array(shown), mistaken)
 
 
-def _tally(rows: sparse.csr_array, labels: np.ndarray, shown: np.ndarray, mistaken: list[np.ndarray]) -> Ballots:
+def _tally(rows: sparse.csr_array, labels: np.ndarray, shown: np.ndarray, mistaken: list[np.ndarray]) -> VotedWeights:
     classes, times = np.concatenate(mistaken), np.repeat(np.arange(len(shown)), [len(wrong) for wrong in mistaken])
     by_class = np.argsort(classes, kind="stable")
     classes, times = classes[by_class], times[by_class]
@@ -67,4 +67,4 @@ def _tally(rows: sparse.csr_array, labels: np.ndarray, shown: np.ndarray, mistak
     ends[starts[1:] - 1] = len(shown)
     row = shown[times].astype(np.int32)
     sign = np.where(labels[row] == classes, 1, -1).astype(np.int8)
-    return Ballots(rows.data, rows.indices, rows.indptr, row, sign, (ends - times).astype(float), starts)
+    return VotedWeights(rows.data, rows.indices, rows.indptr, row, sign, (ends - times).astype(float), starts)

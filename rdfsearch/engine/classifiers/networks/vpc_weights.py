@@ -19,7 +19,7 @@ def with_ones(X: Matrix) -> sparse.csr_array:
 
 
 @dataclass
-class Ballots:
+class VotedWeights:
     """A class's k-th vector is the signed sum of the first k rows that it got wrong; wide ones would fill memory."""
 
     values: np.ndarray  # these three are the training rows, with their ones, in CSR form

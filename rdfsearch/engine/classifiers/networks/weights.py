@@ -7,19 +7,19 @@ import numpy as np
 
 from rdfsearch.engine.classifiers.networks.activations import gaussian, log_softmax, logistic, softplus
 from rdfsearch.engine.classifiers.networks.inputs import Inputs, Matrix, Scaling, blocks
-from rdfsearch.engine.classifiers.networks.vpc_weights import Ballots
+from rdfsearch.engine.classifiers.networks.vpc_weights import VotedWeights
 
 
 @dataclass
 class Hidden:
     unit: Literal["linear", "logistic", "gaussian"]
     weights: np.ndarray  # inputs × units; for Gaussian units, their centres
-    bias: np.ndarray | None = None  # Gaussian units have a sharpness instead
-    sharpness: float = 0.0
+    bias: np.ndarray | None = None  # Gaussian units have a gamma instead
+    gamma: float = 0.0
 
     def __call__(self, inputs: Inputs) -> np.ndarray:
         if self.unit == "gaussian":
-            return gaussian(inputs, self.weights, self.sharpness)
+            return gaussian(inputs, self.weights, self.gamma)
         sums = inputs @ self.weights + self.bias
         return logistic(sums) if self.unit == "logistic" else sums
 
@@ -47,14 +47,14 @@ class Weights:
     scaling: Scaling
     hidden: Hidden | None = None
     output: Output | None = None
-    ballots: Ballots | None = None  # a voted perceptron has these and no layers
+    voted: VotedWeights | None = None  # a voted perceptron has these and no layers
 
     def log_scores(self, X: Matrix) -> np.ndarray:
         """Rows × classes: finite log posteriors, in the order of the estimator's `classes_`."""
         inputs = self.scaling(X)
-        if self.ballots:
+        if self.voted:
             # One vote more for every class keeps the logarithm finite where no perceptron says yes.
-            return log_softmax(np.log1p(self.ballots.votes(inputs.stored))).astype(np.float32)
+            return log_softmax(np.log1p(self.voted.votes(inputs.stored))).astype(np.float32)
         assert self.output
         scores = np.empty((len(inputs), len(self.output.bias)), np.float32)
         for rows in blocks(len(inputs), self.output.cells_per_row):

@@ -6,8 +6,8 @@ import numpy as np
 
 from rdfsearch.engine.classifiers.interface import Classifier
 from rdfsearch.engine.evaluation.descriptions import descriptions
-from rdfsearch.engine.evaluation.metrics import Placing
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.evaluation.metrics import RankMetrics
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.ranking.search import answer
 
 ANSWERS = 5
@@ -15,7 +15,7 @@ DESCRIPTIONS = 150  # each is searched for twice while the curator waits
 
 
 @dataclass
-class Score:
+class HitRates:
     descriptions: int
     first: float  # the share in which the described entity came first
     in_five: float
@@ -25,8 +25,8 @@ class Score:
 class Accuracy:
     answers: int  # in each description
     describable: int  # entities with that many things recorded; only they are described
-    all_right: Score
-    one_wrong: Score | None  # None where nothing is true of one entity and false of another
+    all_right: HitRates
+    one_wrong: HitRates | None  # None where nothing is true of one entity and false of another
 
     @property
     def margin(self) -> float:
@@ -34,21 +34,21 @@ class Accuracy:
         return float(1.96 * np.sqrt(0.25 / (self.one_wrong or self.all_right).descriptions))
 
 
-def accuracy(catalogue: Catalogue, model: Classifier) -> Accuracy | None:
+def accuracy(index: DatasetIndex, model: Classifier) -> Accuracy | None:
     """With fewer answers where the typical record is too short for five. None if no entity has two."""
-    detail = catalogue.features.detail
+    detail = index.features.detail
     if not (detail >= 2).any():
         return None
     answers = min(ANSWERS, int(np.median(detail[detail >= 2])))
-    all_right, one_wrong = (_score(catalogue, model, answers, wrong) for wrong in (0, 1))
+    all_right, one_wrong = (_score(index, model, answers, wrong) for wrong in (0, 1))
     return Accuracy(answers, int(np.sum(detail >= answers)), all_right, one_wrong) if all_right else None
 
 
-def _score(catalogue: Catalogue, model: Classifier, answers: int, wrong: int) -> Score | None:
+def _score(index: DatasetIndex, model: Classifier, answers: int, wrong: int) -> HitRates | None:
     placings = [
-        Placing.of(answer(catalogue, sample.clues, "", 0, model).probabilities, sample.entity)
-        for sample in descriptions(catalogue.features, answers, wrong, DESCRIPTIONS, seed=0)
+        RankMetrics.of(answer(index, sample.clues, "", 0, model).probabilities, sample.entity)
+        for sample in descriptions(index.features, answers, wrong, DESCRIPTIONS, seed=0)
     ]
     if not placings:
         return None
-    return Score(len(placings), *np.mean([(each.top1, each.top5) for each in placings], axis=0).tolist())
+    return HitRates(len(placings), *np.mean([(each.top1, each.top5) for each in placings], axis=0).tolist())

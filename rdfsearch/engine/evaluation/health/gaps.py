@@ -64,11 +64,11 @@ def gaps(features: Features, among: np.ndarray, groups: list[np.ndarray]) -> tup
 def _is_missing(features: Features, facet: int) -> np.ndarray:
     known = features.known[facet]
     with_value = np.bincount(features.traits.columns[features.traits.gather(known)[1]], minlength=len(features.facet))
-    expected = features.holders.sizes * len(known) / features.entity_count
+    expected = features.postings.sizes * len(known) / features.entity_count
     excluding = np.flatnonzero((expected >= EXPECTED_HOLDERS) & (with_value < STRAY_SHARE * expected))
     is_missing = np.ones(features.entity_count, bool)
     is_missing[known] = False
-    is_missing[features.holders.columns[features.holders.gather(excluding)[1]]] = False
+    is_missing[features.postings.columns[features.postings.gather(excluding)[1]]] = False
     return is_missing
 
 

@@ -10,7 +10,7 @@ from kxsite.engine.formats.csv_writer import Verbatim
 from kxsite.engine.text import units
 from rdfsearch.engine.parsers.tables.headings import CURRENCY, unit_named
 
-_LONGEST = 200
+_MAX_LENGTH = 200
 _NUMBER = (
     r"[-+]?(?:[1-9]\d{0,2}(?:[ '’]\d{3})+(?:[.,]\d+)?|[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+(?:\.\d+)?(?!\d)"
     r"|[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?(?!\d)|\d+(?:[.,]\d+)?|[.,]\d+)(?:[eE][-+]?\d{1,2})?"
@@ -51,7 +51,7 @@ class Amount(NamedTuple):
 
 def amounts_in(cell: str) -> list[Amount]:
     """A cell's numbers, with both ends of a range; none if it holds anything else."""
-    if len(cell) > _LONGEST:
+    if len(cell) > _MAX_LENGTH:
         return []
     if isinstance(cell, Verbatim):
         return [amount._replace(is_stored=True) for amount in amounts_in(str(cell))]

@@ -20,7 +20,7 @@ _TICKS = frozenset("x × ✓ ✔ ✔️ ☑ ✅ • ●".split())
 _YES = _TICKS | frozenset("yes y true t 1 + ja j wahr oui vrai sí si present".split())
 _NO = frozenset("no n false f 0 - – — ✗ ✘ ❌ ☐ nein falsch non faux absent".split())
 _SURE_SEPARATORS = ";|\n；、"
-_LONGEST_ITEM = 8  # words; more is a clause
+_MAX_ITEM_LENGTH = 8  # words; more is a clause
 _PLURAL = re.compile(r"(?i)(?!.*(note|remark|comment|detail|coordinate)s).*([^sui]s|\(s\))")
 _ONE_THING = re.compile(
     r"(?i)\b(address|name|title|author|editor|artist|creator|maker|collector|owner|by|locality)s?\b"
@@ -28,7 +28,7 @@ _ONE_THING = re.compile(
 
 
 def plain(cell: str) -> str:
-    """Without the apostrophes that guard against formulas, and without the HTML that shops and catalogues export."""
+    """Without the apostrophes that guard against formulas, and without the HTML that shops and indexes export."""
     if "'" in cell:
         cell = unguarded(cell).strip()
     if cell[:1] == "[" and _CODED_LIST.fullmatch(cell):
@@ -93,7 +93,7 @@ def forced_separators(cells: Collection[str]) -> str:
 def _is_prose(parts: list[str]) -> bool:
     words = [part.split() for part in parts]
     is_sentence = bool(parts) and re.search(r"[a-z]{4}[.!?]$", parts[-1]) is not None
-    return is_sentence or sum(map(len, words)) > _LONGEST_ITEM * len(parts)
+    return is_sentence or sum(map(len, words)) > _MAX_ITEM_LENGTH * len(parts)
 
 
 def _parts_lists(mark: str, label: str, cells: Collection[str]) -> bool:

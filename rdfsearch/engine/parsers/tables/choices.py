@@ -13,10 +13,10 @@ DECIMALS = {
 DATE_ORDERS = {"dmy": "Day first: 31/12/2024", "mdy": "Month first: 12/31/2024"}
 
 # A table's title, or EVERY_TABLE → the fields of Choices that were set.
-Wishes = Mapping[str, Mapping[str, Any]]
+ColumnOverrides = Mapping[str, Mapping[str, Any]]
 
 
-class Kind(StrEnum):
+class ColumnKind(StrEnum):
     NAME = "name"
     OTHER_NAME = "other-name"
     DESCRIPTION = "description"
@@ -43,12 +43,16 @@ class Choices:
     merge: bool = False  # whether rows with one key are one thing
     wanted: bool | None = None  # whether the table is read at all
 
-    def kind_of(self, heading: str) -> Kind | None:
+    def kind_of(self, heading: str) -> ColumnKind | None:
         return next(
-            (Kind(kind) for name, kind in reversed(dict(self.kinds).items()) if name.casefold() == heading.casefold()),
+            (
+                ColumnKind(kind)
+                for name, kind in reversed(dict(self.kinds).items())
+                if name.casefold() == heading.casefold()
+            ),
             None,
         )
 
     @classmethod
-    def of(cls, wishes: Wishes, title: str) -> "Choices":
-        return cls(**{**wishes.get(EVERY_TABLE, {}), **wishes.get(title, {})})
+    def of(cls, overrides: ColumnOverrides, title: str) -> "Choices":
+        return cls(**{**overrides.get(EVERY_TABLE, {}), **overrides.get(title, {})})

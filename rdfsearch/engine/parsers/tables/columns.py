@@ -10,7 +10,7 @@ from kxsite.engine.text.words import folded
 from rdfsearch.engine.parsers.tables import headings
 from rdfsearch.engine.parsers.tables.amounts import Amount, amounts_in
 from rdfsearch.engine.parsers.tables.cells import is_yes_no, known, list_separators
-from rdfsearch.engine.parsers.tables.choices import Choices, Kind
+from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind
 from rdfsearch.engine.parsers.tables.dates import Written, date_in, serial_date
 
 TYPED_SHARE = 0.6  # of a column's cells, for it to be numbers or dates in spite of a few remarks
@@ -48,7 +48,7 @@ class Column:
     heading: str  # no two of a table are the same
     cells: list[str]
     written: str  # the heading as the file has it, with what the rows above and below add
-    kind: Kind = Kind.IGNORED
+    kind: ColumnKind = ColumnKind.IGNORED
 
     @cached_property
     def label(self) -> str:
@@ -90,17 +90,19 @@ def decide(columns: list[Column], choices: Choices) -> None:
     """Give each column its kind."""
     for column in columns:
         column.kind = choices.kind_of(column.heading) or _kind(column)
-    free = [column for column in columns if column.kind != Kind.IGNORED and not choices.kind_of(column.heading)]
-    if any(column.kind == Kind.IRI for column in columns):  # a program wrote it, and parts values at semicolons
+    free = [column for column in columns if column.kind != ColumnKind.IGNORED and not choices.kind_of(column.heading)]
+    if any(column.kind == ColumnKind.IRI for column in columns):  # a program wrote it, and parts values at semicolons
         for column in free:
-            if column.kind == Kind.SEVERAL_VALUES and not any(";" in cell or "|" in cell for cell in column.known):
-                column.kind = Kind.ONE_VALUE
+            if column.kind == ColumnKind.SEVERAL_VALUES and not any(
+                ";" in cell or "|" in cell for cell in column.known
+            ):
+                column.kind = ColumnKind.ONE_VALUE
     taken = {column.kind for column in columns}
-    if Kind.NAME not in taken and (name := _name(free, columns)):
-        name.kind = Kind.NAME
-    texts = [column for column in free if column.kind in (Kind.ONE_VALUE, Kind.SEVERAL_VALUES)]
-    if Kind.DESCRIPTION not in taken and (description := _description(texts)):
-        description.kind = Kind.DESCRIPTION
+    if ColumnKind.NAME not in taken and (name := _name(free, columns)):
+        name.kind = ColumnKind.NAME
+    texts = [column for column in free if column.kind in (ColumnKind.ONE_VALUE, ColumnKind.SEVERAL_VALUES)]
+    if ColumnKind.DESCRIPTION not in taken and (description := _description(texts)):
+        description.kind = ColumnKind.DESCRIPTION
 
 
 def name_parts(columns: list[Column]) -> list[Column]:
@@ -112,32 +114,32 @@ def name_parts(columns: list[Column]) -> list[Column]:
     return []
 
 
-def _kind(column: Column) -> Kind:
+def _kind(column: Column) -> ColumnKind:
     """What a column is, whatever the others are."""
     if not column.known or _counts_rows(column):
-        return Kind.IGNORED
+        return ColumnKind.IGNORED
     if column.is_headed("iri|uri") or column.written == "@id":
-        return Kind.IRI if column.share(ABSOLUTE_IRI.fullmatch) >= 0.5 else Kind.IDENTIFIER
+        return ColumnKind.IRI if column.share(ABSOLUTE_IRI.fullmatch) >= 0.5 else ColumnKind.IDENTIFIER
     if column.share((_ADDRESS if column.is_headed(_PICTURES) else _PICTURE_FILE).fullmatch) >= TYPED_SHARE:
-        return Kind.PICTURE
+        return ColumnKind.PICTURE
     if column.is_headed(_OTHER_NAMES) or column.is_scientific_name:
-        return Kind.OTHER_NAME
+        return ColumnKind.OTHER_NAME
     if column.is_headed(_IDENTIFIERS) and (not column.repeats or column.is_headed(".* id")):
-        return Kind.IDENTIFIER
+        return ColumnKind.IDENTIFIER
     if is_yes_no(column.known) and not (column.amounts and _is_measure(column)):
-        return Kind.YES_NO
+        return ColumnKind.YES_NO
     if column.share(re.compile("(?i)yes|no|true|false").fullmatch) >= FLAG_SHARE:
-        return Kind.YES_NO
+        return ColumnKind.YES_NO
     if column.share(column.dates.get) >= TYPED_SHARE:
-        return Kind.DATE
+        return ColumnKind.DATE
     if column.is_headed(_DATES) and not column.is_headed(_COUNTS) and _has_dates(column):
-        return Kind.DATE
+        return ColumnKind.DATE
     if column.amounts and (column.is_headed(_CODES) or column.share(re.compile(r"0\d+|\d{16,}").fullmatch) > 0.05):
-        return Kind.IDENTIFIER
+        return ColumnKind.IDENTIFIER
     share = column.share(column.amounts.get)
     if share >= TYPED_SHARE or (share >= 0.4 and headings.measured(column.label).unit):
-        return Kind.NUMBER
-    return Kind.SEVERAL_VALUES if list_separators(column.label, column.known) else Kind.ONE_VALUE
+        return ColumnKind.NUMBER
+    return ColumnKind.SEVERAL_VALUES if list_separators(column.label, column.known) else ColumnKind.ONE_VALUE
 
 
 def _has_dates(column: Column) -> bool:
@@ -165,16 +167,20 @@ def _name(free: list[Column], columns: list[Column]) -> Column | None:
         return next((column for column in headed if not column.is_headed("title") or not column.repeats), None)
     if headed:
         return headed[0]
-    texts = [column for column in free if column.kind in (Kind.ONE_VALUE, Kind.SEVERAL_VALUES)]
+    texts = [column for column in free if column.kind in (ColumnKind.ONE_VALUE, ColumnKind.SEVERAL_VALUES)]
     texts = [column for column in texts if not _is_prose(column) and not column.share(_ADDRESS.fullmatch)]
     naming = [column for column in texts if len(column.known) >= NAMING_SHARE * len(column.cells)]
     if scientific := _headed(free, [_SCIENTIFIC_NAMES]):
         # What opens each row before it, under "Tree" or "Bird", is the name that people use.
-        first = next(column for column in columns if column.kind not in (Kind.IGNORED, Kind.IDENTIFIER, Kind.IRI))
+        first = next(
+            column
+            for column in columns
+            if column.kind not in (ColumnKind.IGNORED, ColumnKind.IDENTIFIER, ColumnKind.IRI)
+        )
         return first if first in naming and not first.is_headed(_RANKS) else scientific
     if name := _headed(naming, [_LIKELY_NAMES]):
         return name
-    if any(column.kind == Kind.IDENTIFIER and not column.repeats for column in columns):
+    if any(column.kind == ColumnKind.IDENTIFIER and not column.repeats for column in columns):
         # Beside an identifier, a few different colours are no names.
         return next((column for column in naming if column.share(lambda cell: cell[0].isupper()) > 0.5), None)
     return next(iter(naming), None) or _headed(texts, [_LIKELY_NAMES]) or next(iter(texts), None)
@@ -186,7 +192,7 @@ def _description(texts: list[Column]) -> Column | None:
 
 
 def _is_prose(column: Column) -> bool:
-    return column.kind == Kind.ONE_VALUE and column.share(lambda cell: cell.count(" ") >= PROSE_WORDS) >= 0.5
+    return column.kind == ColumnKind.ONE_VALUE and column.share(lambda cell: cell.count(" ") >= PROSE_WORDS) >= 0.5
 
 
 def _headed(columns: list[Column], patterns: Iterable[str]) -> Column | None:

@@ -6,12 +6,12 @@ from collections import defaultdict
 
 from rdfsearch.engine.parsers.notes import Notes
 from rdfsearch.engine.parsers.statements import Statements
-from rdfsearch.engine.parsers.tables.choices import Choices, Kind
+from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind
 from rdfsearch.engine.parsers.tables.columns import Column
 from rdfsearch.engine.parsers.tables.measures import MeasureReader
 from rdfsearch.engine.parsers.tables.preview import SAMPLE_VALUES, SAMPLES, ColumnPreview, TablePreview, shorten
 from rdfsearch.engine.parsers.tables.subjects import slug, subjects_of
-from rdfsearch.engine.parsers.tables.values import Values, text, values_of
+from rdfsearch.engine.parsers.tables.values import ColumnValues, text, values_of
 
 # The prefix keeps a column called "Label", "Page" or "Unit" from meaning what that word does in RDF vocabularies.
 COLUMN_PREFIX = "column-"
@@ -19,12 +19,17 @@ _LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
 _OTHER_NAME = "<http://www.w3.org/2004/02/skos/core#altLabel>"
 _SCIENTIFIC_NAME = "<http://rs.tdwg.org/dwc/terms/scientificName>"
 _STANDARD = {
-    Kind.NAME: _OTHER_NAME,  # what a second column of names adds
-    Kind.OTHER_NAME: _OTHER_NAME,
-    Kind.DESCRIPTION: "<http://purl.org/dc/terms/description>",
-    Kind.PICTURE: "<http://xmlns.com/foaf/0.1/depiction>",
+    ColumnKind.NAME: _OTHER_NAME,  # what a second column of names adds
+    ColumnKind.OTHER_NAME: _OTHER_NAME,
+    ColumnKind.DESCRIPTION: "<http://purl.org/dc/terms/description>",
+    ColumnKind.PICTURE: "<http://xmlns.com/foaf/0.1/depiction>",
 }
-_EXPECTED = {Kind.NUMBER: "a number", Kind.DATE: "a date", Kind.YES_NO: "yes or no", Kind.PICTURE: "a web address"}
+_EXPECTED = {
+    ColumnKind.NUMBER: "a number",
+    ColumnKind.DATE: "a date",
+    ColumnKind.YES_NO: "yes or no",
+    ColumnKind.PICTURE: "a web address",
+}
 
 
 class Converter:
@@ -38,7 +43,7 @@ class Converter:
         preview = TablePreview(title, len(self.lines), key=self.subjects.key)
         statements.add_spelled(self._labels())
         measures = MeasureReader(self.columns, separator, self.choices)
-        readers = {Kind.NUMBER: measures.numbers, Kind.DATE: measures.dates}
+        readers = {ColumnKind.NUMBER: measures.numbers, ColumnKind.DATE: measures.dates}
         for column in self.columns:
             values = readers.get(column.kind, values_of)(column)
             statements.add_spelled(self._statements(column, values) + self._misfits(column, values))
@@ -62,11 +67,11 @@ class Converter:
                 terms += subject, _OTHER_NAME, text(identifier)
         return terms
 
-    def _statements(self, column: Column, values: Values) -> list[str]:
-        if column.kind == Kind.IRI or not any(values.terms.values()):
+    def _statements(self, column: Column, values: ColumnValues) -> list[str]:
+        if column.kind == ColumnKind.IRI or not any(values.terms.values()):
             return []
         terms: list[str] = []
-        is_name = column.kind in (Kind.NAME, Kind.OTHER_NAME)
+        is_name = column.kind in (ColumnKind.NAME, ColumnKind.OTHER_NAME)
         if is_name and column.is_scientific_name:
             predicate = _SCIENTIFIC_NAME
         elif column.kind in _STANDARD:
@@ -81,15 +86,15 @@ class Converter:
                     terms += subject, predicate, value
         return terms
 
-    def _label(self, column: Column, values: Values) -> str:
+    def _label(self, column: Column, values: ColumnValues) -> str:
         """Two columns of words under one heading are one list; two of numbers are two measurements."""
         if column in self.series:
             return self.series[column]
-        repeat = re.search(r" #(\d+)$", column.heading) if column.kind in (Kind.NUMBER, Kind.DATE) else None
+        repeat = re.search(r" #(\d+)$", column.heading) if column.kind in (ColumnKind.NUMBER, ColumnKind.DATE) else None
         label = f"{values.label} {repeat[1]}" if repeat and repeat[0] not in column.written else values.label
         return f"{label} ({values.unit})" if values.unit else label
 
-    def _misfits(self, column: Column, values: Values) -> list[str]:
+    def _misfits(self, column: Column, values: ColumnValues) -> list[str]:
         """A remark among numbers is kept beside them, where it cannot spoil their scale."""
         if not values.misfits:
             return []
@@ -116,7 +121,7 @@ def _series(columns: list[Column]) -> dict[Column, str]:
     """The one label of columns such as "Colour 1" and "Colour 2". They share values, and the last has gaps."""
     groups: dict[str, list[Column]] = defaultdict(list)
     for column in columns:
-        if column.kind in (Kind.ONE_VALUE, Kind.SEVERAL_VALUES):
+        if column.kind in (ColumnKind.ONE_VALUE, ColumnKind.SEVERAL_VALUES):
             groups[re.sub(r"(?<=[^\W\d]{3}) ?\d\d?$", "", column.label)].append(column)
     return {
         column: label
@@ -127,7 +132,7 @@ def _series(columns: list[Column]) -> dict[Column, str]:
     }
 
 
-def _previewed(column: Column, values: Values) -> ColumnPreview:
+def _previewed(column: Column, values: ColumnValues) -> ColumnPreview:
     """The samples start with the cell that gave the most values, where a wrong split would show."""
     cells = list(column.known)
     longest = max(cells, key=lambda cell: len(values.terms.get(cell, ())), default=None)

@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from rdfsearch.engine.parsers.tables import headings
 from rdfsearch.engine.parsers.tables.amounts import Amount, converted, decimal_shown, is_qualified
-from rdfsearch.engine.parsers.tables.choices import Choices, Kind
+from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind
 from rdfsearch.engine.parsers.tables.columns import Column
 from rdfsearch.engine.parsers.tables.dates import order_shown, serial_date
-from rdfsearch.engine.parsers.tables.values import Doubt, Values, text, typed
+from rdfsearch.engine.parsers.tables.values import Ambiguity, ColumnValues, text, typed
 
 _NOT_RECORDED = (-999, -9999)
 # By the separator of cells and the mark in a number: what the programs that save such files mean by it.
@@ -19,17 +19,17 @@ _USUAL_DECIMALS = {(",", "."): "point", (",", ","): "point", (";", ","): "comma"
 class MeasureReader:
     def __init__(self, columns: list[Column], separator: str, choices: Choices) -> None:
         self.separator, self.choices = separator, choices
-        self.decimal = decimal_shown(a for c in columns if c.kind == Kind.NUMBER for a in _all_amounts(c))
-        self.order = order_shown([date for c in columns if c.kind == Kind.DATE for date in c.dates.values()])
+        self.decimal = decimal_shown(a for c in columns if c.kind == ColumnKind.NUMBER for a in _all_amounts(c))
+        self.order = order_shown([date for c in columns if c.kind == ColumnKind.DATE for date in c.dates.values()])
 
-    def numbers(self, column: Column) -> Values:
+    def numbers(self, column: Column) -> ColumnValues:
         label, unit = headings.measured(column.label)
         chosen = self.choices.units.get(column.heading, "")
         unit = headings.unit_named(chosen) or chosen or unit or _commonest_unit(column)
         decimal, doubt = self._decimal(column)
         negatives = {amount.value(decimal) for amount in _all_amounts(column) if amount.digits[0] == "-"}
         unknowns = negatives if negatives.issubset(_NOT_RECORDED) else set()
-        values = Values(label, {}, unit, set(column.known) - set(column.amounts), doubt)
+        values = ColumnValues(label, {}, unit, set(column.known) - set(column.amounts), doubt)
         for cell, amounts in column.amounts.items():
             found = [converted(amount.value(decimal), amount.unit, unit) for amount in amounts]
             numbers = [number for number in found if number is not None]
@@ -39,23 +39,25 @@ class MeasureReader:
                 values.terms[cell] = [_number(number) for number in numbers if number not in unknowns]
         return values
 
-    def dates(self, column: Column) -> Values:
+    def dates(self, column: Column) -> ColumnValues:
         order = self.choices.dates or order_shown(list(column.dates.values())) or self.order
-        values, doubts = Values(column.label, {}), []
+        values, doubts = ColumnValues(column.label, {}), []
         for cell in column.known:
             date = column.dates.get(cell)
             if date and date.is_ambiguous and not order:
                 values.terms[cell] = [text(cell)]
                 message = f"could be {date.dmy} (--dates dmy) or {date.mdy} (--dates mdy), so such dates stay text"
-                doubts.append(Doubt("dates", cell, message, False))
+                doubts.append(Ambiguity("dates", cell, message, False))
             elif date:
                 iso = date.value(order)
                 values.terms[cell] = [typed(iso, "dateTime" if "T" in iso else "date")]
                 if date.lacks_century:
-                    doubts.append(Doubt("", cell, f"has no century, and was read as {iso}; write years in full", True))
+                    doubts.append(
+                        Ambiguity("", cell, f"has no century, and was read as {iso}; write years in full", True)
+                    )
             elif iso := serial_date(cell):
                 values.terms[cell] = [typed(iso, "date")]
-                doubts.append(Doubt("", cell, f"was read as a spreadsheet's number for {iso}", True))
+                doubts.append(Ambiguity("", cell, f"was read as a spreadsheet's number for {iso}", True))
             elif re.fullmatch("[0-9]{4}", cell):
                 values.terms[cell] = [typed(cell, "gYear")]
             else:
@@ -63,7 +65,7 @@ class MeasureReader:
         values.doubt = min(doubts, key=lambda doubt: doubt.is_guessed, default=None)
         return values
 
-    def _decimal(self, column: Column) -> tuple[str, Doubt | None]:
+    def _decimal(self, column: Column) -> tuple[str, Ambiguity | None]:
         """The mark of the column's ambiguous numbers, or nothing if they must wait for a choice."""
         doubtful = ((cell, a) for cell, amounts in column.amounts.items() for a in amounts if a.is_ambiguous)
         cell, amount = next(doubtful, ("", None))
@@ -78,7 +80,7 @@ class MeasureReader:
         readings = {decimal: f"{amount.value(decimal).normalize():f}" for decimal in ("point", "comma")}
         outcome = f"and was read as {readings[usual]}" if usual else "so such numbers were left out"
         message = f"could be {readings['point']} (--decimal point) or {readings['comma']} (--decimal comma), {outcome}"
-        return usual, Doubt("decimal", cell, message, bool(usual))
+        return usual, Ambiguity("decimal", cell, message, bool(usual))
 
 
 def _all_amounts(column: Column) -> list[Amount]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from kxsite.engine.formats.table_reader import Table, TableError, read_tables
 from rdfsearch.engine.parsers.notes import Notes, Unreadable
 from rdfsearch.engine.parsers.statements import Statements
-from rdfsearch.engine.parsers.tables.choices import Choices, Kind, Wishes
+from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind, ColumnOverrides
 from rdfsearch.engine.parsers.tables.columns import Column, decide
 from rdfsearch.engine.parsers.tables.conversion import Converter
 from rdfsearch.engine.parsers.tables.layout import columns_of, stacked
@@ -27,13 +27,15 @@ class _Sheet:
     columns: list[Column]
     lines: list[int]
 
-    def labels(self, *kinds: Kind) -> set[str]:
+    def labels(self, *kinds: ColumnKind) -> set[str]:
         """Of the columns of these kinds, or of all that are read."""
-        return {c.label.casefold() for c in self.columns if c.kind in kinds or (not kinds and c.kind != Kind.IGNORED)}
+        return {
+            c.label.casefold() for c in self.columns if c.kind in kinds or (not kinds and c.kind != ColumnKind.IGNORED)
+        }
 
 
 def read_spreadsheet(
-    name: str, data: bytes, base: str, wishes: Wishes, statements: Statements, notes: Notes
+    name: str, data: bytes, base: str, overrides: ColumnOverrides, statements: Statements, notes: Notes
 ) -> list[TablePreview]:
     try:
         tables = read_tables(name, data)
@@ -43,7 +45,7 @@ def read_spreadsheet(
     for table in tables:
         place = f"{name}, worksheet “{table.title}”" if tables[1:] else name
         for number, part in enumerate(stacked(table), 1):
-            sheets.append(_sheet(part, f"{place}, table {number}" if number > 1 else place, wishes))
+            sheets.append(_sheet(part, f"{place}, table {number}" if number > 1 else place, overrides))
     main = max(sheets, key=lambda sheet: (not _ABOUT_THE_DATA.fullmatch(sheet.table.title), len(sheet.lines)))
     if not main.lines:
         raise Unreadable("it has a header but no rows under it")
@@ -66,8 +68,8 @@ def read_spreadsheet(
     return previews
 
 
-def _sheet(table: Table, title: str, wishes: Wishes) -> _Sheet:
-    choices, notes = Choices.of(wishes, title), Notes(title)
+def _sheet(table: Table, title: str, overrides: ColumnOverrides) -> _Sheet:
+    choices, notes = Choices.of(overrides, title), Notes(title)
     for note in table.notes:
         (notes.skipped if note.action == "skipped" else notes.repaired)(note.message, note.line)
     columns, lines = columns_of(table, notes)
@@ -79,7 +81,7 @@ def _is_wanted(sheet: _Sheet, main: _Sheet) -> bool:
     """A worksheet of instructions, or of the colours that a drop-down offers, lists nothing that people search for."""
     if sheet.choices.wanted is not None or sheet is main:
         return sheet.choices.wanted is not False
-    naming = (Kind.NAME, Kind.IDENTIFIER, Kind.IRI)
+    naming = (ColumnKind.NAME, ColumnKind.IDENTIFIER, ColumnKind.IRI)
     is_related = bool(sheet.labels(*naming) & main.labels(*naming)) or _has_same_columns(sheet, main)
     return is_related and bool(sheet.lines) and not _ABOUT_THE_DATA.fullmatch(sheet.table.title)
 
@@ -92,5 +94,5 @@ def _name_groups(sheets: list[_Sheet]) -> None:
     """Where beetles and moths each have a worksheet, only its title says which a row is."""
     for sheet in sheets if len({sheet.table.title for sheet in sheets}) > 1 else []:
         if not _UNTITLED.fullmatch(sheet.table.title) and "worksheet" not in sheet.labels():
-            kind = Kind(sheet.choices.kinds.get("Worksheet", Kind.ONE_VALUE))
+            kind = ColumnKind(sheet.choices.kinds.get("Worksheet", ColumnKind.ONE_VALUE))
             sheet.columns.append(Column("Worksheet", [sheet.table.title] * len(sheet.lines), "Worksheet", kind))

@@ -7,11 +7,11 @@ from hashlib import blake2b
 from urllib.parse import quote
 
 from rdfsearch.engine.parsers.notes import Notes
-from rdfsearch.engine.parsers.tables.choices import Choices, Kind
+from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind
 from rdfsearch.engine.parsers.tables.columns import ABSOLUTE_IRI, Column, name_parts
 from rdfsearch.engine.parsers.tables.values import node
 
-_LONGEST_SLUG = 80
+_MAX_SLUG_LENGTH = 80
 _LOCAL_CODE = re.compile(r"[\d.]{1,6}|..?")
 
 
@@ -24,16 +24,21 @@ class Subjects:
 
 
 def subjects_of(columns: list[Column], lines: list[int], base: str, choices: Choices, notes: Notes) -> Subjects:
-    used, count = [column for column in columns if column.kind != Kind.IGNORED], len(lines)
-    names, identifiers = _names(used, count), _first_known(used, Kind.IDENTIFIER, count)
+    used, count = [column for column in columns if column.kind != ColumnKind.IGNORED], len(lines)
+    names, identifiers = _names(used, count), _first_known(used, ColumnKind.IDENTIFIER, count)
     key = next((column for column in columns if column.heading == choices.key), None) or _key(used)
     keys = [next(filter(None, row), "") for row in zip(key.said if key else names, names, identifiers, strict=True)]
-    terms = [(node(iri) or "") if ABSOLUTE_IRI.fullmatch(iri) else "" for iri in _first_known(used, Kind.IRI, count)]
+    terms = [
+        (node(iri) or "") if ABSOLUTE_IRI.fullmatch(iri) else "" for iri in _first_known(used, ColumnKind.IRI, count)
+    ]
     groups: dict[str, list[int]] = defaultdict(list)
     for row in range(count):
         if not terms[row]:
             groups[slug(keys[row])].append(row)
-    telling = sorted(used, key=lambda c: (c.kind not in (Kind.IDENTIFIER, Kind.OTHER_NAME), c.kind != Kind.ONE_VALUE))
+    telling = sorted(
+        used,
+        key=lambda c: (c.kind not in (ColumnKind.IDENTIFIER, ColumnKind.OTHER_NAME), c.kind != ColumnKind.ONE_VALUE),
+    )
     namesakes = []
     for stem, group in groups.items():
         endings = [""] * len(group) if stem and (len(group) == 1 or choices.merge) else _endings(group, telling)
@@ -55,20 +60,20 @@ def subjects_of(columns: list[Column], lines: list[int], base: str, choices: Cho
 def slug(text: str) -> str:
     """Letter case and spacing make no difference; "C" and "C++" stay apart."""
     plain = "-".join(text.casefold().replace("’", "'").split())
-    if len(plain) > _LONGEST_SLUG:
-        plain = f"{plain[:_LONGEST_SLUG]}-{_digest(plain)}"
+    if len(plain) > _MAX_SLUG_LENGTH:
+        plain = f"{plain[:_MAX_SLUG_LENGTH]}-{_digest(plain)}"
     return re.sub(r"[^\w-]", lambda found: quote(found[0], safe=""), plain)
 
 
 def _names(columns: list[Column], count: int) -> list[str]:
     parts = [column.said for column in name_parts(columns)] or [[""] * count]
     joined = [" ".join(words).strip() for words in zip(*parts, strict=True)]
-    others = [cell.partition(";")[0] for cell in _first_known(columns, Kind.OTHER_NAME, count)]
-    candidates = zip(_first_known(columns, Kind.NAME, count), joined, others, strict=True)
+    others = [cell.partition(";")[0] for cell in _first_known(columns, ColumnKind.OTHER_NAME, count)]
+    candidates = zip(_first_known(columns, ColumnKind.NAME, count), joined, others, strict=True)
     return [" ".join(next(filter(None, row), "").split()) for row in candidates]
 
 
-def _first_known(columns: list[Column], kind: Kind, count: int) -> list[str]:
+def _first_known(columns: list[Column], kind: ColumnKind, count: int) -> list[str]:
     cells = [column.said for column in columns if column.kind == kind] or [[""] * count]
     return [next(filter(None, row), "") for row in zip(*cells, strict=True)]
 
@@ -81,7 +86,7 @@ def _key(columns: list[Column]) -> Column | None:
     identifiers = [
         column
         for column in columns
-        if column.kind == Kind.IDENTIFIER
+        if column.kind == ColumnKind.IDENTIFIER
         and not column.repeats
         and 2 * column.known.total() > len(column.cells)
         and column.share(_LOCAL_CODE.fullmatch) < 0.5

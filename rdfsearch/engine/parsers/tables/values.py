@@ -7,12 +7,12 @@ from pyoxigraph import Literal, NamedNode
 
 from rdfsearch.engine.parsers import iris
 from rdfsearch.engine.parsers.tables import cells
-from rdfsearch.engine.parsers.tables.choices import Kind
+from rdfsearch.engine.parsers.tables.choices import ColumnKind
 from rdfsearch.engine.parsers.tables.columns import Column
 
 
 @dataclass
-class Doubt:
+class Ambiguity:
     """The first cell of a column that can be read in two ways."""
 
     choice: str  # the field of Choices that settles it, if any
@@ -22,35 +22,35 @@ class Doubt:
 
 
 @dataclass
-class Values:
+class ColumnValues:
     label: str
     terms: dict[str, list[str]]  # by cell
     unit: str = ""
     misfits: set[str] = field(default_factory=set)  # cells that say something else, or more, than their terms
-    doubt: Doubt | None = None
+    doubt: Ambiguity | None = None
 
 
-def values_of(column: Column) -> Values:
+def values_of(column: Column) -> ColumnValues:
     """For every kind but numbers and dates."""
     label, known = column.label, column.known
     match column.kind:
-        case Kind.IGNORED:
-            return Values(label, {})
-        case Kind.YES_NO:
+        case ColumnKind.IGNORED:
+            return ColumnValues(label, {})
+        case ColumnKind.YES_NO:
             answers = cells.answers(set(column.cells))
             terms = {cell: [typed(str(answer).lower(), "boolean")] for cell, answer in answers.items()}
-            return Values(label, terms, misfits=set(known) - set(terms))
-        case Kind.PICTURE:
+            return ColumnValues(label, terms, misfits=set(known) - set(terms))
+        case ColumnKind.PICTURE:
             terms = {cell: links for cell in known if (links := _links(cell))}
-            return Values(label, terms, misfits=set(known) - set(terms))
-        case Kind.SEVERAL_VALUES | Kind.OTHER_NAME:
+            return ColumnValues(label, terms, misfits=set(known) - set(terms))
+        case ColumnKind.SEVERAL_VALUES | ColumnKind.OTHER_NAME:
             marks = cells.list_separators(label, known)
-            if column.kind == Kind.SEVERAL_VALUES:
+            if column.kind == ColumnKind.SEVERAL_VALUES:
                 marks = marks or cells.forced_separators(known)
-            return Values(label, {cell: list(map(text, cells.items(cell, marks))) for cell in known})
-        case Kind.IDENTIFIER if column.amounts and not re.search(r"(?i)\b(id|code|identifier)\b", label):
+            return ColumnValues(label, {cell: list(map(text, cells.items(cell, marks))) for cell in known})
+        case ColumnKind.IDENTIFIER if column.amounts and not re.search(r"(?i)\b(id|code|identifier)\b", label):
             label += " (ID)"  # or its numbers would be offered as amounts
-    return Values(label, {cell: [text(cell)] for cell in known})
+    return ColumnValues(label, {cell: [text(cell)] for cell in known})
 
 
 def text(cell: str) -> str:

@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
-from rdfsearch.engine.transfer.inputs import COSINE, EXACT, IN_NAME, PRESENT, RARITY, SYNONYM, Matches, Query
+from rdfsearch.engine.transfer.inputs import COSINE, EXACT, IDF, IN_NAME, PRESENT, SYNONYM, Matches, QueryTokens
 from rdfsearch.engine.transfer.pairs import Pair
 from rdfsearch.engine.transfer.statements import Graphs
 
@@ -44,7 +44,7 @@ def baselines(graphs: Graphs, pairs: list[Pair], matches: Matches) -> dict[str, 
     signals = matches.query_signals
     counts = _counts(signals)
     summaries = np.column_stack([counts, _shares(matches)])
-    queries = {text: Query.of(text, graphs) for text in {pair.query for pair in pairs}}
+    queries = {text: QueryTokens.of(text, graphs) for text in {pair.query for pair in pairs}}
     by_predicate = DictVectorizer().fit_transform(_by_predicate(graphs, queries[p.query], p.entity) for p in pairs)
     by_predicate.indices, by_predicate.indptr = (  # SGDClassifier refuses the 64-bit ones that DictVectorizer makes
         by_predicate.indices.astype(np.int32),
@@ -72,13 +72,13 @@ def _counts(signals: np.ndarray) -> np.ndarray:
     """The query's tokens, by how they match and how rare they are."""
     unmatched = signals[..., PRESENT] - signals[..., EXACT] - signals[..., SYNONYM]
     kinds = np.stack([signals[..., EXACT], signals[..., SYNONYM], signals[..., IN_NAME], unmatched], axis=1)
-    bands = np.eye(len(RARITY_BANDS) + 1)[np.digitize(signals[..., RARITY], RARITY_BANDS)]
+    bands = np.eye(len(RARITY_BANDS) + 1)[np.digitize(signals[..., IDF], RARITY_BANDS)]
     return (kinds @ bands).reshape(len(signals), -1)
 
 
 def _shares(matches: Matches) -> np.ndarray:
     query, graph = matches.query_signals, matches.graph_signals
-    sides = [(query, query[..., PRESENT]), (query, query[..., RARITY]), (graph, graph[..., PRESENT])]
+    sides = [(query, query[..., PRESENT]), (query, query[..., IDF]), (graph, graph[..., PRESENT])]
     sides.append((graph, graph[..., IN_NAME]))
     shares = [_share(side[..., signal], weights) for side, weights in sides for signal in (EXACT, SYNONYM, COSINE)]
     return np.column_stack([*shares, graph[..., PRESENT].mean(axis=1)])
@@ -88,7 +88,7 @@ def _share(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return (values * weights).sum(axis=1) / weights.sum(axis=1).clip(1e-9)
 
 
-def _by_predicate(graphs: Graphs, query: Query, entity: int) -> dict[str, float]:
+def _by_predicate(graphs: Graphs, query: QueryTokens, entity: int) -> dict[str, float]:
     """Paper 1's row, a column for each predicate, holding the share of the query that the predicate's values have."""
     found: dict[str, set[str]] = {}
     for statement, tokens in zip(graphs.statements(entity), graphs.tokens(entity), strict=True):
@@ -97,8 +97,8 @@ def _by_predicate(graphs: Graphs, query: Query, entity: int) -> dict[str, float]
     return {predicate: sum(map(asked.__getitem__, held)) / max(asked.total(), 1) for predicate, held in found.items()}
 
 
-def _in_summary(graphs: Graphs, query: Query, entity: int) -> float:
-    """The share of the query, weighted by rarity, that is in the beginnings of the graph's statements."""
+def _in_summary(graphs: Graphs, query: QueryTokens, entity: int) -> float:
+    """The share of the query, weighted by IDF, that is in the beginnings of the graph's statements."""
     summary = {token for tokens in graphs.tokens(entity) for token in tokens[:SUMMARY_WORDS]}
-    found = sum(rarity for token, rarity in zip(query.tokens, query.rarities, strict=True) if token in summary)
-    return found / (sum(query.rarities) or 1)
+    found = sum(idf for token, idf in zip(query.tokens, query.idfs, strict=True) if token in summary)
+    return found / (sum(query.idfs) or 1)

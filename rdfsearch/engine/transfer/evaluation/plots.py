@@ -7,13 +7,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from rdfsearch.engine.evaluation.plots import ACCENT, COLOURS, MARKERS
-from rdfsearch.engine.transfer.evaluation.report import Report, Word
+from rdfsearch.engine.transfer.evaluation.report import TransferReport, Word
 
 PLOTTED = ["transfer", "cnn", "lstm", "forest", "logistic", "overlap"]
 LABEL_ROOM = (0.13, 0.04)  # the share of the plot's width and height that a word needs to be legible
 
 
-def f1_by_fold(report: Report) -> str:
+def f1_by_fold(report: TransferReport) -> str:
     figure = Figure(figsize=(5.6, 1.2 + 2.4 * len(report.tasks)), layout="constrained")
     for task, axes in zip(report.tasks, figure.subplots(len(report.tasks), squeeze=False)[:, 0], strict=True):
         for result in task.results:
@@ -29,7 +29,7 @@ def f1_by_fold(report: Report) -> str:
     return _svg(figure)
 
 
-def embeddings(report: Report) -> str:
+def embeddings(report: TransferReport) -> str:
     figure = Figure(figsize=(5.6, 4.8), layout="constrained")
     axes = figure.add_subplot(xlabel="First principal component", ylabel="Second principal component")
     axes.scatter([word.x for word in report.words], [word.y for word in report.words], s=6, color=ACCENT, alpha=0.4)

@@ -48,7 +48,7 @@ class Measures:
 
 
 @dataclass
-class Result:
+class TransferResult:
     model: str
     title: str
     mean: Measures  # over the folds
@@ -56,7 +56,7 @@ class Result:
     f1_by_fold: list[float]
 
     @classmethod
-    def of(cls, model: str, title: str, confusions: list[list[int]]) -> "Result":
+    def of(cls, model: str, title: str, confusions: list[list[int]]) -> "TransferResult":
         folds = [Measures.of(*confusion) for confusion in confusions]
         mean = Measures(*map(fmean, zip(*map(astuple, folds), strict=True)))
         return cls(model, title, mean, stdev(fold.accuracy for fold in folds), [fold.f1 for fold in folds])
@@ -69,8 +69,8 @@ class TaskReport:
     hits: int
     queries: int
     entities: int
-    results: list[Result]
-    ablation: list[Result]
+    results: list[TransferResult]
+    ablation: list[TransferResult]
 
 
 @dataclass
@@ -81,12 +81,12 @@ class Word:
 
 
 @dataclass
-class Report:
+class TransferReport:
     tasks: list[TaskReport]  # without a task that had too few pairs for ten folds
     words: list[Word]  # commonest first
 
     @classmethod
-    def of(cls, outcomes: list[Outcome]) -> "Report":
+    def of(cls, outcomes: list[Outcome]) -> "TransferReport":
         tasks = [
             TaskReport(
                 **size,
@@ -98,6 +98,6 @@ class Report:
         return cls(tasks, [Word(**word) for outcome in outcomes for word in outcome["words"]])
 
 
-def _results(outcomes: list[Outcome], task: str, titles: dict[str, str]) -> list[Result]:
+def _results(outcomes: list[Outcome], task: str, titles: dict[str, str]) -> list[TransferResult]:
     found = {row["model"]: row["folds"] for outcome in outcomes for row in outcome["results"] if row["task"] == task}
-    return [Result.of(model, title, found[model]) for model, title in titles.items() if model in found]
+    return [TransferResult.of(model, title, found[model]) for model, title in titles.items() if model in found]

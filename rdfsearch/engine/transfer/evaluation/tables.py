@@ -2,12 +2,12 @@
 
 from dataclasses import astuple
 
-from rdfsearch.engine.transfer.evaluation.report import Report, Result
+from rdfsearch.engine.transfer.evaluation.report import TransferReport, TransferResult
 
 COLUMNS = ["Accuracy", "Precision", "Recall", "F1", "Deviation"]
 
 
-def text(report: Report) -> str:
+def text(report: TransferReport) -> str:
     parts = []
     for task in report.tasks:
         parts.append(
@@ -18,7 +18,7 @@ def text(report: Report) -> str:
     return "\n\n".join(parts)
 
 
-def _table(heading: str, results: list[Result]) -> str:
+def _table(heading: str, results: list[TransferResult]) -> str:
     width = max([len(heading), *(len(result.title) for result in results)])
     rows = [[heading, *COLUMNS], ["-" * width, *["-" * 9] * len(COLUMNS)]]
     for result in results:

@@ -10,7 +10,7 @@ from rdfsearch.engine.transfer.statements import Graphs
 
 FOLDS = 10
 SEED = 2  # pre-training and fine-tuning draw with others
-MOST_ENTITIES = 12_000  # among which neighbours are sought
+MAX_ENTITIES = 12_000  # among which neighbours are sought
 
 
 @dataclass
@@ -31,7 +31,7 @@ def tasks_of(graphs: Graphs, judged: list[Pair], most_sampled: int, most_judged:
 
 def _sampled(graphs: Graphs, count: int) -> Task | None:
     """Half of the entities are spared, so that a dataset which is its own source has some to pre-train on."""
-    entities = graphs.some(min(MOST_ENTITIES, graphs.catalogue.features.entity_count // 2), SEED)
+    entities = graphs.some(min(MAX_ENTITIES, graphs.index.features.entity_count // 2), SEED)
     pairs = sample_pairs(graphs, entities, count, SEED)
     return _divided("sampled", pairs, by_query_and_entity(pairs)) if pairs else None
 

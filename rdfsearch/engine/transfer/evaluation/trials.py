@@ -11,10 +11,10 @@ from torch import nn
 
 from kxsite.engine.progress import Progress
 from rdfsearch.engine.evaluation.trials import Outcome
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.transfer import networks, train
 from rdfsearch.engine.transfer.evaluation.baselines import baselines
-from rdfsearch.engine.transfer.evaluation.tasks import FOLDS, MOST_ENTITIES, SEED, Task, tasks_of
+from rdfsearch.engine.transfer.evaluation.tasks import FOLDS, MAX_ENTITIES, SEED, Task, tasks_of
 from rdfsearch.engine.transfer.finetuning import STEPS
 from rdfsearch.engine.transfer.inputs import Matches
 from rdfsearch.engine.transfer.pairs import Pair, TooLittleDataError
@@ -31,7 +31,7 @@ Predictor = Callable[[np.ndarray], np.ndarray]  # trains on the chosen pairs, an
 
 
 @dataclass
-class Trial:
+class TransferTrial:
     kind: str  # "transfer", "classical" or one of UNTRANSFERRED
     preprocess: bool = True
     sampled_pairs: int = SAMPLED_PAIRS
@@ -39,18 +39,26 @@ class Trial:
     steps: int = STEPS  # for each network in each fold
 
 
-def plan(sampled_pairs: int = SAMPLED_PAIRS, judged_pairs: int = JUDGED_PAIRS, steps: int = STEPS) -> list[Trial]:
+def plan(
+    sampled_pairs: int = SAMPLED_PAIRS, judged_pairs: int = JUDGED_PAIRS, steps: int = STEPS
+) -> list[TransferTrial]:
     ablation = [(kind, preprocess) for preprocess in (True, False) for kind in ("transfer", "scratch")]
     others = [(kind, True) for kind in ("cnn", "lstm", "classical")]
-    return [Trial(kind, preprocess, sampled_pairs, judged_pairs, steps) for kind, preprocess in ablation + others]
+    return [
+        TransferTrial(kind, preprocess, sampled_pairs, judged_pairs, steps) for kind, preprocess in ablation + others
+    ]
 
 
 def run(
-    source: Catalogue, catalogue: Catalogue, judged: list[Pair], trial: Trial, progress: Progress = lambda *_: None
+    source: DatasetIndex,
+    index: DatasetIndex,
+    judged: list[Pair],
+    trial: TransferTrial,
+    progress: Progress = lambda *_: None,
 ) -> Outcome:
-    """Pre-trains on `source`, which may be `catalogue` itself, and tests on `catalogue`."""
+    """Pre-trains on `source`, which may be `index` itself, and tests on `index`."""
     progress("Sampling queries", 0.0)
-    graphs = Graphs(catalogue, trial.preprocess)
+    graphs = Graphs(index, trial.preprocess)
     tasks = tasks_of(graphs, judged, trial.sampled_pairs, trial.judged_pairs)
     if not tasks:
         raise TooLittleDataError(
@@ -59,7 +67,7 @@ def run(
         )
     outcome: Outcome = {"sizes": [_size(task) for task in tasks], "results": [], "words": []}
     progress("Learning word vectors", 0.1)
-    learnt = _pretrained(source, catalogue, tasks, trial) if trial.kind == "transfer" else _own_vocabulary(graphs)
+    learnt = _pretrained(source, index, tasks, trial) if trial.kind == "transfer" else _own_vocabulary(graphs)
     if isinstance(learnt, Pretrained) and trial.preprocess:
         outcome["words"] = _word_map(learnt.vocabulary)
     for at, task in enumerate(tasks):
@@ -72,18 +80,18 @@ def run(
     return outcome
 
 
-def _pretrained(source: Catalogue, catalogue: Catalogue, tasks: list[Task], trial: Trial) -> Pretrained:
+def _pretrained(source: DatasetIndex, index: DatasetIndex, tasks: list[Task], trial: TransferTrial) -> Pretrained:
     """A stored model will not do: it may have been trained on the very entities that the sampled task tests."""
-    tested = {catalogue.entity_iri(pair.entity) for task in tasks if task.name == "sampled" for pair in task.pairs}
+    tested = {index.entity_iri(pair.entity) for task in tasks if task.name == "sampled" for pair in task.pairs}
     return pretrain(source, Settings(preprocess=trial.preprocess), left_out=tested)
 
 
 def _own_vocabulary(graphs: Graphs) -> Vocabulary:
-    return Vocabulary.of(graphs, graphs.some(MOST_ENTITIES, SEED))
+    return Vocabulary.of(graphs, graphs.some(MAX_ENTITIES, SEED))
 
 
 def _predictors(
-    graphs: Graphs, learnt: Pretrained | Vocabulary, task: Task, trial: Trial
+    graphs: Graphs, learnt: Pretrained | Vocabulary, task: Task, trial: TransferTrial
 ) -> Iterator[tuple[str, Predictor]]:
     name = trial.kind if trial.preprocess else f"{trial.kind}-raw"
     if isinstance(learnt, Pretrained):
@@ -99,7 +107,7 @@ def _predictors(
 
 
 def _network(
-    make: Callable[[], nn.Module], inputs: train.Inputs, labels: np.ndarray, trial: Trial, is_taught: np.ndarray
+    make: Callable[[], nn.Module], inputs: train.Inputs, labels: np.ndarray, trial: TransferTrial, is_taught: np.ndarray
 ) -> np.ndarray:
     network = train.trained(make, inputs, labels, is_taught.astype(float), trial.steps)
     return train.log_odds(network, [part[np.flatnonzero(~is_taught).tolist()] for part in inputs]) > 0
@@ -109,9 +117,9 @@ def _classical(make: Callable[[], Any], rows: Any, labels: np.ndarray, is_taught
     return make().fit(rows[is_taught], labels[is_taught]).predict(rows[~is_taught])
 
 
-def _confusion(labels: np.ndarray, verdicts: np.ndarray) -> list[int]:
+def _confusion(labels: np.ndarray, statuses: np.ndarray) -> list[int]:
     """True misses, false hits, false misses and true hits."""
-    return np.bincount(2 * labels + verdicts, minlength=4).tolist()
+    return np.bincount(2 * labels + statuses, minlength=4).tolist()
 
 
 def _size(task: Task) -> dict[str, Any]:

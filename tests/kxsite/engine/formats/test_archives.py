@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from kxsite.engine.formats import archives
-from kxsite.engine.formats.archives import Member, is_litter, unpack
+from kxsite.engine.formats.archives import Member, is_os_junk, unpack
 from kxsite.engine.formats.report import Note
 
 
@@ -58,8 +58,8 @@ def test_a_mac_zip_gives_composed_names_and_no_litter(unpacked):
 
 
 def test_litter_is_told_by_any_part_of_the_path():
-    assert all(map(is_litter, ["a/._b.jpg", "__MACOSX/a.jpg", "a\\Thumbs.db", ".DS_Store"]))
-    assert not any(map(is_litter, ["a._b.jpg", "thumbs/a.jpg", "./a.ttl"]))
+    assert all(map(is_os_junk, ["a/._b.jpg", "__MACOSX/a.jpg", "a\\Thumbs.db", ".DS_Store"]))
+    assert not any(map(is_os_junk, ["a._b.jpg", "thumbs/a.jpg", "./a.ttl"]))
 
 
 def test_a_workbook_is_not_taken_apart(unpacked):

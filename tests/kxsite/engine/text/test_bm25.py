@@ -27,7 +27,7 @@ def test_stop_words_are_dropped_unless_they_are_all_there_is():
 
 def test_one_field_scores_as_bm25():
     index = KeywordIndex.of(3, ["owls and owl", "barn", "barn owl"], [Field(np.arange(3), np.arange(3), 1.0)])
-    rarity = math.log(1 + 1.5 / 2.5)
-    expected = [rarity * 2 * 2.2 / (2 + 1.2 * (0.25 + 0.75 * 3 / 2)), 0, rarity]
+    idf = math.log(1 + 1.5 / 2.5)
+    expected = [idf * 2 * 2.2 / (2 + 1.2 * (0.25 + 0.75 * 3 / 2)), 0, idf]
     assert index.scores("owl").tolist() == pytest.approx(expected)
     assert index.words_in(1, "barns owl") == ["barns"]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kxsite.engine.text.query import Query, Statement, parse
+from kxsite.engine.text.query import Query, SplitDescription, parse
 from kxsite.engine.text.words import words
 
 
@@ -55,8 +55,8 @@ def test_a_stray_quote_is_passed_over(text, wanted):
 
 
 def test_a_description_is_parted_into_what_it_affirms_and_denies():
-    assert Statement.of("A stork without a nest on a roof") == Statement("A stork, on a roof", "nest")
-    assert Statement.of('A "stork" -flying') == Statement('A "stork" -flying')
+    assert SplitDescription.of("A stork without a nest on a roof") == SplitDescription("A stork, on a roof", "nest")
+    assert SplitDescription.of('A "stork" -flying') == SplitDescription('A "stork" -flying')
 
 
 @given(st.lists(st.sampled_from([*'"-,;.()“” \0\ud800', "not", "no", "or", "without", "cat"]) | st.text()).map("".join))

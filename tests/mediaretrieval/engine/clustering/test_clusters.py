@@ -2,25 +2,25 @@ import numpy as np
 import pytest
 
 from mediaretrieval.engine.clustering import Items, Previous, cluster, join
-from mediaretrieval.engine.ranking import Entry
+from mediaretrieval.engine.ranking import Document
 
 ALBUM = [
-    Entry(1, "A dog herds the sheep", ["dog"]),
-    Entry(2, "Two dogs asleep", ["Dogs"]),
-    Entry(3, "A dog", ["dog"]),
-    Entry(4, "A red tractor ploughs", ["tractor"]),
-    Entry(5, "A rusty tractor", ["tractor"]),
-    Entry(6, "An old violin", ["violin"]),
-    Entry(7, "A violin and its bow", ["violin"]),
-    Entry(8, "A glacier at dawn", ["glacier"]),
+    Document(1, "A dog herds the sheep", ["dog"]),
+    Document(2, "Two dogs asleep", ["Dogs"]),
+    Document(3, "A dog", ["dog"]),
+    Document(4, "A red tractor ploughs", ["tractor"]),
+    Document(5, "A rusty tractor", ["tractor"]),
+    Document(6, "An old violin", ["violin"]),
+    Document(7, "A violin and its bow", ["violin"]),
+    Document(8, "A glacier at dawn", ["glacier"]),
 ]
 HOMES = {1: 10, 2: 10, 3: 10, 4: 20, 5: 20, 6: 30, 7: 30}
 
 
 @pytest.fixture
 def clustered(wordnet):
-    def run(entries=ALBUM, method="default", threshold=0.5, pictures=None, **previous):
-        return cluster(Items.of(wordnet, entries, pictures=pictures), method, threshold, Previous(**previous))
+    def run(documents=ALBUM, method="default", threshold=0.5, pictures=None, **previous):
+        return cluster(Items.of(wordnet, documents, pictures=pictures), method, threshold, Previous(**previous))
 
     return run
 
@@ -40,43 +40,43 @@ def test_clusters_have_names_and_typical_covers_and_leave_out_what_is_like_nothi
 
 
 def test_synonyms_share_a_cluster(clustered):
-    entries = [
-        Entry(n, tags=[tag]) for n, tag in enumerate(["sofa", "automobile", "couch", "motorcar", "geese", "goose"])
+    documents = [
+        Document(n, tags=[tag]) for n, tag in enumerate(["sofa", "automobile", "couch", "motorcar", "geese", "goose"])
     ]
-    assert members(clustered(entries)) == [[0, 2], [1, 3], [4, 5]]
+    assert members(clustered(documents)) == [[0, 2], [1, 3], [4, 5]]
 
 
 def test_a_higher_threshold_asks_for_more_likeness(clustered):
-    assert members(clustered([*ALBUM, Entry(9, "A dog", ["dog"])], threshold=0.99)) == [[3, 9]]
+    assert members(clustered([*ALBUM, Document(9, "A dog", ["dog"])], threshold=0.99)) == [[3, 9]]
 
 
 def test_a_name_is_spelt_as_it_was_written(clustered):
-    groups = clustered([*ALBUM[:5], Entry(20, "In Tromsø"), Entry(21, "From Tromsø")])
+    groups = clustered([*ALBUM[:5], Document(20, "In Tromsø"), Document(21, "From Tromsø")])
     assert [group.name for group in groups if group.members == [20, 21]] == ["Tromsø"]
 
 
 @pytest.mark.parametrize("said", [("", []), ("Holiday", ["2024"])], ids=["nothing", "the same of all"])
 def test_pictures_decide_where_words_cannot(clustered, said):
     pictures = (np.eye(4)[np.arange(60) % 3] + np.eye(4)[3]).astype(np.float32) / np.sqrt(np.float32(2))
-    groups = clustered([Entry(n, *said) for n in range(60)], pictures=pictures)
+    groups = clustered([Document(n, *said) for n in range(60)], pictures=pictures)
     assert members(groups) == [list(range(start, 60, 3)) for start in range(3)]
 
 
 @pytest.mark.parametrize("method", ["default", "published"])
 def test_items_of_which_nothing_is_known_are_in_no_cluster(clustered, method):
-    assert clustered([Entry(1), Entry(2)], method) == []
+    assert clustered([Document(1), Document(2)], method) == []
 
 
 def test_as_published_the_leader_alone_decides(clustered):
     # Words that WordNet lacks match only themselves, so neighbours score 2/3 and the ends 1/3.
-    chain = [Entry(n, text) for n, text in enumerate(["qa qb qc", "qb qc qd", "qc qd qe"])]
+    chain = [Document(n, text) for n, text in enumerate(["qa qb qc", "qb qc qd", "qc qd qe"])]
     assert members(clustered(chain, "published")) == [[0, 1], [2]]
     assert members(clustered([chain[1], chain[0], chain[2]], "published")) == [[1, 0, 2]]
 
 
 def test_as_published_the_fields_are_averaged_unless_one_is_empty(clustered):
-    entries = [Entry(0, "qa", ["qb"]), Entry(1, "qa", ["qc"]), Entry(2, "qa")]  # 0.5 is not above 0.5
-    assert members(clustered(entries, "published")) == [[0, 2], [1]]
+    documents = [Document(0, "qa", ["qb"]), Document(1, "qa", ["qc"]), Document(2, "qa")]  # 0.5 is not above 0.5
+    assert members(clustered(documents, "published")) == [[0, 2], [1]]
 
 
 def test_clusters_keep_their_ids_and_a_new_one_has_none(clustered):
@@ -89,8 +89,8 @@ def test_pinned_items_stay_and_others_return(clustered):
 
 
 def test_a_merge_holds_and_attracts_newcomers_of_either_kind(clustered):
-    entries = [*ALBUM, Entry(9, "A green tractor", ["tractor"])]
-    groups = clustered(entries, clusters=HOMES | {4: 10, 5: 10}, merged={10})
+    documents = [*ALBUM, Document(9, "A green tractor", ["tractor"])]
+    groups = clustered(documents, clusters=HOMES | {4: 10, 5: 10}, merged={10})
     assert by_id(groups) == {10: [1, 2, 3, 4, 5, 9], 30: [6, 7]}
 
 
@@ -100,7 +100,12 @@ def test_a_named_cluster_does_not_vanish(clustered):
 
 @pytest.mark.parametrize("method", ["default", "published"])
 def test_joining_moves_only_the_new_items(wordnet, method):
-    entries = [*ALBUM, Entry(9, "A rusty tractor", ["tractor"]), Entry(11, tags=["qa"]), Entry(12, tags=["qa"])]
+    documents = [
+        *ALBUM,
+        Document(9, "A rusty tractor", ["tractor"]),
+        Document(11, tags=["qa"]),
+        Document(12, tags=["qa"]),
+    ]
     previous = Previous(HOMES | {2: 30}, pinned={8})
-    groups = join(Items.of(wordnet, entries), method, 0.8, previous, new=[8, 9, 11, 12])
+    groups = join(Items.of(wordnet, documents), method, 0.8, previous, new=[8, 9, 11, 12])
     assert by_id(groups) == {10: [1, 3], 20: [4, 5, 9], 30: [2, 6, 7], None: [11, 12]}

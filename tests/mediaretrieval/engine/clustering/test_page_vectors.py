@@ -3,7 +3,7 @@ import random
 import pytest
 
 from mediaretrieval.engine.clustering import Items, Previous, cluster, join
-from mediaretrieval.engine.ranking import Entry
+from mediaretrieval.engine.ranking import Document
 
 SUBJECTS = {
     "heron": "marsh reed nest feather beak wing egg chick flock estuary",
@@ -17,7 +17,7 @@ EVERYDAY = "people said year time good new week work place thing".split()
 
 
 def page(number, text, title=""):
-    return Entry(number, is_page=True, title=title, blocks=[text])
+    return Document(number, is_page=True, title=title, blocks=[text])
 
 
 def library(subjects, each):
@@ -36,8 +36,8 @@ def members(groups):
 
 @pytest.fixture
 def clustered(wordnet):
-    return lambda entries, method="default", **previous: cluster(
-        Items.of(wordnet, entries), method, 0.5, Previous(**previous)
+    return lambda documents, method="default", **previous: cluster(
+        Items.of(wordnet, documents), method, 0.5, Previous(**previous)
     )
 
 
@@ -49,7 +49,7 @@ def test_the_topics_are_found_and_named_however_many_there_are(clustered, subjec
 
 
 def test_pages_like_no_other_and_pages_without_content_are_in_no_cluster(clustered):
-    strays = [page(901, "Glaciers calve into fjords"), page(902, "Income tax forms"), Entry(903, is_page=True)]
+    strays = [page(901, "Glaciers calve into fjords"), page(902, "Income tax forms"), Document(903, is_page=True)]
     assert members(clustered(library(3, 4) + strays)) == members(clustered(library(3, 4)))
 
 
@@ -74,15 +74,15 @@ def test_as_published_the_first_free_page_takes_those_above_the_threshold(cluste
 
 @pytest.mark.parametrize("method", ["default", "published"])
 def test_pages_change_nothing_in_the_clusters_of_images(clustered, method):
-    images = [Entry(900 + n, f"A {name}", [name]) for n, name in enumerate(["heron", "heron", "violin", "violin"])]
+    images = [Document(900 + n, f"A {name}", [name]) for n, name in enumerate(["heron", "heron", "violin", "violin"])]
     together = clustered(images[:2] + library(3, 4) + images[2:], method)
     assert [group for group in together if group.cover >= 900] == clustered(images, method)
 
 
 def test_new_pages_join_their_topics_and_a_pinned_image_stays_among_pages(wordnet):
-    entries = [Entry(900, "A kettle"), *library(3, 4)]
-    homes = {entry.id: 1 + entry.id // 100 for entry in entries if entry.id % 100 < 3} | {900: 2}
-    groups = join(Items.of(wordnet, entries), "default", 0.5, Previous(homes, pinned={900}), new=[3, 103, 203])
+    documents = [Document(900, "A kettle"), *library(3, 4)]
+    homes = {document.id: 1 + document.id // 100 for document in documents if document.id % 100 < 3} | {900: 2}
+    groups = join(Items.of(wordnet, documents), "default", 0.5, Previous(homes, pinned={900}), new=[3, 103, 203])
     expected = {1: [0, 1, 2, 3], 2: [900, 100, 101, 102, 103], 3: [200, 201, 202, 203]}
     assert {group.id: group.members for group in groups} == expected
     assert "bread" in groups[0].name.lower()

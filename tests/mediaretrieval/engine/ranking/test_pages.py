@@ -5,15 +5,19 @@ from hypothesis import strategies as st
 
 from kxsite.engine import builds
 from kxsite.engine.encoders import TextEncoders
-from mediaretrieval.engine.ranking import METHODS, Entry, Index, search
+from mediaretrieval.engine.ranking import METHODS, Document, LibraryIndex, search
 
 
 def page(number, title, *blocks, tags=(), site=""):
-    return Entry(number, tags=tags, is_page=True, title=title, blocks=blocks, site=site)
+    return Document(number, tags=tags, is_page=True, title=title, blocks=blocks, site=site)
 
 
 FILLER = ["The council met again and put off the vote until the following week."] * 200
-IMAGES = [Entry(1, "A heron on its nest", ["marsh"]), Entry(2, "A beach without people"), Entry(3, "A grey kettle")]
+IMAGES = [
+    Document(1, "A heron on its nest", ["marsh"]),
+    Document(2, "A beach without people"),
+    Document(3, "A grey kettle"),
+]
 PAGES = [
     page(10, "Herons", "The grey heron nests in tall trees.", tags=["Wading birds"], site="www.birds.example"),
     page(11, "Tides", "A heron waits by the sea wall.", "Grey mud lies below.", tags=["marsh"], site="a.birds.example"),
@@ -26,7 +30,7 @@ PAGES = [
 @pytest.fixture(scope="module")
 def index(tmp_path_factory):
     folder = tmp_path_factory.mktemp("builds")
-    return builds.read(folder / builds.write(folder, 1, Index.of(IMAGES + PAGES)), Index)
+    return builds.read(folder / builds.write(folder, 1, LibraryIndex.of(IMAGES + PAGES)), LibraryIndex)
 
 
 def found(index, text="", **options):
@@ -96,8 +100,8 @@ def test_only_pages_have_snippets_and_one_found_by_its_title_is_quoted_from_its_
 
 
 def test_the_passage_with_the_phrase_is_quoted_though_another_has_its_words_more_often():
-    entries = [page(1, "", "Wall and sea and wall and sea.", *FILLER, "They mended the sea wall."), PAGES[3]]
-    assert highlighted(search(Index.of(entries), '"sea wall"').hits[0]) == ["sea wall"]
+    documents = [page(1, "", "Wall and sea and wall and sea.", *FILLER, "They mended the sea wall."), PAGES[3]]
+    assert highlighted(search(LibraryIndex.of(documents), '"sea wall"').hits[0]) == ["sea wall"]
 
 
 def test_a_page_is_found_by_the_meaning_of_its_last_passage():
@@ -105,9 +109,9 @@ def test_a_page_is_found_by_the_meaning_of_its_last_passage():
         def texts(self, texts):
             return np.float32([[0, 1]])
 
-    vectors = np.float32([[1, 0]] * sum(len(entry.passages) for entry in PAGES[1:3]))
+    vectors = np.float32([[1, 0]] * sum(len(document.passages) for document in PAGES[1:3]))
     vectors[-1] = [0, 1]
-    (hit,) = search(Index.of(PAGES[1:3], passages=vectors), "decorate", encoders=TextEncoders(Upward())).hits
+    (hit,) = search(LibraryIndex.of(PAGES[1:3], passages=vectors), "decorate", encoders=TextEncoders(Upward())).hits
     assert (hit.id, hit.reasons) == (12, ["A passage is close in meaning"])
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from mediaretrieval.engine.ranking import Entry, Index, search
+from mediaretrieval.engine.ranking import Document, LibraryIndex, search
 
 SHAPES = [("red", "ellipse"), ("blue", "ellipse"), ("green", "rectangle")]
 
@@ -20,7 +20,7 @@ def found(index, text="", **options):
 
 
 def test_untagged_pictures_are_found_by_what_they_show(pictures, real_encoders):
-    index = Index.of([Entry(row) for row in range(3)], pictures=pictures)
+    index = LibraryIndex.of([Document(row) for row in range(3)], pictures=pictures)
     hit = search(index, "square", encoders=real_encoders).hits[0]
     assert (hit.id, hit.reasons) == (2, ["The picture fits your words"])
     assert found(index, "a large blue circle on white", encoders=real_encoders)[0] == 1
@@ -29,18 +29,23 @@ def test_untagged_pictures_are_found_by_what_they_show(pictures, real_encoders):
 
 @pytest.mark.parametrize("text", ["xqzjv wfkpt", "zzzz", "qw er 7", "the", "giraffe"])
 def test_nonsense_and_what_no_picture_shows_find_nothing(pictures, real_encoders, text):
-    assert found(Index.of([Entry(row) for row in range(3)], pictures=pictures), text, encoders=real_encoders) == []
+    assert (
+        found(LibraryIndex.of([Document(row) for row in range(3)], pictures=pictures), text, encoders=real_encoders)
+        == []
+    )
 
 
 def test_a_name_in_the_tags_outweighs_the_picture(pictures, real_encoders):
-    index = Index.of([Entry(0, "", ["Japan"]), Entry(1, "", ["Norway"]), Entry(2, "", ["Norway"])], pictures=pictures)
+    index = LibraryIndex.of(
+        [Document(0, "", ["Japan"]), Document(1, "", ["Norway"]), Document(2, "", ["Norway"])], pictures=pictures
+    )
     assert found(index, "circle in Norway", encoders=real_encoders)[0] == 1
 
 
 def test_sentences_find_what_wordnet_does_not_link(real_encoders):
-    entries = [Entry(0, "A chef prepares dinner"), Entry(1, "A tractor in a field"), Entry(2)]
-    sentences = real_encoders.sentences.texts([entry.text for entry in entries]) * np.float32([[1], [1], [0]])
-    (hit,) = search(Index.of(entries, sentences), "kitchen cuisine", encoders=real_encoders).hits
+    documents = [Document(0, "A chef prepares dinner"), Document(1, "A tractor in a field"), Document(2)]
+    sentences = real_encoders.sentences.texts([document.text for document in documents]) * np.float32([[1], [1], [0]])
+    (hit,) = search(LibraryIndex.of(documents, sentences), "kitchen cuisine", encoders=real_encoders).hits
     assert (hit.id, hit.reasons) == (0, ["Its words are close in meaning"])
 
 
@@ -50,16 +55,18 @@ def at(*degrees):
 
 def test_a_photo_finds_itself_then_its_likes_and_never_an_item_without_a_vector():
     vectors = np.concatenate([at(20, 0, 120), np.zeros((1, 2), np.float32)])
-    index = Index.of([Entry(row) for row in range(4)], pictures=vectors)
+    index = LibraryIndex.of([Document(row) for row in range(4)], pictures=vectors)
     assert found(index, photo=at(0)[0]) == found(index, photo=at(0)[0], method="published") == [1, 0]
     assert found(index, like=1) == [0]
 
 
 def test_a_photos_description_decides_between_lookalikes():
-    index = Index.of([Entry(0, "a wolf"), Entry(1, "a husky"), Entry(2, "a bus")], pictures=at(-5, 5, 120))
+    index = LibraryIndex.of(
+        [Document(0, "a wolf"), Document(1, "a husky"), Document(2, "a bus")], pictures=at(-5, 5, 120)
+    )
     assert found(index, "husky", photo=at(0)[0]) == [1, 0]
     assert found(index, "wolf", photo=at(0)[0]) == [0, 1]
 
 
 def test_the_only_picture_is_found_by_itself():
-    assert found(Index.of([Entry(4)], pictures=at(30)), photo=at(30)[0]) == [4]
+    assert found(LibraryIndex.of([Document(4)], pictures=at(30)), photo=at(30)[0]) == [4]

@@ -4,18 +4,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kxsite.engine import builds
-from mediaretrieval.engine.ranking import METHODS, ClusterHit, Entry, Index, search
+from mediaretrieval.engine.ranking import METHODS, ClusterHit, Document, LibraryIndex, search
 
 ENTRIES = [
-    Entry(10, "A heron on its nest", ["heron", "nest"]),
-    Entry(11, "A heron in flight", ["heron"]),
-    Entry(12, "A red tractor in a field", ["farm"]),
-    Entry(13, "Geese on a field, red sky"),
-    Entry(14, "A beach without people"),
-    Entry(15, "Children on a beach", ["Tönning", "1932"]),
-    Entry(16, "No entry sign", ["sign", "entry"]),
-    Entry(17, name="lighthouse_04.jpg"),
-    Entry(18, "A couch by the beach"),
+    Document(10, "A heron on its nest", ["heron", "nest"]),
+    Document(11, "A heron in flight", ["heron"]),
+    Document(12, "A red tractor in a field", ["farm"]),
+    Document(13, "Geese on a field, red sky"),
+    Document(14, "A beach without people"),
+    Document(15, "Children on a beach", ["Tönning", "1932"]),
+    Document(16, "No entry sign", ["sign", "entry"]),
+    Document(17, name="lighthouse_04.jpg"),
+    Document(18, "A couch by the beach"),
 ]
 
 
@@ -23,7 +23,7 @@ ENTRIES = [
 def index(tmp_path_factory):
     """As the web process has it: read-only, from a build."""
     folder = tmp_path_factory.mktemp("builds")
-    return builds.read(folder / builds.write(folder, 1, Index.of(ENTRIES)), Index)
+    return builds.read(folder / builds.write(folder, 1, LibraryIndex.of(ENTRIES)), LibraryIndex)
 
 
 def found(index, text="", **options):
@@ -95,14 +95,19 @@ def test_hidden_items_are_neither_shown_nor_counted(index):
 
 
 def test_by_default_a_matching_cluster_breaks_a_tie():
-    index = Index.of([Entry(row, text) for row, text in enumerate(["cow", "lamp", "cow", "horse", "kettle"])])
+    index = LibraryIndex.of([Document(row, text) for row, text in enumerate(["cow", "lamp", "cow", "horse", "kettle"])])
     assert found(index, "cow") == [0, 2]
     assert found(index, "cow", clusters=np.array([1, 1, 2, 2, 3])) == [2, 0]
 
 
 def test_as_published_the_heaviest_cluster_comes_whole_and_tags_do_not_count():
-    entries = [Entry(0, "polar bear"), Entry(1, "poodle"), Entry(2, "sloth bear"), Entry(3, "", ["polar bear"])]
-    results = search(Index.of(entries), "polar bear", clusters=np.array([5, 6, 6, 7]), method="published")
+    documents = [
+        Document(0, "polar bear"),
+        Document(1, "poodle"),
+        Document(2, "sloth bear"),
+        Document(3, "", ["polar bear"]),
+    ]
+    results = search(LibraryIndex.of(documents), "polar bear", clusters=np.array([5, 6, 6, 7]), method="published")
     assert [hit.id for hit in results.hits] == [2, 1, 0]
     assert results.clusters == [ClusterHit(6, 2), ClusterHit(5, 1)]
 
@@ -118,9 +123,9 @@ def test_an_unknown_method_is_refused(index):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("entries", [[], [Entry(1)], [Entry(1, "the", ["?"])]])
-def test_a_library_without_words_finds_nothing(entries, method):
-    assert found(Index.of(entries), "heron -nest", method=method) == []
+@pytest.mark.parametrize("entries", [[], [Document(1)], [Document(1, "the", ["?"])]])
+def test_a_library_without_words_finds_nothing(documents, method):
+    assert found(LibraryIndex.of(documents), "heron -nest", method=method) == []
 
 
 queries = st.lists(st.sampled_from([*'"-,(*', "no", "the", "heron", "beach", "red"]) | st.text(max_size=4))

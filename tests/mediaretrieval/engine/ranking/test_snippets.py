@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mediaretrieval.engine.documents import LONGEST, cut
+from mediaretrieval.engine.documents import MAX_PASSAGE_LENGTH, chunk
 from mediaretrieval.engine.ranking.snippets import LENGTH, snippet
 
 TEXTS = st.lists(st.sampled_from(["heron", " ", ". ", "\n", "ß", "鷺", "e\u0301", "x" * 300, "sea wall "])).map("".join)
@@ -40,10 +40,10 @@ def test_a_snippet_is_short_and_its_pieces_make_it_up(text):
 
 @given(TEXTS)
 def test_cutting_loses_nothing_and_no_passage_is_too_long(text):
-    assert "".join(cut(text)) == text
-    assert max(map(len, cut(text))) <= LONGEST
+    assert "".join(chunk(text)) == text
+    assert max(map(len, chunk(text))) <= MAX_PASSAGE_LENGTH
 
 
 def test_passages_end_with_sentences_and_are_of_like_length():
     sentence = "A sentence of just fifty characters, with spaces. "
-    assert cut(sentence * 22) == [sentence * 11] * 2
+    assert chunk(sentence * 22) == [sentence * 11] * 2

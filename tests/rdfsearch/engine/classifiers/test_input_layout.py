@@ -3,14 +3,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rdfsearch.engine.classifiers.input_layout import Encoding
-from rdfsearch.engine.classifiers.training_set import Facts, drills
+from rdfsearch.engine.classifiers.input_layout import InputLayout
+from rdfsearch.engine.classifiers.training_set import FactPool, synthetic_rows
 from rdfsearch.engine.features.clues import Measure
 from tests.rdfsearch.graphs import EX, clue, facet
 
 
-def encoding_of(catalogue, *labels):
-    return Encoding.of(catalogue.features, [facet(catalogue, label) for label in labels])
+def encoding_of(index, *labels):
+    return InputLayout.of(index.features, [facet(index, label) for label in labels])
 
 
 def test_a_trait_is_plus_one_and_a_denial_minus_one(birds):
@@ -31,19 +31,19 @@ def test_any_number_counts_as_one_clue(birds, number):
 
 
 def test_other_facets_ranges_and_denied_numbers_are_not_covered(birds):
-    mass, encoding = facet(birds, "Mass"), encoding_of(birds, "Colour", "Mass")
+    mass, layout = facet(birds, "Mass"), encoding_of(birds, "Colour", "Mass")
     outside = [clue(birds, "Eats", EX + "fish"), Measure(mass, 5, 50), Measure(mass, 9, 9, absent=True)]
-    assert not any(map(encoding.covers, outside))
+    assert not any(map(layout.covers, outside))
     assert not encoding_of(birds, "Colour").covers(Measure(mass, 9, 9))
 
 
 def test_drills_mostly_tell_the_truth_and_never_deny_it(birds):
-    encoding = encoding_of(birds, "Colour", "Habitat", "Eats")
-    inputs, entities = drills(Facts.of(birds.features, encoding), 2000, seed=0)
+    layout = encoding_of(birds, "Colour", "Habitat", "Eats")
+    inputs, entities = synthetic_rows(FactPool.of(birds.features, layout), 2000, seed=0)
     rows = inputs.toarray()
-    true = np.zeros((6, encoding.width + 1), bool)  # the last column takes the features without one
+    true = np.zeros((6, layout.width + 1), bool)  # the last column takes the features without one
     for entity in range(6):
-        true[entity, encoding.column[birds.features.traits[entity]]] = True
+        true[entity, layout.column[birds.features.traits[entity]]] = True
     true = true[entities, :-1]
     assert {birds.entity_name(entity) for entity in entities} == {
         "Grey heron",

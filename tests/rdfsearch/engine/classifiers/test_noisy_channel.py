@@ -2,22 +2,22 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from rdfsearch.engine.classifiers.noisy_channel import NoisyWitness
-from rdfsearch.engine.classifiers.simulation import Sample, sample_descriptions
+from rdfsearch.engine.classifiers.noisy_channel import NoisyChannel
+from rdfsearch.engine.classifiers.simulation import SimulatedQuery, simulate_queries
 from rdfsearch.engine.features.clues import Trait
 from rdfsearch.services.maintenance import DEMO
-from tests.rdfsearch.graphs import catalogue_of, clue, ranked
+from tests.rdfsearch.graphs import clue, index_of, ranked
 
 
 @pytest.fixture(scope="module")
 def animals():
-    return catalogue_of(DEMO.read_text(encoding="utf-8"))
+    return index_of(DEMO.read_text(layout="utf-8"))
 
 
 def test_the_leaders_probability_is_about_how_often_it_is_right(animals):
-    model = NoisyWitness.fit(animals.features, sample_descriptions(animals.features, 400, seed=1))
+    model = NoisyChannel.fit(animals.features, simulate_queries(animals.features, 400, seed=1))
     claims, hits = [], []
-    for sample in sample_descriptions(animals.features, 600, seed=2):
+    for sample in simulate_queries(animals.features, 600, seed=2):
         probabilities = softmax(model.log_odds(animals.features, sample.clues))
         claims.append(probabilities.max())
         hits.append(probabilities.argmax() == sample.entity)
@@ -31,9 +31,9 @@ def test_a_conflict_costs_less_after_training_on_careless_witnesses(animals):
     def described(mistakes):
         for entity in list(range(100)) * 2:
             said = [*random.choice(features.traits[entity], 4), *random.choice(len(features.facet), mistakes)]
-            yield Sample(entity, [Trait(int(features.facet[at]), int(at)) for at in said], None)
+            yield SimulatedQuery(entity, [Trait(int(features.facet[at]), int(at)) for at in said], None)
 
-    careful, careless = (NoisyWitness.fit(features, list(described(mistakes))) for mistakes in (0, 3))
+    careful, careless = (NoisyChannel.fit(features, list(described(mistakes))) for mistakes in (0, 3))
     mammal = [clue(animals, "Class", "mammal")]
     assert np.ptp(careless.log_odds(features, mammal)) < np.ptp(careful.log_odds(features, mammal)) / 2
 

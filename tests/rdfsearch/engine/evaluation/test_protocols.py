@@ -8,13 +8,13 @@ from rdfsearch.engine.evaluation.descriptions import descriptions
 from rdfsearch.engine.evaluation.trials import NothingToTestError
 from rdfsearch.engine.features.clues import having
 from rdfsearch.engine.features.paper_matrix import Normaliser
-from tests.rdfsearch.graphs import catalogue_of
+from tests.rdfsearch.graphs import index_of
 from tests.rdfsearch.warblers import WARBLERS
 
 
 @pytest.fixture(scope="module")
 def warblers():
-    return catalogue_of(WARBLERS).features
+    return index_of(WARBLERS).features
 
 
 def report(protocol, features, models, repeats=1):
@@ -57,7 +57,7 @@ def test_rows_with_a_column_that_names_their_entity_are_all_recognised(warblers)
 
 
 def test_a_network_that_would_not_fit_is_left_out_with_the_reason(warblers, monkeypatch):
-    monkeypatch.setattr(paper, "MOST_BYTES", 1)
+    monkeypatch.setattr(paper, "MAX_BYTES", 1)
     [result] = report(paper, warblers, ["lmnc"]).results
     assert result.holdout is None
     assert "would take about" in result.refusal

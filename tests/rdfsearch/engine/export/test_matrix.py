@@ -2,7 +2,7 @@ import csv
 import io
 
 from rdfsearch.engine.export.matrix import matrix_csv
-from tests.rdfsearch.graphs import EX, catalogue_of
+from tests.rdfsearch.graphs import EX, index_of
 
 BIRDS = r"""
 :colour rdfs:label "@colour" .
@@ -12,7 +12,7 @@ BIRDS = r"""
 
 
 def rows(as_codes):
-    data = "".join(matrix_csv(catalogue_of(BIRDS), as_codes)).encode()
+    data = "".join(matrix_csv(index_of(BIRDS), as_codes)).encode()
     assert data.startswith(b"\xef\xbb\xbf")
     found = csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline=""))
     return [[row[column] for column in ("Entity", "Name", "'@colour", "Lowest")] for row in found]

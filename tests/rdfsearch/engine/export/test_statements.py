@@ -9,7 +9,7 @@ from rdfsearch.engine.export.statements import entity_rdf, graph_rdf
 from rdfsearch.engine.graph import curation
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.parsers import DEFAULT_BASE, read
-from tests.rdfsearch.graphs import EX, catalogue_of, graph_of, turtle
+from tests.rdfsearch.graphs import EX, graph_of, index_of, turtle
 
 PARSERS = {"ttl": "turtle", "jsonld": "json-ld", "nt": "nt"}
 XSD = "http://www.w3.org/2001/XMLSchema#"
@@ -29,8 +29,8 @@ KINDS = st.sampled_from(
 @pytest.fixture(autouse=True)
 def literals_as_written(monkeypatch):
     monkeypatch.setattr(rdflib, "NORMALIZE_LITERALS", False)
-    monkeypatch.setattr("kxsite.engine.formats.rdf_writer.STATEMENTS_A_CHUNK", 4)
-    monkeypatch.setattr("rdfsearch.engine.export.statements.STATEMENTS_A_CHUNK", 3)
+    monkeypatch.setattr("kxsite.engine.formats.rdf_writer.STATEMENTS_PER_CHUNK", 4)
+    monkeypatch.setattr("rdfsearch.engine.export.statements.STATEMENTS_PER_CHUNK", 3)
 
 
 def parsed(chunks, extension="ttl"):
@@ -63,8 +63,8 @@ def test_a_graph_is_written_without_unpacking_its_terms():
 
 
 def record(text):
-    catalogue = catalogue_of(text, f"{EX}Bird")
-    return parsed(entity_rdf(catalogue, catalogue.scope.entity_of(catalogue.graph.terms.find(f"<{EX}wren>")), "ttl"))
+    index = index_of(text, f"{EX}Bird")
+    return parsed(entity_rdf(index, index.scope.entity_of(index.graph.terms.find(f"<{EX}wren>")), "ttl"))
 
 
 def test_an_entity_comes_with_its_blank_nodes_and_the_names_of_its_values():

@@ -3,9 +3,9 @@ import io
 
 from rdfsearch.engine.export.table import entities_csv
 from rdfsearch.engine.graph.tensor import Graph
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.parsers import DEFAULT_BASE, read
-from tests.rdfsearch.graphs import EX, catalogue_of, form
+from tests.rdfsearch.graphs import EX, form, index_of
 
 BIRDS = """
 :a a :Bird ; rdfs:label "=1+1" ; rdfs:comment "Small, \\"loud\\"" ; :colour "grey", "gris"@fr, "rosé" ; :lowest -3.5 ;
@@ -16,12 +16,12 @@ BIRDS = """
 """
 
 
-def table(catalogue, entities):
-    return list(csv.reader(io.StringIO("".join(entities_csv(catalogue, entities)).removeprefix("\ufeff"), newline="")))
+def table(index, entities):
+    return list(csv.reader(io.StringIO("".join(entities_csv(index, entities)).removeprefix("\ufeff"), newline="")))
 
 
 def test_an_entity_is_a_row_and_a_facet_a_column():
-    header, *rows = table(catalogue_of(BIRDS), range(3))
+    header, *rows = table(index_of(BIRDS), range(3))
     assert (header[:3], header[-1]) == (["Name", "Other names", "Description"], "IRI")
     assert dict(zip(header, zip(*rows, strict=True), strict=True)) == {
         "Name": ("'=1+1", "Wren", "Owl"),
@@ -38,16 +38,16 @@ def test_an_entity_is_a_row_and_a_facet_a_column():
 
 
 def test_one_entitys_table_has_no_empty_facet():
-    assert set(table(catalogue_of(BIRDS), [2])[0][3:-1]) == {"Length (mm)", "Ringed", "Habitat"}
+    assert set(table(index_of(BIRDS), [2])[0][3:-1]) == {"Length (mm)", "Ringed", "Habitat"}
 
 
 def test_no_two_columns_have_one_heading():
-    catalogue = catalogue_of(':a a :Bird ; :p "x" ; :q "y" . :p rdfs:label "name" . :q rdfs:label "IRI" .', f"{EX}Bird")
-    assert sorted(table(catalogue, [0])[0]) == ["Description", "IRI", "IRI 2", "Name", "Name 2", "Other names"]
+    index = index_of(':a a :Bird ; :p "x" ; :q "y" . :p rdfs:label "name" . :q rdfs:label "IRI" .', f"{EX}Bird")
+    assert sorted(table(index, [0])[0]) == ["Description", "IRI", "IRI 2", "Name", "Name 2", "Other names"]
 
 
 def test_the_table_imports_again(birds):
     data = "".join(entities_csv(birds, range(6))).encode()
-    again = Catalogue.of(Graph.of([read("birds.csv", data, DEFAULT_BASE)]))
+    again = DatasetIndex.of(Graph.of([read("birds.csv", data, DEFAULT_BASE)]))
     assert "".join(entities_csv(again, range(6))).encode() == data
     assert form(again)["Colour"] == {"Brown": 3, "Grey": 1, "Blue": 1}

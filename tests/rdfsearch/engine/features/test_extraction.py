@@ -3,7 +3,7 @@ import math
 import pytest
 
 from rdfsearch.engine.features.numbers import number_in
-from tests.rdfsearch.graphs import EX, catalogue_of, clue, form, ranked
+from tests.rdfsearch.graphs import EX, clue, form, index_of, ranked
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
 
@@ -18,24 +18,24 @@ def test_the_form_has_words_counts_and_broader_values(birds):
 
 
 def test_twins_merge_under_the_label_that_one_of_them_has():
-    catalogue = catalogue_of(f"""
+    index = index_of(f"""
         :a a :T ; :zone <{EX}Neo#ecozone> . :b a :T ; :zone <{EX}Neo#ecozones> . :c a :T ; :zone <{EX}Afro#ecozones> .
         <{EX}Neo#ecozone> rdfs:label "Neotropical" .""")
-    assert form(catalogue)["Zone"] == {"Neotropical": 2, "Afro": 1}
-    assert clue(catalogue, "Zone", EX + "Neo#ecozones") == clue(catalogue, "Zone", EX + "Neo#ecozone")
+    assert form(index)["Zone"] == {"Neotropical": 2, "Afro": 1}
+    assert clue(index, "Zone", EX + "Neo#ecozones") == clue(index, "Zone", EX + "Neo#ecozone")
 
 
 def test_namesakes_and_neighbours_in_one_namespace_stay_apart():
-    catalogue = catalogue_of(f"""
+    index = index_of(f"""
         :a a :T ; :town :perth1 ; :eats <{EX}t#fish> . :b a :T ; :town :perth2 ; :eats <{EX}t#insects> .
         :perth1 rdfs:label "Perth" . :perth2 rdfs:label "Perth" .""")
-    assert clue(catalogue, "Town", EX + "perth1") != clue(catalogue, "Town", EX + "perth2")
-    assert form(catalogue)["Eats"] == {"Fish": 1, "Insects": 1}
+    assert clue(index, "Town", EX + "perth1") != clue(index, "Town", EX + "perth2")
+    assert form(index)["Eats"] == {"Fish": 1, "Insects": 1}
 
 
 def test_letter_case_does_not_split_a_value_unless_it_is_all_there_is():
-    catalogue = catalogue_of(':a a :T ; :v "green", "CO" . :b a :T ; :v "Green", "Co" . :c a :T ; :v "red" .')
-    assert form(catalogue)["V"] == {"Green": 2, "CO": 1, "Co": 1, "Red": 1}
+    index = index_of(':a a :T ; :v "green", "CO" . :b a :T ; :v "Green", "Co" . :c a :T ; :v "red" .')
+    assert form(index)["V"] == {"Green": 2, "CO": 1, "Co": 1, "Red": 1}
 
 
 def test_predicates_that_state_the_same_facts_are_one_facet_under_the_better_attested_name():
@@ -44,18 +44,18 @@ def test_predicates_that_state_the_same_facts_are_one_facet_under_the_better_att
         f'<{EX}H{n % 6}#habitat> rdfs:label "H{n % 6}" .'
         for n in range(12)
     )
-    catalogue = catalogue_of(statements)
-    assert form(catalogue) == {"Lives in": {f"H{n}": 2 for n in range(6)}}
-    assert catalogue.features.facets[0].predicates == [EX + "livesIn", EX + "growsIn"]
+    index = index_of(statements)
+    assert form(index) == {"Lives in": {f"H{n}": 2 for n in range(6)}}
+    assert index.features.facets[0].predicates == [EX + "livesIn", EX + "growsIn"]
 
 
 def test_yes_no_predicates_that_agree_stay_apart():
     statements = "".join(f":s{n} a :T ; :fur {str(n < 6).lower()} ; :milk {str(n < 6).lower()} ." for n in range(12))
-    assert set(form(catalogue_of(statements))) == {"Fur", "Milk"}
+    assert set(form(index_of(statements))) == {"Fur", "Milk"}
 
 
 def test_intermediate_nodes_lists_and_inverse_links_are_followed():
-    catalogue = catalogue_of("""
+    index = index_of("""
         :a a :Work ; :P108i_was_produced_by :a-making ; :medium [ rdf:value "oil" ] ; :keywords ("sea" "ship") .
         :b a :Work ; :P108i_was_produced_by :b-making ; :medium [ rdfs:label "ink" ] ; :keywords ("sea") .
         :c a :Work ; :P108i_was_produced_by :c-making ; :medium [ rdf:value "oil" ] ; :keywords ("farm") .
@@ -63,26 +63,26 @@ def test_intermediate_nodes_lists_and_inverse_links_are_followed():
         :c-making :by :p1 ; :span [ :start "ca. 1925"^^xsd:date ] .
         :p1 rdfs:label "First painter" . :p2 rdfs:label "Second painter" .
         :show rdfs:label "Spring show" ; :exhibit :b, :c .""")
-    offered = form(catalogue)
+    offered = form(index)
     assert offered["Produced by › By"] == {"First painter": 2, "Second painter": 1}
     assert offered["Keywords"] == {"Sea": 2, "Ship": 1, "Farm": 1}
     assert offered["Medium"] == {"Oil": 2, "Ink": 1}
     assert offered["Exhibit of"] == {"Spring show": 2}
-    assert ranked(catalogue, clue(catalogue, "Produced by › Start", "1920"))[0] == "C"
+    assert ranked(index, clue(index, "Produced by › Start", "1920"))[0] == "C"
 
 
 def test_identifiers_and_what_is_true_of_all_are_not_asked_about():
     statements = "".join(
         f':s{n} a :T ; :record "R{n}" ; :id {n} ; :owner :us ; :side "{"LR"[n % 2]}" .' for n in range(30)
     )
-    catalogue = catalogue_of(statements)
-    assert set(form(catalogue)) == {"Side"}
-    assert ranked(catalogue, text="R17") == ["S17"]
+    index = index_of(statements)
+    assert set(form(index)) == {"Side"}
+    assert ranked(index, text="R17") == ["S17"]
 
 
 def test_a_flag_that_is_stated_only_when_true_is_offered():
     statements = "".join(f":s{n} a :T {'; :venomous true' * (n < 3)} ." for n in range(30))
-    assert form(catalogue_of(statements)) == {"Venomous": {"True": 3}}
+    assert form(index_of(statements)) == {"Venomous": {"True": 3}}
 
 
 @pytest.mark.parametrize(
@@ -109,29 +109,29 @@ def test_a_flag_that_is_stated_only_when_true_is_offered():
     ],
 )
 def test_numbers_are_brought_into_one_unit(values, label, numbers):
-    catalogue = catalogue_of("".join(f":s{n} a :T ; :v {value} ." for n, value in enumerate(values)))
-    assert form(catalogue) == {label: {}}
-    assert catalogue.features.numbers.values_of(0).tolist() == pytest.approx(numbers)
+    index = index_of("".join(f":s{n} a :T ; :v {value} ." for n, value in enumerate(values)))
+    assert form(index) == {label: {}}
+    assert index.features.numbers.values_of(0).tolist() == pytest.approx(numbers)
 
 
 def test_a_number_before_a_word_is_no_amount():
-    assert form(catalogue_of(':a a :T ; :v "3 Musketeers" . :b a :T ; :v "101 Dalmatians" .'))["V"] == {
+    assert form(index_of(':a a :T ; :v "3 Musketeers" . :b a :T ; :v "101 Dalmatians" .'))["V"] == {
         "3 Musketeers": 1,
         "101 Dalmatians": 1,
     }
 
 
 def test_a_bare_code_is_offered_by_example():
-    catalogue = catalogue_of("""@prefix wdt: <http://www.wikidata.org/prop/direct/> .
+    index = index_of("""@prefix wdt: <http://www.wikidata.org/prop/direct/> .
         :a a :T ; rdfs:label "Sencha" ; wdt:P31 :Q6097 ; wdt:P99999 :Q1 .
         :c a :T ; rdfs:label "Bleach" ; wdt:P31 :Q11173 .
         :b a :T ; rdfs:label "Matcha" ; wdt:P31 :Q6097 ; wdt:P99999 :Q2 .""")
-    assert form(catalogue) == {"Instance of": {"Like Sencha and Matcha": 2}}
+    assert form(index) == {"Instance of": {"Like Sencha and Matcha": 2}}
 
 
 def test_a_cycle_of_broader_terms_does_no_harm():
-    catalogue = catalogue_of(":a a :T ; :in :x . :b a :T ; :in :z . :x skos:broader :y . :y skos:broader :x .")
-    assert form(catalogue)["In"] == {"X": 1, "Y": 1, "Z": 1}
+    index = index_of(":a a :T ; :in :x . :b a :T ; :in :z . :x skos:broader :y . :y skos:broader :x .")
+    assert form(index)["In"] == {"X": 1, "Y": 1, "Z": 1}
 
 
 @pytest.mark.parametrize(

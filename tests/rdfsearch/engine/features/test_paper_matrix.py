@@ -9,7 +9,7 @@ from rdfsearch.engine.features.extraction import extract
 from rdfsearch.engine.features.paper_matrix import (
     MISSING,
     Normaliser,
-    Table,
+    PaperMatrix,
     balanced,
     coded_values,
     combinations,
@@ -77,7 +77,7 @@ def test_a_value_that_is_only_implied_makes_no_row(birds):
 
 
 def test_balancing_repeats_the_few_and_thins_the_many():
-    table = Table(np.array([0]), np.array([0, 1, 1, 1, 1, 1, 1, 2, 2]), np.arange(9)[:, None])
+    table = PaperMatrix(np.array([0]), np.array([0, 1, 1, 1, 1, 1, 1, 2, 2]), np.arange(9)[:, None])
     even = balanced(table, seed=0)
     assert even.entities.tolist() == [0, 0, 0, 1, 1, 1, 2, 2, 2]
     assert [len(set(codes)) for codes in even.codes.reshape(3, 3)] == [1, 3, 2]

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rdfsearch.engine.features.paper_matrix import Table
+from rdfsearch.engine.features.paper_matrix import PaperMatrix
 from rdfsearch.engine.features.selection import Selection, elbow, gram_schmidt, select
-from tests.rdfsearch.graphs import catalogue_of
+from tests.rdfsearch.graphs import index_of
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,7 @@ def test_gram_schmidt_agrees_with_forward_selection_by_least_squares(seed):
 def test_a_copy_and_a_constant_come_after_even_a_weak_facet():
     entities = np.array([0, 0, 1, 1, 2, 2])
     codes = np.column_stack([np.ones(6), entities, 2 * entities, [1, 2, 2, 3, 1, 2]])
-    selection = Selection.of(Table(np.array([10, 11, 12, 13]), entities, codes))
+    selection = Selection.of(PaperMatrix(np.array([10, 11, 12, 13]), entities, codes))
     assert selection.facets.tolist() == [11, 13, 10, 12]
     assert selection.eigenvalues == pytest.approx([2, 1, 0, 0])
     assert selection.kept.tolist() == [11, 13]
@@ -48,4 +48,4 @@ def test_every_askable_facet_is_ranked(birds):
 
 
 def test_a_dataset_without_features_selects_none():
-    assert select(catalogue_of(':wren a :Bird ; rdfs:label "Wren" .').features, seed=0).kept.tolist() == []
+    assert select(index_of(':wren a :Bird ; rdfs:label "Wren" .').features, seed=0).kept.tolist() == []

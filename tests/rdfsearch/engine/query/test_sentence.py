@@ -6,19 +6,19 @@ from rdfsearch.engine.query.sentence import understand
 from rdfsearch.engine.ranking.explain import clue_name
 from rdfsearch.engine.ranking.search import answer
 from rdfsearch.services.maintenance import DEMO
-from tests.rdfsearch.graphs import catalogue_of, ranked
+from tests.rdfsearch.graphs import index_of, ranked
 
 MASS = "Body mass (kg)"
 
 
 @pytest.fixture(scope="module")
 def animals():
-    return catalogue_of(DEMO.read_text(encoding="utf-8"))
+    return index_of(DEMO.read_text(encoding="utf-8"))
 
 
-def read(catalogue, text):
-    sentence = understand(catalogue, text)
-    return [clue_name(catalogue, clue) for clue in sentence.clues], sentence.rest
+def read(index, text):
+    sentence = understand(index, text)
+    return [clue_name(index, clue) for clue in sentence.clues], sentence.rest
 
 
 @pytest.mark.parametrize(
@@ -56,23 +56,23 @@ def test_slips_are_corrected_visibly_and_real_words_never(animals):
 
 
 def test_a_number_goes_to_the_facet_that_is_named_or_has_its_unit():
-    catalogue = catalogue_of(""":a a :T ; :length_mm 12 ; :width_mm 4 ; :mass_g 2
+    index = index_of(""":a a :T ; :length_mm 12 ; :width_mm 4 ; :mass_g 2
         ; :seen "1990"^^xsd:gYear ; :toxic true .
         :b a :T ; :length_mm 55 ; :width_mm 20 ; :mass_g 9 ; :seen "2005"^^xsd:gYear ; :toxic false .""")
-    assert read(catalogue, "2 cm wide and 5 cm long, 0.01 kg, after 2000, not toxic")[0] == [
+    assert read(index, "2 cm wide and 5 cm long, 0.01 kg, after 2000, not toxic")[0] == [
         *("Width (mm) about 20", "Length (mm) about 50", "Mass (g) about 10", "Seen at least 2000"),
         "Not Toxic: true",
     ]
 
 
 def test_irregular_plurals_record_numbers_and_denied_words():
-    catalogue = catalogue_of(""":a a :T ; rdfs:label "Snow goose" ; :record "M:ent:42" ;
+    index = index_of(""":a a :T ; rdfs:label "Snow goose" ; :record "M:ent:42" ;
         rdfs:comment "A loud winter visitor." .
         :b a :T ; rdfs:label "Ent 42 moth" ; :record "M:ent:24" ;
         rdfs:comment "A quiet visitor to lamps in the winter." .""")
-    assert ranked(catalogue, text="geese") == ["Snow goose"]
-    assert ranked(catalogue, text="m:ENT:42")[0] == ranked(catalogue, text="winter visitor")[0] == "Snow goose"
-    assert ranked(catalogue, text="winter visitor, not loud")[0] == "Ent 42 moth"
+    assert ranked(index, text="geese") == ["Snow goose"]
+    assert ranked(index, text="m:ENT:42")[0] == ranked(index, text="winter visitor")[0] == "Snow goose"
+    assert ranked(index, text="winter visitor, not loud")[0] == "Ent 42 moth"
 
 
 def test_names_and_descriptions_follow_the_readers_language(birds):
@@ -106,4 +106,4 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=8), st.sampled_from(["", " "]))
 def test_no_text_causes_an_error(animals, pieces, glue):
     found = answer(animals, [], glue.join(pieces), 3)
-    assert found.probabilities.sum() + found.unlisted in (0, pytest.approx(1, abs=1e-4))
+    assert found.probabilities.sum() + found.none_of_these in (0, pytest.approx(1, abs=1e-4))

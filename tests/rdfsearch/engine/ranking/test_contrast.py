@@ -2,13 +2,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rdfsearch.engine.ranking.contrast import contrast
-from rdfsearch.engine.ranking.explain import Verdict
-from tests.rdfsearch.graphs import catalogue_of, clue
+from rdfsearch.engine.ranking.explain import MatchStatus
+from tests.rdfsearch.graphs import clue, index_of
 
 
-def compared(catalogue, *names, clues=()):
-    entities = [int(catalogue.texts.called(name)[0]) for name in names]
-    return contrast(catalogue, entities, clues, shows_facet=lambda facet: facet.askable)
+def compared(index, *names, clues=()):
+    entities = [int(index.texts.called(name)[0]) for name in names]
+    return contrast(index, entities, clues, shows_facet=lambda facet: facet.askable)
 
 
 def by_label(rows):
@@ -30,7 +30,7 @@ def test_lacking_a_value_is_not_the_same_as_having_no_record(birds):
 
 
 def test_a_broader_value_is_not_set_against_a_narrower_one():
-    pair = catalogue_of("""
+    pair = index_of("""
         :a a :Bird ; rdfs:label "Dipper" ; :habitat :river . :b a :Bird ; rdfs:label "Snipe" ; :habitat :wetland .
         :c a :Bird ; rdfs:label "Jay" ; :habitat :wood . :river skos:broader :wetland .""")
     dipper, snipe = by_label(compared(pair, "Dipper", "Snipe").differing)["Habitat"].cells
@@ -39,14 +39,16 @@ def test_a_broader_value_is_not_set_against_a_narrower_one():
 
 def test_numbers_that_are_close_tell_less_than_ones_far_apart():
     rows = [("Wren", 100, 10), ("Tit", 104, 40), ("Owl", 100, 10), ("Jay", 300, 40)]
-    sizes = catalogue_of("".join(f':{n} a :Bird ; rdfs:label "{n}" ; :mass {m} ; :span {s} .' for n, m, s in rows))
+    sizes = index_of("".join(f':{n} a :Bird ; rdfs:label "{n}" ; :mass {m} ; :span {s} .' for n, m, s in rows))
     assert [row.label for row in compared(sizes, "Wren", "Tit").differing] == ["Span", "Mass"]
 
 
 def test_each_cell_is_judged_on_what_the_visitor_said(birds):
     found = compared(birds, "Wren", "Kingfisher", "Dodo", clues=[clue(birds, "Colour", "brown")])
     said = [cell.said for cell in by_label(found.differing)["Colour"].cells]
-    assert said == [[(verdict, "Brown")] for verdict in (Verdict.MATCHING, Verdict.CONFLICTING, Verdict.UNKNOWN)]
+    assert said == [
+        [(verdict, "Brown")] for verdict in (MatchStatus.MATCHING, MatchStatus.CONFLICTING, MatchStatus.UNKNOWN)
+    ]
 
 
 @given(st.lists(st.integers(0, 5), min_size=2, max_size=4, unique=True))

@@ -8,45 +8,45 @@ from hypothesis import strategies as st
 
 from rdfsearch.engine.features.clues import Measure, Trait
 from rdfsearch.engine.graph.tensor import Graph
-from rdfsearch.engine.index.dataset_index import Catalogue
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.parsers import DEFAULT_BASE, read
 from rdfsearch.engine.query.lookup import entity_called
-from rdfsearch.engine.ranking.photo_prior import Glimpse
+from rdfsearch.engine.ranking.photo_prior import PhotoPrior
 from rdfsearch.engine.ranking.questions import next_question
 from rdfsearch.engine.ranking.search import answer, rank_of
 from rdfsearch.services.maintenance import DEMO
-from tests.rdfsearch.graphs import EX, catalogue_of, clue, facet
+from tests.rdfsearch.graphs import EX, clue, facet, index_of
 
 
 @pytest.fixture(scope="module")
 def animals():
-    return Catalogue.of(Graph.of([read(DEMO.name, DEMO.read_bytes(), DEFAULT_BASE)]))
+    return DatasetIndex.of(Graph.of([read(DEMO.name, DEMO.read_bytes(), DEFAULT_BASE)]))
 
 
-def is_true_of(catalogue, entity, question):
+def is_true_of(index, entity, question):
     if isinstance(question, Trait):
-        return question.feature in catalogue.features.traits[entity]
-    return catalogue.features.numbers_of(entity)[question.facet][0] <= question.high
+        return question.feature in index.features.traits[entity]
+    return index.features.numbers_of(entity)[question.facet][0] <= question.high
 
 
-def play(catalogue, entity, questions, wrong_at=None):
+def play(index, entity, questions, wrong_at=None):
     replies = []
     for number in range(questions):
-        found = answer(catalogue, replies, "", 1)
-        question = next_question(catalogue.features, found.probabilities, replies)
-        replies.append(replace(question, absent=is_true_of(catalogue, entity, question) == (number == wrong_at)))
-    return answer(catalogue, replies, "", 5)
+        found = answer(index, replies, "", 1)
+        question = next_question(index.features, found.probabilities, replies)
+        replies.append(replace(question, absent=is_true_of(index, entity, question) == (number == wrong_at)))
+    return answer(index, replies, "", 5)
 
 
-def first_question(catalogue, *clues, **options):
-    return next_question(catalogue.features, answer(catalogue, clues, "", 1).probabilities, clues, **options)
+def first_question(index, *clues, **options):
+    return next_question(index.features, answer(index, clues, "", 1).probabilities, clues, **options)
 
 
 @given(entity=st.integers(0, 99), wrong_at=st.integers(0, 5))
 def test_the_key_recovers_from_any_early_wrong_reply(animals, entity, wrong_at):
     found = play(animals, entity, 20, wrong_at)
     assert found.entities[0] == entity
-    assert found.probabilities.sum() + found.unlisted == pytest.approx(1, abs=1e-5)
+    assert found.probabilities.sum() + found.none_of_these == pytest.approx(1, abs=1e-5)
 
 
 def test_the_wrong_reply_is_named_and_a_true_run_has_none(animals):
@@ -62,11 +62,11 @@ def test_a_number_that_is_a_little_out_is_no_mistake(birds):
 
 
 def test_a_yes_to_a_rare_feature_says_less_than_volunteering_it(animals):
-    rare = int(np.flatnonzero(animals.features.listed & (animals.features.holders.sizes == 1))[0])
-    trait, (holder,) = Trait(int(animals.features.facet[rare]), rare), animals.features.holders[rare]
+    rare = int(np.flatnonzero(animals.features.listed & (animals.features.postings.sizes == 1))[0])
+    trait, (holder,) = Trait(int(animals.features.facet[rare]), rare), animals.features.postings[rare]
     asked = answer(animals, [replace(trait, asked=True)], "", 1)
     # One animal says yes rightly 93 times in 100, and each of the other 99 wrongly 7 times.
-    assert asked.probabilities[holder] / (1 - asked.unlisted) == pytest.approx(93 / (93 + 99 * 7), rel=0.01)
+    assert asked.probabilities[holder] / (1 - asked.none_of_these) == pytest.approx(93 / (93 + 99 * 7), rel=0.01)
     assert answer(animals, [trait], "", 1).probabilities[holder] > 2 * asked.probabilities[holder]
 
 
@@ -77,32 +77,32 @@ def test_an_entity_left_out_of_the_data_makes_no_other_near_certain(animals):
         records = text.split("\n\n")
         rest = [record for record in records if f'"{name}"' not in record]
         assert len(rest) == len(records) - 1
-        without = Catalogue.of(Graph.of([read("rest.ttl", "\n\n".join(rest).encode(), DEFAULT_BASE)]))
+        without = DatasetIndex.of(Graph.of([read("rest.ttl", "\n\n".join(rest).encode(), DEFAULT_BASE)]))
         said = [
             (animals.features.facets[animals.features.facet[at]].label, animals.feature_name(at))
             for at in animals.features.traits[entity][animals.features.traits.values_of(entity)]
-            if animals.features.listed[at] and len(animals.features.holders[at]) > 1
+            if animals.features.listed[at] and len(animals.features.postings[at]) > 1
         ] + [("Body mass (kg)", *next(iter(animals.features.numbers_of(entity).values())))]
         present, absent = (answer(c, [clue(c, *pair) for pair in said], "", 1) for c in (animals, without))
-        assert present.unlisted < 0.05
-        assert absent.probabilities.max() < 0.9 and absent.unlisted > 0.1
+        assert present.none_of_these < 0.05
+        assert absent.probabilities.max() < 0.9 and absent.none_of_these > 0.1
 
 
 def test_a_number_is_asked_as_a_round_bound_that_halves_the_candidates():
-    catalogue = catalogue_of("".join(f":n{mass} a :T ; :mass {mass} ." for mass in (3, 7, 13, 37, 170, 410, 890, 2300)))
-    assert first_question(catalogue) == Measure(0, -math.inf, 80)
+    index = index_of("".join(f":n{mass} a :T ; :mass {mass} ." for mass in (3, 7, 13, 37, 170, 410, 890, 2300)))
+    assert first_question(index) == Measure(0, -math.inf, 80)
     heavy = Measure(0, 80, math.inf, asked=True)
-    assert 170 < first_question(catalogue, heavy).high < 890
-    assert first_question(catalogue, clue(catalogue, "Mass", 400.0)) is None
+    assert 170 < first_question(index, heavy).high < 890
+    assert first_question(index, clue(index, "Mass", 400.0)) is None
 
 
 def test_what_can_be_seen_is_asked_before_a_rank_that_divides_better():
     colours = ["red", "red", "blue", "blue", "blue", "blue", "blue", "blue"]
-    catalogue = catalogue_of(
+    index = index_of(
         "".join(f':e{n} a :T ; :genus :g{n % 2} ; :colour "{colour}" .' for n, colour in enumerate(colours))
     )
-    assert first_question(catalogue).facet == facet(catalogue, "Colour")
-    assert first_question(catalogue, skipped=[facet(catalogue, "Colour")]).facet == facet(catalogue, "Genus")
+    assert first_question(index).facet == facet(index, "Colour")
+    assert first_question(index, skipped=[facet(index, "Colour")]).facet == facet(index, "Genus")
 
 
 def test_a_question_that_the_visitor_is_unsure_of_is_not_asked_again(animals):
@@ -123,12 +123,12 @@ def test_a_photo_is_a_prior_that_clues_overrule(birds):
     wren, owl = entity_called(birds, "Wren"), entity_called(birds, "tawny")
     cosines = np.full(6, 0.05, np.float32)
     cosines[[wren, owl]] = 0.13, 0.12
-    glimpse = Glimpse.read(birds, Glimpse.of(cosines).token(birds))
-    assert answer(birds, [], "", 2, glimpse=glimpse).entities.tolist() == [wren, owl]
-    assert answer(birds, [clue(birds, "Eats", EX + "mice")], "", 1, glimpse=glimpse).entities.tolist() == [owl]
-    assert answer(birds, [], "", 1, glimpse=Glimpse.of(cosines / 4)).unlisted > 0.9
+    photo_prior = PhotoPrior.read(birds, PhotoPrior.of(cosines).token(birds))
+    assert answer(birds, [], "", 2, photo_prior=photo_prior).entities.tolist() == [wren, owl]
+    assert answer(birds, [clue(birds, "Eats", EX + "mice")], "", 1, photo_prior=photo_prior).entities.tolist() == [owl]
+    assert answer(birds, [], "", 1, photo_prior=PhotoPrior.of(cosines / 4)).none_of_these > 0.9
 
 
 @given(token=st.text(max_size=40) | st.from_regex(r"[A-Za-z0-9_-]{0,40}", fullmatch=True))
 def test_a_made_up_photo_token_is_refused(birds, token):
-    assert Glimpse.read(birds, token) is None
+    assert PhotoPrior.read(birds, token) is None

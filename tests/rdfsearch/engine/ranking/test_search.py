@@ -5,12 +5,12 @@ import pyoxigraph
 import pytest
 
 from rdfsearch.engine.query.lookup import amount_in
-from rdfsearch.engine.ranking.explain import Verdict, exact_count
+from rdfsearch.engine.ranking.explain import MatchStatus, exact_count
 from rdfsearch.engine.ranking.questions import next_question
 from rdfsearch.engine.ranking.related import similar
 from rdfsearch.engine.ranking.search import answer
 from rdfsearch.engine.ranking.sparql import exact_query
-from tests.rdfsearch.graphs import EX, catalogue_of, clue, facet, ntriples, ranked
+from tests.rdfsearch.graphs import EX, clue, facet, index_of, ntriples, ranked
 
 
 def test_a_wrong_feature_lowers_an_entity_without_removing_it(birds):
@@ -20,8 +20,8 @@ def test_a_wrong_feature_lowers_an_entity_without_removing_it(birds):
     kingfisher = sure.entities[0]
     assert birds.entity_name(kingfisher) == birds.entity_name(doubtful.entities[0]) == "Kingfisher"
     assert doubtful.probabilities[kingfisher] < sure.probabilities[kingfisher]
-    assert doubtful.verdicts[0].tolist() == [Verdict.MATCHING] * 3 + [Verdict.CONFLICTING]
-    assert doubtful.probabilities.sum() + doubtful.unlisted == pytest.approx(1)
+    assert doubtful.statuses[0].tolist() == [MatchStatus.MATCHING] * 3 + [MatchStatus.CONFLICTING]
+    assert doubtful.probabilities.sum() + doubtful.none_of_these == pytest.approx(1)
 
 
 @pytest.mark.parametrize("absent", [False, True])
@@ -29,8 +29,8 @@ def test_no_value_ranks_between_agreeing_and_conflicting(birds, absent):
     found = answer(birds, [clue(birds, "Colour", "brown", absent)], "", 10)
     agreeing = 2 if absent else 3
     assert birds.entity_name(found.entities[agreeing]) == "Dodo"
-    expected = [Verdict.MATCHING] * agreeing + [Verdict.UNKNOWN] + [Verdict.CONFLICTING] * (5 - agreeing)
-    assert found.verdicts[:, 0].tolist() == expected
+    expected = [MatchStatus.MATCHING] * agreeing + [MatchStatus.UNKNOWN] + [MatchStatus.CONFLICTING] * (5 - agreeing)
+    assert found.statuses[:, 0].tolist() == expected
 
 
 @pytest.mark.parametrize(
@@ -53,10 +53,10 @@ def test_a_number_far_from_all_leaves_probabilities_finite(birds, amount):
 
 
 def test_years_are_not_matched_within_a_share_of_their_size():
-    catalogue = catalogue_of("".join(f":y{year} a :T ; :made {year} ." for year in range(1800, 2000, 25)))
-    found = answer(catalogue, [clue(catalogue, "Made", 1902.0)], "", 10)
-    assert catalogue.entity_name(found.entities[0]) == "Y1900"
-    assert (found.verdicts == Verdict.MATCHING).sum() <= 2
+    index = index_of("".join(f":y{year} a :T ; :made {year} ." for year in range(1800, 2000, 25)))
+    found = answer(index, [clue(index, "Made", 1902.0)], "", 10)
+    assert index.entity_name(found.entities[0]) == "Y1900"
+    assert (found.statuses == MatchStatus.MATCHING).sum() <= 2
 
 
 @pytest.mark.parametrize(
@@ -87,9 +87,9 @@ def test_words_and_features_make_one_ranking(birds):
 
 
 def test_an_exact_name_comes_first():
-    catalogue = catalogue_of(""":a a :T ; rdfs:label "Fox" ; skos:altLabel "Reynard, the tod of old tales" .
+    index = index_of(""":a a :T ; rdfs:label "Fox" ; skos:altLabel "Reynard, the tod of old tales" .
         :b a :T ; rdfs:label "Fox moth" ; rdfs:comment "Fox red, fox furred." . :c a :T ; rdfs:label "Hare" .""")
-    assert ranked(catalogue, text="fox") == ["Fox", "Fox moth"]
+    assert ranked(index, text="fox") == ["Fox", "Fox moth"]
 
 
 def test_similar_entities_share_features(birds):
@@ -120,27 +120,27 @@ def test_a_near_empty_record_does_not_lead_on_its_one_feature():
         f":f{n} a :T ; :kind :k{n % 2} ; " + " ; ".join(f":p{p} :v{(n + p) % 3}" for p in range(9)) + " ."
         for n in range(8)
     )
-    catalogue = catalogue_of(full + ":stub a :T ; :kind :k0 .")
-    assert ranked(catalogue, clue(catalogue, "Kind", EX + "k0")).index("Stub") == 4
+    index = index_of(full + ":stub a :T ; :kind :k0 .")
+    assert ranked(index, clue(index, "Kind", EX + "k0")).index("Stub") == 4
 
 
 def test_a_stub_that_repeats_a_record_is_no_result_but_a_namesake_is():
-    catalogue = catalogue_of("""<Fox#species> a :T ; rdfs:label "Fox" ; :colour "red" .
+    index = index_of("""<Fox#species> a :T ; rdfs:label "Fox" ; :colour "red" .
         <Fox#class> a :T ; rdfs:label "Fox" .
         <all#1> a :T ; rdfs:label "Hare" ; :colour "brown" . <all#2> a :T ; rdfs:label "Hare" .
         <all#3> a :T ; rdfs:label "Mole" .""")
-    assert ranked(catalogue, text="fox") == ["Fox"]
-    assert ranked(catalogue, text="hare") == ["Hare", "Hare"]
+    assert ranked(index, text="fox") == ["Fox"]
+    assert ranked(index, text="hare") == ["Hare", "Hare"]
 
 
 @pytest.mark.parametrize(
     ("amount", "matches"), [("30", 1), ("20 to 25", 1), ("under 9", 1), ("over 51", 1), ("500", 0)]
 )
 def test_any_number_within_a_recorded_range_matches(amount, matches):
-    catalogue = catalogue_of(":wide a :T ; :length 10, 50 . :low a :T ; :length 2, 3 . :high a :T ; :length 55 .")
-    said = [clue(catalogue, "Length", amount)]
+    index = index_of(":wide a :T ; :length 10, 50 . :low a :T ; :length 2, 3 . :high a :T ; :length 55 .")
+    said = [clue(index, "Length", amount)]
     store = pyoxigraph.Store()
-    store.load(ntriples(catalogue.graph), pyoxigraph.RdfFormat.N_TRIPLES)
-    assert (answer(catalogue, said, "", 3).verdicts == Verdict.MATCHING).sum() == matches
-    assert len(list(store.query(exact_query(catalogue, said)))) == exact_count(catalogue.features, said) == matches
-    assert ranked(catalogue, clue(catalogue, "Length", "30"))[0] == "Wide"
+    store.load(ntriples(index.graph), pyoxigraph.RdfFormat.N_TRIPLES)
+    assert (answer(index, said, "", 3).statuses == MatchStatus.MATCHING).sum() == matches
+    assert len(list(store.query(exact_query(index, said)))) == exact_count(index.features, said) == matches
+    assert ranked(index, clue(index, "Length", "30"))[0] == "Wide"

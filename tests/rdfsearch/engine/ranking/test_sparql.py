@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from rdfsearch.engine.features.clues import Measure, Trait
 from rdfsearch.engine.ranking.explain import exact_count
 from rdfsearch.engine.ranking.sparql import exact_query
-from tests.rdfsearch.graphs import EX, catalogue_of, turtle
+from tests.rdfsearch.graphs import EX, index_of, turtle
 
 STATEMENTS = [
     ':colour "red"',
@@ -35,8 +35,8 @@ entities = st.lists(st.lists(st.sampled_from(STATEMENTS), min_size=1, max_size=6
 def test_oxigraph_finds_as_many_exact_matches_as_the_page_says(described, data):
     text = "".join(f":e{n} a :T ; {' ; '.join(parts)} .\n" for n, parts in enumerate(described))
     text += ":river skos:broader :wetland ."
-    catalogue = catalogue_of(text, EX + "T")
-    features = catalogue.features
+    index = index_of(text, EX + "T")
+    features = index.features
     choices = [Trait(int(facet), feature) for feature, facet in enumerate(features.facet)]
     for facet in (number for number, found in enumerate(features.facets) if found.scale):
         choices += [Measure(facet, low, high) for low, high in [(10, 10), (11, 1950), (1990, 1990), (0, float("inf"))]]
@@ -44,4 +44,4 @@ def test_oxigraph_finds_as_many_exact_matches_as_the_page_says(described, data):
     clues = [type(clue)(**vars(clue) | {"absent": absent}) for clue, absent in picked]
     store = pyoxigraph.Store()
     store.load(turtle(text), pyoxigraph.RdfFormat.TURTLE)
-    assert len(list(store.query(exact_query(catalogue, clues)))) == exact_count(features, clues)
+    assert len(list(store.query(exact_query(index, clues)))) == exact_count(features, clues)

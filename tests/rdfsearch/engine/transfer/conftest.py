@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from rdfsearch.engine.transfer.pretraining import Settings, pretrain
-from tests.rdfsearch.graphs import catalogue_of
+from tests.rdfsearch.graphs import index_of
 
 COLOURS = ["red", "green", "yellow", "purple"]
 GOODS = ["car", "sofa", "lamp", "kettle", "carpet"]
@@ -14,7 +14,7 @@ TOWNS = ["Oslo", "Lima", "Cairo", "Quito"]
 def shop():
     """Eighty things, one for each colour, kind and town. Every other one is in stock."""
     things = enumerate(itertools.product(TOWNS, GOODS, COLOURS))
-    return catalogue_of(
+    return index_of(
         "".join(
             f':t{at:02} a :Thing ; rdfs:label "Lot {at}" ; :colour "{colour}" ; :kind "{kind}" ; :town "{town}" ;'
             f' :state "{"stocked" if (at + at // 4) % 2 else "withdrawn"}" .\n'

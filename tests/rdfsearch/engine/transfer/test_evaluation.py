@@ -8,7 +8,7 @@ import pytest
 
 from rdfsearch.engine.transfer.evaluation import plots, tables, trials
 from rdfsearch.engine.transfer.evaluation.baselines import Threshold
-from rdfsearch.engine.transfer.evaluation.report import ABLATION, TITLES, Measures, Report
+from rdfsearch.engine.transfer.evaluation.report import ABLATION, TITLES, Measures, TransferReport
 from rdfsearch.engine.transfer.evaluation.tasks import tasks_of
 from rdfsearch.engine.transfer.pairs import Pair, TooLittleDataError
 from rdfsearch.engine.transfer.pretraining import Settings
@@ -49,7 +49,7 @@ def test_a_dataset_too_small_for_ten_folds_is_refused(birds):
 def test_every_model_is_reported_on_both_tasks(shop, monkeypatch):
     monkeypatch.setattr(trials, "Settings", partial(Settings, pairs=80, epochs=1))
     outcomes = [trials.run(shop, shop, JUDGED, trial) for trial in trials.plan(sampled_pairs=80, steps=1)]
-    report = Report.of(json.loads(json.dumps(outcomes)))
+    report = TransferReport.of(json.loads(json.dumps(outcomes)))
     assert [(task.name, task.pairs, task.hits) for task in report.tasks] == [("sampled", 80, 40), ("judged", 40, 20)]
     for task in report.tasks:
         assert [result.model for result in task.results] == list(TITLES)

@@ -4,12 +4,12 @@ import torch
 
 from kxsite.engine import builds
 from rdfsearch.engine.transfer import train
-from rdfsearch.engine.transfer.cross_validation import Case, Comparison, compare
+from rdfsearch.engine.transfer.cross_validation import Comparison, JudgedQuery, compare
 from rdfsearch.engine.transfer.finetuning import Reranker, fine_tune
 from rdfsearch.engine.transfer.pairs import Pair, TooLittleDataError
 from rdfsearch.engine.transfer.pretraining import Settings, pretrain
 from tests.rdfsearch.engine.transfer.conftest import GOODS, TOWNS
-from tests.rdfsearch.graphs import catalogue_of
+from tests.rdfsearch.graphs import index_of
 
 # The four things that each query finds differ in colour and state.
 FOUND = {f"{GOODS[at % 5]} {TOWNS[at // 5]}": np.arange(4 * at, 4 * at + 4) for at in range(20)}
@@ -64,7 +64,7 @@ def test_a_first_stage_that_is_already_right_is_left_alone(pretrained, shop, mon
 
 
 def test_ndcg_counts_relevant_entities_that_were_not_found():
-    case = Case("owl", {7, 9}, [3, 7], np.array([-1.0, -2.0]))
+    case = JudgedQuery("owl", {7, 9}, [3, 7], np.array([-1.0, -2.0]))
     assert case.ndcg() == pytest.approx(0.6309 / 1.6309, abs=1e-4)
     assert case.ndcg(np.array([0, 5])) == pytest.approx(1 / 1.6309, abs=1e-4)
 
@@ -77,7 +77,7 @@ def test_pre_training_never_reads_the_entities_that_are_left_out(birds):
 
 def test_one_entity_is_too_few_to_pre_train_on():
     with pytest.raises(TooLittleDataError, match="at least two entities"):
-        pretrain(catalogue_of(':a a :Bird ; rdfs:label "Wren" .'))
+        pretrain(index_of(':a a :Bird ; rdfs:label "Wren" .'))
 
 
 @pytest.mark.parametrize(("is_there", "kind"), [(True, "cuda"), (False, "cpu")])

@@ -6,7 +6,7 @@ from rdfsearch.engine.transfer.pairs import Pair, by_query, by_query_and_entity,
 from rdfsearch.engine.transfer.preprocessing import alternatives, synonyms
 from rdfsearch.engine.transfer.sampling import sample_pairs
 from rdfsearch.engine.transfer.statements import Graphs
-from tests.rdfsearch.graphs import catalogue_of
+from tests.rdfsearch.graphs import index_of
 
 PAIRS = st.lists(st.builds(Pair, st.sampled_from("bcdefghjkl"), st.integers(0, 30), st.booleans()), min_size=1)
 
@@ -53,5 +53,5 @@ def test_a_synonym_matches_in_both_directions():
 
 
 def test_entities_that_say_the_same_give_no_pairs():
-    twins = catalogue_of(':a a :Bird ; rdfs:label "Wren" . :b a :Bird ; rdfs:label "Wren" .')
+    twins = index_of(':a a :Bird ; rdfs:label "Wren" . :b a :Bird ; rdfs:label "Wren" .')
     assert sample_pairs(Graphs(twins), [0, 1], 40, seed=0) == []

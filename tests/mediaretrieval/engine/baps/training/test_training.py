@@ -7,12 +7,12 @@ import pytest
 from django.core.management import CommandError, call_command
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from mediaretrieval.engine.baps.classifier import Classifier
+from mediaretrieval.engine.baps.classifier import BlockClassifier
 from mediaretrieval.engine.baps.layout import Layout
 from mediaretrieval.engine.baps.training import learners
 from mediaretrieval.engine.baps.training.corpus import KnownPage, label
-from mediaretrieval.engine.baps.training.metrics import Score, score_by_type
-from mediaretrieval.engine.baps.vocabulary import BUCKETS, FIELDS, Vocabulary
+from mediaretrieval.engine.baps.training.metrics import ExtractionScore, score_by_type
+from mediaretrieval.engine.baps.vocabulary import BUCKETS, FIELDS, BlockVocabulary
 from mediaretrieval.engine.baps.walk import walk
 
 
@@ -38,7 +38,7 @@ def test_the_command_learns_content_from_a_corpus(tmp_path, capsys, monkeypatch)
     monkeypatch.setattr(learners, "TREES", 30)
     call_command("train_blocks", write_corpus(tmp_path / "pages.tar", 12), tmp_path / "weights.npz")
     assert "12 pages, precision 1.000, recall 1.000" in capsys.readouterr().out
-    chances = Classifier.load(tmp_path / "weights.npz").chances(Layout(walk(site_page(99)[0])))
+    chances = BlockClassifier.load(tmp_path / "weights.npz").chances(Layout(walk(site_page(99)[0])))
     assert (chances > 0.5).tolist() == [False] * 20 + [True] * 20
 
 
@@ -58,7 +58,7 @@ def test_a_forest_gives_the_chances_of_the_model_that_it_came_from():
 
 
 def test_wording_is_scored_as_it_is_trained():
-    vocabulary = Vocabulary.of(Layout(walk(site_page(1)[0])))
+    vocabulary = BlockVocabulary.of(Layout(walk(site_page(1)[0])))
     weights = np.random.default_rng(0).normal(size=(FIELDS, BUCKETS))
     assert learners.wording_rows(vocabulary) @ weights.ravel() == pytest.approx(vocabulary.scores(weights).sum(axis=0))
 
@@ -70,4 +70,4 @@ def test_a_heading_is_labelled_content_where_it_stands_and_not_in_the_menu():
 
 def test_scores_count_shingles_of_four_words():
     page = KnownPage(b"", "a b c d e f g", "site", "forum")
-    assert score_by_type([page], ["a b c d x"])["forum"] == Score(1, precision=1 / 2, recall=1 / 4)
+    assert score_by_type([page], ["a b c d x"])["forum"] == ExtractionScore(1, precision=1 / 2, recall=1 / 4)

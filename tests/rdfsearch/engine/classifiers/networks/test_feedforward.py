@@ -9,7 +9,7 @@ from scipy.optimize import approx_fprime, least_squares
 from scipy.special import expit, log_softmax
 
 from rdfsearch.engine.classifiers.networks.bpxnc import cross_entropy_gradient, descend_with_momentum
-from rdfsearch.engine.classifiers.networks.feedforward import Layers, Trial, best_of
+from rdfsearch.engine.classifiers.networks.feedforward import ForwardPass, Layers, best_of
 from rdfsearch.engine.classifiers.networks.inputs import Inputs
 from rdfsearch.engine.classifiers.networks.lmnc import LMNC, curvature, levenberg_marquardt
 
@@ -68,7 +68,7 @@ def test_descent_undoes_a_loss_and_slows_until_a_step_is_tolerable(layers, input
 
 
 def test_the_blocks_add_up_to_the_whole_jacobians_product(layers, inputs, labels):
-    J, trial = jacobian(weights_of(layers), inputs, labels), Trial(layers, inputs, labels)
+    J, trial = jacobian(weights_of(layers), inputs, labels), ForwardPass(layers, inputs, labels)
     assert curvature(trial) == pytest.approx(J.T @ J, abs=1e-5)
     assert trial.gradient() == pytest.approx(J.T @ residuals(weights_of(layers), inputs, labels), abs=1e-5)
 

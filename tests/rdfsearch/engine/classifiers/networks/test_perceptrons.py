@@ -25,8 +25,8 @@ def test_the_perceptron_separates_what_is_separable(random, labels):
 
 def test_votes_on_a_worked_example():
     # Class 0's (weight, bias) is (2, 1) for one row, then (1, 0) for two, then (0, −1) for one.
-    ballots = perceive(with_ones(np.array([[2], [1]])), np.array([0, 1]), 2, iter([0, 1, 0, 1]))
-    assert ballots.votes(np.array([[3], [-0.25], [-1]])).tolist() == [[3, 1], [1, 3], [0, 4]]
+    voted = perceive(with_ones(np.array([[2], [1]])), np.array([0, 1]), 2, iter([0, 1, 0, 1]))
+    assert voted.votes(np.array([[3], [-0.25], [-1]])).tolist() == [[3, 1], [1, 3], [0, 4]]
 
 
 def textbook_votes(X, is_member, order, queries):
