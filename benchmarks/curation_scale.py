@@ -14,6 +14,8 @@ from typing import Any
 
 import django
 
+from rdfsearch import jobs
+
 HIDDEN_VALUES = 100
 CORRECTIONS = 1000
 
@@ -40,17 +42,17 @@ def measure(paths: list[Path]) -> None:
     from kxsite.jobs.queue import run_here
     from rdfsearch.engine.index.dataset_index import DatasetIndex
     from rdfsearch.models import Dataset
-    from rdfsearch.services import datasets, sources
-    from rdfsearch.services.builds import live_index
+    from rdfsearch.services import sources
+    from rdfsearch.services.builds import INDEX
     from rdfsearch.services.edits import history
     from rdfsearch.services.edits.working_copy import WorkingCopy
     from rdfsearch.services.graph import with_edits
 
     dataset, curator = Dataset.objects.create(slug="large"), User.objects.create_user("curator", is_staff=True)
     sources.add_sources(dataset, sources.store_files(dataset, [(path.name, path.open("rb")) for path in paths]))
-    run_here(datasets.BUILD_JOB, dataset.job_subject, "Import", {"dataset": dataset.pk, "caller_trains": True})
+    run_here(jobs.BUILD.name, dataset.job_subject, "Import", {"dataset": dataset.pk, "caller_trains": True})
     dataset.refresh_from_db()
-    index = live_index(dataset)
+    index = INDEX.load(dataset)
     assert index is not None
     graph, features = index.graph, index.features
     print(f"{len(graph):,} statements, {features.entity_count:,} entities, {len(features.facets):,} facets")

@@ -15,9 +15,10 @@ from statistics import fmean, median, stdev
 
 import django
 
+from rdfsearch import jobs
 from rdfsearch.management.base import imported, see_through, tuning_outcome
 from rdfsearch.models import Dataset
-from rdfsearch.services import judgments, transfer
+from rdfsearch.services import judgments
 from rdfsearch.services.search import first_stage, search_dataset
 
 # noqa: E402
@@ -45,7 +46,7 @@ def teach(dataset: Dataset, queries: list[tuple[str, Grades]]) -> None:
         dataset, [judgments.judgment_of(dataset, text, iri, iri, is_right) for text, iri, is_right in given]
     )
     started = time.process_time()
-    see_through(transfer.queue_tuning(dataset))
+    see_through(jobs.FINE_TUNE.enqueue(dataset))
     print(f"Learnt from {len(given):,} judgments in {time.process_time() - started:.0f} s of CPU.")
     print("Its own cross-validation, ungraded:", tuning_outcome(dataset))
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django_ratelimit.core import get_usage
 
 from kxsite.auth import is_curator
+from kxsite.collections.models import collection_models
 from kxsite.errors import error_response
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -16,8 +18,6 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
 )
-# One page of a library asks for a hundred thumbnails, each hardly dearer than a static file.
-_UNCOUNTED = re.compile(r"/healthz|/libraries/[\w-]+/items/\d+/\w+\.webp")
 
 
 def content_security_policy(get_response: View) -> View:
@@ -62,7 +62,7 @@ def _refuse_if_too_large(request: HttpRequest) -> HttpResponse | None:
 
 
 def _refuse_if_too_frequent(request: HttpRequest) -> HttpResponse | None:
-    if settings.RATE_LIMIT is None or _UNCOUNTED.fullmatch(request.path):
+    if settings.RATE_LIMIT is None or _unmetered().fullmatch(request.path):
         return None
     usage = get_usage(request, group="visitors", key="ip", rate=settings.RATE_LIMIT, increment=True)
     if not usage or not usage["should_limit"]:
@@ -71,3 +71,9 @@ def _refuse_if_too_frequent(request: HttpRequest) -> HttpResponse | None:
     response = error_response(request, 429, f"Too many requests. Try again in {seconds} s.")
     response["Retry-After"] = seconds
     return response
+
+
+@cache
+def _unmetered() -> re.Pattern[str]:
+    paths = [rf"/{kind.plural}/[\w-]+/{kind.unmetered_path}" for kind in collection_models() if kind.unmetered_path]
+    return re.compile("|".join(["/healthz", *paths]))

@@ -8,6 +8,7 @@ from django.db import models
 from django.templatetags.static import static
 from django.urls import reverse
 
+from kxsite.collections.models import Collection, HistoryEntry
 from kxsite.engine.formats.report import Note
 
 _SITE = re.compile(r"https?://(?:[^/?#]*@)?(\[[^/]*]|[^/?#:]*)")
@@ -18,29 +19,22 @@ def site_of(address: str) -> str:
     return match[1] if match else ""
 
 
-class Library(models.Model):
+class Library(Collection):
+    plural = "libraries"
+    # One page asks for a hundred thumbnails, each hardly dearer than a static file.
+    unmetered_path = r"items/\d+/\w+\.webp"
+
     class Method(models.TextChoices):
         DEFAULT = "default", "Recommended"
         PUBLISHED = "published", "As published (WordNet only)"
 
-    slug = models.SlugField(unique=True, max_length=80)
-    title = models.CharField(max_length=200)
-    description = models.TextField(blank=True)
-    is_public = models.BooleanField("published", default=False)
     method = models.CharField(max_length=10, choices=Method, default=Method.DEFAULT)
     threshold = models.FloatField(
         default=0.5,
         validators=[MinValueValidator(0.05), MaxValueValidator(0.95)],
         help_text="How alike items must be to share a cluster. Higher gives more and smaller clusters.",
     )
-    key = models.UUIDField(default=uuid4, unique=True, editable=False)
-    created_at = models.DateTimeField(auto_now_add=True)
 
-    # Every change to the truth raises the revision. The build is the pointer that searches follow.
-    revision = models.PositiveIntegerField(default=0, editable=False)
-    build = models.CharField(max_length=40, blank=True, editable=False)
-    build_revision = models.PositiveIntegerField(default=0, editable=False)
-    build_format = models.PositiveSmallIntegerField(default=0, editable=False)
     cluster_revision = models.PositiveIntegerField(default=0, editable=False)
     clustered_size = models.PositiveIntegerField(
         default=0, editable=False, help_text="How many items the last full clustering saw."
@@ -56,23 +50,8 @@ class Library(models.Model):
     )
     encoder_failure = models.TextField(blank=True, editable=False, help_text="Why a pretrained model is missing.")
 
-    class Meta:
-        ordering = ["title", "slug"]
+    class Meta(Collection.Meta):
         verbose_name_plural = "libraries"
-
-    def __str__(self) -> str:
-        return self.title
-
-    def get_absolute_url(self) -> str:
-        return reverse("libraries:search", args=[self.slug])
-
-    @property
-    def folder(self) -> Path:
-        return settings.DATA_DIR / "libraries" / self.key.hex
-
-    @property
-    def job_subject(self) -> str:
-        return f"library:{self.key.hex}"
 
 
 class Cluster(models.Model):
@@ -254,6 +233,10 @@ class Upload(models.Model):
         return self.library.folder / "incoming" / self.key.hex
 
     @property
+    def job_subject(self) -> str:
+        return self.library.job_subject
+
+    @property
     def outcome(self) -> str:
         if not self.is_read:
             return "not read yet"
@@ -286,12 +269,11 @@ class TagSuggestion(models.Model):
         return self.tag
 
 
-class Edit(models.Model):
+class Edit(HistoryEntry):
     """One step in a library's history."""
 
     library = models.ForeignKey(Library, models.CASCADE, related_name="edits")
     who = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
-    when = models.DateTimeField(auto_now_add=True)
     summary = models.TextField()
     # An edit and its undoing cancel out, so neither stands in the way of undoing an earlier edit.
     undoes = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="undone_by")
@@ -300,8 +282,9 @@ class Edit(models.Model):
         ordering = ["-pk"]
         verbose_name_plural = "history entries"
 
-    def __str__(self) -> str:
-        return self.summary
+    @property
+    def collection(self) -> Library:
+        return self.library
 
 
 class Change(models.Model):

@@ -1,29 +1,19 @@
 from pathlib import Path
-from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 
+from kxsite.collections.models import Collection, HistoryEntry
 from kxsite.engine.formats.report import Note
-from rdfsearch.engine import transfer
 
 
-class Dataset(models.Model):
-    slug = models.SlugField(unique=True, max_length=80)
-    title = models.CharField(max_length=200)
-    description = models.TextField(blank=True)
-    is_public = models.BooleanField("published", default=False)
+class Dataset(Collection):
+    plural = "datasets"
+
     wanted_class = models.TextField(blank=True, help_text="An IRI, * for everything, or empty to have one proposed.")
-    key = models.UUIDField(default=uuid4, unique=True, editable=False)
-    created_at = models.DateTimeField(auto_now_add=True)
 
-    # Every change to the truth raises the revision. The build is the pointer that searches follow.
-    revision = models.PositiveIntegerField(default=0, editable=False)
+    # Visitors are not shown a build from before this revision.
     withdrawal_revision = models.PositiveIntegerField(default=0, editable=False)
-    build = models.CharField(max_length=40, blank=True, editable=False)
-    build_revision = models.PositiveIntegerField(default=0, editable=False)
-    build_format = models.PositiveSmallIntegerField(default=0, editable=False)
     entity_count = models.PositiveIntegerField(default=0, editable=False)
     statement_count = models.PositiveBigIntegerField(default=0, editable=False)
 
@@ -38,41 +28,6 @@ class Dataset(models.Model):
     pretrained_format = models.PositiveSmallIntegerField(default=0, editable=False)
     transfer_source = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="borrowers")
     reranker = models.CharField(max_length=40, blank=True, editable=False)
-
-    class Meta:
-        ordering = ["title", "slug"]
-
-    def __str__(self) -> str:
-        return self.title
-
-    def get_absolute_url(self) -> str:
-        return reverse("datasets:search", args=[self.slug])
-
-    @property
-    def folder(self) -> Path:
-        return settings.DATA_DIR / "datasets" / self.key.hex
-
-    @property
-    def model_sets_folder(self) -> Path:
-        """Inside the build, because a network knows entities and features by that build's numbers."""
-        return self.folder / "builds" / self.build / "model_sets"
-
-    @property
-    def rerankers_folder(self) -> Path:
-        """Inside the build, for the same reason."""
-        return self.folder / "builds" / self.build / f"rerankers-{transfer.FORMAT}"
-
-    @property
-    def pretrained_folder(self) -> Path:
-        return self.folder / "pretrained"
-
-    @property
-    def embeddings_folder(self) -> Path:
-        return self.folder / "builds" / self.build / "embeddings"
-
-    @property
-    def job_subject(self) -> str:
-        return f"dataset:{self.key.hex}"
 
     @property
     def waiting_mistakes(self) -> models.QuerySet["Mistake"]:
@@ -205,12 +160,11 @@ class Override(models.Model):
         return self.in_files if self.state == self.State.UNDONE else self.state == self.State.ADDED
 
 
-class Edit(models.Model):
+class Edit(HistoryEntry):
     """One step in a dataset's history."""
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="edits")
     who = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="dataset_edits")
-    when = models.DateTimeField(auto_now_add=True)
     summary = models.TextField("what")
     about = models.CharField(max_length=16, blank=True, help_text="The key of the entity that it changed.")
     revision = models.PositiveIntegerField(help_text="That it gave the dataset.")
@@ -222,8 +176,9 @@ class Edit(models.Model):
         verbose_name = "history entry"
         verbose_name_plural = "history entries"
 
-    def __str__(self) -> str:
-        return self.summary
+    @property
+    def collection(self) -> Dataset:
+        return self.dataset
 
 
 class Mistake(models.Model):

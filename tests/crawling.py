@@ -12,13 +12,14 @@ from django.urls import get_resolver
 
 from kxsite.jobs.models import Job
 from kxsite.tokens.models import Token
+from mediaretrieval import jobs as library_jobs
 from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Cluster, Library, TagSuggestion
 from mediaretrieval.services import uploads
 from mediaretrieval.services.edits.items import edit_item
 from rdfsearch.models import Dataset, Edit, Evaluation, Mistake
 from rdfsearch.services import datasets, judgments, sources
-from rdfsearch.services.builds import live_index
+from rdfsearch.services.builds import INDEX
 from rdfsearch.services.pictures import picture_key, picture_path
 from tests.mediaretrieval.albums import png, zipped
 from tests.mediaretrieval.websites import PURR, SHELL
@@ -89,11 +90,11 @@ def plant(slug, text, curator, run_jobs, is_public):
     upload = uploads.receive(library, _sent(images), for_all)
     pages = {f"{name}.html": _page(text), f"{name}-empty.html": SHELL}
     for each in (upload, uploads.receive_pages(library, _sent(pages), f"javascript:{text}", for_all)):
-        uploads.queue_import(each)
+        library_jobs.IMPORT.enqueue(each)
     assert {job.state for job in run_jobs()} == {"done"}
 
     dataset.refresh_from_db()
-    index, image = live_index(dataset), library.items.filter(kind="image").first()
+    index, image = INDEX.load(dataset), library.items.filter(kind="image").first()
     iri = f"http://example.org/{slug}0"
     entity = index.graph.key(index.node(judgments.entity_with_iri(index, iri)))
     picture_path(dataset, picture_key(PICTURE)).parent.mkdir()

@@ -6,9 +6,8 @@ import re
 from django.db import transaction
 from django.test import Client
 
+from kxsite.collections.deletion import delete_collection
 from kxsite.jobs.models import Job
-from mediaretrieval.services.libraries import delete_library
-from rdfsearch.services.datasets import delete_dataset
 from tests.crawling import plant, routes, stored_rows
 from tests.rdfsearch.conftest import quick_training  # noqa: F401
 
@@ -64,7 +63,7 @@ def test_private_content_changes_no_answer_to_outsiders_and_they_change_nothing(
             assert call(curator, "POST", url, {})[0] < 500 or url.endswith("/identify"), url
             transaction.set_rollback(True)
 
-    delete_dataset(private.dataset)
-    delete_library(private.library)
+    delete_collection(private.dataset)
+    delete_collection(private.library)
     Job.objects.all().delete()
     assert [asked for asked, answer in answers(visitor=Client()).items() if answer != with_private[asked]] == []

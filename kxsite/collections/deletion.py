@@ -1,32 +1,37 @@
-"""Removing a deleted collection's folder, even if the process dies first."""
+"""Deleting a collection. Its folder goes after its row, even if the process dies in between."""
 
 import shutil
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from django.conf import settings
 from django.db import transaction
 
+from kxsite.collections.models import Collection
 from kxsite.engine.orphans import is_older
+from kxsite.jobs.queue import cancel_all
 
 
-def remove_on_commit(folder: Path) -> None:
-    """Call this in the transaction that deletes a folder's row. It leaves a note, in case the process dies."""
+@transaction.atomic
+def delete_collection(collection: Collection) -> None:
+    cancel_all(collection.job_subject, collection.lock)
+    folder, tombstones = collection.folder, _tombstones(type(collection))
     with suppress(OSError):  # deleting is how a curator makes room on a full disk
-        _notes(folder.parent).mkdir(parents=True, exist_ok=True)
-        (_notes(folder.parent) / folder.name).touch()
+        tombstones.mkdir(parents=True, exist_ok=True)
+        (tombstones / folder.name).touch()
     transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
+    collection.delete()
 
 
-def finish_removals(parent: Path, has_row: Callable[[str], bool], moment: datetime) -> None:
-    """Only a folder with a note goes. To lack a row is not enough: KX may have been started on another database."""
-    for note in _notes(parent).glob("*"):
-        if is_older(note, moment):
-            if not has_row(note.name):
-                shutil.rmtree(parent / note.name, ignore_errors=True)
-            note.unlink()
+def finish_deletions(model: type[Collection], before: datetime) -> None:
+    """Only a folder with a tombstone goes. To lack a row is not enough: KX may be running on another database."""
+    for tombstone in _tombstones(model).glob("*"):
+        if is_older(tombstone, before):
+            if not model._default_manager.filter(key=tombstone.name).exists():
+                shutil.rmtree(settings.DATA_DIR / model.plural / tombstone.name, ignore_errors=True)
+            tombstone.unlink()
 
 
-def _notes(parent: Path) -> Path:
-    return parent.parent / "deleted" / parent.name
+def _tombstones(model: type[Collection]) -> Path:
+    return settings.DATA_DIR / "deleted" / model.plural

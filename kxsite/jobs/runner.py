@@ -42,7 +42,7 @@ class ClaimLost(BaseException):
 
 
 def handler(kind: str) -> Callable[[Handler], Handler]:
-    """Registers a function in an app's tasks.py as the one that runs jobs of this kind."""
+    """Registers the function that runs jobs of this kind. Importing an app's `tasks` must lead to this call."""
 
     def register(function: Handler) -> Handler:
         _handlers[kind] = function

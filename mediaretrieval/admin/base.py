@@ -18,7 +18,7 @@ from django.utils.http import urlencode
 from kxsite.text import counted
 from mediaretrieval.admin.forms import RowsFormSet, SelectionForm
 from mediaretrieval.models import Edit, Item, Library
-from mediaretrieval.services.edits.history import SUBJECTS, lock
+from mediaretrieval.services.edits.history import SUBJECTS
 
 
 def list_url(model_name: str, **filters: object) -> str:
@@ -113,7 +113,7 @@ class CurationAdmin(admin.ModelAdmin):
         if len(libraries) != 1:
             messages.error(request, f"Select {self.opts.verbose_name_plural} of one library.")
             return None
-        lock(libraries[0].pk)
+        libraries[0].lock()
         return libraries[0]
 
     def ask(

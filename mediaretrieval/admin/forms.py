@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 
 from mediaretrieval.fields import TagsField, read_tags
 from mediaretrieval.models import Library
-from mediaretrieval.services.edits.history import Values, carry_over, lock
+from mediaretrieval.services.edits.history import Values, carry_over
 
 
 class SharedForm(forms.ModelForm):
@@ -28,7 +28,7 @@ class SharedForm(forms.ModelForm):
         names = [name for name in self.changed_data if name in self.cleaned_data and name != "id"]
         if not names:
             return
-        lock(self.instance.pk if isinstance(self.instance, Library) else self.instance.library_id)
+        (self.instance if isinstance(self.instance, Library) else self.instance.library).lock()
         current = type(self.instance).objects.filter(pk=self.instance.pk).values(*names).first()
         if current is None:
             raise ValidationError("It has just been deleted.")

@@ -9,13 +9,14 @@ from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html_join
 
+from kxsite.collections.deletion import delete_collection
 from kxsite.text import counted
 from mediaretrieval.admin.base import CurationAdmin, link, list_url
 from mediaretrieval.admin.forms import SharedForm
 from mediaretrieval.admin.tags import vocabulary
 from mediaretrieval.fields import TextField
 from mediaretrieval.models import Item, Library
-from mediaretrieval.services.libraries import changed, delete_library, recluster, set_public
+from mediaretrieval.services.libraries import changed, recluster
 
 
 class LibraryForm(SharedForm):
@@ -55,7 +56,7 @@ class LibraryAdmin(CurationAdmin):
         return format_html_join(" · ", "{}", ([html] for html in links))
 
     def save_model(self, request: HttpRequest, obj: Library, form: Any, change: bool) -> None:
-        Library.objects.filter(pk=obj.pk).update(**form.edited)
+        obj.row.update(**form.edited)
         if {"method", "threshold"} & set(form.edited):
             changed(obj)
             recluster(obj)
@@ -69,22 +70,22 @@ class LibraryAdmin(CurationAdmin):
         return [str(library) for library in objs], {"libraries": len(objs), "items": items.count()}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Library) -> None:
-        delete_library(obj)
+        delete_collection(obj)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Library]) -> None:
         for library in queryset:
-            delete_library(library)
+            delete_collection(library)
 
     @admin.action(description="Publish", permissions=["change"])
     def publish(self, request: HttpRequest, libraries: QuerySet[Library]) -> None:
         for library in libraries:
-            set_public(library, True)
+            library.set_public(True)
             messages.success(request, f"Published {library}.")
 
     @admin.action(description="Unpublish", permissions=["change"])
     def unpublish(self, request: HttpRequest, libraries: QuerySet[Library]) -> None:
         for library in libraries:
-            set_public(library, False)
+            library.set_public(False)
             messages.success(request, f"Unpublished {library}.")
 
     @admin.action(description="Find clusters again", permissions=["change"])

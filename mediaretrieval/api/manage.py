@@ -8,11 +8,13 @@ from ninja import File, Form, Query, Router, Status, UploadedFile
 from ninja.errors import HttpError
 
 from kxsite.collections import api
+from kxsite.collections.deletion import delete_collection
 from kxsite.tokens.auth import CURATOR
+from mediaretrieval import jobs
 from mediaretrieval.api.schemas import ImagesIn, LibraryState, PagesIn, ProblemOut, UploadOut
 from mediaretrieval.forms import annotation_of
 from mediaretrieval.models import Item, Library, Upload
-from mediaretrieval.services import browse, libraries, uploads
+from mediaretrieval.services import browse, uploads
 
 router = Router(tags=["curating libraries"], auth=CURATOR)
 
@@ -41,7 +43,7 @@ def change_library(request: HttpRequest, slug: str, given: api.CollectionIn) -> 
 @router.delete("/{slug:slug}", response={204: None})
 def delete_library(request: HttpRequest, slug: str) -> Status:
     """Delete it with its items and edits. This cannot be undone."""
-    libraries.delete_library(get_object_or_404(Library, slug=slug))
+    delete_collection(get_object_or_404(Library, slug=slug))
     return Status(204, None)
 
 
@@ -86,14 +88,14 @@ def _sent(files: list[UploadedFile], is_sheet: bool = False) -> list[uploads.Inc
 
 
 def _queued(upload: Upload) -> Status:
-    uploads.queue_import(upload)
+    jobs.IMPORT.enqueue(upload)
     return Status(202, upload)
 
 
 def _changed(library: Library, given: api.CollectionIn) -> dict[str, Any]:
-    Library.objects.filter(pk=library.pk).update(**given.about())
+    library.row.update(**given.about())
     if given.public is not None:
-        libraries.set_public(library, given.public)
+        library.set_public(given.public)
     return _state(library)
 
 

@@ -7,7 +7,7 @@ from kxsite.jobs.api import JobOut
 from kxsite.jobs.models import Job
 from mediaretrieval.forms import MAX_ADDRESSES_TEXT
 from mediaretrieval.models import Item, Upload
-from mediaretrieval.services import libraries
+from mediaretrieval.services import uploads
 
 
 class LibraryOut(Schema):
@@ -122,8 +122,7 @@ class UploadOut(Schema):
 
     @staticmethod
     def resolve_job(upload: Upload) -> Job | None:
-        imports = Job.objects.filter(subject=upload.library.job_subject, kind=libraries.IMPORT_JOB)
-        return imports.filter(arguments__upload=upload.pk).last()
+        return uploads.import_jobs(upload).last()
 
 
 class ProblemOut(Schema):

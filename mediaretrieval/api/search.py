@@ -7,11 +7,12 @@ from django.shortcuts import get_object_or_404
 from ninja import File, Form, Query, Router, UploadedFile
 from ninja.errors import HttpError
 
+from kxsite.collections.builds import NotReadyError
 from kxsite.engine.formats.images import PhotoError
 from mediaretrieval.api.schemas import ClusterOut, ImageSearchOut, ImagesOut, LibraryOut, PageSearchOut, PagesOut
 from mediaretrieval.models import Item, Library
 from mediaretrieval.services import browse, search
-from mediaretrieval.services.builds import NotReadyError, open_library, visible_libraries, what_is_missing
+from mediaretrieval.services.builds import open_library, what_is_missing
 
 router = Router(tags=["libraries"])
 
@@ -21,7 +22,10 @@ Offset = Annotated[int, Query(ge=0, le=2**31)]
 
 @router.get("", response=list[LibraryOut])
 def list_libraries(request: HttpRequest) -> list[dict[str, Any]]:
-    return [vars(card.library) | vars(card.counts) for card in browse.library_cards(visible_libraries(request))]
+    return [
+        vars(card.library) | vars(card.counts)
+        for card in browse.library_cards(Library.objects.visible_to(request.user))
+    ]
 
 
 @router.get("/{slug}/images", response=ImagesOut)

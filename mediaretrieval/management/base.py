@@ -10,14 +10,17 @@ from django.core.management.base import BaseCommand, CommandError
 from django.utils import timezone
 
 from kxsite import errors
+from kxsite.collections.deletion import delete_collection
 from kxsite.engine.formats.originals import files_under
 from kxsite.engine.formats.report import Note
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import finish_here, run_here
 from kxsite.text import counted
+from mediaretrieval import jobs
 from mediaretrieval.models import Library, Upload
-from mediaretrieval.services import browse, libraries, uploads
-from mediaretrieval.services.builds import catch_up, what_is_missing
+from mediaretrieval.services import browse, uploads
+from mediaretrieval.services.builds import what_is_missing
+from mediaretrieval.services.maintenance import catch_up
 
 Receiver = Callable[[Library, list[Note]], Upload]  # it adds a note for each file that it cannot open
 
@@ -38,10 +41,10 @@ class ImportCommand(BaseCommand):
             upload = self._load(library, receive)
         except (CommandError, KeyboardInterrupt):
             if is_new and not library.items.exists():
-                libraries.delete_library(library)
+                delete_collection(library)
             raise
         if public:
-            libraries.set_public(library, True)
+            library.set_public(True)
         started = timezone.now()
         catch_up(library)
         finish_here(library.job_subject)
@@ -60,7 +63,7 @@ class ImportCommand(BaseCommand):
         upload.notes = [vars(note) for note in unreadable]
         upload.save(update_fields=["notes"])
         try:
-            job = run_here(libraries.IMPORT_JOB, library.job_subject, f"Import {upload}", {"upload": upload.pk})
+            job = run_here(jobs.IMPORT.name, library.job_subject, f"Import {upload}", {"upload": upload.pk})
         except KeyboardInterrupt:
             uploads.discard(upload)
             raise

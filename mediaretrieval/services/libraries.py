@@ -1,4 +1,4 @@
-"""What a curator does to a library as a whole. Each verb changes the truth; a build follows from it."""
+"""What a curator does to a library as a whole. An index follows from each change."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,48 +6,26 @@ from functools import partial
 from itertools import chain
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
-from kxsite.collections import deletion
-from kxsite.jobs.queue import cancel_all, enqueue
+from mediaretrieval import jobs
 from mediaretrieval.models import Item, ItemQuerySet, Library, TagSuggestion
 from mediaretrieval.services import storage
 
-IMPORT_JOB = "mediaretrieval.import"
-INDEX_JOB = "mediaretrieval.index"
-ENCODE_JOB = "mediaretrieval.encode"
-ENCODE_PART_JOB = "mediaretrieval.encode_part"
-CLUSTER_JOB = "mediaretrieval.cluster"
-SUGGEST_JOB = "mediaretrieval.suggest"
-FETCH_JOB = "mediaretrieval.fetch"
-EXTRACT_JOB = "mediaretrieval.extract"
 QUICKLY_CLUSTERED = 2000  # items; so few need not wait behind another library's long job
 
 
 @transaction.atomic
 def changed(library: Library) -> None:
     """Call this in the transaction of any edit to a library's items or clusters."""
-    revise(library)
+    library.revise()
     _withdraw_traces(library, library.items.withheld())
-    queue_indexing(library)
-
-
-def lock(library: Library) -> None:
-    """Take this before writing to the library's other rows or to its items' files."""
-    list(Library.objects.select_for_update().filter(pk=library.pk))
-
-
-def revise(library: Library) -> None:
-    Library.objects.filter(pk=library.pk).update(revision=F("revision") + 1)
-
-
-def queue_indexing(library: Library) -> None:
-    enqueue(INDEX_JOB, library.job_subject, "Update the search", {"library": library.pk}, short=True)
+    jobs.INDEX.enqueue(library)
 
 
 def queue_indexing_if_due(library: Library) -> None:
-    if Library.objects.filter(pk=library.pk, build_revision__lt=F("revision")).exists():
-        queue_indexing(library)
+    if library.is_build_behind():
+        jobs.INDEX.enqueue(library)
 
 
 @contextmanager
@@ -64,26 +42,7 @@ def recluster(library: Library) -> None:
 
 
 def queue_clustering(library: Library, afresh: bool = False) -> None:
-    is_small = library.items.count() <= QUICKLY_CLUSTERED
-    enqueue(
-        CLUSTER_JOB, library.job_subject, "Find clusters", {"library": library.pk, "afresh": afresh}, short=is_small
-    )
-
-
-def queue_suggesting(library: Library) -> None:
-    enqueue(SUGGEST_JOB, library.job_subject, "Suggest tags", {"library": library.pk})
-
-
-def queue_encoding(library: Library) -> None:
-    enqueue(ENCODE_JOB, library.job_subject, "Study the items", {"library": library.pk})
-
-
-def queue_fetching(library: Library) -> None:
-    enqueue(FETCH_JOB, library.job_subject, "Fetch pages", {"library": library.pk})
-
-
-def queue_extracting(library: Library) -> None:
-    enqueue(EXTRACT_JOB, library.job_subject, "Read the pages again", {"library": library.pk})
+    jobs.CLUSTER.enqueue(library, short=library.items.count() <= QUICKLY_CLUSTERED, afresh=afresh)
 
 
 def await_fetching(items: ItemQuerySet) -> int:
@@ -93,14 +52,10 @@ def await_fetching(items: ItemQuerySet) -> int:
 
 @transaction.atomic
 def fetch_again(library: Library, items: ItemQuerySet) -> int:
-    lock(library)
+    library.lock()
     if count := await_fetching(items):
-        queue_fetching(library)
+        jobs.FETCH.enqueue(library)
     return count
-
-
-def set_public(library: Library, is_public: bool) -> None:
-    Library.objects.filter(pk=library.pk).update(is_public=is_public)
 
 
 @transaction.atomic
@@ -112,13 +67,6 @@ def delete_items(items: QuerySet[Item]) -> None:
         changed(library)
         _withdraw_traces(library, items.filter(library=library))
     items.delete()
-
-
-@transaction.atomic
-def delete_library(library: Library) -> None:
-    cancel_all(library.job_subject, partial(lock, library))
-    deletion.remove_on_commit(library.folder)
-    library.delete()
 
 
 def _withdraw_traces(library: Library, items: QuerySet[Item]) -> None:

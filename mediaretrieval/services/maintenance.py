@@ -1,4 +1,4 @@
-"""What happens to libraries when the site starts, and every hour after."""
+"""What happens to libraries when the site starts, and every hour after. See `AppMaintenance`."""
 
 import csv
 import io
@@ -6,43 +6,67 @@ from collections.abc import Iterator
 from datetime import datetime
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 
+from kxsite.engine.orphans import orphans_in, remove_older
+from mediaretrieval import jobs
+from mediaretrieval.engine import baps
 from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Library
-from mediaretrieval.services import uploads
+from mediaretrieval.services import libraries, storage, uploads
+from mediaretrieval.services.builds import INDEX
+from mediaretrieval.services.snapshot import texts_by_key
 
 # Lists the samples in scikit-image's wheel that its documentation calls CC0 or public domain.
 DEMO_SHEET = Path(__file__).parents[1] / "demo" / "images.csv"
 DEMO_PAGES = Path(__file__).parents[1] / "demo" / "pages"
 
 
-def catch_up(**_: Any) -> None:
-    from mediaretrieval.services.builds import catch_up  # numpy and scipy would slow down every command's start
+def catch_up(library: Library) -> None:
+    """Blocks or an index of the current version, or vectors that could not be had."""
+    if library.items.filter(extraction__version__lt=baps.VERSION).exists():
+        jobs.EXTRACT.enqueue(library)
+    if INDEX.is_outdated(library) or (settings.PRETRAINED and library.awaiting_vectors):
+        libraries.changed(library)
+    elif library.build_revision < library.revision:
+        jobs.INDEX.enqueue(library)
 
-    for library in Library.objects.all():
-        catch_up(library)
+
+def remove_orphans(library: Library, before: datetime) -> None:
+    INDEX.remove_orphans(library, before)
+    unread = {key.hex for key in library.uploads.filter(is_read=False).values_list("key", flat=True)}
+    remove_older(orphans_in(library.folder / "incoming", unread), before)
+    if orphans := storage.orphans(library):
+        with transaction.atomic():
+            library.lock()
+            named = storage.names_in_use(library)
+            remove_older([path for path in orphans if path.name not in named], before)
 
 
-def tidy(before: datetime, **_: Any) -> None:
-    from mediaretrieval.services import cleanup
+def vector_keys(library: Library) -> set[str]:
+    """An unpublished picture keeps its vector, which is slow to make."""
+    return {*texts_by_key(library), *library.items.values_list("digest", flat=True)}
 
-    cleanup.tidy(before)
+
+def resume(library: Library, before: datetime) -> None:
+    for upload in library.uploads.filter(is_read=False, created_at__lt=before):
+        if not uploads.import_jobs(upload).exists():
+            jobs.IMPORT.enqueue(upload)
 
 
 @transaction.atomic
-def load_demo(**_: Any) -> None:
+def load_demo() -> None:
     about = "Public-domain pictures from scikit-image. Their descriptions and tags, and the pages, are model-written."
     library, is_new = Library.objects.get_or_create(
         slug="samples", defaults={"title": "Pictures and pages (sample)", "description": about, "is_public": True}
     )
     if not is_new:
         return
-    uploads.queue_import(uploads.receive_pages(library, map(_sent, sorted(DEMO_PAGES.iterdir())), "", Annotation()))
+    jobs.IMPORT.enqueue(uploads.receive_pages(library, map(_sent, sorted(DEMO_PAGES.iterdir())), "", Annotation()))
     if (package := find_spec("skimage")) and package.origin:
-        uploads.queue_import(uploads.receive(library, _samples(Path(package.origin).parent / "data"), Annotation()))
+        jobs.IMPORT.enqueue(uploads.receive(library, _samples(Path(package.origin).parent / "data"), Annotation()))
 
 
 def _samples(folder: Path) -> Iterator[uploads.IncomingFile]:

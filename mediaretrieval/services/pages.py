@@ -12,7 +12,6 @@ from mediaretrieval.engine.addresses import MAX_ADDRESS_BYTES
 from mediaretrieval.engine.images.annotation import clean
 from mediaretrieval.models import Extraction, Item
 from mediaretrieval.services import libraries, storage
-from mediaretrieval.services.edits.history import lock
 
 MAX_PAGE_BYTES = 50_000_000
 MAX_TITLE = 300
@@ -65,7 +64,7 @@ def replace_copy(page: Item, name: str, data: bytes) -> None:
     if copy.page.problem:
         raise PageError(f"its content is missing too: {copy.page.problem}")
     with transaction.atomic():
-        lock(page.library_id)
+        page.library.lock()
         page.refresh_from_db()
         if twin := page.library.items.filter(digest=storage.digest_of(data)).exclude(pk=page.pk).first():
             raise PageError(f"it is in this library already, as {twin.name}")

@@ -9,7 +9,7 @@ from mediaretrieval.engine.ranking.snippets import snippet
 from mediaretrieval.engine.ranking.subjects import Subject
 from mediaretrieval.models import Item, Library
 from mediaretrieval.services import browse
-from mediaretrieval.services.builds import live_index, visibility
+from mediaretrieval.services.builds import INDEX, visibility
 from mediaretrieval.services.search import ItemResult
 
 IMAGES_READ, PAGES_READ = 60, 12
@@ -18,7 +18,7 @@ PASSAGES_READ = 20  # of one page
 
 def items_about(library: Library, subject: Subject) -> list[ItemResult]:
     """The index proposes, and what the rows now say decides. The score is how many of an item's parts name it."""
-    if not subject.names or (index := live_index(library)) is None:
+    if not subject.names or (index := INDEX.load(library)) is None:
         return []
     rows = {int(index.ids[row]): row for row in _candidates(index, subject, visibility(library, index).visible)}
     items = browse.shown(library).in_bulk(rows)

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from django.conf import settings
 
+from kxsite.collections.builds import NotReadyError
 from kxsite.engine import encoders
 from kxsite.engine.formats.images import open_photo
 from mediaretrieval.engine import ranking
 from mediaretrieval.engine.ranking.snippets import Snippet
 from mediaretrieval.models import Cluster, Item, Library
 from mediaretrieval.services import browse
-from mediaretrieval.services.builds import NotReadyError, live_index, visibility
+from mediaretrieval.services.builds import INDEX, visibility
 
 MAX_TEXT = 2000
 MAX_RESULTS = 600
@@ -56,15 +57,15 @@ def search_library(
     kind: Item.Kind | None = None,
 ) -> Found:
     """Images and pages together, unless `kind` names one. The photo is only ever held in memory."""
-    if (index := live_index(library)) is None:
+    if (index := INDEX.load(library)) is None:
         if browse.shown(library).exists():
-            raise NotReadyError(f"{library.title} is being prepared. Try again in a moment.")
+            raise NotReadyError(library)
         return Found()
     now = visibility(library, index)
     found = ranking.search(
         index,
         text,
-        photo=None if photo is None else _photo_vector(photo, index, has_words=bool(text.strip())),
+        photo=None if photo is None else _photo_vector(library, photo, index, has_words=bool(text.strip())),
         like=like.pk if like else None,
         clusters=now.clusters,
         visible=now.visible,
@@ -79,12 +80,14 @@ def search_library(
     return Found(results, has_more=found.total > limit)
 
 
-def _photo_vector(photo: bytes, index: ranking.LibraryIndex, has_words: bool) -> np.ndarray | None:
+def _photo_vector(library: Library, photo: bytes, index: ranking.LibraryIndex, has_words: bool) -> np.ndarray | None:
     """None if pictures cannot be compared, but the words about the photo can."""
     image = open_photo(photo)
     if settings.PRETRAINED and index.pictures is not None:
         with suppress(encoders.EncoderUnavailable):
             return encoders.pictures().images([image])[0]
     if not has_words:
-        raise NotReadyError("This library cannot compare pictures at present. Add a few words about the photo.")
+        raise NotReadyError(
+            library, "This library cannot compare pictures at present. Add a few words about the photo."
+        )
     return None

@@ -5,15 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from django.conf import settings
 
-from kxsite.engine.encoders import PictureEncoder, SentenceEncoder, VectorCache
+from kxsite.collections.embeddings import vector_cache
+from kxsite.engine.encoders import PictureEncoder, SentenceEncoder
 from kxsite.engine.encoders.cache import Model, text_key
 from mediaretrieval.engine.ranking import Document
 from mediaretrieval.models import Item, Library, site_of
 from mediaretrieval.services.blocks import kept_texts
-
-
-def vector_cache(library: Library) -> VectorCache:
-    return VectorCache(library.folder / "vectors")
 
 
 @dataclass(frozen=True)
@@ -76,11 +73,6 @@ def _cached(library: Library, model: Model, keys: list[str]) -> np.ndarray | Non
         return None
     vectors = vector_cache(library).get(model, keys)
     return vectors if vectors.any() else None
-
-
-def keys_in_use(library: Library) -> set[str]:
-    """An unpublished picture keeps its vector, which is slow to make."""
-    return {*texts_by_key(library), *library.items.values_list("digest", flat=True)}
 
 
 def texts_by_key(library: Library) -> dict[str, str]:

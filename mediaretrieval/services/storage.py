@@ -44,7 +44,7 @@ def remove_unused(library: Library, *digests: str) -> None:
     """Pages may share an original, and one that was never fetched has none."""
     if not any(digests):
         return
-    list(Library.objects.select_for_update().filter(pk=library.pk))  # an import may be adding the same bytes
+    library.lock()  # an import may be adding the same bytes
     for digest in set(filter(None, digests)) - _awaiting_import(library):
         if not library.items.filter(digest=digest).exists():
             for path in _paths(library, digest):

@@ -8,16 +8,10 @@ from typing import IO
 from django.db import transaction
 
 from kxsite.engine.formats import originals
-from kxsite.engine.formats.report import Note
-from kxsite.jobs.models import Job
-from kxsite.jobs.queue import enqueue
-from kxsite.jobs.runner import JobError
+from kxsite.jobs.models import JobQuerySet
+from mediaretrieval import jobs
 from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Item, Library, Upload
-from mediaretrieval.services.libraries import IMPORT_JOB
-
-MAX_NOTES = 20_000
-CAUSES_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -61,31 +55,14 @@ def _title(upload: Upload) -> str:
     return f"{files} and web addresses" if upload.files else "web addresses"
 
 
-def queue_import(upload: Upload) -> None:
-    enqueue(IMPORT_JOB, upload.library.job_subject, f"Import {upload}"[:200], {"upload": upload.pk})
-
-
-def mark_read(upload: Upload, notes: list[Note]) -> None:
-    notes = sorted(notes, key=lambda note: note.action != "skipped")
-    if len(notes) > MAX_NOTES:
-        notes[MAX_NOTES:] = [Note(notes[MAX_NOTES].action, str(upload), f"{len(notes) - MAX_NOTES} more notes")]
-    upload.notes, upload.is_read = [asdict(note) for note in notes], True
-    upload.files, upload.addresses, upload.for_all = [], "", {}
-    upload.save(force_update=True)
-
-
-def close(upload: Upload) -> None:
-    """Remove what is left of a read upload's files, and fail its job if they gave nothing."""
-    shutil.rmtree(upload.folder, ignore_errors=True)
-    if not upload.added + upload.updated + upload.unchanged:
-        causes = [str(note) for note in upload.report[:CAUSES_SHOWN]] or [f"The upload holds no {upload.kind}s."]
-        raise JobError("\n".join(["Nothing was loaded.", *causes]))
+def import_jobs(upload: Upload) -> JobQuerySet:
+    return jobs.IMPORT.jobs(upload).filter(arguments__upload=upload.pk)
 
 
 @transaction.atomic
 def discard(upload: Upload) -> None:
     """Drop an upload that has not been read to its end. What it has added so far stays."""
-    Job.objects.filter(kind=IMPORT_JOB, arguments__upload=upload.pk).cancel()
+    import_jobs(upload).cancel()
     folder = upload.folder
     upload.delete()
     transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))

@@ -19,16 +19,16 @@ ROWS_PER_QUERY = 500
 Placements = dict[int, tuple[int | None, bool]]  # each published item's cluster, and whether it is pinned
 
 
-def cluster_library(run: Run, library: Library, afresh: bool) -> None:
+def cluster_library(run: Run, library: Library) -> None:
     run.progress("Comparing the items", 0.1)
     before, snapshot = _placements(library), Snapshot.of(library)
-    afresh = afresh or _has_outgrown_its_clusters(library, snapshot)
+    afresh = run.arguments["afresh"] or _has_outgrown_its_clusters(library, snapshot)
     groups = _groups(library, snapshot, before, afresh) if snapshot.documents else []
     run.progress("Saving", 0.9)
     sizes = {"clustered_size": len(snapshot.documents), "clustered_vectors": snapshot.vector_count} if afresh else {}
     with run.publishing():
         # The update also takes the lock that a curator's edit waits for.
-        Library.objects.filter(pk=library.pk).update(cluster_revision=F("cluster_revision") + 1, **sizes)
+        library.row.update(cluster_revision=F("cluster_revision") + 1, **sizes)
         now = _placements(library)
         homes = _save_clusters(library, groups, now)
         # An item that a curator has pinned, or has moved while this job ran, stays where it is.

@@ -9,11 +9,11 @@ from django.db.models import Q
 
 from kxsite.engine.http.fetcher import Fetcher, FetchError
 from kxsite.jobs.runner import Run
+from mediaretrieval import jobs
 from mediaretrieval.engine import baps
 from mediaretrieval.engine.images.annotation import clean, distinct_tags
 from mediaretrieval.models import Item, Library
 from mediaretrieval.services import libraries, storage
-from mediaretrieval.services.edits.history import lock
 from mediaretrieval.services.pages import MAX_PAGE_BYTES, Copy, capture
 
 PAUSE_SECONDS = 1.0
@@ -31,7 +31,7 @@ def fetch_waiting(run: Run, library: Library) -> None:
             run.progress("Fetching pages", done / len(waiting))
             _fetch(run, library, fetcher, pk, address)
             if time.monotonic() > published_at + PUBLISH_SECONDS:
-                libraries.queue_indexing(library)
+                jobs.INDEX.enqueue(library)
                 published_at = time.monotonic()
 
 
@@ -56,11 +56,11 @@ def _fetch(run: Run, library: Library, fetcher: Fetcher, pk: int, address: str) 
             still_waiting.update(status=Item.Status.FAILED, problem=clean(str(error)))
         return
     with run.publishing():
-        lock(library.pk)
+        library.lock()
         if item := still_waiting.first():
             item.address = final_address
             _keep(item, copy)
-            libraries.revise(library)
+            library.revise()
 
 
 def _download(fetcher: Fetcher, address: str) -> tuple[str, Copy]:

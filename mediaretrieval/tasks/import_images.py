@@ -1,4 +1,4 @@
-"""The job that turns an upload into images. Run again after a crash, it adds nothing twice."""
+"""Sorts an upload's files into pictures and sheets, makes the renditions, and saves the images."""
 
 import io
 import time
@@ -13,12 +13,13 @@ from kxsite.engine.formats.images import PictureError, decode, rendition
 from kxsite.engine.formats.report import Note
 from kxsite.engine.formats.table_reader import TableError
 from kxsite.jobs.runner import Run
+from mediaretrieval import jobs
 from mediaretrieval.engine.images.annotation import Annotation, clean
 from mediaretrieval.engine.images.metadata import embedded
 from mediaretrieval.engine.images.paths import Paths, match
 from mediaretrieval.engine.images.sheet import Annotated, read_sheet
 from mediaretrieval.models import Item, Library, Upload
-from mediaretrieval.services import libraries, storage, uploads
+from mediaretrieval.services import libraries, storage
 from mediaretrieval.services.annotations import annotate_again, layered
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
@@ -91,21 +92,18 @@ def _take_picture(contents: Contents, member: Member, upload: Upload) -> Arrival
     return contents.arrivals[digest]
 
 
-def import_upload(run: Run, upload: Upload) -> None:
-    if not upload.is_read:
-        run.progress("Reading images", 0)
-        contents = read(upload, lambda done: run.progress("Reading images", READING_SHARE * done))
-        saver = _Saver(upload, contents, _all_that_is_said(upload.library, contents))
-        digests = list(saver.said)
-        for start in range(0, len(digests), ITEMS_PER_TRANSACTION):
-            run.progress("Saving", READING_SHARE + (1 - READING_SHARE) * start / len(digests))
-            with run.publishing():
-                began = time.monotonic()
-                saver.save(digests[start : start + ITEMS_PER_TRANSACTION])
-            time.sleep(PAUSE_SHARE * (time.monotonic() - began))
+def import_images(run: Run, upload: Upload) -> list[Note]:
+    run.progress("Reading images", 0)
+    contents = read(upload, lambda done: run.progress("Reading images", READING_SHARE * done))
+    saver = _Saver(upload, contents, _all_that_is_said(upload.library, contents))
+    digests = list(saver.said)
+    for start in range(0, len(digests), ITEMS_PER_TRANSACTION):
+        run.progress("Saving", READING_SHARE + (1 - READING_SHARE) * start / len(digests))
         with run.publishing():
-            uploads.mark_read(upload, contents.notes + saver.notes)
-    uploads.close(upload)
+            began = time.monotonic()
+            saver.save(digests[start : start + ITEMS_PER_TRANSACTION])
+        time.sleep(PAUSE_SHARE * (time.monotonic() - began))
+    return contents.notes + saver.notes
 
 
 def _all_that_is_said(library: Library, contents: Contents) -> dict[str, list[Annotation]]:
@@ -136,7 +134,7 @@ class _Saver:
 
     def save(self, digests: list[str]) -> None:
         library = self.upload.library
-        Library.objects.select_for_update().get(pk=library.pk)  # a command may import the same bytes meanwhile
+        library.lock()  # a command may import the same bytes meanwhile
         # To give them in order, SQLite would read the whole library rather than use the index of digests.
         known = {item.digest: item for item in library.items.select_for_update().filter(digest__in=digests).order_by()}
         arrivals = [self.contents.arrivals[digest] for digest in digests if digest in self.contents.arrivals]
@@ -152,8 +150,8 @@ class _Saver:
         if updated:
             libraries.changed(library)
         elif new:  # these withdraw nothing, and `changed` would go through the whole library for each batch
-            libraries.revise(library)
-            libraries.queue_indexing(library)
+            library.revise()
+            jobs.INDEX.enqueue(library)
 
     def _new_item(self, arrival: Arrival) -> Item:
         annotation = asdict(layered(arrival.embedded, self.said[arrival.digest], Annotation(**self.upload.for_all)))

@@ -1,4 +1,4 @@
-"""The jobs that turn an upload into pages, and segment them again. A second run adds nothing twice."""
+"""Turns an upload's saved pages, bookmarks and addresses into pages, and segments stored pages again."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -12,9 +12,8 @@ from mediaretrieval.engine.addresses import AddressError, normalised, read_paste
 from mediaretrieval.engine.bookmarks import Bookmark, read_bookmarks
 from mediaretrieval.engine.images.annotation import Annotation, clean
 from mediaretrieval.models import Extraction, Item, Library, Upload
-from mediaretrieval.services import libraries, storage, uploads
+from mediaretrieval.services import libraries, storage
 from mediaretrieval.services.annotations import annotate_again, layered
-from mediaretrieval.services.edits.history import lock
 from mediaretrieval.services.pages import MAX_PAGE_BYTES, MAX_TITLE, Copy, PageError, capture
 
 _PAGE_NAME = re.compile(r"(.+)\.x?html?", re.IGNORECASE)
@@ -41,10 +40,10 @@ def _extract_again(run: Run, library: Library, pk: int, digest: str) -> None:
         return  # deleted or replaced since the job began
     copy = Copy.of(data, unchanged.values_list("extraction__charset", flat=True).first() or "")
     with run.publishing():
-        lock(library.pk)
+        library.lock()
         if item := unchanged.filter(status__in=[Item.Status.READY, Item.Status.UNCAPTURED]).first():
             capture(item, copy)
-            libraries.revise(library)
+            library.revise()
         Extraction.objects.filter(item=pk).update(version=baps.VERSION)
 
 
@@ -110,15 +109,9 @@ def _bookmarked(path: str, bookmarks: list[Bookmark]) -> Iterator[Wanted | Note]
             yield Note("skipped", path, str(error))
 
 
-def import_pages(run: Run, upload: Upload) -> None:
-    if not upload.is_read:
-        with libraries.indexing_afterwards(upload.library):
-            notes = upload.report + list(_save_all(run, upload))
-        with run.publishing():
-            uploads.mark_read(upload, notes)
-            if upload.library.items.filter(status=Item.Status.WAITING).exists():
-                libraries.queue_fetching(upload.library)
-    uploads.close(upload)
+def import_pages(run: Run, upload: Upload) -> list[Note]:
+    with libraries.indexing_afterwards(upload.library):
+        return upload.report + list(_save_all(run, upload))
 
 
 def _save_all(run: Run, upload: Upload) -> Iterator[Note]:
@@ -132,7 +125,7 @@ def _save_all(run: Run, upload: Upload) -> Iterator[Note]:
             yield found
             continue
         with run.publishing():
-            lock(upload.library_id)
+            upload.library.lock()
             notes = (
                 _save_copy(upload, found, saved_earlier)
                 if isinstance(found, Saved)
@@ -149,7 +142,7 @@ def _save_copy(upload: Upload, saved: Saved, saved_earlier: set[int]) -> list[No
         same = Note("repaired", saved.path, f"it has the same bytes as {known.name}, so they are one page")
         return _update(upload, known, [], saved_earlier) + ([same] if name != known.name else [])
     capture(_new_page(upload, name, []), saved.copy)
-    libraries.revise(upload.library)
+    upload.library.revise()
     return []
 
 
@@ -190,5 +183,5 @@ def _update(upload: Upload, item: Item, tags: list[str], saved_earlier: set[int]
         upload.unchanged += 1
     else:
         upload.updated += 1
-        libraries.revise(upload.library)
+        upload.library.revise()
     return notes

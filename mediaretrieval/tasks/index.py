@@ -1,16 +1,14 @@
 """The job that makes a library searchable as it now stands, and the one that suggests tags from its index."""
 
-import shutil
-
 from django.conf import settings
 
-from kxsite.engine import builds
 from kxsite.jobs.runner import Run
+from mediaretrieval import jobs
 from mediaretrieval.engine.ranking import LibraryIndex, suggest_tags
 from mediaretrieval.engine.ranking.suggestions import meaning
 from mediaretrieval.models import Library, TagSuggestion
 from mediaretrieval.services import libraries
-from mediaretrieval.services.builds import FORMAT, live_index
+from mediaretrieval.services.builds import INDEX
 from mediaretrieval.services.snapshot import Snapshot
 
 ROWS_PER_QUERY = 500
@@ -18,35 +16,23 @@ State = TagSuggestion.State
 
 
 def build(run: Run, library: Library) -> None:
-    """`library` must have been loaded before its items are, so that the revision is never newer than they are."""
     if library.build_revision == library.revision:
         return
     run.progress("Indexing words", 0.1)
     snapshot = Snapshot.of(library)
     index = LibraryIndex.of(snapshot.documents, snapshot.sentences, snapshot.pictures, snapshot.passages)
     run.progress("Saving", 0.9)
-    name = builds.write(library.folder / "builds", library.revision, index)
-    with run.publishing():
-        is_newest = Library.objects.filter(pk=library.pk, build_revision__lt=library.revision).update(
-            build=name,
-            build_revision=library.revision,
-            build_format=FORMAT,
-            awaiting_vectors=snapshot.awaiting_vectors,
-            unseen_images=snapshot.unseen,
-        )
+    fields = {"awaiting_vectors": snapshot.awaiting_vectors, "unseen_images": snapshot.unseen}
+    with INDEX.publishing(run, library, index, **fields):
         libraries.queue_clustering(library)
         if settings.PRETRAINED and snapshot.awaiting_vectors:
-            libraries.queue_encoding(library)
-        libraries.queue_suggesting(library)
-    if is_newest:
-        builds.prune(library.folder / "builds", name, library.revision)
-    else:
-        shutil.rmtree(library.folder / "builds" / name, ignore_errors=True)
+            jobs.EMBED.enqueue(library)
+        jobs.SUGGEST.enqueue(library)
 
 
 def suggest(run: Run, library: Library) -> None:
     """A suggestion that a curator has decided keeps its row, and so is not made again, in any spelling."""
-    if library.build_revision != library.revision or (index := live_index(library)) is None:
+    if library.build_revision != library.revision or (index := INDEX.load(library)) is None:
         return  # the build that is on its way queues this job again
     run.progress("Comparing tags", 0.2)
     wanted = {(found.id, found.tag): found.confidence for found in suggest_tags(index)}

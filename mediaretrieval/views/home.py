@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from kxsite.collections import search
+from kxsite.collections.builds import NotReadyError
 from kxsite.collections.search import CollectionResults
 from kxsite.engine.text import wordnet
 from kxsite.engine.text.words import folded
@@ -18,7 +19,7 @@ from mediaretrieval.engine import ranking
 from mediaretrieval.engine.ranking.subjects import Subject
 from mediaretrieval.models import Library
 from mediaretrieval.services import browse
-from mediaretrieval.services.builds import NotReadyError, live_index, visibility, visible_libraries
+from mediaretrieval.services.builds import INDEX, visibility
 from mediaretrieval.services.related import items_about
 from mediaretrieval.services.search import ItemResult, search_library
 
@@ -38,14 +39,14 @@ logger = logging.getLogger(__name__)
 @require_safe
 @vary_on_headers("HX-Request")
 def matches(request: HttpRequest) -> HttpResponse:
-    return search.show_results(request, visible_libraries(request), _finding, "libraries/findings.html")
+    return search.show_results(request, Library.objects.visible_to(request.user), _finding, "libraries/findings.html")
 
 
 @require_safe
 def examples(request: HttpRequest) -> HttpResponse:
     return search.show_examples(
         request,
-        visible_libraries(request).exclude(build=""),
+        Library.objects.visible_to(request.user).exclude(build=""),
         version=lambda library: f"{library.key.hex}:{library.build}:{library.revision}:{library.cluster_revision}",
         examples_of=_examples,
     )
@@ -57,7 +58,7 @@ def about(request: HttpRequest) -> HttpResponse:
     names, namesakes = ([name[:MAX_NAME_LENGTH] for name in request.GET.getlist(key)] for key in ("name", "not"))
     subject = Subject.of(wordnet.load(), names[:MAX_NAMES], namesakes[:MAX_NAMESAKES])
     results = []
-    for library in visible_libraries(request).exclude(build="").order_by("-pk")[:LIBRARIES_READ]:
+    for library in Library.objects.visible_to(request.user).exclude(build="").order_by("-pk")[:LIBRARIES_READ]:
         try:
             results += items_about(library, subject)
         except Exception:
@@ -93,7 +94,7 @@ def _by_kind(results: list[ItemResult]) -> tuple[list[ItemResult], list[ItemResu
 
 def _examples(library: Library) -> Iterator[str]:
     """Tried by words alone, so that opening the home page loads no model. A model only adds results."""
-    if (index := live_index(library)) is None:
+    if (index := INDEX.load(library)) is None:
         raise search.UnreadyError
     clusters = library.clusters.filter(pk__in=[pk for pk, _ in browse.cluster_sizes(library)[:NAMES_TRIED]])
     newest = browse.shown(library).order_by("-pk").values_list("tags", flat=True)[:ITEMS_TAGGED]

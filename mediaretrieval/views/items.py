@@ -13,11 +13,11 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
 from kxsite.auth import curator_required, is_curator
+from kxsite.collections.builds import NotReadyError
 from kxsite.engine.formats.images import RENDITION_MEDIA_TYPE
 from mediaretrieval.models import Item
 from mediaretrieval.services import libraries, search, storage
 from mediaretrieval.services.blocks import blocks_of
-from mediaretrieval.services.builds import NotReadyError
 from mediaretrieval.services.edits.items import set_published
 
 ALIKE = 8

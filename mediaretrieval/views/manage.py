@@ -8,9 +8,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from kxsite.auth import curator_required
+from kxsite.collections.deletion import delete_collection
 from kxsite.collections.exports import MEDIA_TYPES, download
-from kxsite.forms import create_titled
 from kxsite.jobs.views import panel_url
+from mediaretrieval import jobs
 from mediaretrieval.forms import AboutForm, ImagesForm, MoreImagesForm, NewLibraryForm
 from mediaretrieval.models import Library, Upload
 from mediaretrieval.services import browse, libraries, uploads
@@ -27,7 +28,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     form = NewLibraryForm(request.POST, request.FILES) if request.method == "POST" else NewLibraryForm()
     if not form.is_valid():
         return render(request, "libraries/upload.html", {"form": form})
-    return _take_files(create_titled(Library, form.library_title(), "images"), form)
+    return _take_files(Library.objects.create_titled(form.library_title(), "images"), form)
 
 
 @curator_required
@@ -67,15 +68,15 @@ def change(request: HttpRequest, slug: str) -> HttpResponse:
     library = get_object_or_404(Library, slug=slug)
     match request.POST.get("action"):
         case "publish" | "unpublish" as action:
-            libraries.set_public(library, action == "publish")
+            library.set_public(action == "publish")
         case "about" if (form := AboutForm(request.POST)).is_valid():
-            Library.objects.filter(pk=library.pk).update(**form.cleaned_data)
+            library.row.update(**form.cleaned_data)
         case "recluster":
             libraries.recluster(library)
         case "encode":
-            libraries.queue_encoding(library)
+            jobs.EMBED.enqueue(library)
         case "delete":
-            libraries.delete_library(library)
+            delete_collection(library)
             messages.success(request, f"{library.title} was deleted.")
             return redirect("home")
         case _:
@@ -95,7 +96,7 @@ def report(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 def _take_files(library: Library, form: ImagesForm) -> HttpResponse:
     publish = not form.cleaned_data.get("hold_back")
-    uploads.queue_import(uploads.receive(library, form.sent(), form.for_all(), publish))
+    jobs.IMPORT.enqueue(uploads.receive(library, form.sent(), form.for_all(), publish))
     return redirect("libraries:manage", library.slug)
 
 

@@ -7,8 +7,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from kxsite.auth import curator_required
-from kxsite.forms import create_titled
 from kxsite.text import counted
+from mediaretrieval import jobs
 from mediaretrieval.forms import MorePagesForm, NewPagesForm, PagesForm
 from mediaretrieval.models import Item, Library
 from mediaretrieval.services import libraries, uploads
@@ -22,7 +22,7 @@ def start_library(request: HttpRequest) -> HttpResponse:
     form = NewPagesForm(request.POST, request.FILES) if request.method == "POST" else NewPagesForm()
     if not form.is_valid():
         return render(request, "libraries/add_pages.html", {"form": form})
-    return _take(create_titled(Library, form.library_title(), "pages"), form)
+    return _take(Library.objects.create_titled(form.library_title(), "pages"), form)
 
 
 @curator_required
@@ -75,5 +75,5 @@ def _page(slug: str, pk: int) -> Item:
 
 def _take(library: Library, form: PagesForm) -> HttpResponse:
     addresses, publish = form.cleaned_data["addresses"], not form.cleaned_data.get("hold_back")
-    uploads.queue_import(uploads.receive_pages(library, form.sent(), addresses, form.for_all(), publish))
+    jobs.IMPORT.enqueue(uploads.receive_pages(library, form.sent(), addresses, form.for_all(), publish))
     return redirect("libraries:manage", library.slug)

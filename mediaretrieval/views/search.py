@@ -11,11 +11,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import push_url
 
+from kxsite.collections.builds import NotReadyError
 from kxsite.engine.formats.images import PhotoError
 from mediaretrieval.forms import SearchForm
 from mediaretrieval.models import Item, Library
 from mediaretrieval.services import browse
-from mediaretrieval.services.builds import NotReadyError, open_library, visible_libraries, what_is_missing
+from mediaretrieval.services.builds import open_library, what_is_missing
 from mediaretrieval.services.search import MAX_RESULTS, search_library
 
 PAGE = 60
@@ -25,7 +26,7 @@ PAGE = 60
 @vary_on_headers("HX-Request")
 def library_list(request: HttpRequest) -> HttpResponse:
     template = "libraries/list.html" if "HX-Request" in request.headers else "libraries/index.html"
-    return render(request, template, {"cards": browse.library_cards(visible_libraries(request))})
+    return render(request, template, {"cards": browse.library_cards(Library.objects.visible_to(request.user))})
 
 
 @csrf_exempt  # a search changes nothing; it is a POST only so that it can carry a photo

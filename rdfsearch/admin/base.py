@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from rdfsearch.models import Dataset
-from rdfsearch.services.builds import live_index
+from rdfsearch.services.builds import INDEX
 from rdfsearch.services.edits import history
 from rdfsearch.services.edits.working_copy import WorkingCopy
 
@@ -25,7 +25,7 @@ def with_working_copy(view: Callable[..., HttpResponse]) -> Callable[..., HttpRe
     """Gives a view its working copy. A change holds the dataset's lock from its first read to its last write."""
 
     def opened(request: HttpRequest, dataset: Dataset, **route: Any) -> HttpResponse:
-        if (index := live_index(dataset)) is None:
+        if (index := INDEX.load(dataset)) is None:
             return page(request, dataset, "not_ready", dataset.title)
         return view(request, WorkingCopy(dataset, index), **route)
 

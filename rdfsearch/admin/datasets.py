@@ -10,8 +10,9 @@ from django.template.loader import render_to_string
 from django.urls import URLPattern, path
 from django.utils.module_loading import import_string
 
+from kxsite.collections.deletion import delete_collection
 from rdfsearch.models import Dataset, Edit, SourceFile
-from rdfsearch.services import datasets, sources
+from rdfsearch.services import sources
 
 PAGES = [
     ("entities/", "entities", "entities.find"),
@@ -51,11 +52,11 @@ class DatasetAdmin(admin.ModelAdmin):
         obj.save(update_fields=form.changed_data)  # a job may have moved the build pointer since the row was read
 
     def delete_model(self, request: HttpRequest, obj: Dataset) -> None:
-        datasets.delete_dataset(obj)
+        delete_collection(obj)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Dataset]) -> None:
         for dataset in queryset:
-            datasets.delete_dataset(dataset)
+            delete_collection(dataset)
 
 
 @admin.register(SourceFile)

@@ -9,14 +9,15 @@ from ninja import File, Form, Query, Router, Status, UploadedFile
 from ninja.errors import HttpError
 
 from kxsite.collections import api
+from kxsite.collections.deletion import delete_collection
 from kxsite.engine.formats.archives import is_os_junk
-from kxsite.jobs.models import Job
 from kxsite.tokens.auth import CURATOR
+from rdfsearch import jobs
 from rdfsearch.api.schemas import DatasetIn, DatasetState, FileOut, FileReport, FilesTaken
 from rdfsearch.forms import validate_base
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services import datasets
-from rdfsearch.services.builds import class_choices, live_index
+from rdfsearch.services.builds import INDEX, class_choices
 from rdfsearch.services.sources import take_files
 
 router = Router(tags=["curating datasets"], auth=CURATOR)
@@ -51,7 +52,7 @@ def change_dataset(request: HttpRequest, slug: str, given: DatasetIn) -> dict[st
 @router.delete("/{slug:slug}", response={204: None})
 def delete_dataset(request: HttpRequest, slug: str) -> Status:
     """Delete it with its files and edits. This cannot be undone."""
-    datasets.delete_dataset(get_object_or_404(Dataset, slug=slug))
+    delete_collection(get_object_or_404(Dataset, slug=slug))
     return Status(204, None)
 
 
@@ -70,7 +71,7 @@ def upload_files(
     except ValidationError as error:
         raise HttpError(422, " ".join(error.messages)) from error
     intake = take_files(dataset, [file for file in upload if not is_os_junk(file.name or "")], base, replace)
-    builds = Job.objects.filter(subject=dataset.job_subject, kind=datasets.BUILD_JOB)
+    builds = jobs.BUILD.jobs(dataset)
     job = builds.last() if intake.added or intake.changed else builds.active().last()
     return Status(202, {"files": [*intake.added, *intake.changed, *intake.unchanged], "job": job})
 
@@ -93,12 +94,12 @@ def get_file_report(request: HttpRequest, slug: str, id: int) -> SourceFile:
 
 
 def _change(dataset: Dataset, given: api.CollectionIn) -> None:
-    Dataset.objects.filter(pk=dataset.pk).update(**given.about())
+    dataset.row.update(**given.about())
     if given.public is not None:
-        datasets.set_public(dataset, given.public)
+        dataset.set_public(given.public)
 
 
 def _state(dataset: Dataset) -> dict[str, Any]:
     state = api.state_of(dataset)
-    index = live_index(dataset)
+    index = INDEX.load(dataset)
     return state | {"type": index.scope.chosen if index else "", "types": class_choices(dataset)}

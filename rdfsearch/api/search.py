@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from ninja import File, Query, Router, UploadedFile
 from ninja.errors import HttpError
 
+from kxsite.collections.builds import NotReadyError
 from kxsite.engine.formats.images import PhotoError
 from rdfsearch.api import schemas
 from rdfsearch.engine.classifiers.interface import Classifier
@@ -23,7 +24,7 @@ from rdfsearch.engine.ranking.photo_prior import PhotoPrior
 from rdfsearch.engine.ranking.questions import next_question
 from rdfsearch.engine.ranking.search import rank_of
 from rdfsearch.models import Dataset
-from rdfsearch.services.builds import NotReadyError, live_model_set, live_models, open_dataset, visible_datasets
+from rdfsearch.services.builds import MODEL_SET, live_models, open_dataset
 from rdfsearch.services.search import photo_prior_of, search_dataset
 
 JSON = "application/json; charset=utf-8"
@@ -35,7 +36,7 @@ _VERDICTS = {kind.name.lower(): kind.value for kind in MatchStatus}
 def list_datasets(request: HttpRequest) -> list[dict[str, Any]]:
     return [
         {"slug": found.slug, "title": found.title, "description": found.description, "entities": found.entity_count}
-        for found in visible_datasets(request)
+        for found in Dataset.objects.visible_to(request.user)
     ]
 
 
@@ -157,7 +158,7 @@ def _model(dataset: Dataset, index: DatasetIndex, name: str) -> Classifier:
     models = live_models(dataset, index)
     if name in models:
         return models[name]
-    model_set = live_model_set(dataset)
+    model_set = MODEL_SET.load(dataset)
     if model_set is None and name == BEST_NETWORK:
         raise HttpError(503, "This dataset's networks have not been trained yet. Try again in a minute.")
     has = f"It has: {', '.join(filter(None, models))}. {model_set.refusal if model_set else ''}"

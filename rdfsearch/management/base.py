@@ -7,12 +7,12 @@ from kxsite.jobs.queue import finish_here
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset, Evaluation
 from rdfsearch.services import transfer
-from rdfsearch.services.builds import live_index
+from rdfsearch.services.builds import INDEX
 
 
 def imported(slug: str) -> tuple[Dataset, DatasetIndex]:
     dataset = Dataset.objects.filter(slug=slug).first()
-    if dataset is None or (index := live_index(dataset)) is None:
+    if dataset is None or (index := INDEX.load(dataset)) is None:
         raise CommandError(f"There is no imported dataset called {slug!r}.")
     return dataset, index
 

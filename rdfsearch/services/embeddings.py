@@ -1,63 +1,45 @@
 """Which pretrained vectors a dataset's entities get, and when they are made."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 from django.conf import settings
 
-from kxsite.engine import encoders
+from kxsite.collections.embeddings import EmbeddingTask
 from kxsite.engine.encoders.cache import text_key
-from kxsite.jobs.queue import enqueue
+from rdfsearch import jobs
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.ranking.photo_prior import caption
 from rdfsearch.engine.ranking.text_score import profile
 from rdfsearch.models import Dataset
-from rdfsearch.services.builds import live_embeddings
+from rdfsearch.services.builds import EMBEDDINGS
 
-LOOKS_JOB = "rdfsearch.looks"
 CAPTIONS_PER_MINUTE = 500  # on two cores
 MAX_CAPTIONS_UNASKED = 3000
 
-
-@dataclass(frozen=True)
-class EmbeddingTask:
-    """One model's pass over a text for each entity."""
-
-    stage: str
-    words: Callable[[DatasetIndex, int], str]
-    model: Callable[[], encoders.SentenceEncoder | encoders.PictureEncoder]
-    texts_a_batch: int
-    texts_a_part: int
-
-
-EMBEDDING_TASKS = {
-    "sentences": EmbeddingTask(
-        "Reading the descriptions", profile, lambda: encoders.sentences(download=True), 256, 2000
-    ),
-    "looks": EmbeddingTask(
-        "Learning what the names look like", caption, lambda: encoders.pictures(download=True), 32, 500
-    ),
+TEXTS, LABELS = "sentences", "looks"  # as the rows of child jobs store them
+TASKS = {
+    TEXTS: EmbeddingTask("Reading the descriptions", "sentences", batch_size=256, shard_size=2000),
+    LABELS: EmbeddingTask("Preparing the names for photo search", "pictures", batch_size=32, shard_size=500),
 }
+TEXT_OF = {TEXTS: profile, LABELS: caption}  # what each task encodes of an entity
 
 
 def keys_in_use(index: DatasetIndex) -> set[str]:
     entities = range(index.features.entity_count)
-    return {text_key(study.words(index, entity)) for study in EMBEDDING_TASKS.values() for entity in entities}
+    return {text_key(text_of(index, entity)) for text_of in TEXT_OF.values() for entity in entities}
 
 
 def minutes_to_prepare_photo_search(dataset: Dataset) -> int:
     """Zero unless the work is waiting for a curator to ask for it."""
-    embeddings = (
-        live_embeddings(dataset) if settings.PRETRAINED and dataset.entity_count > MAX_CAPTIONS_UNASKED else None
-    )
+    if not settings.PRETRAINED or dataset.entity_count <= MAX_CAPTIONS_UNASKED:
+        return 0
+    embeddings = EMBEDDINGS.load(dataset)
     return dataset.entity_count // CAPTIONS_PER_MINUTE + 1 if embeddings and embeddings.labels is None else 0
+
+
+def queue_text_embedding(dataset: Dataset) -> None:
+    if settings.PRETRAINED:
+        jobs.EMBED_TEXTS.enqueue(dataset)
 
 
 def queue_label_embedding(dataset: Dataset, is_asked: bool = False) -> None:
     if settings.PRETRAINED:
-        title = f"Learn the looks of {dataset.title}"[:200]
-        enqueue(LOOKS_JOB, dataset.job_subject, title, {"dataset": dataset.pk, "asked": is_asked})
-
-
-def vector_cache(dataset: Dataset) -> encoders.VectorCache:
-    return encoders.VectorCache(dataset.folder / "vectors")
+        jobs.EMBED_LABELS.enqueue(dataset, asked=is_asked)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rdfsearch.engine.export.statements import graph_rdf
 from rdfsearch.engine.export.table import entities_csv
 from rdfsearch.models import Dataset
-from rdfsearch.services.builds import live_index
+from rdfsearch.services.builds import INDEX
 from rdfsearch.services.graph import curated_graph
 
 
@@ -16,7 +16,7 @@ class NotBuiltError(Exception):
 def export_dataset(dataset: Dataset, extension: str) -> Iterator[str]:
     if extension != "csv":
         return graph_rdf(curated_graph(dataset), extension)
-    if (index := live_index(dataset)) is None or dataset.build_revision != dataset.revision:
+    if (index := INDEX.load(dataset)) is None or dataset.build_revision != dataset.revision:
         raise NotBuiltError(
             f"The spreadsheet of {dataset.title} is not ready, because its latest changes are not searchable yet. "
             "Try again when they are, or take one of the RDF formats."

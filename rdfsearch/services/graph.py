@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from kxsite.engine.formats.archives import unpack
-from kxsite.engine.formats.report import Note
+from kxsite.engine.formats.report import Note, capped
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.curation import IDENTIFYING, is_ours
 from rdfsearch.engine.graph.labels import NONE, ranks
@@ -18,7 +18,7 @@ from rdfsearch.engine.parsers import DEFAULT_BASE, ParsedFile, read
 from rdfsearch.engine.parsers.tables.choices import ColumnOverrides
 from rdfsearch.models import Dataset, Override, SourceFile
 from rdfsearch.services import table_choices
-from rdfsearch.services.builds import live_index
+from rdfsearch.services.builds import INDEX
 
 MAX_NOTES = 5000  # for one source, such as an archive of many files
 _FINDINGS = ["statement_count", "notes", "replaces_namesakes", "table_choices"]
@@ -89,9 +89,7 @@ class SourceReader:
     def _record(self, source: SourceFile, count: int, notes: list[Note], tables: dict[str, Any]) -> None:
         if not count and not notes:
             notes = [Note("skipped", source.name, "it holds no files")]
-        if len(notes) > MAX_NOTES:
-            notes.sort(key=lambda note: note.action != "skipped")
-            notes[MAX_NOTES:] = [Note(notes[MAX_NOTES].action, source.name, f"{len(notes) - MAX_NOTES} more notes")]
+        notes = capped(notes, MAX_NOTES, source.name)
         if source.statement_count is None:
             self.first_read.append(source)
         outcome = count, [_storable(note) for note in notes], False, tables
@@ -107,7 +105,7 @@ def _storable(note: Note) -> dict[str, Any]:
 
 def curated_graph(dataset: Dataset) -> Graph:
     """With every edit so far. While the build lags behind them, this reads the files again."""
-    index = live_index(dataset) if dataset.build_revision == dataset.revision else None
+    index = INDEX.load(dataset) if dataset.build_revision == dataset.revision else None
     return index.graph if index else with_edits(dataset, SourceReader.of(dataset).graph())
 
 

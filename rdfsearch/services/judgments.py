@@ -37,7 +37,7 @@ def entity_with_iri(index: "DatasetIndex", iri: str) -> int | None:
 
 @transaction.atomic
 def record_click(judgment: Judgment) -> None:
-    transfer.lock(judgment.dataset)
+    judgment.dataset.lock()
     judgments = judgment.dataset.judgments
     if judgments.filter(pair=judgment.pair, is_right=judgment.is_right).update(clicks=F("clicks") + 1):
         return
@@ -50,7 +50,7 @@ def record_click(judgment: Judgment) -> None:
 @transaction.atomic
 def accept(dataset: Dataset, judgments: Sequence[Judgment]) -> list[Judgment]:
     """Each replaces the opposite verdict. Returns those left as they were, because their opposite was given too."""
-    transfer.lock(dataset)
+    dataset.lock()
     verdicts = {(judgment.pair, judgment.is_right): judgment for judgment in judgments}
     given = Counter(pair for pair, _ in verdicts)
     agreed = [judgment for judgment in verdicts.values() if given[judgment.pair] == 1]

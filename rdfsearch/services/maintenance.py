@@ -1,43 +1,22 @@
-"""What happens to datasets when the site starts, and every hour after."""
+"""What happens to datasets when the site starts, and every hour after. See `AppMaintenance`."""
 
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 from django.db import transaction
 
+from kxsite.engine.orphans import is_older, orphans_in, remove_older
+from kxsite.jobs.models import Job
+from rdfsearch import jobs
 from rdfsearch.models import Dataset
-from rdfsearch.services import datasets, sources, transfer
+from rdfsearch.services import datasets, embeddings, sources
+from rdfsearch.services.builds import EMBEDDINGS, INDEX, MODEL_SET, PRETRAINED, RERANKER, STAGES
 
 DEMO = Path(__file__).parents[1] / "demo" / "animals.ttl"
 
 
-def rebuild_outdated(**_: Any) -> None:
-    from rdfsearch.services import builds, embeddings
-
-    for dataset in Dataset.objects.all():
-        datasets.resume_building(dataset)
-        if builds.needs_building_again(dataset):
-            datasets.rebuild(dataset)
-        elif dataset.build:
-            if (stored := builds.live_embeddings(dataset)) is None:
-                datasets.queue_encoding(dataset)
-            elif stored.labels is None:
-                embeddings.queue_label_embedding(dataset)
-            if builds.live_model_set(dataset) is None:
-                datasets.queue_training(dataset)
-            if dataset.reranker and not (dataset.rerankers_folder / dataset.reranker).exists():
-                transfer.queue_tuning(dataset)
-
-
-def tidy(before: datetime, **_: Any) -> None:
-    from rdfsearch.services import cleanup
-
-    cleanup.tidy(before)
-
-
 @transaction.atomic
-def load_demo(**_: Any) -> None:
+def load_demo() -> None:
     about = "100 well-known animals. Model-written sample data for trying KX, not a reference."
     dataset, is_new = Dataset.objects.get_or_create(
         slug="sample-animals", defaults={"title": "Animals (sample)", "description": about, "is_public": True}
@@ -45,4 +24,59 @@ def load_demo(**_: Any) -> None:
     if is_new:
         with DEMO.open("rb") as content:
             sources.add_sources(dataset, sources.store_files(dataset, [(DEMO.name, content)]))
-        datasets.queue_build(dataset)
+        jobs.BUILD.enqueue(dataset)
+
+
+def catch_up(dataset: Dataset) -> None:
+    _resume_building(dataset)
+    if INDEX.is_outdated(dataset):
+        datasets.rebuild(dataset)
+    elif dataset.build:
+        if (stored := EMBEDDINGS.load(dataset)) is None:
+            embeddings.queue_text_embedding(dataset)
+        elif stored.labels is None:
+            embeddings.queue_label_embedding(dataset)
+        if MODEL_SET.load(dataset) is None:
+            jobs.TRAIN.enqueue(dataset)
+        if RERANKER.is_lost(dataset):
+            jobs.FINE_TUNE.enqueue(dataset)
+
+
+def remove_orphans(dataset: Dataset, before: datetime) -> None:
+    INDEX.remove_orphans(dataset, before)
+    PRETRAINED.remove_orphans(dataset, before)
+    for slot in STAGES if dataset.build else []:
+        slot.remove_orphans(dataset, before)
+    _remove_originals(dataset, before)
+    remove_older(dataset.folder.glob("pictures/*.part"), before)
+
+
+def vector_keys(dataset: Dataset) -> set[str] | None:
+    if dataset.build_revision != dataset.revision:
+        return None
+    index = INDEX.load(dataset)
+    if index is None:
+        return None if dataset.build else set()  # an outdated build's successor wants the same vectors
+    return embeddings.keys_in_use(index)
+
+
+def resume(dataset: Dataset, before: datetime) -> None:
+    _resume_building(dataset)
+
+
+def _resume_building(dataset: Dataset) -> None:
+    """A build that failed or was cancelled waits for Retry."""
+    last = jobs.BUILD.jobs(dataset).order_by("pk").last()
+    if dataset.is_build_behind() and (last is None or last.state == Job.State.DONE):
+        jobs.BUILD.enqueue(dataset)
+
+
+def _remove_originals(dataset: Dataset, before: datetime) -> None:
+    def orphans() -> list[Path]:
+        return orphans_in(dataset.folder / "originals", set(dataset.sources.values_list("digest", flat=True)))
+
+    # An upload's files get their rows together, so while one is recent the others may belong with it.
+    if (found := orphans()) and all(is_older(path, before) for path in found):
+        with transaction.atomic():
+            dataset.lock()
+            remove_older(orphans(), before)

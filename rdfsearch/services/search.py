@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 from django.conf import settings
 
+from kxsite.collections.builds import NotReadyError
 from kxsite.engine.formats.images import open_photo
 from rdfsearch.engine.classifiers.interface import Classifier
 from rdfsearch.engine.features.clues import Clue
@@ -15,7 +16,7 @@ from rdfsearch.engine.ranking.photo_prior import PhotoPrior
 from rdfsearch.engine.ranking.search import Answer, answer
 from rdfsearch.engine.transfer.rerank import in_words, reranked
 from rdfsearch.models import Dataset
-from rdfsearch.services.builds import NotReadyError, live_embeddings, live_models, live_second_stage
+from rdfsearch.services.builds import EMBEDDINGS, RERANKER, live_models
 
 
 def search_dataset(
@@ -28,7 +29,7 @@ def search_dataset(
     photo_prior: PhotoPrior | None = None,
 ) -> Answer:
     sentence = understand(index, text) if isinstance(text, str) else text
-    if not sentence.text or (stage := live_second_stage(dataset)) is None:
+    if not sentence.text or (stage := RERANKER.load(dataset)) is None:
         return first_stage(dataset, index, clues, sentence, limit, model, photo_prior)
     found = first_stage(dataset, index, clues, sentence, max(limit, stage.candidates), model, photo_prior)
     return reranked(index, stage, in_words(index, clues, sentence), found, limit)
@@ -60,7 +61,7 @@ def photo_prior_of(dataset: Dataset, photo: bytes) -> PhotoPrior:
     if (labels := _label_embeddings(dataset)) is not None:
         with suppress(encoders.EncoderUnavailable):
             return PhotoPrior.of(labels @ encoders.pictures().images([image])[0])
-    raise NotReadyError(dataset, "cannot recognise photos at present. Describe what you see instead.")
+    raise NotReadyError(dataset, f"{dataset} cannot recognise photos at present. Describe what you see instead.")
 
 
 def what_is_missing(dataset: Dataset) -> str:
@@ -71,7 +72,7 @@ def what_is_missing(dataset: Dataset) -> str:
 
 
 def _label_embeddings(dataset: Dataset) -> np.ndarray | None:
-    return embeddings.labels if settings.PRETRAINED and (embeddings := live_embeddings(dataset)) else None
+    return embeddings.labels if settings.PRETRAINED and (embeddings := EMBEDDINGS.load(dataset)) else None
 
 
 def _cosines(dataset: Dataset, sentence: Sentence) -> np.ndarray | None:
@@ -80,7 +81,7 @@ def _cosines(dataset: Dataset, sentence: Sentence) -> np.ndarray | None:
     Nor is a sentence that became clues entirely: its vector could only lift an entity that conflicts with them.
     """
     has_words = sentence.makes_sense and sentence.wanted and (sentence.rest or not sentence.clues)
-    if not (settings.PRETRAINED and has_words and (embeddings := live_embeddings(dataset))):
+    if not (settings.PRETRAINED and has_words and (embeddings := EMBEDDINGS.load(dataset))):
         return None
     from kxsite.engine import encoders
 

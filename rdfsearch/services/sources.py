@@ -11,9 +11,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from kxsite.engine.formats import originals
+from rdfsearch import jobs
 from rdfsearch.models import Dataset, SourceFile
-from rdfsearch.services import datasets
-from rdfsearch.services.datasets import lock, rebuild, revise
+from rdfsearch.services.datasets import rebuild
 
 State = SourceFile.State
 
@@ -33,7 +33,7 @@ def store_files(dataset: Dataset, files: Iterable[tuple[str, IO[bytes]]]) -> lis
 
 @transaction.atomic
 def add_sources(dataset: Dataset, stored: list[originals.Original], base: str = "", replace: bool = False) -> Intake:
-    lock(dataset)
+    dataset.lock()
     for original in stored:
         # Whatever removes an original holds the lock too, so no row is saved without its file.
         (dataset.folder / "originals" / original.digest).stat()
@@ -60,7 +60,7 @@ def add_sources(dataset: Dataset, stored: list[originals.Original], base: str = 
     if intake.added or intake.changed:
         if replace:
             _mark_as_one_upload([*intake.added, *intake.changed, *intake.unchanged])
-        revise(dataset)
+        dataset.revise()
     return intake
 
 
@@ -93,7 +93,7 @@ def delete_source(source: SourceFile) -> None:
 @transaction.atomic
 def _remove_original(source: SourceFile) -> None:
     """Bytes that have been stored again may be on their way to a new row. If they get none, tidying takes them."""
-    lock(source.dataset)
+    source.dataset.lock()
     with suppress(FileNotFoundError):
         if source.path.stat().st_mtime <= source.uploaded_at.timestamp():
             source.path.unlink()
@@ -101,7 +101,7 @@ def _remove_original(source: SourceFile) -> None:
 
 def _lock_and_refresh(source: SourceFile) -> None:
     """Another curator may have changed the file's state since the caller read it, or deleted the file."""
-    lock(source.dataset)
+    source.dataset.lock()
     with suppress(SourceFile.DoesNotExist):
         source.refresh_from_db(fields=["state", "statement_count", "replaced_by"])
 
@@ -119,5 +119,5 @@ def take_files(dataset: Dataset, files: Iterable[UploadedFile], base: str, repla
     with transaction.atomic():
         intake = add_sources(dataset, stored, base, replace)
         if intake.added or intake.changed:
-            datasets.queue_build(dataset)
+            jobs.BUILD.enqueue(dataset)
     return intake

@@ -30,7 +30,7 @@ def stored(overrides: ColumnOverrides, previews: list[TablePreview]) -> dict[str
 @transaction.atomic
 def choose(source: SourceFile, title: str, choices: Choices) -> bool:
     """Have one table read in another way. Returns whether that is a change."""
-    datasets.lock(source.dataset)  # first, as a build does, or the two could wait for each other
+    source.dataset.lock()  # first, as a build does, or the two could wait for each other
     source = SourceFile.objects.select_for_update().get(pk=source.pk)
     before = Choices.of(overrides_of(source), title)
     if choices == before:

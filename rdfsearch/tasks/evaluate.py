@@ -3,16 +3,15 @@
 from dataclasses import asdict
 from typing import Any
 
-from django.db import transaction
-
 from kxsite.jobs.runner import JobError, Run
+from rdfsearch import jobs
 from rdfsearch.engine.evaluation import plots
 from rdfsearch.engine.evaluation.protocols import PROTOCOLS
 from rdfsearch.engine.evaluation.trials import ModelTrial, NothingToTestError
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.models import Dataset, Evaluation
-from rdfsearch.services.builds import live_index
-from rdfsearch.services.datasets import TRIAL_JOB
+from rdfsearch.services.builds import INDEX
+from rdfsearch.services.evaluations import keep
 
 
 def evaluate(run: Run, dataset: Dataset) -> None:
@@ -22,8 +21,8 @@ def evaluate(run: Run, dataset: Dataset) -> None:
         trials = protocol.plan(features, protocol.models, protocol.repeats)
     except NothingToTestError as error:
         raise JobError(str(error)) from error
-    parts = [{"dataset": dataset.pk, "build": dataset.build, "trial": asdict(trial)} for trial in trials]
-    outcomes = run.gather(TRIAL_JOB, parts)
+    parts = [jobs.TRIAL.arguments(dataset, build=dataset.build, trial=asdict(trial)) for trial in trials]
+    outcomes = run.gather(jobs.TRIAL.name, parts)
     run.progress("Drawing the plots", 0.98)
     evaluation = written_up(dataset, name, protocol.report(features, outcomes))
     with run.publishing():
@@ -44,18 +43,7 @@ def written_up(dataset: Dataset, protocol: str, report: Any) -> Evaluation:
     )
 
 
-@transaction.atomic
-def keep(evaluation: Evaluation) -> None:
-    """Replaces the protocol's last evaluation, unless that is of newer data."""
-    if not Dataset.objects.select_for_update().filter(pk=evaluation.dataset_id).first():
-        return
-    others = Evaluation.objects.filter(dataset=evaluation.dataset, protocol=evaluation.protocol)
-    if not others.filter(revision__gt=evaluation.revision).exists():
-        others.delete()
-        evaluation.save()
-
-
 def _features(dataset: Dataset) -> Features:
-    if (index := live_index(dataset)) is None:
+    if (index := INDEX.load(dataset)) is None:
         raise JobError("The dataset has to be imported before its models can be compared.")
     return index.features

@@ -4,14 +4,14 @@ from dataclasses import asdict
 from hashlib import blake2b
 
 from kxsite.jobs.runner import JobError, Run
+from rdfsearch import jobs
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.transfer.evaluation import plots, trials
 from rdfsearch.engine.transfer.evaluation.report import TransferReport
 from rdfsearch.engine.transfer.pairs import Pair, TooLittleDataError
 from rdfsearch.models import Dataset, Evaluation
-from rdfsearch.services.builds import live_index
-from rdfsearch.services.transfer import TRANSFER_TRIAL_JOB
-from rdfsearch.tasks.evaluate import keep
+from rdfsearch.services.builds import INDEX
+from rdfsearch.services.evaluations import keep
 from rdfsearch.tasks.transfer import judged_pairs
 
 
@@ -19,7 +19,7 @@ def evaluate(run: Run, dataset: Dataset) -> None:
     source, _, _, state = _inputs(run, dataset)
     planned = trials.plan(pairs, pairs) if (pairs := run.arguments["pairs"]) else trials.plan()
     parts = [run.arguments | {"state": state, "trial": asdict(trial)} for trial in planned]
-    report = TransferReport.of(run.gather(TRANSFER_TRIAL_JOB, parts))
+    report = TransferReport.of(run.gather(jobs.TRANSFER_TRIAL.name, parts))
     run.progress("Drawing the plots", 0.98)
     evaluation = Evaluation(
         dataset=dataset,
@@ -56,6 +56,6 @@ def _inputs(run: Run, dataset: Dataset) -> tuple[Dataset, DatasetIndex, list[Pai
 
 
 def _index(dataset: Dataset) -> DatasetIndex:
-    if (index := live_index(dataset)) is None:
+    if (index := INDEX.load(dataset)) is None:
         raise JobError(f"{dataset.title} has to be imported first.")
     return index

@@ -2,9 +2,11 @@
 
 from django.conf import settings
 
+from kxsite.engine.formats.images import PictureError, decode, rendition
+from kxsite.engine.http.fetcher import Fetcher, FetchError
 from kxsite.jobs.runner import JobError, Run
-from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset
+from rdfsearch.services.builds import INDEX
 from rdfsearch.services.pictures import missing_pictures, picture_key, picture_path
 
 LONGEST_SIDE = 800
@@ -12,10 +14,9 @@ PAUSE_SECONDS = 0.2
 FAILURES_SHOWN = 5
 
 
-def fetch_pictures(run: Run, dataset: Dataset, index: DatasetIndex) -> None:
-    from kxsite.engine.formats.images import PictureError, decode, rendition
-    from kxsite.engine.http.fetcher import Fetcher, FetchError
-
+def fetch_pictures(run: Run, dataset: Dataset) -> None:
+    if (index := INDEX.load(dataset)) is None:
+        raise JobError("The dataset has to be imported before its pictures can be fetched.")
     wanted, failures = missing_pictures(dataset, index), []
     (dataset.folder / "pictures").mkdir(exist_ok=True)
     with Fetcher(settings.FETCH_NETWORKS, PAUSE_SECONDS) as fetcher:

@@ -1,12 +1,13 @@
 """Long jobs give way to a dataset's next build, and start again after it."""
 
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from kxsite.engine.progress import Progress
-from kxsite.jobs.models import Job
 from kxsite.jobs.runner import Run
+from rdfsearch import jobs
 from rdfsearch.models import Dataset
-from rdfsearch.services import datasets
 
 LOOK_SECONDS = 1.0
 
@@ -17,7 +18,7 @@ class SupersededError(Exception):
 
 def preemptible_progress(run: Run, dataset: Dataset) -> Progress:
     """A waiting build goes first: after a withdrawal, visitors see nothing until it is live."""
-    waiting = Job.objects.claimable().filter(kind=datasets.BUILD_JOB, subject=dataset.job_subject)
+    waiting = jobs.BUILD.jobs(dataset).claimable()
     next_look = 0.0
 
     def progress(stage: str, done: float) -> None:
@@ -25,7 +26,15 @@ def preemptible_progress(run: Run, dataset: Dataset) -> Progress:
         run.progress(stage, done)
         if time.monotonic() >= next_look:
             next_look = time.monotonic() + LOOK_SECONDS
-            if waiting.exists() or not Dataset.objects.filter(pk=dataset.pk, build=dataset.build).exists():
+            if waiting.exists() or not dataset.row.filter(build=dataset.build).exists():
                 raise SupersededError
 
     return progress
+
+
+@contextmanager
+def requeued_if_superseded(queue_again: Callable[[], object]) -> Iterator[None]:
+    try:
+        yield
+    except SupersededError:
+        queue_again()

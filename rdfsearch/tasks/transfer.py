@@ -1,40 +1,40 @@
 """The jobs that pre-train on a dataset and fine-tune its GRU, which goes live only if cross-validation shows a gain."""
 
-import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 
 import numpy as np
 
-from kxsite.engine import builds
+from kxsite.collections.jobs import JobKind
 from kxsite.engine.progress import Progress, between
 from kxsite.jobs.runner import JobError, Run
+from rdfsearch import jobs
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.transfer import FORMAT, pretraining, rerank
+from rdfsearch.engine.transfer import pretraining, rerank
 from rdfsearch.engine.transfer.cross_validation import CANDIDATES, compare
 from rdfsearch.engine.transfer.finetuning import Reranker, SecondStage, fine_tune
 from rdfsearch.engine.transfer.pairs import Pair, TooLittleDataError
 from rdfsearch.engine.transfer.pretraining import Pretrained
 from rdfsearch.models import Dataset, Evaluation
 from rdfsearch.services import judgments, search, transfer
-from rdfsearch.services.builds import live_index
-from rdfsearch.tasks.preemption import SupersededError, preemptible_progress
+from rdfsearch.services.builds import INDEX, PRETRAINED, RERANKER
+from rdfsearch.tasks.preemption import SupersededError, preemptible_progress, requeued_if_superseded
 
 COMPARING_SHARE = 0.75
 
 
 def pretrain(run: Run, dataset: Dataset) -> None:
-    with _attempt(dataset, transfer.queue_pretraining):
+    with _attempt(dataset, jobs.PRETRAIN):
         _pretrain(run, dataset, preemptible_progress(run, dataset))
         for learner in [*([] if dataset.transfer_source else [dataset]), *dataset.borrowers.all()]:
             transfer.queue_tuning_if_due(learner)
 
 
 def tune(run: Run, dataset: Dataset) -> None:
-    if (index := live_index(dataset)) is None:
+    if (index := INDEX.load(dataset)) is None:
         return
-    with _attempt(dataset, transfer.queue_tuning):
+    with _attempt(dataset, jobs.FINE_TUNE):
         judged = judged_pairs(dataset, index)
         if len({pair.query for pair in judged if pair.relevant}) < transfer.MIN_QUERIES:
             _publish_reranker(run, dataset, None, None)
@@ -49,49 +49,28 @@ def judged_pairs(dataset: Dataset, index: DatasetIndex) -> list[Pair]:
     return [Pair(query, entity, is_right) for query, entity, is_right in found if entity is not None]
 
 
-def stored_model(source: Dataset) -> Pretrained | None:
-    if source.pretrained and source.pretrained_format == FORMAT:
-        with suppress(FileNotFoundError):
-            return builds.read(source.pretrained_folder / source.pretrained, Pretrained)
-    return None
-
-
 @contextmanager
-def _attempt(dataset: Dataset, queue_again: Callable[[Dataset], object]) -> Iterator[None]:
+def _attempt(dataset: Dataset, kind: JobKind) -> Iterator[None]:
     try:
-        yield
-    except SupersededError:
-        queue_again(dataset)
+        with requeued_if_superseded(lambda: kind.enqueue(dataset)):
+            yield
     except TooLittleDataError as error:
         raise JobError(str(error)) from error
-    finally:
-        _tidy_if_deleted(dataset)
-
-
-def _tidy_if_deleted(dataset: Dataset) -> None:
-    """Saving makes the folder of a dataset that was deleted meanwhile again."""
-    if not Dataset.objects.filter(key=dataset.key).exists():
-        shutil.rmtree(dataset.folder, ignore_errors=True)
 
 
 def _pretrain(run: Run, dataset: Dataset, progress: Progress) -> Pretrained:
-    if (index := live_index(dataset)) is None:
+    if (index := INDEX.load(dataset)) is None:
         raise JobError(f"{dataset.title} has to be imported before a model can be pre-trained on it.")
     model = pretraining.pretrain(index, progress=progress)
-    name = builds.write(dataset.pretrained_folder, dataset.build_revision, model)
-    with run.publishing():
-        unchanged = Dataset.objects.filter(pk=dataset.pk, pretrained=dataset.pretrained)
-        is_published = unchanged.update(pretrained=name, pretrained_format=FORMAT)
-    if spare := dataset.pretrained if is_published else name:
-        shutil.rmtree(dataset.pretrained_folder / spare, ignore_errors=True)
-    _tidy_if_deleted(dataset)
+    PRETRAINED.publish(run, dataset, model)
+    dataset.remove_folder_if_deleted()  # it may be another dataset than the job's own
     return model
 
 
 def _tuned(run: Run, dataset: Dataset, index: DatasetIndex, judged: list[Pair]) -> tuple[Reranker | None, dict]:
     """The GRU if it gains, and the comparison for the model page."""
     source, progress = dataset.transfer_source or dataset, preemptible_progress(run, dataset)
-    pretrained = stored_model(source) or _pretrain(run, source, progress)
+    pretrained = PRETRAINED.load(source) or _pretrain(run, source, progress)
 
     def first_stage(query: str) -> tuple[np.ndarray, np.ndarray]:
         progress("Searching for the judged queries", 0)
@@ -106,18 +85,12 @@ def _tuned(run: Run, dataset: Dataset, index: DatasetIndex, judged: list[Pair]) 
 
 
 def _publish_reranker(run: Run, dataset: Dataset, reranker: Reranker | None, report: dict | None) -> None:
-    folder, name = dataset.rerankers_folder, ""
-    if reranker and report:
-        stage = SecondStage(reranker, report["weight"], CANDIDATES)
-        name = builds.write(folder, dataset.build_revision, stage)
-    with run.publishing():
-        unchanged = Dataset.objects.filter(pk=dataset.pk, build=dataset.build, reranker=dataset.reranker)
-        if is_published := unchanged.update(reranker=name):
+    stage = SecondStage(reranker, report["weight"], CANDIDATES) if reranker and report else None
+    with RERANKER.publishing(run, dataset, stage) as is_live:
+        if is_live:
             dataset.evaluations.filter(protocol=Evaluation.RERANKING).delete()
-            if report:
-                revision = dataset.build_revision
-                dataset.evaluations.create(protocol=Evaluation.RERANKING, revision=revision, report=report, plots={})
-    if spare := dataset.reranker if is_published else name:
-        shutil.rmtree(folder / spare, ignore_errors=True)
-    if not is_published:
+        if is_live and report:
+            revision = dataset.build_revision
+            dataset.evaluations.create(protocol=Evaluation.RERANKING, revision=revision, report=report, plots={})
+    if not is_live:
         raise SupersededError

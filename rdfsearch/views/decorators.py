@@ -10,7 +10,8 @@ from django.utils.translation.trans_real import parse_accept_lang_header
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from rdfsearch.services.builds import NotReadyError, open_dataset
+from kxsite.collections.builds import NotReadyError
+from rdfsearch.services.builds import open_dataset
 
 
 def with_index(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
@@ -21,7 +22,7 @@ def with_index(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpRespo
         try:
             dataset, index = open_dataset(request, slug)
         except NotReadyError as error:
-            response = render(request, "datasets/not_ready.html", {"dataset": error.dataset}, status=503)
+            response = render(request, "datasets/not_ready.html", {"dataset": error.collection}, status=503)
             response["Retry-After"] = response["Refresh"] = 3
             return response
         return view(request, dataset, index.in_language(language_of(request)), **route)

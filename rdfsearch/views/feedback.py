@@ -13,12 +13,13 @@ from django.views.decorators.http import require_http_methods, require_POST
 from django_ratelimit.core import is_ratelimited
 
 from kxsite.auth import is_curator
+from kxsite.collections.builds import NotReadyError
 from kxsite.engine.text.words import folded
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.lookup import MAX_TEXT
 from rdfsearch.models import Dataset, Judgment, Mistake
 from rdfsearch.services import judgments
-from rdfsearch.services.builds import NotReadyError, open_dataset
+from rdfsearch.services.builds import open_dataset
 
 CLICK_RATE = "100/h"  # for one address, so that one visitor cannot crowd the others out of the review
 
@@ -89,7 +90,7 @@ def report_mistake(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     try:
         dataset, index = open_dataset(request, slug)
     except NotReadyError as error:
-        return render(request, "datasets/not_ready.html", {"dataset": error.dataset}, status=503)
+        return render(request, "datasets/not_ready.html", {"dataset": error.collection}, status=503)
     term = index.graph.with_key(key)
     if term is None or (entity := index.scope.entity_of(term)) is None:
         raise Http404

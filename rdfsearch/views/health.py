@@ -16,7 +16,7 @@ from rdfsearch.engine.evaluation.health.report import HealthReport, LookalikeGro
 from rdfsearch.engine.features.numbers import written
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset
-from rdfsearch.services.builds import live_index, live_models
+from rdfsearch.services.builds import INDEX, live_models
 
 GAPS_SHOWN = 6
 SHARED_SHOWN = 8
@@ -37,7 +37,7 @@ class Link:
 @require_safe
 def health(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
-    if (index := live_index(dataset)) is None:
+    if (index := INDEX.load(dataset)) is None:
         return redirect("datasets:manage", slug)
     report = _report(dataset, index)
     context: dict[str, Any] = {"dataset": dataset, "health": report}

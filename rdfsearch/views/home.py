@@ -6,12 +6,13 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from kxsite.collections import search
+from kxsite.collections.builds import NotReadyError
 from kxsite.collections.search import CollectionResults
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.ranking.coverage import query_coverage
 from rdfsearch.engine.ranking.examples import examples as examples_of
 from rdfsearch.models import Dataset
-from rdfsearch.services.builds import NotReadyError, open_dataset, visible_datasets
+from rdfsearch.services.builds import open_dataset
 from rdfsearch.services.search import search_dataset
 from rdfsearch.views.cards import result_cards
 from rdfsearch.views.decorators import language_of
@@ -28,14 +29,14 @@ def matches(request: HttpRequest) -> HttpResponse:
         dataset, index = _open(request, dataset)
         return _finding(dataset, SearchState(index.in_language(language_of(request)), text=query))
 
-    return search.show_results(request, visible_datasets(request), search_one, "datasets/findings.html")
+    return search.show_results(request, Dataset.objects.visible_to(request.user), search_one, "datasets/findings.html")
 
 
 @require_safe
 def examples(request: HttpRequest) -> HttpResponse:
     return search.show_examples(
         request,
-        visible_datasets(request).exclude(build="").filter(build_revision__gte=F("withdrawal_revision")),
+        Dataset.objects.visible_to(request.user).exclude(build="").filter(build_revision__gte=F("withdrawal_revision")),
         version=lambda dataset: f"{dataset.key.hex}:{dataset.build}",
         examples_of=lambda dataset: examples_of(_open(request, dataset)[1]),
     )

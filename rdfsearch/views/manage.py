@@ -9,13 +9,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from kxsite.auth import curator_required
-from kxsite.forms import create_titled
+from kxsite.collections.deletion import delete_collection
 from kxsite.jobs.views import panel_url
+from rdfsearch import jobs
 from rdfsearch.engine.parsers.tables.choices import Choices
 from rdfsearch.forms import COLUMNS_PER_PAGE, AboutForm, MoreFilesForm, NewDatasetForm, TableForm
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services import datasets, embeddings, sources, table_choices
-from rdfsearch.services.builds import class_choices, live_index
+from rdfsearch.services.builds import INDEX, class_choices
 from rdfsearch.services.pictures import missing_pictures
 from rdfsearch.services.sources import take_files
 
@@ -35,7 +36,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         return render(request, "datasets/upload.html", {"form": form})
     stem = form.cleaned_data["upload"][0].name.partition(".")[0].replace("-", " ").replace("_", " ")[:200]
     title = form.cleaned_data["title"] or stem[:1].upper() + stem[1:] or "Dataset"
-    return _take_files(request, create_titled(Dataset, title, "dataset"), form.cleaned_data)
+    return _take_files(request, Dataset.objects.create_titled(title, "dataset"), form.cleaned_data)
 
 
 @curator_required
@@ -46,7 +47,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         return _take_files(request, dataset, form.cleaned_data)
     jobs_panel = panel_url(dataset.job_subject)
     dataset.refresh_from_db()  # a job that ended just now is not one that the panel will announce
-    index = live_index(dataset)
+    index = INDEX.load(dataset)
     context = {
         "jobs_panel": jobs_panel,
         "dataset": dataset,
@@ -55,7 +56,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         "scope": index and index.scope,
         "facets": index and [facet for facet in index.features.facets if facet.askable],
         "missing_pictures": len(missing_pictures(dataset, index)) if index else 0,
-        "looks_minutes": embeddings.minutes_to_prepare_photo_search(dataset),
+        "photo_search_minutes": embeddings.minutes_to_prepare_photo_search(dataset),
         "sources": Paginator(dataset.sources.all(), FILES_PER_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "datasets/manage.html", context)
@@ -67,17 +68,17 @@ def change(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
     match request.POST.get("action"):
         case "publish" | "unpublish" as action:
-            datasets.set_public(dataset, action == "publish")
+            dataset.set_public(action == "publish")
         case "class" if (wanted := request.POST.get("class", "")) in class_choices(dataset):
             datasets.choose_class(dataset, wanted)
         case "about" if (form := AboutForm(request.POST)).is_valid():
-            Dataset.objects.filter(pk=dataset.pk).update(**form.cleaned_data)
+            dataset.row.update(**form.cleaned_data)
         case "pictures":
-            datasets.queue_pictures(dataset)
-        case "looks":
+            jobs.FETCH_PICTURES.enqueue(dataset)
+        case "photo-search":
             embeddings.queue_label_embedding(dataset, is_asked=True)
         case "delete":
-            datasets.delete_dataset(dataset)
+            delete_collection(dataset)
             messages.success(request, f"{dataset.title} was deleted.")
             return redirect("home")
         case _:

@@ -11,12 +11,13 @@ from django.views.decorators.http import require_POST, require_safe
 from kxsite.auth import curator_required
 from kxsite.engine.formats.table_reader import MAX_BYTES
 from kxsite.jobs.views import panel_url
+from rdfsearch import jobs
 from rdfsearch.engine.classifiers.model_set import AUTO, model_titles
 from rdfsearch.engine.classifiers.trainer import DoesNotFitError
 from rdfsearch.engine.export.matrix import matrix_csv
 from rdfsearch.models import Dataset, Evaluation
-from rdfsearch.services import datasets, transfer
-from rdfsearch.services.builds import live_index, live_model_set, live_models
+from rdfsearch.services import datasets, evaluations, transfer
+from rdfsearch.services.builds import INDEX, MODEL_SET, live_models
 from rdfsearch.services.judgment_import import UnusableTablesError, take_tables
 
 PLOT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"  # matplotlib styles its SVG inline
@@ -30,9 +31,9 @@ def models(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
     jobs_panel = panel_url(dataset.job_subject)
     dataset.refresh_from_db()  # a job that ended just now is not one that the panel will announce
-    if (index := live_index(dataset)) is None:
+    if (index := INDEX.load(dataset)) is None:
         return redirect("datasets:manage", slug)
-    live, model_set, title_of = live_models(dataset, index)[AUTO].name, live_model_set(dataset), model_titles()
+    live, model_set, title_of = live_models(dataset, index)[AUTO].name, MODEL_SET.load(dataset), model_titles()
     context = {
         "dataset": dataset,
         "jobs_panel": jobs_panel,
@@ -53,7 +54,7 @@ def change(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
     match request.POST.dict():
         case {"evaluate": protocol} if protocol in Evaluation.Protocol.values:
-            datasets.queue_evaluation(dataset, Evaluation.Protocol(protocol))
+            evaluations.queue_evaluation(dataset, Evaluation.Protocol(protocol))
         case {"model": name}:
             try:
                 datasets.choose_model(dataset, name)
@@ -78,7 +79,7 @@ def plot(request: HttpRequest, slug: str, pk: int, name: str) -> HttpResponse:
 @curator_required
 @require_safe
 def matrix(request: HttpRequest, slug: str) -> StreamingHttpResponse:
-    if (index := live_index(get_object_or_404(Dataset, slug=slug))) is None:
+    if (index := INDEX.load(get_object_or_404(Dataset, slug=slug))) is None:
         raise Http404
     as_codes = "codes" in request.GET
     name = f"{slug}-{'codes' if as_codes else 'matrix'}.csv"
@@ -105,13 +106,13 @@ def teach(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
     match request.POST.dict():
         case {"action": "pretrain"}:
-            transfer.queue_pretraining(dataset)
+            jobs.PRETRAIN.enqueue(dataset)
         case {"action": "tune", "source": chosen} if source := transfer.source_called(dataset, chosen):
             transfer.choose_source(dataset, source)
             if transfer.answered_queries(dataset) < transfer.MIN_QUERIES:
                 messages.info(request, "The source is chosen. Fine-tuning starts once there are enough judgments.")
         case {"action": "evaluate"}:
-            transfer.queue_evaluation(dataset)
+            evaluations.queue_transfer_evaluation(dataset)
         case _:
             messages.error(request, "That change could not be made. The page may have been out of date.")
     return redirect("datasets:models", slug)
@@ -121,7 +122,7 @@ def teach(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def upload_judgments(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
-    if (index := live_index(dataset)) is None:
+    if (index := INDEX.load(dataset)) is None:
         messages.error(request, "The dataset has to be imported before it can have judgments.")
         return redirect("datasets:manage", slug)
     files = ((file.name or "", file.read(MAX_BYTES + 1)) for file in request.FILES.getlist("tables"))

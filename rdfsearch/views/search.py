@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import push_url
 
+from kxsite.collections.builds import NotReadyError
 from kxsite.engine.arrays import best
 from kxsite.engine.formats.images import PhotoError
 from rdfsearch.engine.index.dataset_index import DatasetIndex
@@ -19,7 +20,7 @@ from rdfsearch.engine.ranking.explain import exact_count
 from rdfsearch.engine.ranking.search import Answer
 from rdfsearch.engine.ranking.sparql import exact_query
 from rdfsearch.models import Dataset
-from rdfsearch.services.builds import NotReadyError, open_dataset, visible_datasets
+from rdfsearch.services.builds import open_dataset
 from rdfsearch.services.search import has_photo_search, photo_prior_of, search_dataset, what_is_missing
 from rdfsearch.views import search_context
 from rdfsearch.views.cards import card_of, result_cards
@@ -35,7 +36,7 @@ EXAMPLES = 12
 @vary_on_headers("HX-Request")
 def dataset_list(request: HttpRequest) -> HttpResponse:
     template = "datasets/list.html" if "HX-Request" in request.headers else "datasets/index.html"
-    return render(request, template, {"datasets": visible_datasets(request)})
+    return render(request, template, {"datasets": Dataset.objects.visible_to(request.user)})
 
 
 @vary_on_headers("HX-Target")
@@ -110,7 +111,7 @@ def identify(request: HttpRequest, slug: str) -> HttpResponse:
     try:
         dataset, index = open_dataset(request, slug)
     except NotReadyError as error:
-        return redirect(error.dataset)
+        return redirect(error.collection)
     state, _ = SearchState.read(index, request.GET)
     try:
         photo = request.FILES.get("photo")

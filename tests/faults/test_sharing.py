@@ -1,19 +1,20 @@
 """Large encoding jobs are shared out as children, and interrupted ones leave nothing undone."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
+from kxsite.collections.embeddings import vector_cache
 from kxsite.engine import encoders
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import finish_here, retry
 from kxsite.jobs.runner import run_queued
-from mediaretrieval.services import libraries, snapshot
+from mediaretrieval import jobs as library_jobs
+from mediaretrieval.services.maintenance import vector_keys
 from mediaretrieval.tasks import embed
+from rdfsearch import jobs as dataset_jobs
 from rdfsearch.engine.ranking.text_score import profile
-from rdfsearch.services import datasets, embeddings
-from rdfsearch.services.builds import live_embeddings, live_index
+from rdfsearch.services import embeddings
+from rdfsearch.services.builds import EMBEDDINGS, INDEX
 from tests.mediaretrieval.albums import FARM, described, send
 from tests.mediaretrieval.tasks.test_stages import run_only
 from tests.rdfsearch.graphs import add_file, new_dataset
@@ -21,10 +22,8 @@ from tests.rdfsearch.graphs import add_file, new_dataset
 
 @pytest.fixture
 def small_parts(monkeypatch):
-    monkeypatch.setattr(embed, "SENTENCES_PER_PART", 2)
-    monkeypatch.setattr(embed, "PICTURES_PER_PART", 2)
-    for name, study in embeddings.EMBEDDING_TASKS.items():
-        monkeypatch.setitem(embeddings.EMBEDDING_TASKS, name, replace(study, texts_a_part=2))
+    for task in (embed.SENTENCES, embed.PICTURES, *embeddings.TASKS.values()):
+        monkeypatch.setattr(task, "shard_size", 2)
 
 
 def seen(models):
@@ -40,40 +39,40 @@ def run_children():
 
 def farm_awaiting_vectors():
     library = send(described(FARM)).library
-    for kind in (libraries.IMPORT_JOB, libraries.INDEX_JOB):
+    for kind in (library_jobs.IMPORT.name, library_jobs.INDEX.name):
         run_only(kind)
     return library
 
 
 def test_a_dataset_s_children_encode_each_entity_once_and_in_its_own_row(models, small_parts, run_jobs):
     dataset = new_dataset()
-    run_only(datasets.BUILD_JOB)
-    run_only(datasets.ENCODING_JOB)
+    run_only(dataset_jobs.BUILD.name)
+    run_only(dataset_jobs.EMBED_TEXTS.name)
     assert (seen(models), run_children(), seen(models)) == ([0, 0], 3, [6, 0])
     assert {job.state for job in run_jobs()} == {"done"}
-    assert (seen(models), Job.objects.filter(parent__kind=embeddings.LOOKS_JOB).count()) == ([6, 6], 3)
+    assert (seen(models), Job.objects.filter(parent__kind=dataset_jobs.EMBED_LABELS.name).count()) == ([6, 6], 3)
     dataset.refresh_from_db()
-    texts = [profile(live_index(dataset), entity) for entity in range(6)]
-    assert np.array_equal(live_embeddings(dataset).vectors, models[0].texts(texts))
+    texts = [profile(INDEX.load(dataset), entity) for entity in range(6)]
+    assert np.array_equal(EMBEDDINGS.load(dataset).texts, models[0].texts(texts))
 
 
 def test_a_dataset_that_changes_while_its_children_wait_gets_the_vectors_of_its_new_build(
     models, small_parts, run_jobs
 ):
     dataset = new_dataset()
-    run_only(datasets.BUILD_JOB)
-    run_only(datasets.ENCODING_JOB)
+    run_only(dataset_jobs.BUILD.name)
+    run_only(dataset_jobs.EMBED_TEXTS.name)
     add_file(dataset, ':robin a :Bird ; rdfs:label "Robin" ; :colour "red" .', name="robin.ttl")
     assert {job.state for job in run_jobs()} == {"done"}
     dataset.refresh_from_db()
-    assert (len(live_embeddings(dataset).labels), seen(models)) == (7, [7, 7])
+    assert (len(EMBEDDINGS.load(dataset).labels), seen(models)) == (7, [7, 7])
 
 
 def test_a_library_s_children_encode_each_text_and_picture_once(models, small_parts, run_jobs):
     library = farm_awaiting_vectors()
-    run_only(libraries.ENCODE_JOB)
+    run_only(library_jobs.EMBED.name)
     assert (seen(models), run_children(), seen(models)) == ([0, 0], 2, [5, 0])
-    run_only(libraries.ENCODE_JOB)
+    run_only(library_jobs.EMBED.name)
     assert (run_children(), seen(models)) == (2, [5, 5])
     assert {job.state for job in run_jobs()} == {"done"}
     library.refresh_from_db()
@@ -82,9 +81,9 @@ def test_a_library_s_children_encode_each_text_and_picture_once(models, small_pa
 
 def test_a_second_job_waits_for_the_children_of_the_first(models, small_parts, db):
     library = farm_awaiting_vectors()
-    run_only(libraries.ENCODE_JOB)
-    libraries.queue_encoding(library)
-    assert not Job.objects.claimable().filter(kind=libraries.ENCODE_JOB).exists()
+    run_only(library_jobs.EMBED.name)
+    library_jobs.EMBED.enqueue(library)
+    assert not Job.objects.claimable().filter(kind=library_jobs.EMBED.name).exists()
 
 
 def test_a_command_does_large_work_itself(models, small_parts, db):
@@ -98,7 +97,7 @@ def test_small_work_stays_one_job(models, farm):
 
 def test_vectors_cached_by_a_run_that_died_reach_the_searches(models, run_jobs):
     library = farm_awaiting_vectors()
-    cache, keys = embed.vector_cache(library), list(snapshot.keys_in_use(library))
+    cache, keys = vector_cache(library), list(vector_keys(library))
     for model in models:
         cache.put(model, keys, np.ones((len(keys), model.dimensions)))
     run_jobs()
@@ -111,7 +110,7 @@ def test_a_worker_goes_on_with_what_a_killed_command_meant_to_do_next(models, ru
     Job.objects.update(arguments={"dataset": dataset.pk, "caller_trains": True})
     run_jobs()
     dataset.refresh_from_db()
-    assert dataset.model_set and live_embeddings(dataset).labels is not None
+    assert dataset.model_set and EMBEDDINGS.load(dataset).labels is not None
 
 
 def test_a_download_that_failed_is_made_up_for_by_retry(models, run_jobs, monkeypatch):
@@ -125,4 +124,4 @@ def test_a_download_that_failed_is_made_up_for_by_retry(models, run_jobs, monkey
     retry(failed.pk)
     run_jobs()
     dataset.refresh_from_db()
-    assert len(live_embeddings(dataset).labels) == 6
+    assert len(EMBEDDINGS.load(dataset).labels) == 6

@@ -10,18 +10,21 @@ import numpy as np
 import pytest
 from django.utils import timezone
 
+from kxsite.collections.deletion import delete_collection
+from kxsite.collections.embeddings import vector_cache
 from kxsite.collections.maintenance import clean_up
 from kxsite.engine.encoders import PictureEncoder, SentenceEncoder
 from kxsite.engine.encoders.cache import text_key
 from kxsite.jobs import supervisor
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import retry
+from mediaretrieval import jobs as library_jobs
 from mediaretrieval.models import Item, Library, Upload
 from mediaretrieval.services import libraries
-from mediaretrieval.services.snapshot import vector_cache
+from rdfsearch import jobs as dataset_jobs
 from rdfsearch.models import Dataset
-from rdfsearch.services import datasets, embeddings, sources
-from rdfsearch.services.builds import live_index
+from rdfsearch.services import sources
+from rdfsearch.services.builds import INDEX
 from rdfsearch.tasks import embed
 from tests.kxsite.sites import wait_for
 from tests.mediaretrieval.albums import found, png, send
@@ -76,8 +79,8 @@ def test_what_a_slow_job_or_a_slow_upload_has_written_stays(dataset, data_dir):
 
 
 def test_a_deletion_that_was_cut_short_is_finished(dataset, farm, data_dir):
-    datasets.delete_dataset(dataset)  # this test's transaction never commits, so the folders stay
-    libraries.delete_library(farm)
+    delete_collection(dataset)  # this test's transaction never commits, so the folders stay
+    delete_collection(farm)
     Job.objects.update(ended_at=ago(hours=2))
     assert dataset.folder.exists() and farm.folder.exists()
     age(data_dir)
@@ -112,7 +115,7 @@ def test_changes_whose_process_died_before_queuing_their_job_get_one(run_jobs, c
     Job.objects.all().delete()
     Upload.objects.update(created_at=ago(hours=2))
     clean_up()
-    assert sorted(Job.objects.values_list("kind", flat=True)) == [libraries.IMPORT_JOB, datasets.BUILD_JOB]
+    assert sorted(Job.objects.values_list("kind", flat=True)) == [library_jobs.IMPORT.name, dataset_jobs.BUILD.name]
     Job.objects.cancel()
     clean_up()
     assert not Job.objects.active().exists()
@@ -129,10 +132,10 @@ def test_ended_jobs_go_after_a_week_unless_their_retry_is_still_needed(db):
 def test_only_the_vectors_of_what_was_deleted_go(dataset, farm, run_jobs):
     digests = [item.digest for item in farm.items.all()]
     texts = [text_key("A dog sleeps dog, pet"), text_key("An earlier description")]
-    cache, entities = vector_cache(farm), embeddings.vector_cache(dataset)
+    cache, entities = vector_cache(farm), vector_cache(dataset)
     cache.put(PictureEncoder, digests, np.ones((5, 768)))
     cache.put(SentenceEncoder, texts, np.ones((2, 384)))
-    heron = text_key(embed.profile(live_index(dataset), 0))
+    heron = text_key(embed.profile(INDEX.load(dataset), 0))
     entities.put(SentenceEncoder, [heron, *map(str, range(200))], np.ones((201, 384)))
     farm.items.filter(digest=digests[1]).update(published=False)
     libraries.delete_items(farm.items.filter(digest=digests[0]))

@@ -6,6 +6,7 @@ import zipfile
 
 from PIL import Image
 
+from mediaretrieval import jobs
 from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Library
 from mediaretrieval.services import uploads
@@ -45,7 +46,7 @@ def send(files, slug="farm", publish=True, **for_all):
     library, _ = Library.objects.get_or_create(slug=slug, defaults={"title": slug.title(), "is_public": True})
     sent = [uploads.IncomingFile(name, io.BytesIO(data)) for name, data in files.items()]
     upload = uploads.receive(library, sent, Annotation(**for_all), publish)
-    uploads.queue_import(upload)
+    jobs.IMPORT.enqueue(upload)
     return upload
 
 

@@ -5,6 +5,7 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from mediaretrieval import jobs
 from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Library
 from mediaretrieval.services import uploads
@@ -51,7 +52,7 @@ def send_pages(files=None, addresses="", slug="web"):
     library, _ = Library.objects.get_or_create(slug=slug, defaults={"title": slug.title(), "is_public": True})
     sent = [uploads.IncomingFile(name, io.BytesIO(data)) for name, data in (files or {}).items()]
     upload = uploads.receive_pages(library, sent, addresses, Annotation())
-    uploads.queue_import(upload)
+    jobs.IMPORT.enqueue(upload)
     return upload
 
 

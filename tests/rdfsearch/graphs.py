@@ -2,6 +2,7 @@
 
 import io
 
+from rdfsearch import jobs
 from rdfsearch.engine.export.statements import graph_rdf
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
@@ -9,7 +10,7 @@ from rdfsearch.engine.parsers import DEFAULT_BASE, read
 from rdfsearch.engine.query.lookup import clue_by_value
 from rdfsearch.engine.ranking.search import answer
 from rdfsearch.models import Dataset
-from rdfsearch.services import datasets, sources
+from rdfsearch.services import sources
 
 EX = "http://example.org/"
 PREFIXES = f"""@prefix : <{EX}> .
@@ -78,7 +79,7 @@ def add_file(dataset, text, name="birds.ttl", **options):
     """Upload Turtle and queue the build."""
     stored = sources.store_files(dataset, [(name, io.BytesIO(turtle(text)))])
     intake = sources.add_sources(dataset, stored, **options)
-    datasets.queue_build(dataset)
+    jobs.BUILD.enqueue(dataset)
     return intake
 
 

@@ -12,11 +12,12 @@ from kxsite.tokens.models import Token
 from mediaretrieval.services.blocks import blocks_of
 from mediaretrieval.services.edits import clusters, items, tags
 from mediaretrieval.services.edits.history import undo
+from rdfsearch import jobs as dataset_jobs
 from rdfsearch.engine.graph.terms import node_term
 from rdfsearch.engine.parsers.tables.choices import Choices
 from rdfsearch.models import Dataset
-from rdfsearch.services import datasets, judgments, sources, table_choices
-from rdfsearch.services.builds import live_index
+from rdfsearch.services import judgments, sources, table_choices
+from rdfsearch.services.builds import INDEX
 from rdfsearch.services.edits import facets, history, statements
 from rdfsearch.services.edits.working_copy import WorkingCopy
 from tests.mediaretrieval.albums import FARM, described, send
@@ -49,7 +50,7 @@ def fill():
 def run_jobs(*, networks=False):
     """Training networks takes seconds, and searches do not wait for it."""
     while job := Job.objects.claimable().first():
-        if job.kind == datasets.TRAINING_JOB and not networks:
+        if job.kind == dataset_jobs.TRAIN.name and not networks:
             job.delete()
         else:
             run_queued(job.pk, worker="test")
@@ -62,14 +63,14 @@ def _fill_dataset(curator):
     book.save(file := io.BytesIO())
     dataset = Dataset.objects.create(slug="beetles", title="Beetles", is_public=True)
     sources.add_sources(dataset, sources.store_files(dataset, [("beetles.xlsx", io.BytesIO(file.getvalue()))]))
-    datasets.queue_build(dataset)
+    dataset_jobs.BUILD.enqueue(dataset)
     run_jobs()
     source = dataset.sources.get()
     table_choices.choose(source, table_choices.previews_of(source)[0].title, Choices(kinds={"Collector": "ignored"}))
     run_jobs()
 
     dataset.refresh_from_db()
-    index = live_index(dataset)
+    index = INDEX.load(dataset)
     iris = {index.entity_name(at): index.entity_iri(at) for at in range(index.features.entity_count)}
 
     def record(verb, *arguments):

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.test import Client
 
-from kxsite import signals
+from kxsite.collections.maintenance import catch_up
 from kxsite.jobs.models import Job
 from mediaretrieval.models import Library
 from mediaretrieval.services import storage
@@ -116,7 +116,7 @@ def survey_in(site, first="pass", **environment):
 
 
 def report():
-    signals.serving.send(sender=None)
+    catch_up()
     run_jobs()
     print(json.dumps([survey(), searches()]))
 

@@ -13,9 +13,9 @@ from tests.releases.survey import EXPECTED, survey_in
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/data.tar.xz"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 RAISE_FORMATS = """
-import mediaretrieval.services.builds, rdfsearch.engine.index.dataset_index, rdfsearch.services.builds
-for module in (mediaretrieval.services.builds, rdfsearch.engine.index.dataset_index, rdfsearch.services.builds):
-    module.FORMAT += 1
+import mediaretrieval.services.builds, rdfsearch.services.builds
+for module in (mediaretrieval.services.builds, rdfsearch.services.builds):
+    module.INDEX.format += 1
 """
 
 

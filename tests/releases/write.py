@@ -11,6 +11,8 @@ from pathlib import Path
 
 import django
 
+from rdfsearch import jobs as dataset_jobs
+
 HERE = Path(__file__).resolve().parent
 
 
@@ -39,12 +41,11 @@ def write(folder, target):
     from kxsite.backup.create import back_up
     from kxsite.cli import bring_up_to_date
     from rdfsearch.models import Dataset
-    from rdfsearch.services.datasets import queue_training
     from tests.releases import contents, survey
 
     bring_up_to_date(folder)
     contents.fill()
-    queue_training(Dataset.objects.get(slug="beetles"))
+    dataset_jobs.TRAIN.enqueue(Dataset.objects.get(slug="beetles"))
     contents.run_jobs(networks=True)
     assert (seen := survey.survey()) == survey.EXPECTED, seen
     connection.close()

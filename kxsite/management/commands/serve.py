@@ -6,9 +6,9 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
-from filelock import FileLock
 
-from kxsite import accounts, errors, server, signals
+from kxsite import accounts, server
+from kxsite.collections import maintenance
 from kxsite.jobs.supervisor import supervised_workers
 from kxsite.server import require_redis_if_configured, until_stopped
 
@@ -26,9 +26,9 @@ class Command(BaseCommand):
         workers = nullcontext() if settings.REDIS_URL else supervised_workers()
         with until_stopped(), _listen(host, port) as listener:
             settings.ALLOWED_HOSTS.append(server.local_host(listener))
-            _catch_up()
+            maintenance.catch_up()
             if not no_demo:
-                _ask_for_demo_once()
+                maintenance.load_demo_once()
             web_server = server.create_server(listener)
             self._announce(listener, accounts.create_first_curator())
             with workers:  # last, as their own start would compete with this one for the processor
@@ -60,18 +60,3 @@ def _listen(host: str, port: int) -> socket.socket:
         if error.errno == errno.EADDRINUSE:
             raise CommandError(f"Port {port} is in use. Stop what uses it, or choose another with --port.") from error
         raise CommandError(f"Cannot listen on {host}, port {port}: {error.strerror}") from error
-
-
-def _catch_up() -> None:
-    """On a full disk no job can be queued, but the last builds can still be served."""
-    for _, outcome in signals.serving.send_robust(sender=None):
-        if isinstance(outcome, Exception) and not errors.is_disk_full_error(outcome):
-            raise outcome
-
-
-def _ask_for_demo_once() -> None:
-    marker = settings.DATA_DIR / "demo-offered"
-    with FileLock(settings.DATA_DIR / "locks" / "demo.lock"):
-        if not marker.exists():
-            signals.demo_wanted.send(sender=None)
-            marker.touch()

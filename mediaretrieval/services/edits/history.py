@@ -33,16 +33,11 @@ class Step(NamedTuple):
     after: Values
 
 
-def lock(library_id: int) -> None:
-    """Make other curators, and the jobs that write to the library, wait until the caller's transaction ends."""
-    list(Library.objects.select_for_update().filter(pk=library_id))
-
-
 class RowDraft:
     """An edit in the making. Use it inside one transaction; nothing is written before `save`."""
 
     def __init__(self, library: Library, who: User) -> None:
-        lock(library.pk)
+        library.lock()
         self.library, self.who = library, who
         self._steps: dict[Any, dict[int, Step]] = defaultdict(dict)
 

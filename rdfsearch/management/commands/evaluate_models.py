@@ -5,7 +5,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from rdfsearch.models import Dataset, Evaluation
-from rdfsearch.services.builds import live_index
+from rdfsearch.services.builds import INDEX
+from rdfsearch.services.evaluations import keep
 
 
 class Command(BaseCommand):
@@ -33,7 +34,7 @@ class Command(BaseCommand):
         started, chosen = time.monotonic(), PROTOCOLS[protocol]
         _check(options, models or [], chosen.models)
         dataset = Dataset.objects.filter(slug=slug).first()
-        if dataset is None or (index := live_index(dataset)) is None:
+        if dataset is None or (index := INDEX.load(dataset)) is None:
             raise CommandError(f"There is no imported dataset called {slug!r}.")
         names = [name for name in chosen.models if not models or name in models]
         try:
@@ -48,7 +49,7 @@ class Command(BaseCommand):
         report = chosen.report(index.features, outcomes)
         self.stdout.write(chosen.text(report))
         if not models:
-            evaluate.keep(evaluate.written_up(dataset, protocol, report))
+            keep(evaluate.written_up(dataset, protocol, report))
         self.stdout.write(
             f"\nWall time {time.monotonic() - started:,.0f} s; the trials' CPU time {cpu_seconds:,.0f} s."
         )

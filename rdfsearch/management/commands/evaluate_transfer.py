@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from rdfsearch.management.base import imported, see_through
-from rdfsearch.services import transfer
+from rdfsearch.services.evaluations import queue_transfer_evaluation
 
 
 class Command(BaseCommand):
@@ -29,7 +29,7 @@ class Command(BaseCommand):
         if pairs is not None and pairs < 1:
             raise CommandError("--pairs must be at least 1.")
         started = time.monotonic()
-        job = transfer.queue_evaluation(imported(slug)[0], imported(source)[0] if source else None, pairs)
+        job = queue_transfer_evaluation(imported(slug)[0], imported(source)[0] if source else None, pairs)
         see_through(job)
         outcomes: list[Any] = [trial.result for trial in job.children.order_by("pk")]
         self.stdout.write(tables.text(TransferReport.of(outcomes)))

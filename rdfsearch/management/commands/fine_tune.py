@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from rdfsearch import jobs
 from rdfsearch.management.base import imported, see_through, tuning_outcome
 from rdfsearch.services import transfer
 
@@ -21,5 +22,5 @@ class Command(BaseCommand):
             if (lender := transfer.source_called(dataset, source)) is None:
                 raise CommandError(f"No dataset called {source!r} has a pre-trained model. Run pretrain on it first.")
             transfer.choose_source(dataset, lender)
-        see_through(transfer.queue_tuning(dataset))
+        see_through(jobs.FINE_TUNE.enqueue(dataset))
         self.stdout.write(tuning_outcome(dataset))

@@ -4,9 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from kxsite.jobs.models import Job
+from rdfsearch import jobs
 from rdfsearch.management.base import imported, printable, see_through, tuning_outcome
-from rdfsearch.services import transfer
 from rdfsearch.services.judgment_import import UnusableTablesError, take_tables
 
 
@@ -33,6 +32,6 @@ class Command(BaseCommand):
         if not upload.accepted:
             raise CommandError("No judgment could be used.")
         self.stdout.write(f"{slug}: {upload.accepted:,} judgments accepted.")
-        if due := Job.objects.active().filter(kind=transfer.TUNING_JOB, subject=dataset.job_subject).first():
+        if due := jobs.FINE_TUNE.jobs(dataset).active().first():
             see_through(due)
         self.stdout.write(tuning_outcome(dataset))

@@ -9,18 +9,19 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
 from kxsite import errors
+from kxsite.collections.deletion import delete_collection
 from kxsite.engine.formats.archives import Member, unpack
 from kxsite.engine.formats.originals import files_under
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import run_here
 from kxsite.text import printable
+from rdfsearch import jobs
 from rdfsearch.engine.parsers import DEFAULT_BASE, read
 from rdfsearch.engine.parsers.tables.choices import DATE_ORDERS, DECIMALS, Choices, ColumnKind
 from rdfsearch.forms import validate_base
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services import datasets, table_choices
-from rdfsearch.services.builds import live_index, live_model_set, live_models
-from rdfsearch.services.embeddings import LOOKS_JOB
+from rdfsearch.services.builds import INDEX, MODEL_SET, live_models
 from rdfsearch.services.search import has_photo_search
 from rdfsearch.services.sources import Intake, add_sources, delete_source, store_files
 
@@ -61,10 +62,10 @@ class Command(BaseCommand):
             intake = self._load(dataset, paths, base, options["type"], options["replace"], choices)
         except (CommandError, KeyboardInterrupt):
             if is_new:
-                datasets.delete_dataset(dataset)
+                delete_collection(dataset)
             raise
         if options["public"]:
-            datasets.set_public(dataset, True)
+            dataset.set_public(True)
         if no_vectors := _encode_if_due(dataset):
             self.stdout.write(no_vectors)
         failure = _train_if_due(dataset)
@@ -90,7 +91,7 @@ class Command(BaseCommand):
                 intake.unchanged = [source for source in intake.unchanged if source not in rechosen]
                 datasets.revise(dataset, withdrawal=ColumnKind.IGNORED in choices.kinds.values())
             if wanted not in (None, previous_class):
-                Dataset.objects.filter(pk=dataset.pk).update(wanted_class=wanted)
+                dataset.row.update(wanted_class=wanted)
                 datasets.revise(dataset)
         failure = _build_if_due(dataset)
         sources = [source for source in dataset.sources.order_by("name") if source.digest in named]
@@ -100,7 +101,7 @@ class Command(BaseCommand):
         elif any(source.statement_count for source in sources) and failure.startswith("Nothing was loaded"):
             failure = ""  # only the new files among them are unreadable
         if failure:
-            Dataset.objects.filter(pk=dataset.pk).update(wanted_class=previous_class)
+            dataset.row.update(wanted_class=previous_class)
             for source in dataset.sources.filter(pk__in=[source.pk for source in intake.added], statement_count=0):
                 delete_source(source)
             raise CommandError(printable(failure))
@@ -124,7 +125,7 @@ class Command(BaseCommand):
         )
         for name in intake.namesakes:
             self._print(f"{name} was added beside another file of that name. Use --replace to replace it.")
-        index = live_index(dataset)
+        index = INDEX.load(dataset)
         kind = index.scope.chosen.replace("*", "any") if index else "none"
         self.stdout.write(
             f"{dataset.slug}: {dataset.statement_count:,} statements, {dataset.entity_count:,} entities to search "
@@ -132,8 +133,8 @@ class Command(BaseCommand):
         )
 
     def _name_model(self, dataset: Dataset, failure: str) -> None:
-        if index := live_index(dataset):
-            model_set = live_model_set(dataset)
+        if index := INDEX.load(dataset):
+            model_set = MODEL_SET.load(dataset)
             remark = failure or (model_set.refusal if model_set else "")
             self.stdout.write(f"Live model: {live_models(dataset, index)[''].name}. {remark}".strip())
 
@@ -180,11 +181,11 @@ def _opened(paths: list[Path]) -> Iterator[tuple[str, IO[bytes]]]:
 def _build_if_due(dataset: Dataset) -> str:
     """Returns why the build failed, if it did."""
     dataset.refresh_from_db()
-    if dataset.build_revision == dataset.revision and live_index(dataset):
+    if dataset.build_revision == dataset.revision and INDEX.load(dataset):
         return ""
     datasets.revise(dataset)
     arguments = {"dataset": dataset.pk, "caller_trains": True}
-    job = run_here(datasets.BUILD_JOB, dataset.job_subject, f"Import and train {dataset.slug}", arguments)
+    job = run_here(jobs.BUILD.name, dataset.job_subject, f"Import and train {dataset.slug}", arguments)
     return "" if job.state == Job.State.DONE else job.error or "The import was cancelled."
 
 
@@ -194,14 +195,16 @@ def _encode_if_due(dataset: Dataset) -> str:
     if not settings.PRETRAINED or has_photo_search(dataset):
         return ""
     subject, arguments = dataset.job_subject, {"dataset": dataset.pk, "caller_continues": True}
-    words = run_here(datasets.ENCODING_JOB, subject, f"Study the words of {dataset.slug}", arguments)
-    return words.error or run_here(LOOKS_JOB, subject, f"Learn the looks of {dataset.slug}", arguments).error
+    words = run_here(jobs.EMBED_TEXTS.name, subject, f"Study the words of {dataset.slug}", arguments)
+    return (
+        words.error or run_here(jobs.EMBED_LABELS.name, subject, f"Learn the looks of {dataset.slug}", arguments).error
+    )
 
 
 def _train_if_due(dataset: Dataset) -> str:
     """Returns why the training failed, if it did. The dataset can be searched all the same."""
     dataset.refresh_from_db()
-    if live_model_set(dataset):
+    if MODEL_SET.load(dataset):
         return ""
     title = f"Train networks for {dataset.slug}"
-    return run_here(datasets.TRAINING_JOB, dataset.job_subject, title, {"dataset": dataset.pk}).error
+    return run_here(jobs.TRAIN.name, dataset.job_subject, title, {"dataset": dataset.pk}).error

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from rdfsearch import jobs
 from rdfsearch.management.base import imported, see_through
-from rdfsearch.services import transfer
 
 
 class Command(BaseCommand):
@@ -15,5 +15,5 @@ class Command(BaseCommand):
         parser.add_argument("slug", help="the dataset")
 
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
-        see_through(transfer.queue_pretraining(imported(slug)[0]))
+        see_through(jobs.PRETRAIN.enqueue(imported(slug)[0]))
         self.stdout.write(f"{slug}: pre-trained. Another dataset can use the model with fine_tune --source {slug}.")

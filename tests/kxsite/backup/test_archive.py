@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kxsite.backup import CARRIED, LEFT_BEHIND, BackupError, archive
+from kxsite.collections.models import collection_models
 from tests.kxsite.sites import ROOT
 
 FILES = {"kx.sqlite3": b"rows " * 50, "datasets/a/originals/b": bytes(range(64))}
@@ -84,4 +85,5 @@ def test_a_later_format_asks_for_an_upgrade(tmp_path):
 def test_whatever_the_source_keeps_in_the_data_folder_is_carried_or_left_on_purpose():
     sources = [path for package in ("kxsite", "rdfsearch", "mediaretrieval") for path in (ROOT / package).rglob("*.py")]
     names = {name for path in sources for name in re.findall(r'DATA_DIR / "([^"/]+)', path.read_text("utf-8"))}
+    names |= {kind.plural for kind in collection_models()}
     assert {"datasets", "libraries"} <= names <= {*CARRIED, *LEFT_BEHIND}

@@ -28,7 +28,7 @@ def publish(run_jobs, monkeypatch):
     """Makes a dataset searchable, without the networks that a later stage trains."""
     monkeypatch.setattr("rdfsearch.engine.index.dataset_index.TRAINING_SAMPLES", 40)
     monkeypatch.setattr("rdfsearch.engine.index.text_weight.QUERIES", 20)
-    monkeypatch.setattr("rdfsearch.tasks.build.queue_training", lambda *_, **__: None)
+    monkeypatch.setattr("rdfsearch.jobs.TRAIN.enqueue", lambda *_, **__: None)
 
     def make(text, slug):
         new_dataset(text, slug)
@@ -103,7 +103,7 @@ def test_data_that_was_withdrawn_shows_neither_in_results_nor_in_examples(client
 def test_an_unready_or_broken_dataset_spoils_no_other_and_many_are_searched_in_turn(client, publish, monkeypatch):
     broken = publish(CATS, "animals")
     (broken.folder / "builds" / broken.build / "build.json").write_text("{")
-    monkeypatch.setattr("rdfsearch.services.builds._opened", {})
+    monkeypatch.setattr("kxsite.collections.builds._opened", {})
     Dataset.objects.create(slug="bats", title="Bats", is_public=True)
     publish(BIRDS, "birds")
     page = fragment(client, DATASETS, q="wren")

@@ -3,8 +3,8 @@ from django.urls import reverse
 from mediaretrieval.engine import baps
 from mediaretrieval.models import Edit, Extraction, Item
 from mediaretrieval.services.blocks import blocks_of
-from mediaretrieval.services.builds import catch_up
 from mediaretrieval.services.edits.history import undo
+from mediaretrieval.services.maintenance import catch_up
 from tests.mediaretrieval.websites import PURR, SHELL, found_pages, send_pages
 
 

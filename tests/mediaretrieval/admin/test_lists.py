@@ -5,8 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from kxsite.jobs.models import Job
+from mediaretrieval import jobs
 from mediaretrieval.models import Cluster, Edit, Item, Library
-from mediaretrieval.services import libraries
 from mediaretrieval.services.edits import tags
 from tests.mediaretrieval.admin.pages import ADMIN
 from tests.mediaretrieval.services.edits.rows import cluster_of, column, library_of, named
@@ -80,7 +80,7 @@ def test_select_all_reaches_beyond_the_page_but_not_beyond_the_filter(visit):
     assert "Add tags to 51 items" in asked.text
     asked.submit(tags="barn").act("remove_tags", named(library, 0)).submit(tags="cow")
     assert column(library, "tags") == [["barn"]] + [["cow", "barn"]] * 50 + [["hen"]]
-    assert Job.objects.get().kind == libraries.INDEX_JOB
+    assert Job.objects.get().kind == jobs.INDEX.name
 
 
 def test_deleting_all_asks_again_if_more_have_arrived(visit):

@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from kxsite.collections.deletion import delete_collection
+from kxsite.collections.maintenance import catch_up
 from kxsite.engine import encoders
 from kxsite.jobs.models import Job
 from kxsite.jobs.runner import run_queued
+from mediaretrieval import jobs
 from mediaretrieval.models import Library, TagSuggestion
 from mediaretrieval.services import libraries, maintenance
 from mediaretrieval.services.edits import clusters, items
@@ -62,9 +65,9 @@ def by_photo(client, photo, **fields):
 
 def test_words_work_before_the_vectors_and_photos_after(client, run_jobs, models, data_dir):
     send(described(FARM))
-    run_only(libraries.IMPORT_JOB)
+    run_only(jobs.IMPORT.name)
     assert client.get("/api/libraries/farm/images/search?q=dog").status_code == 503
-    run_only(libraries.INDEX_JOB)
+    run_only(jobs.INDEX.name)
     assert sorted(found(client, "tractor")) == TRACTORS
     assert "still looking" in client.get("/libraries/farm/").text
     assert by_photo(client, png("puppy.png")).status_code == 503
@@ -104,7 +107,7 @@ def test_without_a_model_the_rest_works_and_only_curators_see_the_cause(
 
 def test_what_was_imported_without_models_gets_its_vectors_at_the_next_start(farm, request, run_jobs, client):
     request.getfixturevalue("models")
-    maintenance.catch_up()
+    catch_up()
     run_jobs()
     assert by_photo(client, png("tractor.png")).json()["results"][0]["name"] == "tractor.png"
 
@@ -120,7 +123,7 @@ def test_pages_get_their_passages_vectors_and_need_no_model_for_pictures(run_job
 
 def test_a_build_of_an_old_format_is_made_again(farm, run_jobs, client):
     Library.objects.update(build_format=0)
-    maintenance.catch_up()
+    catch_up()
     run_jobs()
     assert sorted(found(client, "tractor")) == TRACTORS
     assert len(list((farm.folder / "builds").iterdir())) == 1
@@ -165,7 +168,7 @@ def test_edits_made_while_clustering_runs_are_respected(farm, curator, monkeypat
 
     monkeypatch.setattr(clustering, "cluster", edit_meanwhile)
     libraries.recluster(farm)
-    run_only(libraries.CLUSTER_JOB)
+    run_only(jobs.CLUSTER.name)
     assert cluster_of(farm, "tractor.png") == dogs
     assert not farm.clusters.filter(pk=tractors.pk).exclude(machine_name="").exists()
 
@@ -189,7 +192,7 @@ def test_deleting_removes_the_files_and_an_emptied_library_still_answers(
     assert {job.state for job in run_jobs()} == {"done"}
     assert (found(client, "dog"), members(farm)) == ([], [])
     with django_capture_on_commit_callbacks(execute=True):
-        libraries.delete_library(farm)
+        delete_collection(farm)
     assert not farm.folder.exists()
 
 

@@ -7,7 +7,6 @@ from django.urls import reverse
 
 from mediaretrieval import urls
 from mediaretrieval.api import search
-from mediaretrieval.services import libraries
 from mediaretrieval.services.edits.items import set_published
 from tests.mediaretrieval.albums import described, found, png, send
 
@@ -37,7 +36,7 @@ def test_a_private_library_is_there_for_curators_alone(farm, client, outsider, c
     pages = [address(name, farm, farm.items.first()) for name in OF_THE_LIBRARY]
     pages += [f"/api/libraries{path}".format(slug="farm") for path in search.router.path_operations if path]
     assert {client.get(page).status_code for page in pages} == {200}
-    libraries.set_public(farm, False)
+    farm.set_public(False)
     for who, status in [(client, 404), (outsider, 404), (curator, 200)]:
         assert {page: who.get(page).status_code for page in pages} == dict.fromkeys(pages, status)
         for page in ["/libraries/farm/", "/api/libraries/farm/images/search"]:
@@ -49,7 +48,7 @@ def test_a_private_library_is_there_for_curators_alone(farm, client, outsider, c
 
 @pytest.mark.parametrize("is_public", [True, False])
 def test_curating_needs_a_curator(farm, client, outsider, curator, is_public):
-    libraries.set_public(farm, is_public)
+    farm.set_public(is_public)
     for name in FOR_CURATORS:
         page = address(name, farm, farm.items.first())
         for method in ("get", "post"):
@@ -60,7 +59,7 @@ def test_curating_needs_a_curator(farm, client, outsider, curator, is_public):
 
 
 def test_a_public_librarys_address_opens_nothing_of_a_private_one(farm, client, run_jobs):
-    libraries.set_public(farm, False)
+    farm.set_public(False)
     other = send({"a.png": png(1)}, slug="other").library
     run_jobs()
     secret = farm.items.first()

@@ -6,7 +6,7 @@ from tests.rdfsearch.admin.pages import Pages
 @pytest.fixture(autouse=True)
 def no_networks(monkeypatch):
     """Every edit retrains, and these tests read only the first stage of a build."""
-    monkeypatch.setattr("rdfsearch.tasks.build.queue_training", lambda dataset: None)
+    monkeypatch.setattr("rdfsearch.jobs.TRAIN.enqueue", lambda dataset: None)
 
 
 @pytest.fixture

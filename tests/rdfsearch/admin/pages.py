@@ -5,7 +5,7 @@ from typing import Any
 
 from bs4 import BeautifulSoup
 
-from rdfsearch.services.builds import live_index
+from rdfsearch.services.builds import INDEX
 
 
 def words(element):
@@ -87,7 +87,7 @@ class Pages:
         assert [job.error for job in self.run_jobs() if job.error] == []
         self.dataset.refresh_from_db()
         assert self.dataset.build_revision == self.dataset.revision
-        return live_index(self.dataset)
+        return INDEX.load(self.dataset)
 
     def exact(self, **feature):
         """The names of the entities that have a feature, as the API tells it."""

@@ -2,7 +2,6 @@ from django.test import Client
 
 from rdfsearch.engine.graph.terms import address_key
 from rdfsearch.models import Mistake
-from rdfsearch.services import datasets
 from tests.rdfsearch.graphs import EX
 
 WREN = f"/datasets/birds/entities/{address_key(f'<{EX}wren>')}"
@@ -43,5 +42,5 @@ def test_reports_are_bounded_in_length_and_number(pages, monkeypatch):
 
 
 def test_a_private_dataset_takes_no_reports(dataset, client):
-    datasets.set_public(dataset, False)
+    dataset.set_public(False)
     assert [client.get(REPORT).status_code, client.post(REPORT, {"message": "x"}).status_code] == [404, 404]

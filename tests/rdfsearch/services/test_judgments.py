@@ -9,8 +9,7 @@ from django.test import Client
 
 from kxsite.jobs.models import Job
 from rdfsearch.models import Judgment
-from rdfsearch.services import datasets
-from rdfsearch.services.builds import live_index
+from rdfsearch.services.builds import INDEX
 from rdfsearch.services.judgment_import import UnusableTablesError, take_tables
 from tests.rdfsearch.graphs import EX, new_dataset
 
@@ -20,7 +19,7 @@ REVIEW = "/admin/rdfsearch/judgment/"
 @pytest.fixture
 def dataset(run_jobs, monkeypatch):
     """Without the networks, which no judgment needs."""
-    monkeypatch.setattr("rdfsearch.tasks.build.queue_training", lambda dataset: None)
+    monkeypatch.setattr("rdfsearch.jobs.TRAIN.enqueue", lambda dataset: None)
     made = new_dataset()
     run_jobs()
     made.refresh_from_db()
@@ -46,7 +45,7 @@ def take(dataset, *tables):
     files = [
         (f"{number}.csv", table if isinstance(table, bytes) else table.encode()) for number, table in enumerate(tables)
     ]
-    return take_tables(dataset, live_index(dataset), files)
+    return take_tables(dataset, INDEX.load(dataset), files)
 
 
 def test_an_anonymous_click_needs_the_token_and_waits_for_review(dataset):
@@ -74,7 +73,7 @@ def test_bad_clicks_and_private_datasets_store_nothing(client, outsider, dataset
     address, fields = buttons(client, q="motionless")
     fields["verdict"] = "right"
     assert client.post("/datasets/birds/entities/123/verdict", fields).status_code == 404
-    datasets.set_public(dataset, False)
+    dataset.set_public(False)
     assert [anyone.post(address, fields).status_code for anyone in (client, outsider)] == [404, 404]
     assert stored() == []
 

@@ -3,12 +3,15 @@ import shutil
 
 import pytest
 
+from kxsite.collections.deletion import delete_collection
+from kxsite.collections.maintenance import catch_up
 from kxsite.engine import builds
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import run_here
+from rdfsearch import jobs
 from rdfsearch.models import Dataset
 from rdfsearch.services import datasets, maintenance, sources
-from rdfsearch.services.builds import live_index
+from rdfsearch.services.builds import INDEX
 from tests.rdfsearch.graphs import BIRDS, add_file, new_dataset, turtle
 
 ROBIN = ':robin a :Bird ; rdfs:label "Robin" ; :colour "red" .'
@@ -17,7 +20,7 @@ JAY = ':jay a :Bird ; rdfs:label "Jay" ; :colour "pink" .'
 
 def names(dataset):
     dataset.refresh_from_db()
-    index = live_index(dataset)
+    index = INDEX.load(dataset)
     return {index.entity_name(entity) for entity in range(dataset.entity_count)}
 
 
@@ -72,7 +75,7 @@ def test_deleting_a_dataset_removes_its_folder_and_stops_its_jobs(
 ):
     datasets.rebuild(dataset)
     with django_capture_on_commit_callbacks(execute=True):
-        datasets.delete_dataset(dataset)
+        delete_collection(dataset)
     assert not dataset.folder.exists() and run_jobs() == []
 
 
@@ -85,7 +88,7 @@ def test_a_failed_job_leaves_the_last_build_serving(dataset, run_jobs):
 
 def test_an_older_revision_never_replaces_a_newer_build(dataset):
     Dataset.objects.update(build_revision=dataset.revision + 5)
-    run_here(datasets.BUILD_JOB, dataset.job_subject, "Late", {"dataset": dataset.pk})
+    run_here(jobs.BUILD.name, dataset.job_subject, "Late", {"dataset": dataset.pk})
     assert (
         [build.name for build in (dataset.folder / "builds").iterdir()]
         == [Dataset.objects.get().build]
@@ -96,7 +99,7 @@ def test_an_older_revision_never_replaces_a_newer_build(dataset):
 def test_queued_rebuilds_merge(run_jobs):
     dataset = new_dataset()
     add_file(dataset, ROBIN, name="robin.ttl")
-    assert [job.kind for job in run_jobs()] == [datasets.BUILD_JOB, datasets.TRAINING_JOB]
+    assert [job.kind for job in run_jobs()] == [jobs.BUILD.name, jobs.TRAIN.name]
     assert len(names(dataset)) == 7
 
 
@@ -106,7 +109,7 @@ def test_an_unusable_build_is_made_again_at_the_start(dataset, run_jobs, fault):
         shutil.rmtree(dataset.folder / "builds")
     else:
         Dataset.objects.update(build_format=0)
-    maintenance.rebuild_outdated()
+    catch_up()
     run_jobs()
     assert len(names(dataset)) == 6
 
@@ -121,7 +124,7 @@ def test_the_demo_is_public_and_marked_as_model_written(run_jobs, client):
 def upload_together(dataset, *texts):
     stored = sources.store_files(dataset, [("birds.ttl", io.BytesIO(turtle(text))) for text in texts])
     intake = sources.add_sources(dataset, stored, replace=True)
-    datasets.queue_build(dataset)
+    jobs.BUILD.enqueue(dataset)
     return intake
 
 
@@ -156,7 +159,7 @@ def test_a_dataset_deleted_as_its_build_is_saved_leaves_nothing(dataset, run_job
     write = builds.write
 
     def delete_then_write(*arguments):
-        datasets.delete_dataset(Dataset.objects.get())
+        delete_collection(Dataset.objects.get())
         return write(*arguments)
 
     monkeypatch.setattr(builds, "write", delete_then_write)

@@ -6,12 +6,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from rdfsearch import jobs
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.parsers import DEFAULT_BASE, read
 from rdfsearch.models import Dataset, SourceFile
-from rdfsearch.services import datasets, sources
-from rdfsearch.services.builds import live_index
+from rdfsearch.services import sources
+from rdfsearch.services.builds import INDEX
 from tests.rdfsearch.graphs import BIRDS, form, ntriples, turtle
 
 BEETLES = (
@@ -21,7 +22,7 @@ BEETLES = (
 
 @pytest.fixture(autouse=True)
 def no_networks(monkeypatch):
-    monkeypatch.setattr("rdfsearch.tasks.build.queue_training", lambda dataset: None)
+    monkeypatch.setattr("rdfsearch.jobs.TRAIN.enqueue", lambda dataset: None)
     monkeypatch.setattr("rdfsearch.management.commands.import_rdf._train_if_due", lambda dataset: "")
 
 
@@ -36,7 +37,7 @@ def report(curator, run_jobs):
 
 
 def statements():
-    return ntriples(live_index(Dataset.objects.get()).graph)
+    return ntriples(INDEX.load(Dataset.objects.get()).graph)
 
 
 def index_of(**files):
@@ -96,7 +97,7 @@ def test_corrections_are_built_and_pass_to_the_file_s_next_version(curator, repo
     sources.add_sources(
         dataset, sources.store_files(dataset, [("beetles.zip", io.BytesIO(packed.getvalue()))]), replace=True
     )
-    datasets.queue_build(dataset)
+    jobs.BUILD.enqueue(dataset)
     run_jobs()
     assert '"50000"' in statements() and "Bea" not in statements()
 

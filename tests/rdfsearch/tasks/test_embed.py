@@ -1,6 +1,7 @@
 from kxsite.engine import encoders
 from kxsite.jobs.models import Job
-from rdfsearch.services import datasets
+from rdfsearch import jobs
+from rdfsearch.services.embeddings import queue_text_embedding
 from tests.rdfsearch.graphs import add_file, new_dataset
 
 
@@ -14,7 +15,7 @@ def test_sentence_vectors_find_other_words_and_are_made_once(client, run_jobs, s
     run_jobs()
     assert labels(client, "extinct flightless pigeon") == []
     settings.PRETRAINED = True
-    datasets.queue_encoding(dataset)
+    queue_text_embedding(dataset)
     run_jobs()
     assert labels(client, "wading egret")[0] == "Grey heron"
     assert labels(client, "xqzjv wfkpt") == []
@@ -37,6 +38,6 @@ def test_without_the_model_words_still_match_and_the_page_says_so(client, run_jo
     settings.PRETRAINED = True
     monkeypatch.setattr(encoders, "sentences", unavailable)
     new_dataset()
-    assert [job.kind for job in run_jobs() if job.state == Job.State.FAILED] == [datasets.ENCODING_JOB]
+    assert [job.kind for job in run_jobs() if job.state == Job.State.FAILED] == [jobs.EMBED_TEXTS.name]
     assert labels(client, "shallows") == ["Grey heron"]
     assert "matched as they are written" in client.get("/datasets/birds/?q=shallows").text

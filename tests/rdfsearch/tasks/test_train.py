@@ -3,11 +3,14 @@ import shutil
 import pytest
 from django.core.management import call_command
 
+from kxsite.collections.maintenance import catch_up
 from kxsite.jobs.models import Job
 from kxsite.jobs.runner import run_queued
+from rdfsearch import jobs
 from rdfsearch.engine.classifiers.trainer import DoesNotFitError
 from rdfsearch.models import Dataset
-from rdfsearch.services import datasets, maintenance
+from rdfsearch.services import datasets
+from rdfsearch.services.builds import MODEL_SET
 from rdfsearch.tasks import train as training
 from rdfsearch.tasks.train import default_model_set
 from tests.rdfsearch.graphs import BIRDS, EX, add_file, new_dataset, turtle
@@ -43,7 +46,7 @@ def test_a_chosen_model_is_trained_and_goes_live_with_a_way_back(dataset, client
         datasets.choose_model(dataset, "perlc")
     run_jobs()
     assert answered(client) == ("perlc", "Kingfisher")
-    assert len(list(dataset.model_sets_folder.iterdir())) == 1
+    assert len(list(MODEL_SET.folder(dataset).iterdir())) == 1
     datasets.restore_model(dataset)
     assert answered(client) == ("witness", "Kingfisher")
 
@@ -91,13 +94,13 @@ def test_training_gives_way_to_a_waiting_build(run_jobs):
     add_file(dataset, AVOCET, name="avocet.ttl")
     run_next()
     assert Dataset.objects.get().model_set == ""
-    assert [job.kind for job in run_jobs()] == [datasets.BUILD_JOB, datasets.TRAINING_JOB]
+    assert [job.kind for job in run_jobs()] == [jobs.BUILD.name, jobs.TRAIN.name]
 
 
 def test_lost_networks_are_trained_again_at_the_start(dataset, client, run_jobs):
-    shutil.rmtree(dataset.model_sets_folder)
+    shutil.rmtree(MODEL_SET.folder(dataset))
     assert answered(client) == ("witness", "Kingfisher")
-    maintenance.rebuild_outdated()
+    catch_up()
     run_jobs()
     assert answered(client, "neural") == ("bpxnc", "Kingfisher")
 

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from kxsite.jobs.models import Job
 from kxsite.jobs.runner import run_queued
+from rdfsearch import jobs
 from rdfsearch.engine.ranking.search import answer
 from rdfsearch.engine.transfer.evaluation import trials
 from rdfsearch.engine.transfer.finetuning import SecondStage
 from rdfsearch.engine.transfer.rerank import reranked
 from rdfsearch.models import Dataset, Judgment
-from rdfsearch.services import datasets, transfer
-from rdfsearch.services.builds import live_index
+from rdfsearch.services.builds import INDEX, RERANKER
 from rdfsearch.services.judgments import accept, judgment_of, record_click
 from rdfsearch.tasks import transfer as tuning
 from rdfsearch.tasks.transfer import fine_tune, judged_pairs
@@ -41,11 +41,11 @@ MODEL_PAGE = "/datasets/works/manage/models/"
 
 @pytest.fixture
 def works(run_jobs, monkeypatch):
-    monkeypatch.setattr("rdfsearch.tasks.build.queue_training", lambda dataset: None)
+    monkeypatch.setattr("rdfsearch.jobs.TRAIN.enqueue", lambda dataset: None)
     monkeypatch.setattr("rdfsearch.engine.transfer.finetuning.STEPS", 20)
     monkeypatch.setattr("rdfsearch.engine.transfer.sampling.MAX_DRAWS", 2)
     made = new_dataset(WORKS, "works")
-    assert [job.kind for job in run_jobs()] == [datasets.BUILD_JOB]
+    assert [job.kind for job in run_jobs()] == [jobs.BUILD.name]
     return Dataset.objects.get(pk=made.pk)
 
 
@@ -77,7 +77,7 @@ def test_accepted_judgments_change_the_order_of_a_query_that_was_not_judged(work
 
     everything = list(Judgment.objects.values_list("pk", flat=True))
     curator.post("/admin/rdfsearch/judgment/", {"action": "accept", "_selected_action": everything})
-    assert [(job.kind, job.state) for job in run_jobs()] == [(transfer.TUNING_JOB, "done")]
+    assert [(job.kind, job.state) for job in run_jobs()] == [(jobs.FINE_TUNE.name, "done")]
     assert order(client) == song_first[::-1]
     assert order(client, limit=1) == ["Report 23"]
     assert order(client, "zebra blues")[0] == "zebra blues"
@@ -95,7 +95,7 @@ def test_accepted_judgments_change_the_order_of_a_query_that_was_not_judged(work
     curator.post("/admin/rdfsearch/judgment/", {"action": "delete_selected", "_selected_action": everything, "post": 1})
     run_jobs()
     assert order(client) == song_first
-    assert list(Dataset.objects.get().rerankers_folder.iterdir()) == []
+    assert list(RERANKER.folder(Dataset.objects.get()).iterdir()) == []
 
 
 def test_a_borrowed_model_that_gains_nothing_is_shown_and_not_used(works, curator, run_jobs):
@@ -126,7 +126,7 @@ def test_a_gru_for_an_earlier_build_is_never_published(works, run_jobs, monkeypa
     monkeypatch.setattr(tuning, "fine_tune", overtaken)
     run_jobs()
     assert Dataset.objects.values_list("build", "reranker").get() == ("9-later", "")
-    assert list(works.rerankers_folder.iterdir()) == []
+    assert list(RERANKER.folder(works).iterdir()) == []
 
 
 def test_the_published_test_reaches_the_terminal_and_the_model_page(works, curator, monkeypatch):
@@ -146,7 +146,7 @@ def test_the_published_test_reaches_the_terminal_and_the_model_page(works, curat
 
 def test_a_judgment_waits_while_its_entity_is_out_of_the_data(works):
     accept(works, [judgment_of(works, "zebra", EX + name, name, True) for name in ("gone", "song3")])
-    index = live_index(works)
+    index = INDEX.load(works)
     assert [index.entity_name(pair.entity) for pair in judged_pairs(works, index)] == ["dagger blues"]
 
 

@@ -1,12 +1,12 @@
 from bs4 import BeautifulSoup
 
-from rdfsearch.services.builds import live_index
+from rdfsearch.services.builds import INDEX
 
 URL = "/datasets/birds/side-by-side"
 
 
 def keys(dataset, *names):
-    index = live_index(dataset)
+    index = INDEX.load(dataset)
     return [index.graph.key(index.node(int(index.texts.called(name)[0]))) for name in names]
 
 

@@ -7,9 +7,10 @@ from bs4 import BeautifulSoup
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
+from rdfsearch import jobs
 from rdfsearch.models import Dataset
 from rdfsearch.services import datasets
-from rdfsearch.services.builds import live_index
+from rdfsearch.services.builds import INDEX
 from tests.rdfsearch.graphs import BIRDS, EX, new_dataset, turtle
 
 
@@ -73,8 +74,8 @@ def test_markup_in_the_data_stays_text(curator, run_jobs):
 
 
 def test_private_content_is_for_curators_alone(client, outsider, curator, dataset):
-    datasets.set_public(dataset, False)
-    index = live_index(dataset)
+    dataset.set_public(False)
+    index = INDEX.load(dataset)
     facet, key = index.features.facets[0].key, index.graph.key(index.node(0))
     hidden = [f"/datasets/birds/{tail}" for tail in ("", "suggestions", f"facets/{facet}", f"entities/{key}")]
     hidden += ["/api/datasets/birds/facets", f"/api/datasets/birds/facets/{facet}"]
@@ -115,16 +116,16 @@ def picture_address(tmp_path):
 
 def test_pictures_are_shown_only_as_fetched_copies(client, run_jobs, settings, picture_address):
     dataset = new_dataset(BIRDS + f":wren schema:image <{picture_address}> .")
-    datasets.queue_pictures(dataset)
+    jobs.FETCH_PICTURES.enqueue(dataset)
     assert "1 of 1 pictures could not be fetched" in run_jobs()[1].error
     found = page(client, "/datasets/birds/", q="wren")
     assert not found.select(".result img") and picture_address not in str(found)
     settings.FETCH_NETWORKS = ["127.0.0.1/32"]
-    datasets.queue_pictures(dataset)
+    jobs.FETCH_PICTURES.enqueue(dataset)
     run_jobs()
     copy = page(client, "/datasets/birds/", q="wren").select_one(".result img")["src"]
     assert b"".join(client.get(copy).streaming_content)[8:12] == b"WEBP"
-    datasets.set_public(dataset, False)
+    dataset.set_public(False)
     assert client.get(copy).status_code == 404
 
 

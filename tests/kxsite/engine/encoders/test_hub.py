@@ -8,7 +8,7 @@ import pytest
 
 ASK = """
 import sys
-from kxsite import encoders
+from kxsite.engine import encoders
 for _ in range(2):
     try:
         encoders.sentences(download=sys.argv[1] == "job")

@@ -138,5 +138,5 @@ def test_the_paper_has_a_unit_for_every_fifth_row_up_to_a_hundred():
 
 
 def test_serving_does_not_import_scikit_learn():
-    code = "import sys, rdfsearch.classifiers.networks.weights; sys.exit('sklearn' in sys.modules)"
+    code = "import sys, rdfsearch.engine.classifiers.networks.weights; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

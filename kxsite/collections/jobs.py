@@ -1,0 +1,59 @@
+"""Declaring a kind of job. Each app lists its kinds in `jobs.py`, so a service queues one without importing it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Model
+from django.utils.module_loading import import_string
+
+from kxsite.collections.models import Collection
+from kxsite.jobs import queue
+from kxsite.jobs.models import Job, JobQuerySet
+from kxsite.jobs.runner import JobError, Run, handler
+
+MAX_TITLE_LENGTH = 200
+
+
+@dataclass
+class JobKind:
+    """Work on one row, the target, which has a `job_subject`."""
+
+    model: type[Model]  # of the target
+    name: str  # stored in the job's row, so it never changes
+    function: str  # the path of `function(run, target)`, imported only when a job runs: torch takes seconds
+    title: str = ""  # {} stands for the target. Child jobs take their parent's.
+    short: bool = False
+
+    def __post_init__(self) -> None:
+        handler(self.name)(self._run)
+
+    def enqueue(self, target: Any, *, title: str = "", short: bool = False, **arguments: Any) -> Job:
+        """Queues a job, or returns the same one if it is still waiting."""
+        title, arguments = self._title(target, title), self.arguments(target, **arguments)
+        return queue.enqueue(self.name, target.job_subject, title, arguments, short=short or self.short)
+
+    def run_here(self, target: Any, **arguments: Any) -> Job:
+        """For a command: runs the job in this process, and returns its ended row."""
+        return queue.run_here(self.name, target.job_subject, self._title(target), self.arguments(target, **arguments))
+
+    def jobs(self, target: Any) -> JobQuerySet:
+        return Job.objects.filter(kind=self.name, subject=target.job_subject)
+
+    def arguments(self, target: Any, **others: Any) -> dict[str, Any]:
+        return {self._argument: target.pk, **others}
+
+    @property
+    def _argument(self) -> str:
+        return str(self.model._meta.model_name)
+
+    def _title(self, target: Any, template: str = "") -> str:
+        return (template or self.title).format(target)[:MAX_TITLE_LENGTH]
+
+    def _run(self, run: Run) -> None:
+        if (target := self.model._default_manager.filter(pk=run.arguments[self._argument]).first()) is None:
+            raise JobError(f"The {self._argument} has been deleted.")
+        try:
+            import_string(self.function)(run, target)
+        finally:
+            if isinstance(target, Collection):
+                target.remove_folder_if_deleted()

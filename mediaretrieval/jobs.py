@@ -1,0 +1,15 @@
+"""Every kind of job on a library."""
+
+from kxsite.collections.jobs import JobKind
+from mediaretrieval.models import Library, Upload
+
+IMPORT = JobKind(Upload, "mediaretrieval.import", "mediaretrieval.tasks.import_upload.import_upload", "Import {}")
+FETCH = JobKind(Library, "mediaretrieval.fetch", "mediaretrieval.tasks.fetch.fetch_waiting", "Fetch pages")
+EXTRACT = JobKind(
+    Library, "mediaretrieval.extract", "mediaretrieval.tasks.import_pages.extract_again", "Read the pages again"
+)
+INDEX = JobKind(Library, "mediaretrieval.index", "mediaretrieval.tasks.index.build", "Update the search", short=True)
+EMBED = JobKind(Library, "mediaretrieval.encode", "mediaretrieval.tasks.embed.embed", "Analyse pictures and texts")
+EMBED_SHARD = JobKind(Library, "mediaretrieval.encode_part", "mediaretrieval.tasks.embed.embed_shard")
+CLUSTER = JobKind(Library, "mediaretrieval.cluster", "mediaretrieval.tasks.cluster.cluster_library", "Find clusters")
+SUGGEST = JobKind(Library, "mediaretrieval.suggest", "mediaretrieval.tasks.index.suggest", "Suggest tags")
