@@ -39,7 +39,6 @@ def measure(paths: list[Path]) -> None:
     from django.contrib.auth.models import User
     from django.test import Client
 
-    from kxsite.jobs.queue import run_here
     from rdfsearch.engine.index.dataset_index import DatasetIndex
     from rdfsearch.models import Dataset
     from rdfsearch.services import sources
@@ -50,7 +49,7 @@ def measure(paths: list[Path]) -> None:
 
     dataset, curator = Dataset.objects.create(slug="large"), User.objects.create_user("curator", is_staff=True)
     sources.add_sources(dataset, sources.store_files(dataset, [(path.name, path.open("rb")) for path in paths]))
-    run_here(jobs.BUILD.name, dataset.job_subject, "Import", {"dataset": dataset.pk, "caller_trains": True})
+    jobs.BUILD.run_here(dataset, caller_trains=True)
     dataset.refresh_from_db()
     index = INDEX.load(dataset)
     assert index is not None

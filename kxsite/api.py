@@ -8,6 +8,8 @@ from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError
 from ninja.parser import Parser
 
+from kxsite.collections.builds import NotReadyError
+from kxsite.engine.formats.images import PhotoError
 from kxsite.errors import error_response
 
 
@@ -45,3 +47,13 @@ api.add_router("/jobs", "kxsite.jobs.api.router")
 @api.exception_handler(AuthenticationError)
 def ask_for_a_token(request: HttpRequest, error: Exception) -> HttpResponse:
     return error_response(request, 401, "This needs a curator's token, sent as `Authorization: Bearer TOKEN`.")
+
+
+@api.exception_handler(NotReadyError)
+def ask_to_wait(request: HttpRequest, error: Exception) -> HttpResponse:
+    return error_response(request, 503, str(error))
+
+
+@api.exception_handler(PhotoError)
+def refuse_the_photo(request: HttpRequest, error: Exception) -> HttpResponse:
+    return error_response(request, 422, str(error))

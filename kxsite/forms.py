@@ -1,9 +1,12 @@
-"""Form parts that both apps' upload pages use."""
+"""Forms and fields that both apps' pages use."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest
+
+F = TypeVar("F", bound=forms.Form)
 
 
 class ManyFilesInput(forms.FileInput):
@@ -20,3 +23,12 @@ class ManyFilesField(forms.FileField):
     def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
         clean_one = super().clean
         return [file for file in (clean_one(item, initial) for item in data or [None]) if file]
+
+
+class AboutForm(forms.Form):
+    title = forms.CharField(max_length=200)
+    description = forms.CharField(required=False, max_length=2000, widget=forms.Textarea({"rows": 3}))
+
+
+def bound_if_posted(form_class: type[F], request: HttpRequest) -> F:
+    return form_class(request.POST, request.FILES) if request.method == "POST" else form_class()

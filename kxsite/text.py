@@ -1,12 +1,12 @@
 """Counts and quoted names for messages, and users' text made safe for a terminal."""
 
 import logging
-from collections.abc import Sequence
 
 from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator, get_text_list
 
 MAX_QUOTED = 5
+LETTERS_QUOTED = 80
 
 
 def printable(text: str) -> str:
@@ -25,8 +25,9 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{pluralize(count)}"
 
 
-def quoted(names: Sequence[str]) -> str:
-    shown = [f"“{Truncator(name).chars(80)}”" for name in names[:MAX_QUOTED]]
+def quoted(*names: str) -> str:
+    """Names for a sentence: “a”, “b” and “c”, or the first few “and 4 more”."""
+    shown = [f"“{Truncator(name).chars(LETTERS_QUOTED)}”" for name in names[:MAX_QUOTED]]
     if len(names) > MAX_QUOTED:
         shown.append(f"{len(names) - MAX_QUOTED:,} more")
     return get_text_list([*shown], "and")

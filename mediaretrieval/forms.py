@@ -108,11 +108,6 @@ class MorePagesForm(PagesForm, HoldBackForm):
     pass
 
 
-class AboutForm(forms.Form):
-    title = forms.CharField(max_length=200)
-    description = forms.CharField(required=False, max_length=2000, widget=forms.Textarea({"rows": 3}))
-
-
 class SearchForm(forms.Form):
     q = forms.CharField(required=False, max_length=MAX_TEXT)
     like = forms.IntegerField(required=False)

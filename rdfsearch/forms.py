@@ -73,11 +73,6 @@ class MoreFilesForm(SourceFilesForm):
     )
 
 
-class AboutForm(forms.Form):
-    title = forms.CharField(max_length=200)
-    description = forms.CharField(required=False, max_length=2000, widget=forms.Textarea({"rows": 3}))
-
-
 class TableForm(forms.Form):
     """Has fields for one page of the columns, and leaves the choices for the others as they are."""
 

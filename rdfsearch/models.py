@@ -2,6 +2,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 from kxsite.collections.models import Collection, HistoryEntry
 from kxsite.engine.formats.report import Note
@@ -28,6 +29,9 @@ class Dataset(Collection):
     pretrained_format = models.PositiveSmallIntegerField(default=0, editable=False)
     transfer_source = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="borrowers")
     reranker = models.CharField(max_length=40, blank=True, editable=False)
+
+    def editor_url(self, entity_key: str) -> str:
+        return reverse("admin:rdfsearch_dataset_entity", args=[self.pk, entity_key])
 
     @property
     def waiting_mistakes(self) -> models.QuerySet["Mistake"]:

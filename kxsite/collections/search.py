@@ -5,13 +5,16 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlencode
 
 from django.core.cache import cache
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+
+from kxsite.collections.builds import NotReadyError
+from kxsite.collections.models import C, Collection
 
 MAX_TEXT = 2000
 SEARCHED_AT_ONCE = 12  # collections of one kind
@@ -19,24 +22,19 @@ EXAMPLE_SOURCES = 3  # collections of one kind
 EXAMPLES = 3
 EXAMPLES_KEPT_SECONDS = 24 * 3600
 
-# A fit is the share of the query that a result answers, from 0 to 1, or one of these.
+# Coverage is the share of the query that a result answers, from 0 to 1, or one of these.
 NAMED = 3.0  # the query is an entity's name
 TITLED = 2.0  # the query is an item's title, description or tag
 
-Collection = TypeVar("Collection", bound=Model)
 logger = logging.getLogger(__name__)
-
-
-class UnreadyError(Exception):
-    """The collection has no build to search yet."""
 
 
 @dataclass(frozen=True)
 class CollectionResults:
     """The best few results of one collection."""
 
-    collection: Model
-    fit: float  # of the best
+    collection: Collection
+    coverage: float  # of the best
     results: Sequence[Any]
     url: str  # the same search in the collection's own page
     corrected: str = ""  # the words that were searched for, if slips were mended
@@ -46,15 +44,15 @@ def query_of(request: HttpRequest) -> str:
     return request.GET.get("q", "")[:MAX_TEXT].replace("\0", " ").strip()
 
 
-def is_relevant(fit: float, best: float) -> bool:
+def is_relevant(coverage: float, best: float) -> bool:
     """Whether a result answers more than half as much as the best. home.js holds the two kinds to the same rule."""
-    return fit > min(best, 1) / 2
+    return coverage > min(best, 1) / 2
 
 
 def show_results(
     request: HttpRequest,
-    collections: QuerySet[Collection],
-    search: Callable[[Collection, str], CollectionResults | None],
+    collections: QuerySet[C],
+    search: Callable[[C, str], CollectionResults | None],
     template: str,
 ) -> HttpResponse:
     """Search the next few collections. `template` extends home/findings.html."""
@@ -66,16 +64,16 @@ def show_results(
         try:
             if finding := search(collection, query):
                 findings.append(finding)
-        except UnreadyError:
+        except NotReadyError:
             unready.append(collection)
         except Exception:
             logger.exception("Could not search %s", collection)
             broken.append(collection)
-    findings.sort(key=lambda finding: -finding.fit)
+    findings.sort(key=lambda finding: -finding.coverage)
     context = {
         "frame": "home/fragment.html" if "HX-Request" in request.headers else "home/page.html",
         "query": query,
-        "findings": [finding for finding in findings if is_relevant(finding.fit, findings[0].fit)],
+        "findings": [finding for finding in findings if is_relevant(finding.coverage, findings[0].coverage)],
         "unready": unready,
         "broken": broken,
         "unsearched": max(collections.count() - end, 0) if query else 0,
@@ -86,13 +84,13 @@ def show_results(
 
 def show_examples(
     request: HttpRequest,
-    collections: QuerySet[Collection],
-    version: Callable[[Collection], str],
-    examples_of: Callable[[Collection], Iterator[str]],
+    collections: QuerySet[C],
+    version: Callable[[C], str],
+    examples_of: Callable[[C], Iterator[str]],
 ) -> HttpResponse:
     """Some searches to try. A collection's examples are kept for as long as its `version` stays the same."""
 
-    def kept(collection: Collection) -> list[str]:
+    def kept(collection: C) -> list[str]:
         key = f"examples:{version(collection)}"
         if (examples := cache.get(key)) is None:
             examples = list(islice(examples_of(collection), 2 * EXAMPLES))
@@ -103,7 +101,7 @@ def show_examples(
     for collection in collections.order_by("?")[:EXAMPLE_SOURCES]:
         try:
             offered += enumerate(kept(collection))
-        except UnreadyError:
+        except NotReadyError:
             continue
         except Exception:
             logger.exception("Could not draw examples from %s", collection)

@@ -6,7 +6,6 @@ from typing import Any, cast
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -15,6 +14,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.http import urlencode
 
+from kxsite.collections.admin import RowActionAdmin, curator, link
 from kxsite.text import counted
 from mediaretrieval.admin.forms import RowsFormSet, SelectionForm
 from mediaretrieval.models import Edit, Item, Library
@@ -25,26 +25,12 @@ def list_url(model_name: str, **filters: object) -> str:
     return f"{reverse(f'admin:mediaretrieval_{model_name}_changelist')}?{urlencode(cast(Any, filters))}"
 
 
-def link(url: str, text: object) -> str:
-    return format_html('<a href="{}">{}</a>', url, text)
-
-
 def thumbnail(item: Item, alt: str) -> str:
     return format_html('<img class="thumbnail" src="{}" alt="{}" loading="lazy">', item.thumbnail_url, alt)
 
 
 def captioned(item: Item) -> str:
     return format_html('{}<span class="item-name">{}</span>', thumbnail(item, ""), item.title or item.name)
-
-
-def row_button(action: str, pk: int, text: str, label: str) -> str:
-    """A button that runs one of the list's actions on its own row."""
-    html = '<button class="button {0}" name="row_action" value="{0}:{1}" aria-label="{3}">{2}</button>'
-    return format_html(html, action, pk, text, label)
-
-
-def curator(request: HttpRequest) -> User:
-    return cast(User, request.user)
 
 
 def announce(request: HttpRequest, *edits: Edit | None) -> None:
@@ -55,13 +41,8 @@ def announce(request: HttpRequest, *edits: Edit | None) -> None:
         messages.success(request, format_html("{}. {}", edit, link(url, "Review or undo")))
 
 
-class CurationAdmin(admin.ModelAdmin):
-    when_empty: str  # what to do next
-    list_per_page = 50
+class CurationAdmin(RowActionAdmin):
     show_facets = admin.ShowFacets.NEVER  # a count for each choice of each filter is too slow on a large library
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
@@ -73,26 +54,16 @@ class CurationAdmin(admin.ModelAdmin):
         return super().get_changelist_formset(request, formset=RowsFormSet, **options)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        extra_context = {"title": str(self.opts.verbose_name_plural).capitalize()} | (extra_context or {})
         if request.method != "POST":
             return super().changelist_view(request, extra_context)
         # One transaction, so that what a form has checked still holds when it is saved.
         with transaction.atomic():
-            if "row_action" in request.POST:
-                return self._run_row_action(request)
             response = super().changelist_view(request, extra_context)
         changelist = getattr(response, "context_data", {}).get("cl")
         if changelist and changelist.formset:
             # Django pairs the returned forms with a fresh page of rows, which another curator may have shifted.
             changelist.result_list = [form.instance for form in changelist.formset]
         return response
-
-    def _run_row_action(self, request: HttpRequest) -> HttpResponse:
-        name, _, pk = request.POST["row_action"].partition(":")
-        action = self.get_actions(request).get(name)
-        if action and pk.isdecimal():
-            action[0](self, request, self.get_queryset(request).filter(pk=pk))
-        return HttpResponseRedirect(request.get_full_path())
 
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         if self.model not in SUBJECTS:

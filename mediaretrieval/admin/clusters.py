@@ -7,8 +7,9 @@ from django.contrib import admin, messages
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 
+from kxsite.collections.admin import curator, link
 from kxsite.text import counted
-from mediaretrieval.admin.base import CurationAdmin, announce, curator, link, list_url, thumbnail
+from mediaretrieval.admin.base import CurationAdmin, announce, list_url, thumbnail
 from mediaretrieval.admin.forms import SelectionForm, SharedForm
 from mediaretrieval.models import Cluster
 from mediaretrieval.services.edits.clusters import merge_clusters, rename_cluster

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from mediaretrieval.admin.base import CurationAdmin, curator, row_button
+from kxsite.collections.admin import HistoryAdmin
+from mediaretrieval.admin.base import CurationAdmin
 from mediaretrieval.admin.filters import EditsOfClusterFilter, EditsOfItemFilter
 from mediaretrieval.fields import write_tags
 from mediaretrieval.models import Edit
@@ -24,32 +26,17 @@ LABELS = {
 
 
 @admin.register(Edit)
-class LibraryEditAdmin(CurationAdmin):
+class LibraryEditAdmin(HistoryAdmin, CurationAdmin):
     list_display = ["summary", "who", "when", "library", "undo_button"]
     list_filter = ["library", EditsOfItemFilter, EditsOfClusterFilter, ("who", admin.RelatedOnlyFieldListFilter)]
-    search_fields = ["summary"]
     fields = ["summary"]
     when_empty = "Nothing has been edited yet. Edits of items, tags and clusters appear here, and can be undone."
-    actions = ["undo"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Edit]:
         return super().get_queryset(request).select_related("who", "library", "undone_by")
 
-    def has_change_permission(self, request: HttpRequest, obj: Edit | None = None) -> bool:
-        """Undoing is a change to the history; an edit's own row never changes."""
-        return obj is None and super().has_change_permission(request)
-
-    @admin.display(description="")
-    def undo_button(self, edit: Edit) -> str:
-        return "Undone" if hasattr(edit, "undone_by") else row_button("undo", edit.pk, "Undo", f"Undo: {edit}")
-
-    @admin.action(description="Undo", permissions=["change"])
-    def undo(self, request: HttpRequest, edits: QuerySet[Edit]) -> None:
-        for edit in edits.order_by("-pk"):
-            try:
-                messages.success(request, f"{history.undo(edit, curator(request))}.")
-            except history.CannotUndo as refusal:
-                messages.error(request, f"Not undone: {edit}. {refusal}")
+    def undo_edit(self, edit: Edit, who: User) -> Edit:
+        return history.undo(edit, who)
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], **options: Any) -> HttpResponse:  # type: ignore[override]
         edit = options["obj"]

@@ -15,8 +15,9 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
+from kxsite.collections.admin import curator, link
 from kxsite.text import counted
-from mediaretrieval.admin.base import CurationAdmin, announce, captioned, curator, link, list_url
+from mediaretrieval.admin.base import CurationAdmin, announce, captioned, list_url
 from mediaretrieval.admin.clusters import in_use
 from mediaretrieval.admin.filters import ClusterFilter, TagFilter, TagLines
 from mediaretrieval.admin.forms import SelectionForm, SharedForm

@@ -9,9 +9,9 @@ from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html_join
 
-from kxsite.collections.deletion import delete_collection
+from kxsite.collections.admin import CollectionAdmin, link
 from kxsite.text import counted
-from mediaretrieval.admin.base import CurationAdmin, link, list_url
+from mediaretrieval.admin.base import CurationAdmin, list_url
 from mediaretrieval.admin.forms import SharedForm
 from mediaretrieval.admin.tags import vocabulary
 from mediaretrieval.fields import TextField
@@ -24,13 +24,10 @@ class LibraryForm(SharedForm):
 
 
 @admin.register(Library)
-class LibraryAdmin(CurationAdmin):
+class LibraryAdmin(CollectionAdmin, CurationAdmin):
     form = LibraryForm
     list_display = ["title", "is_public", "curate"]
-    list_filter = ["is_public"]
-    search_fields = ["title", "slug"]
     fields = ["curate", "title", "slug", "description", "is_public", "method", "threshold"]
-    readonly_fields = ["curate"]
     when_empty = "No libraries yet. Go back to the site and upload some pictures."
     actions = ["publish", "unpublish", "recluster"]
 
@@ -61,35 +58,13 @@ class LibraryAdmin(CurationAdmin):
             changed(obj)
             recluster(obj)
 
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return self.has_change_permission(request)
-
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Counts, where Django would load and list every item, and refuse on account of the history."""
         items = Item.objects.filter(library__in=[library.pk for library in objs])
         return [str(library) for library in objs], {"libraries": len(objs), "items": items.count()}, set(), []
 
-    def delete_model(self, request: HttpRequest, obj: Library) -> None:
-        delete_collection(obj)
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Library]) -> None:
-        for library in queryset:
-            delete_collection(library)
-
-    @admin.action(description="Publish", permissions=["change"])
-    def publish(self, request: HttpRequest, libraries: QuerySet[Library]) -> None:
-        for library in libraries:
-            library.set_public(True)
-            messages.success(request, f"Published {library}.")
-
-    @admin.action(description="Unpublish", permissions=["change"])
-    def unpublish(self, request: HttpRequest, libraries: QuerySet[Library]) -> None:
-        for library in libraries:
-            library.set_public(False)
-            messages.success(request, f"Unpublished {library}.")
-
     @admin.action(description="Find clusters again", permissions=["change"])
-    def recluster(self, request: HttpRequest, libraries: QuerySet[Library]) -> None:
-        for library in libraries:
+    def recluster(self, request: HttpRequest, chosen: QuerySet[Library]) -> None:
+        for library in chosen:
             recluster(library)
             messages.success(request, f"Finding the clusters of {library} in the background.")

@@ -13,7 +13,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator
 
-from mediaretrieval.admin.base import CurationAdmin, announce, captioned, curator, link, list_url, row_button
+from kxsite.collections.admin import curator, link, row_button
+from mediaretrieval.admin.base import CurationAdmin, announce, captioned, list_url
 from mediaretrieval.engine.images.annotation import clean
 from mediaretrieval.fields import write_tags
 from mediaretrieval.models import Library, TagSuggestion
@@ -102,8 +103,8 @@ class SuggestionAdmin(CurationAdmin):
         about = f"{suggestion.tag} for {suggestion.item}"
         return format_html(
             "{} {}",
-            row_button("accept", suggestion.pk, "Accept", f"Accept {about}"),
-            row_button("reject", suggestion.pk, "Reject", f"Reject {about}"),
+            row_button("accept", suggestion, f"Accept {about}", quiet=False),
+            row_button("reject", suggestion, f"Reject {about}"),
         )
 
     @admin.action(description="Accept", permissions=["change"])

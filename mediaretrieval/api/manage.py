@@ -4,11 +4,10 @@ from typing import Annotated, Any
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import File, Form, Query, Router, Status, UploadedFile
+from ninja import File, Form, Router, Status, UploadedFile
 from ninja.errors import HttpError
 
-from kxsite.collections import api
-from kxsite.collections.deletion import delete_collection
+from kxsite.collections.api import Limit, Offset, add_collection_routes
 from kxsite.tokens.auth import CURATOR
 from mediaretrieval import jobs
 from mediaretrieval.api.schemas import ImagesIn, LibraryState, PagesIn, ProblemOut, UploadOut
@@ -21,30 +20,15 @@ router = Router(tags=["curating libraries"], auth=CURATOR)
 Files = Annotated[list[UploadedFile], File(default_factory=list)]
 
 
-@router.put("/{slug:slug}", response={200: LibraryState, 201: LibraryState})
-def create_library(request: HttpRequest, slug: str, given: api.CollectionIn | None = None) -> Status:
-    """Make a library, private unless `public` is given. If it exists, it keeps its content and takes the fields."""
-    library, is_new = api.get_or_create(Library, slug)
-    return Status(201 if is_new else 200, _changed(library, given or api.CollectionIn()))
+def _details(library: Library) -> dict[str, Any]:
+    return {
+        **vars(browse.item_counts(browse.shown(library))),
+        "held_back": library.items.filter(published=False).count(),
+        "without_content": library.items.without_content().count(),
+    }
 
 
-@router.get("/{slug:slug}", response=LibraryState)
-def get_library(request: HttpRequest, slug: str) -> dict[str, Any]:
-    """Its size and its jobs. An upload has been worked through once `busy` is false."""
-    return _state(get_object_or_404(Library, slug=slug))
-
-
-@router.patch("/{slug:slug}", response=LibraryState)
-def change_library(request: HttpRequest, slug: str, given: api.CollectionIn) -> dict[str, Any]:
-    """Publish, unpublish or rename."""
-    return _changed(get_object_or_404(Library, slug=slug), given)
-
-
-@router.delete("/{slug:slug}", response={204: None})
-def delete_library(request: HttpRequest, slug: str) -> Status:
-    """Delete it with its items and edits. This cannot be undone."""
-    delete_collection(get_object_or_404(Library, slug=slug))
-    return Status(204, None)
+add_collection_routes(router, Library, LibraryState, _details)
 
 
 @router.post("/{slug:slug}/uploads/images", response={202: UploadOut})
@@ -76,8 +60,8 @@ def get_upload_report(request: HttpRequest, slug: str, id: int) -> Upload:
 def list_pages_without_content(
     request: HttpRequest,
     slug: str,
-    limit: Annotated[int, Query(ge=0, le=1000)] = 100,
-    offset: Annotated[int, Query(ge=0, le=2**31)] = 0,
+    limit: Limit = 100,
+    offset: Offset = 0,
 ) -> list[Item]:
     """The pages that are still to be fetched or could not be had, each with the cause."""
     return list(get_object_or_404(Library, slug=slug).items.without_content()[offset : offset + limit])
@@ -90,19 +74,3 @@ def _sent(files: list[UploadedFile], is_sheet: bool = False) -> list[uploads.Inc
 def _queued(upload: Upload) -> Status:
     jobs.IMPORT.enqueue(upload)
     return Status(202, upload)
-
-
-def _changed(library: Library, given: api.CollectionIn) -> dict[str, Any]:
-    library.row.update(**given.about())
-    if given.public is not None:
-        library.set_public(given.public)
-    return _state(library)
-
-
-def _state(library: Library) -> dict[str, Any]:
-    return {
-        **api.state_of(library),
-        **vars(browse.item_counts(browse.shown(library))),
-        "held_back": library.items.filter(published=False).count(),
-        "without_content": library.items.without_content().count(),
-    }

@@ -2,7 +2,7 @@
 
 from ninja import Field, Schema
 
-from kxsite.collections import api
+from kxsite.collections.api import WITHOUT_NUL, CollectionOut, NoteOut
 from kxsite.jobs.api import JobOut
 from kxsite.jobs.models import Job
 from mediaretrieval.forms import MAX_ADDRESSES_TEXT
@@ -86,7 +86,7 @@ class PageSearchOut(FoundOut):
     results: list[PageResultOut]
 
 
-class LibraryState(api.CollectionOut):
+class LibraryState(CollectionOut):
     images: int
     pages: int
     held_back: int
@@ -106,7 +106,7 @@ class ImagesIn(ItemsIn):
 
 class PagesIn(ItemsIn):
     addresses: str = Field(
-        "", max_length=MAX_ADDRESSES_TEXT, pattern=api.WITHOUT_NUL, description="To fetch, one on each line."
+        "", max_length=MAX_ADDRESSES_TEXT, pattern=WITHOUT_NUL, description="To fetch, one on each line."
     )
 
 
@@ -117,7 +117,7 @@ class UploadOut(Schema):
     added: int
     updated: int
     unchanged: int
-    notes: list[api.NoteOut]
+    notes: list[NoteOut]
     job: JobOut | None = Field(description="Reads the files. Fetching, indexing and clustering are further jobs.")
 
     @staticmethod

@@ -5,10 +5,8 @@ from typing import Annotated, Any
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import File, Form, Query, Router, UploadedFile
-from ninja.errors import HttpError
 
-from kxsite.collections.builds import NotReadyError
-from kxsite.engine.formats.images import PhotoError
+from kxsite.collections.api import Offset
 from mediaretrieval.api.schemas import ClusterOut, ImageSearchOut, ImagesOut, LibraryOut, PageSearchOut, PagesOut
 from mediaretrieval.models import Item, Library
 from mediaretrieval.services import browse, search
@@ -17,7 +15,6 @@ from mediaretrieval.services.builds import open_library, what_is_missing
 router = Router(tags=["libraries"])
 
 Limit = Annotated[int, Query(ge=0, le=search.MAX_RESULTS)]
-Offset = Annotated[int, Query(ge=0, le=2**31)]
 
 
 @router.get("", response=list[LibraryOut])
@@ -101,12 +98,7 @@ def _search(
     library: Library, kind: Item.Kind, text: str, photo: bytes | None, like: int | None, limit: int
 ) -> dict[str, Any]:
     example = None if like is None else get_object_or_404(browse.shown(library), pk=like)
-    try:
-        found = search.search_library(library, text, photo, example, limit, kind)
-    except NotReadyError as error:
-        raise HttpError(503, str(error)) from error
-    except PhotoError as error:
-        raise HttpError(422, str(error)) from error
+    found = search.search_library(library, text, photo, example, limit, kind)
     return {
         "results": [_fields(each.item) | vars(each) for each in found.results],
         "clusters": [

@@ -5,17 +5,15 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
-from django.core.exceptions import ValidationError
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from django.utils import timezone
 
 from kxsite import errors
-from kxsite.collections.deletion import delete_collection
-from kxsite.engine.formats.originals import files_under
+from kxsite.collections.commands import ImportCommand
 from kxsite.engine.formats.report import Note
 from kxsite.jobs.models import Job
-from kxsite.jobs.queue import finish_here, run_here
-from kxsite.text import counted
+from kxsite.jobs.queue import finish_here
+from kxsite.text import counted, printable
 from mediaretrieval import jobs
 from mediaretrieval.models import Library, Upload
 from mediaretrieval.services import browse, uploads
@@ -25,26 +23,18 @@ from mediaretrieval.services.maintenance import catch_up
 Receiver = Callable[[Library, list[Note]], Upload]  # it adds a note for each file that it cannot open
 
 
-class ImportCommand(BaseCommand):
-    requires_system_checks: list[str] = []
+class LibraryImportCommand(ImportCommand[Library]):
+    model = Library
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("slug", help="the library's name in addresses")
-        parser.add_argument("--public", action="store_true", help="publish the library")
+        super().add_arguments(parser)
         parser.add_argument("--hold-back", action="store_true", help="leave the new items unpublished")
 
     @errors.reporting_full_disk()
     def add_to(self, slug: str, receive: Receiver, public: bool) -> Upload:
         """Run the import, and all the work that follows from it, to the end."""
-        library, is_new = _library(slug)
-        try:
+        with self.importing_into(slug, public) as library:
             upload = self._load(library, receive)
-        except (CommandError, KeyboardInterrupt):
-            if is_new and not library.items.exists():
-                delete_collection(library)
-            raise
-        if public:
-            library.set_public(True)
         started = timezone.now()
         catch_up(library)
         finish_here(library.job_subject)
@@ -53,6 +43,9 @@ class ImportCommand(BaseCommand):
         for job in Job.objects.filter(subject=library.job_subject, state=Job.State.FAILED, ended_at__gte=started):
             self.stderr.write(f"The {upload.kind}s are stored, but “{job}” failed: {job.error}")
         return upload
+
+    def holds_content(self, collection: Library) -> bool:
+        return collection.items.exists()
 
     def _load(self, library: Library, receive: Receiver) -> Upload:
         unreadable: list[Note] = []
@@ -63,7 +56,7 @@ class ImportCommand(BaseCommand):
         upload.notes = [vars(note) for note in unreadable]
         upload.save(update_fields=["notes"])
         try:
-            job = run_here(jobs.IMPORT.name, library.job_subject, f"Import {upload}", {"upload": upload.pk})
+            job = jobs.IMPORT.run_here(upload)
         except KeyboardInterrupt:
             uploads.discard(upload)
             raise
@@ -71,7 +64,7 @@ class ImportCommand(BaseCommand):
             raise CommandError(printable(job.error) or "The import was cancelled.")
         upload.refresh_from_db()
         for note in upload.report:
-            self.stdout.write(printable(str(note)))
+            self.print_line(note)
         return upload
 
     def _summarise(self, library: Library, upload: Upload) -> None:
@@ -80,18 +73,7 @@ class ImportCommand(BaseCommand):
             self.stdout.write(f"{missing} {library.encoder_failure}".strip())
         counts = browse.item_counts(browse.shown(library))
         clusters = counted(len(browse.cluster_sizes(library)), "cluster")
-        access = "public" if library.is_public else "private"
-        self.stdout.write(f"{library.slug}: {counts} in {clusters}, {access}, at {library.get_absolute_url()}")
-
-
-def check_exist(paths: Iterable[Path]) -> None:
-    if missing := [str(path) for path in paths if not path.exists()]:
-        raise CommandError(f"No such file or folder: {', '.join(missing)}")
-
-
-def check_hold_files(paths: list[Path]) -> None:
-    if next(files_under(paths), None) is None:
-        raise CommandError(f"There are no files in {', '.join(map(str, paths))}.")
+        self.print_summary(library, f"{counts} in {clusters}")
 
 
 def opened(files: Iterable[tuple[str, Path]], unreadable: list[Note]) -> Iterator[tuple[str, Path, IO[bytes]]]:
@@ -103,16 +85,3 @@ def opened(files: Iterable[tuple[str, Path]], unreadable: list[Note]) -> Iterato
             continue
         with content:
             yield name, path, content
-
-
-def printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() or letter == "\n" else repr(letter)[1:-1] for letter in text)
-
-
-def _library(slug: str) -> tuple[Library, bool]:
-    try:
-        Library._meta.get_field("slug").clean(slug, None)
-    except ValidationError as error:
-        raise CommandError(" ".join(error.messages)) from error
-    title = slug.replace("-", " ").replace("_", " ").capitalize()
-    return Library.objects.get_or_create(slug=slug, defaults={"title": title})

@@ -1,8 +1,12 @@
 """The images and pages of a library that are about a named thing."""
 
+import logging
+
 import numpy as np
+from django.db.models import QuerySet
 
 from kxsite.engine.arrays import best
+from kxsite.engine.text import wordnet
 from mediaretrieval.engine.ranking import LibraryIndex
 from mediaretrieval.engine.ranking.mentions import mentions
 from mediaretrieval.engine.ranking.snippets import snippet
@@ -14,6 +18,20 @@ from mediaretrieval.services.search import ItemResult
 
 IMAGES_READ, PAGES_READ = 60, 12
 PASSAGES_READ = 20  # of one page
+LIBRARIES_READ = 24
+
+logger = logging.getLogger(__name__)
+
+
+def about(libraries: QuerySet[Library], names: list[str], other_names: list[str]) -> list[ItemResult]:
+    """From the newest libraries, the best first. `other_names` are those of things that it must not be taken for."""
+    subject, results = Subject.of(wordnet.load(), names, other_names), []
+    for library in libraries.exclude(build="").order_by("-pk")[:LIBRARIES_READ]:
+        try:
+            results += items_about(library, subject)
+        except Exception:
+            logger.exception("Could not search %s", library)
+    return sorted(results, key=lambda result: -result.score)
 
 
 def items_about(library: Library, subject: Subject) -> list[ItemResult]:

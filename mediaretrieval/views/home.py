@@ -1,6 +1,5 @@
 """The fragments that the home page and an entity's page load from every library at once."""
 
-import logging
 from collections import Counter
 from collections.abc import Iterator
 
@@ -13,14 +12,11 @@ from django.views.decorators.vary import vary_on_headers
 from kxsite.collections import search
 from kxsite.collections.builds import NotReadyError
 from kxsite.collections.search import CollectionResults
-from kxsite.engine.text import wordnet
 from kxsite.engine.text.words import folded
 from mediaretrieval.engine import ranking
-from mediaretrieval.engine.ranking.subjects import Subject
 from mediaretrieval.models import Library
-from mediaretrieval.services import browse
+from mediaretrieval.services import browse, related
 from mediaretrieval.services.builds import INDEX, visibility
-from mediaretrieval.services.related import items_about
 from mediaretrieval.services.search import ItemResult, search_library
 
 CONSIDERED = 12  # results of one library
@@ -30,10 +26,7 @@ NAMES_TRIED = 8  # of clusters, and of tags
 ITEMS_TAGGED = 300  # the newest, whose tags are counted
 MAX_EXAMPLE_LENGTH = 40
 MAX_NAMES, MAX_NAMESAKES, MAX_NAME_LENGTH = 8, 20, 100
-LIBRARIES_READ = 24
 IMAGES_ABOUT, PAGES_ABOUT = 10, 4
-
-logger = logging.getLogger(__name__)
 
 
 @require_safe
@@ -55,33 +48,30 @@ def examples(request: HttpRequest) -> HttpResponse:
 @require_safe
 def about(request: HttpRequest) -> HttpResponse:
     """What is about the thing with each `name`, and not about another thing, whose name is given as `not`."""
-    names, namesakes = ([name[:MAX_NAME_LENGTH] for name in request.GET.getlist(key)] for key in ("name", "not"))
-    subject = Subject.of(wordnet.load(), names[:MAX_NAMES], namesakes[:MAX_NAMESAKES])
-    results = []
-    for library in Library.objects.visible_to(request.user).exclude(build="").order_by("-pk")[:LIBRARIES_READ]:
-        try:
-            results += items_about(library, subject)
-        except Exception:
-            logger.exception("Could not search %s", library)
-    images, pages = _by_kind(sorted(results, key=lambda result: -result.score))
+    names, others = ([name[:MAX_NAME_LENGTH] for name in request.GET.getlist(key)] for key in ("name", "not"))
+    found = related.about(Library.objects.visible_to(request.user), names[:MAX_NAMES], others[:MAX_NAMESAKES])
+    images, pages = _by_kind(found)
     context = {"images": [result.item for result in images[:IMAGES_ABOUT]], "pages": pages[:PAGES_ABOUT]}
     return render(request, "libraries/about.html", context)
 
 
 def _finding(library: Library, query: str) -> CollectionResults | None:
-    try:
-        results = search_library(library, query, limit=CONSIDERED).results
-    except NotReadyError as error:
-        raise search.UnreadyError from error
-    fits = [_fit(result, folded(query)) for result in results]
-    kept = [result for result, fit in zip(results, fits, strict=True) if search.is_relevant(fit, max(fits))]
+    results = search_library(library, query, limit=CONSIDERED).results
+    coverages = [_coverage(result, folded(query)) for result in results]
+    kept = [
+        result
+        for result, coverage in zip(results, coverages, strict=True)
+        if search.is_relevant(coverage, max(coverages))
+    ]
     images, pages = _by_kind(kept)
     kinds = [images[:IMAGES_FOUND], pages[:PAGES_FOUND]]
     url = reverse("libraries:search", args=[library.slug], query={"q": query})
-    return CollectionResults(library, max(fits), kinds[:: -1 if kept[0].item.is_page else 1], url) if kept else None
+    return (
+        CollectionResults(library, max(coverages), kinds[:: -1 if kept[0].item.is_page else 1], url) if kept else None
+    )
 
 
-def _fit(result: ItemResult, query: str) -> float:
+def _coverage(result: ItemResult, query: str) -> float:
     item = result.item
     if query and query in map(folded, [item.title, item.description, *item.tags]):
         return search.TITLED
@@ -95,7 +85,7 @@ def _by_kind(results: list[ItemResult]) -> tuple[list[ItemResult], list[ItemResu
 def _examples(library: Library) -> Iterator[str]:
     """Tried by words alone, so that opening the home page loads no model. A model only adds results."""
     if (index := INDEX.load(library)) is None:
-        raise search.UnreadyError
+        raise NotReadyError(library)
     clusters = library.clusters.filter(pk__in=[pk for pk, _ in browse.cluster_sizes(library)[:NAMES_TRIED]])
     newest = browse.shown(library).order_by("-pk").values_list("tags", flat=True)[:ITEMS_TAGGED]
     tags = Counter(tag for own in newest for tag in own).most_common(NAMES_TRIED)

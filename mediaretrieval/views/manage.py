@@ -1,18 +1,21 @@
 """The curator's pages: upload, export, and a library's jobs, reports and settings."""
 
 from django.conf import settings
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from kxsite.auth import curator_required
-from kxsite.collections.deletion import delete_collection
 from kxsite.collections.exports import MEDIA_TYPES, download
-from kxsite.jobs.views import panel_url
+from kxsite.collections.views import (
+    change_collection,
+    manage_context,
+    notes_page,
+)
+from kxsite.forms import bound_if_posted
 from mediaretrieval import jobs
-from mediaretrieval.forms import AboutForm, ImagesForm, MoreImagesForm, NewLibraryForm
+from mediaretrieval.forms import ImagesForm, MoreImagesForm, NewLibraryForm
 from mediaretrieval.models import Library, Upload
 from mediaretrieval.services import browse, libraries, uploads
 from mediaretrieval.services.builds import what_is_missing
@@ -20,12 +23,11 @@ from mediaretrieval.services.exports import export_library
 
 CLUSTERS_SHOWN = 8
 UPLOADS_PER_PAGE = 10
-NOTES_PER_PAGE = 200
 
 
 @curator_required
 def upload(request: HttpRequest) -> HttpResponse:
-    form = NewLibraryForm(request.POST, request.FILES) if request.method == "POST" else NewLibraryForm()
+    form = bound_if_posted(NewLibraryForm, request)
     if not form.is_valid():
         return render(request, "libraries/upload.html", {"form": form})
     return _take_files(Library.objects.create_titled(form.library_title(), "images"), form)
@@ -34,11 +36,10 @@ def upload(request: HttpRequest) -> HttpResponse:
 @curator_required
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
     library = get_object_or_404(Library, slug=slug)
-    form = MoreImagesForm(request.POST, request.FILES) if request.method == "POST" else MoreImagesForm()
+    form = bound_if_posted(MoreImagesForm, request)
     if form.is_valid():
         return _take_files(library, form)
-    jobs_panel = panel_url(library.job_subject)
-    library.refresh_from_db()  # a job that ended just now is not one that the panel will announce
+    context = manage_context(library)
     sizes = browse.cluster_sizes(library)
     counts = {
         "shown": browse.item_counts(browse.shown(library)),
@@ -46,11 +47,8 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         "clusters": len(sizes),
         "without_content": library.items.without_content().count(),
     }
-    context = {
-        "jobs_panel": jobs_panel,
-        "library": library,
+    context |= {
         "form": form,
-        "about": AboutForm(initial=vars(library), auto_id="about_%s"),
         "counts": counts,
         "tiles": browse.tiles(library, sizes[:CLUSTERS_SHOWN]),
         "missing": what_is_missing(library),
@@ -67,21 +65,13 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
 def change(request: HttpRequest, slug: str) -> HttpResponse:
     library = get_object_or_404(Library, slug=slug)
     match request.POST.get("action"):
-        case "publish" | "unpublish" as action:
-            library.set_public(action == "publish")
-        case "about" if (form := AboutForm(request.POST)).is_valid():
-            library.row.update(**form.cleaned_data)
         case "recluster":
             libraries.recluster(library)
         case "encode":
             jobs.EMBED.enqueue(library)
-        case "delete":
-            delete_collection(library)
-            messages.success(request, f"{library.title} was deleted.")
-            return redirect("home")
         case _:
-            messages.error(request, "That change could not be made. The page may have been out of date.")
-    return redirect("libraries:manage", slug)
+            return change_collection(request, library)
+    return redirect(library.manage_url)
 
 
 @curator_required
@@ -90,14 +80,14 @@ def report(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if request.method == "POST":
         uploads.discard(found)
         return redirect("libraries:manage", slug)
-    notes = Paginator(found.report, NOTES_PER_PAGE).get_page(request.GET.get("page"))
+    notes = notes_page(request, found.report)
     return render(request, "libraries/report.html", {"library": found.library, "upload": found, "notes": notes})
 
 
 def _take_files(library: Library, form: ImagesForm) -> HttpResponse:
     publish = not form.cleaned_data.get("hold_back")
     jobs.IMPORT.enqueue(uploads.receive(library, form.sent(), form.for_all(), publish))
-    return redirect("libraries:manage", library.slug)
+    return redirect(library.manage_url)
 
 
 @curator_required

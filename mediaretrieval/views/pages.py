@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from kxsite.auth import curator_required
+from kxsite.forms import bound_if_posted
 from kxsite.text import counted
 from mediaretrieval import jobs
 from mediaretrieval.forms import MorePagesForm, NewPagesForm, PagesForm
@@ -19,7 +20,7 @@ PAGES_LISTED = 50
 
 @curator_required
 def start_library(request: HttpRequest) -> HttpResponse:
-    form = NewPagesForm(request.POST, request.FILES) if request.method == "POST" else NewPagesForm()
+    form = bound_if_posted(NewPagesForm, request)
     if not form.is_valid():
         return render(request, "libraries/add_pages.html", {"form": form})
     return _take(Library.objects.create_titled(form.library_title(), "pages"), form)
@@ -28,7 +29,7 @@ def start_library(request: HttpRequest) -> HttpResponse:
 @curator_required
 def add(request: HttpRequest, slug: str) -> HttpResponse:
     library = get_object_or_404(Library, slug=slug)
-    form = MorePagesForm(request.POST, request.FILES) if request.method == "POST" else MorePagesForm()
+    form = bound_if_posted(MorePagesForm, request)
     if not form.is_valid():
         return render(request, "libraries/add_pages.html", {"library": library, "form": form})
     return _take(library, form)
@@ -76,4 +77,4 @@ def _page(slug: str, pk: int) -> Item:
 def _take(library: Library, form: PagesForm) -> HttpResponse:
     addresses, publish = form.cleaned_data["addresses"], not form.cleaned_data.get("hold_back")
     jobs.IMPORT.enqueue(uploads.receive_pages(library, form.sent(), addresses, form.for_all(), publish))
-    return redirect("libraries:manage", library.slug)
+    return redirect(library.manage_url)

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.html import format_html
 
+from kxsite.collections.admin import curator
 from rdfsearch.models import Dataset
 from rdfsearch.services.builds import INDEX
 from rdfsearch.services.edits import history
@@ -59,8 +59,8 @@ def seen_by(request: HttpRequest) -> int:
 
 
 def save(request: HttpRequest, draft: history.StatementDraft) -> None:
-    """Raises `RefusedError` if another curator was quicker."""
-    if edit := history.record(draft, cast(User, request.user), seen_by(request)):
+    """Raises `EditRefusedError` if another curator was quicker."""
+    if edit := history.record(draft, curator(request), seen_by(request)):
         url = f"{reverse('admin:rdfsearch_edit_changelist')}?dataset__id__exact={edit.dataset_id}"
         messages.success(request, format_html('{}. <a href="{}">Review or undo</a>', edit, url))
     else:

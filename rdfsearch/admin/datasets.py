@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.urls import URLPattern, path
 from django.utils.module_loading import import_string
 
-from kxsite.collections.deletion import delete_collection
+from kxsite.collections.admin import CollectionAdmin
 from rdfsearch.models import Dataset, Edit, SourceFile
 from rdfsearch.services import sources
 
@@ -24,12 +24,10 @@ PAGES = [
 
 
 @admin.register(Dataset)
-class DatasetAdmin(admin.ModelAdmin):
+class DatasetAdmin(CollectionAdmin):
     list_display = ["title", "slug", "is_public", "entity_count", "statement_count", "curate"]
-    list_filter = ["is_public"]
-    search_fields = ["title", "slug"]
     fields = ["title", "slug", "description", "is_public", "curate"]
-    readonly_fields = ["curate"]
+    when_empty = "No datasets yet. Go back to the site and upload a spreadsheet or some RDF."
 
     def get_urls(self) -> list[URLPattern]:
         return [
@@ -45,18 +43,8 @@ class DatasetAdmin(admin.ModelAdmin):
         deleted, counts, needed, protected = super().get_deleted_objects(objs, request)
         return deleted, counts, needed - {Edit._meta.verbose_name}, protected
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
     def save_model(self, request: HttpRequest, obj: Dataset, form: Any, change: bool) -> None:
         obj.save(update_fields=form.changed_data)  # a job may have moved the build pointer since the row was read
-
-    def delete_model(self, request: HttpRequest, obj: Dataset) -> None:
-        delete_collection(obj)
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Dataset]) -> None:
-        for dataset in queryset:
-            delete_collection(dataset)
 
 
 @admin.register(SourceFile)

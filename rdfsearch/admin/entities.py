@@ -6,13 +6,14 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from kxsite.collections.models import EditRefusedError
 from rdfsearch.admin.base import ROWS_PER_PAGE, page, save, with_working_copy
 from rdfsearch.engine.graph.curation import is_ours
 from rdfsearch.engine.graph.terms import is_literal
 from rdfsearch.engine.query.lookup import MAX_TEXT
 from rdfsearch.engine.ranking.search import answer
 from rdfsearch.services.edits import input, statements
-from rdfsearch.services.edits.history import RefusedError, StatementDraft
+from rdfsearch.services.edits.history import StatementDraft
 from rdfsearch.services.edits.statements import Line
 from rdfsearch.services.edits.working_copy import WorkingCopy
 
@@ -67,7 +68,7 @@ def edit(request: HttpRequest, working_copy: WorkingCopy, key: str) -> HttpRespo
         try:
             save(request, _draft(request, working_copy, node, line))
             return redirect(request.get_full_path())
-        except RefusedError as refusal:
+        except EditRefusedError as refusal:
             messages.error(request, str(refusal))
         # What was typed is never lost: it moves to the form for adding if its statement has gone.
         typed = request.POST.dict()
@@ -102,7 +103,7 @@ def _draft(request: HttpRequest, working_copy: WorkingCopy, node: str, line: Lin
         typed = _cleaned(StatementForm(request.POST))
         return statements.add(working_copy, node, " ".join(typed["name"].split()), typed["value"])
     if line is None:
-        raise RefusedError("Not saved: that statement has been changed since you opened this page.")
+        raise EditRefusedError("Not saved: that statement has been changed since you opened this page.")
     if action == "correct":
         return statements.correct(working_copy, line, _cleaned(ValueForm(request.POST))["value"])
     return statements.restore(working_copy, line) if action == "restore" else statements.retract(working_copy, line)
@@ -110,5 +111,5 @@ def _draft(request: HttpRequest, working_copy: WorkingCopy, node: str, line: Lin
 
 def _cleaned(form: forms.Form) -> dict[str, str]:
     if not form.is_valid():
-        raise RefusedError(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
+        raise EditRefusedError(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
     return form.cleaned_data

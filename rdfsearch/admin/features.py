@@ -11,11 +11,13 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from kxsite.collections.models import EditRefusedError
 from kxsite.engine.text.words import folded
+from kxsite.text import quoted
 from rdfsearch.admin.base import ROWS_PER_PAGE, page, save, seen_by, with_working_copy
 from rdfsearch.services.edits import facets as facet_edits
 from rdfsearch.services.edits.facets import FacetRow, facet_rows
-from rdfsearch.services.edits.history import RefusedError, StatementDraft, quoted
+from rdfsearch.services.edits.history import StatementDraft
 from rdfsearch.services.edits.values import FacetValues, ValueRow
 from rdfsearch.services.edits.working_copy import WorkingCopy
 
@@ -125,7 +127,7 @@ def _act(request: HttpRequest, working_copy: WorkingCopy, action: Action, rows: 
         try:
             save(request, action.verb(rows, *form.cleaned_data.values()))
             return redirect(request.get_full_path())
-        except RefusedError as refusal:
+        except EditRefusedError as refusal:
             messages.error(request, str(refusal))
             seen = working_copy.dataset.revision
         if not action.asks:

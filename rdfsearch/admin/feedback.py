@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.text import Truncator
 
-from rdfsearch.admin.rows import RowsAdmin, editor_link, row_button
+from kxsite.collections.admin import ReadOnlyRowsAdmin, link, row_button
 from rdfsearch.models import Dataset, Judgment, Mistake
 from rdfsearch.services import judgments
 
@@ -31,7 +31,7 @@ class JudgmentAdmin(admin.ModelAdmin):
     @admin.display(description="Query", ordering="query")
     def search(self, judgment: Judgment) -> str:
         address = f"{judgment.dataset.get_absolute_url()}?{urlencode({'q': judgment.query})}"
-        return format_html('<a href="{}">{}</a>', address, Truncator(judgment.query).chars(QUERY_LETTERS_SHOWN))
+        return link(address, Truncator(judgment.query).chars(QUERY_LETTERS_SHOWN))
 
     @admin.action(description="Accept selected judgments", permissions=["change"])
     def accept(self, request: HttpRequest, queryset: QuerySet[Judgment]) -> None:
@@ -57,7 +57,8 @@ class JudgmentAdmin(admin.ModelAdmin):
 
 
 @admin.register(Mistake)
-class MistakeAdmin(RowsAdmin):
+class MistakeAdmin(ReadOnlyRowsAdmin):
+    list_display_links = None
     list_display = ["entity", "message", "created_at", "dataset", "decision"]
     list_filter = ["state", "dataset"]
     list_select_related = ["dataset"]
@@ -69,7 +70,7 @@ class MistakeAdmin(RowsAdmin):
 
     @admin.display(ordering="name")
     def entity(self, mistake: Mistake) -> str:
-        return editor_link(mistake, mistake.name)
+        return link(mistake.dataset.editor_url(mistake.about), mistake.name)
 
     @admin.display(description="")
     def decision(self, mistake: Mistake) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from ninja import Schema
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
 
-from kxsite.collections import api
+from kxsite.collections.api import CollectionIn, CollectionOut, NoteOut
 from kxsite.jobs.api import JobOut
 from rdfsearch.engine.features.numbers import LARGEST
 from rdfsearch.engine.graph.classes import EVERYTHING
@@ -16,13 +16,13 @@ Number = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
 
 
-class DatasetIn(api.CollectionIn):
+class DatasetIn(CollectionIn):
     type: str | None = Field(
         None, description=f"One of `types`: a class's IRI, {EVERYTHING}, or empty for KX's choice."
     )
 
 
-class DatasetState(api.CollectionOut):
+class DatasetState(CollectionOut):
     entities: int = Field(validation_alias="entity_count")
     statements: int = Field(validation_alias="statement_count")
     type: str = Field(description="The class that is searched.")
@@ -38,7 +38,7 @@ class FileOut(Schema):
 
 
 class FileReport(FileOut):
-    notes: list[api.NoteOut]
+    notes: list[NoteOut]
 
 
 class FilesTaken(Schema):

@@ -9,8 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from ninja import File, Query, Router, UploadedFile
 from ninja.errors import HttpError
 
-from kxsite.collections.builds import NotReadyError
-from kxsite.engine.formats.images import PhotoError
+from kxsite.collections.api import Limit
 from rdfsearch.api import schemas
 from rdfsearch.engine.classifiers.interface import Classifier
 from rdfsearch.engine.classifiers.model_set import BEST_NETWORK
@@ -43,7 +42,7 @@ def list_datasets(request: HttpRequest) -> list[dict[str, Any]]:
 @router.post("/{slug:slug}/search", response=schemas.SearchOut)
 def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> HttpResponse:
     """Rank the entities by features, words or both. A wrong feature lowers an entity and never removes it."""
-    dataset, index = _open(request, slug)
+    dataset, index = open_dataset(request, slug)
     photo_prior = PhotoPrior.read(index, query.photo) if query.photo else None
     if query.photo and photo_prior is None:
         raise HttpError(422, "`photo` is not one that this dataset's `identify` gave.")
@@ -51,24 +50,17 @@ def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> HttpResp
 
 
 @router.post("/{slug:slug}/identify", response=schemas.SearchOut)
-def identify(
-    request: HttpRequest, slug: str, photo: File[UploadedFile], limit: Annotated[int, Query(ge=0, le=1000)] = 10
-) -> HttpResponse:
+def identify(request: HttpRequest, slug: str, photo: File[UploadedFile], limit: Limit = 10) -> HttpResponse:
     """Rank the entities by a photo, which is not kept. To refine the result, pass the reply's `photo` to a search."""
-    dataset, index = _open(request, slug)
-    try:
-        photo_prior = photo_prior_of(dataset, photo.read())
-    except NotReadyError as error:
-        raise HttpError(503, str(error)) from error
-    except PhotoError as error:
-        raise HttpError(422, str(error)) from error
+    dataset, index = open_dataset(request, slug)
+    photo_prior = photo_prior_of(dataset, photo.read())
     return _search(dataset, index, schemas.SearchIn(limit=limit, photo=photo_prior.token(index)), photo_prior)
 
 
 @router.get("/{slug:slug}/facets", response=list[schemas.FacetOut])
 def list_facets(request: HttpRequest, slug: str) -> list[dict[str, Any]]:
     """The predicates, paths and inverse links that are worth asking about, the most useful first."""
-    features = _open(request, slug)[1].features
+    features = open_dataset(request, slug)[1].features
     return [
         {
             "id": facet.key,
@@ -87,11 +79,11 @@ def list_features(
     request: HttpRequest,
     slug: str,
     facet_id: str,
-    limit: Annotated[int, Query(ge=0, le=1000)] = 100,
+    limit: Limit = 100,
     offset: Annotated[int, Query(ge=0)] = 0,
 ) -> list[dict[str, Any]]:
     """A facet's values, the commonest first."""
-    _, index = _open(request, slug)
+    _, index = open_dataset(request, slug)
     if (facet := index.features.facet_by_key.get(facet_id)) is None:
         raise Http404
     return [
@@ -145,13 +137,6 @@ def _search(
     }
     # Ninja would go through Python objects and the json module, which takes a tenth of a small search's time.
     return HttpResponse(schemas.SearchOut.model_validate(reply).model_dump_json(), content_type=JSON)
-
-
-def _open(request: HttpRequest, slug: str) -> tuple[Dataset, DatasetIndex]:
-    try:
-        return open_dataset(request, slug)
-    except NotReadyError as error:
-        raise HttpError(503, str(error)) from error
 
 
 def _model(dataset: Dataset, index: DatasetIndex, name: str) -> Classifier:

@@ -38,8 +38,3 @@ def tuning_outcome(dataset: Dataset) -> str:
         f"nDCG@10 on {report['queries']:,} unseen queries: {report['ndcg_without']:.3f} without the GRU, "
         f"{report['ndcg_with']:.3f} with it. {outcome}"
     )
-
-
-def printable(text: str) -> str:
-    """A file's own text must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)

@@ -6,9 +6,7 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from kxsite.collections import search
-from kxsite.collections.builds import NotReadyError
 from kxsite.collections.search import CollectionResults
-from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.ranking.coverage import query_coverage
 from rdfsearch.engine.ranking.examples import examples as examples_of
 from rdfsearch.models import Dataset
@@ -26,7 +24,7 @@ SHOWN = 3
 def matches(request: HttpRequest) -> HttpResponse:
 
     def search_one(dataset: Dataset, query: str) -> CollectionResults | None:
-        dataset, index = _open(request, dataset)
+        dataset, index = open_dataset(request, dataset.slug)
         return _finding(dataset, SearchState(index.in_language(language_of(request)), text=query))
 
     return search.show_results(request, Dataset.objects.visible_to(request.user), search_one, "datasets/findings.html")
@@ -38,15 +36,8 @@ def examples(request: HttpRequest) -> HttpResponse:
         request,
         Dataset.objects.visible_to(request.user).exclude(build="").filter(build_revision__gte=F("withdrawal_revision")),
         version=lambda dataset: f"{dataset.key.hex}:{dataset.build}",
-        examples_of=lambda dataset: examples_of(_open(request, dataset)[1]),
+        examples_of=lambda dataset: examples_of(open_dataset(request, dataset.slug)[1]),
     )
-
-
-def _open(request: HttpRequest, dataset: Dataset) -> tuple[Dataset, DatasetIndex]:
-    try:
-        return open_dataset(request, dataset.slug)
-    except NotReadyError as error:
-        raise search.UnreadyError from error
 
 
 def _finding(dataset: Dataset, state: SearchState) -> CollectionResults | None:
@@ -54,7 +45,7 @@ def _finding(dataset: Dataset, state: SearchState) -> CollectionResults | None:
     shares = query_coverage(state.index, found)
     best = search.NAMED if len(state.index.texts.called(state.text)) else max(shares, default=0)
     cards = result_cards(dataset, state, found)
-    cards = [card for card, fit in zip(cards, shares, strict=True) if search.is_relevant(fit, max(shares))]
+    cards = [card for card, coverage in zip(cards, shares, strict=True) if search.is_relevant(coverage, max(shares))]
     corrected = found.sentence.text if found.sentence.corrections else ""
     return (
         CollectionResults(dataset, best, cards, dataset.get_absolute_url() + state.query, corrected) if cards else None

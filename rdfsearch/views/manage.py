@@ -9,11 +9,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from kxsite.auth import curator_required
-from kxsite.collections.deletion import delete_collection
-from kxsite.jobs.views import panel_url
+from kxsite.collections.views import (
+    change_collection,
+    manage_context,
+    notes_page,
+)
+from kxsite.forms import bound_if_posted
 from rdfsearch import jobs
 from rdfsearch.engine.parsers.tables.choices import Choices
-from rdfsearch.forms import COLUMNS_PER_PAGE, AboutForm, MoreFilesForm, NewDatasetForm, TableForm
+from rdfsearch.forms import COLUMNS_PER_PAGE, MoreFilesForm, NewDatasetForm, TableForm
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services import datasets, embeddings, sources, table_choices
 from rdfsearch.services.builds import INDEX, class_choices
@@ -21,7 +25,6 @@ from rdfsearch.services.pictures import missing_pictures
 from rdfsearch.services.sources import take_files
 
 FILES_PER_PAGE = 25
-NOTES_PER_PAGE = 200
 SOURCE_VERBS = {
     "unpublish": sources.unpublish_source,
     "restore": sources.restore_source,
@@ -31,7 +34,7 @@ SOURCE_VERBS = {
 
 @curator_required
 def upload(request: HttpRequest) -> HttpResponse:
-    form = NewDatasetForm(request.POST, request.FILES) if request.method == "POST" else NewDatasetForm()
+    form = bound_if_posted(NewDatasetForm, request)
     if not form.is_valid():
         return render(request, "datasets/upload.html", {"form": form})
     stem = form.cleaned_data["upload"][0].name.partition(".")[0].replace("-", " ").replace("_", " ")[:200]
@@ -42,17 +45,13 @@ def upload(request: HttpRequest) -> HttpResponse:
 @curator_required
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
-    form = MoreFilesForm(request.POST, request.FILES) if request.method == "POST" else MoreFilesForm()
+    form = bound_if_posted(MoreFilesForm, request)
     if form.is_valid():
         return _take_files(request, dataset, form.cleaned_data)
-    jobs_panel = panel_url(dataset.job_subject)
-    dataset.refresh_from_db()  # a job that ended just now is not one that the panel will announce
+    context = manage_context(dataset)
     index = INDEX.load(dataset)
-    context = {
-        "jobs_panel": jobs_panel,
-        "dataset": dataset,
+    context |= {
         "form": form,
-        "about": AboutForm(initial=vars(dataset)),
         "scope": index and index.scope,
         "facets": index and [facet for facet in index.features.facets if facet.askable],
         "missing_pictures": len(missing_pictures(dataset, index)) if index else 0,
@@ -67,23 +66,15 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
 def change(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
     match request.POST.get("action"):
-        case "publish" | "unpublish" as action:
-            dataset.set_public(action == "publish")
         case "class" if (wanted := request.POST.get("class", "")) in class_choices(dataset):
             datasets.choose_class(dataset, wanted)
-        case "about" if (form := AboutForm(request.POST)).is_valid():
-            dataset.row.update(**form.cleaned_data)
         case "pictures":
             jobs.FETCH_PICTURES.enqueue(dataset)
         case "photo-search":
             embeddings.queue_label_embedding(dataset, is_asked=True)
-        case "delete":
-            delete_collection(dataset)
-            messages.success(request, f"{dataset.title} was deleted.")
-            return redirect("home")
         case _:
-            messages.error(request, "That change could not be made. The page may have been out of date.")
-    return redirect("datasets:manage", slug)
+            return change_collection(request, dataset)
+    return redirect(dataset.manage_url)
 
 
 @curator_required
@@ -100,11 +91,10 @@ def source(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def _report(request: HttpRequest, source: SourceFile) -> HttpResponse:
     """What was repaired or skipped and, for a table, how its columns were read, with the form that corrects that."""
     dataset, tables = source.dataset, table_choices.previews_of(source)
-    notes = sorted(source.report, key=lambda note: note.action != "skipped")
     context = {
         "dataset": dataset,
         "source": source,
-        "notes": Paginator(notes, NOTES_PER_PAGE).get_page(request.GET.get("page")),
+        "notes": notes_page(request, source.report),
         "tables": sorted(tables, key=lambda table: table.title),
         "is_stale": dataset.build_revision < dataset.revision,
     }
@@ -116,7 +106,7 @@ def _report(request: HttpRequest, source: SourceFile) -> HttpResponse:
         if form.is_valid():
             if not table_choices.choose(source, table.title, form.chosen()):
                 messages.info(request, "Nothing was changed.")
-            return redirect("datasets:manage", dataset.slug)
+            return redirect(dataset.manage_url)
         context |= {"form": form, "columns": columns}
     elif request.method == "POST" or "table" in request.GET:
         raise Http404
@@ -129,4 +119,4 @@ def _take_files(request: HttpRequest, dataset: Dataset, given: dict[str, Any]) -
         messages.info(request, f"Already there: {', '.join(source.name for source in intake.unchanged[:5])}.")
     if intake.namesakes:
         messages.info(request, f"Added beside another file of the same name: {', '.join(intake.namesakes[:5])}.")
-    return redirect("datasets:manage", dataset.slug)
+    return redirect(dataset.manage_url)

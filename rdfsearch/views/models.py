@@ -9,8 +9,8 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
 from kxsite.auth import curator_required
+from kxsite.collections.views import progress_context, refuse_unknown_change
 from kxsite.engine.formats.table_reader import MAX_BYTES
-from kxsite.jobs.views import panel_url
 from rdfsearch import jobs
 from rdfsearch.engine.classifiers.model_set import AUTO, model_titles
 from rdfsearch.engine.classifiers.trainer import DoesNotFitError
@@ -29,14 +29,11 @@ NOTES_SHOWN = 500
 @require_safe
 def models(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
-    jobs_panel = panel_url(dataset.job_subject)
-    dataset.refresh_from_db()  # a job that ended just now is not one that the panel will announce
+    context = progress_context(dataset)
     if (index := INDEX.load(dataset)) is None:
         return redirect("datasets:manage", slug)
     live, model_set, title_of = live_models(dataset, index)[AUTO].name, MODEL_SET.load(dataset), model_titles()
-    context = {
-        "dataset": dataset,
-        "jobs_panel": jobs_panel,
+    context |= {
         "live": live,
         "live_title": title_of[live],
         "wanted_title": title_of.get(dataset.wanted_model),
@@ -63,7 +60,7 @@ def change(request: HttpRequest, slug: str) -> HttpResponse:
         case {"restore": _}:
             datasets.restore_model(dataset)
         case _:
-            messages.error(request, "That change could not be made. The page may have been out of date.")
+            refuse_unknown_change(request)
     return redirect("datasets:models", slug)
 
 
@@ -114,7 +111,7 @@ def teach(request: HttpRequest, slug: str) -> HttpResponse:
         case {"action": "evaluate"}:
             evaluations.queue_transfer_evaluation(dataset)
         case _:
-            messages.error(request, "That change could not be made. The page may have been out of date.")
+            refuse_unknown_change(request)
     return redirect("datasets:models", slug)
 
 

@@ -12,7 +12,7 @@ from django.core.management import get_commands
 from kxsite import accounts
 from kxsite.cache import _next_try
 from tests.kxsite.sites import ROOT, Site
-from tests.kxsite.test_auth import sign_in
+from tests.kxsite.test_auth import one_window, sign_in  # noqa: F401
 
 PACKAGES = ("kxsite", "rdfsearch", "mediaretrieval")
 

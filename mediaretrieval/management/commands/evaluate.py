@@ -2,8 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
+from kxsite.collections.commands import CollectionCommand
 from kxsite.engine.formats.table_reader import TableError
 from kxsite.text import printable
 from mediaretrieval.engine.evaluation.judgments import read_judgments
@@ -16,12 +17,12 @@ Judged = dict[str, set[int]]
 HEADINGS = ["Method", "Precision", "Recall", "Accuracy", "MRR", "Clusters", "ARI", "Clustering", "A query", "Memory"]
 
 
-class Command(BaseCommand):
+class Command(CollectionCommand[Library]):
     help = "Compares the published method, the default and BM25 on a library with judged queries. Changes nothing."
-    requires_system_checks: list[str] = []
+    model = Library
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("slug", help="the library")
+        super().add_arguments(parser)
         parser.add_argument("judgments", type=Path, help="a table with a row for each relevant pair of query and file")
         parser.add_argument("--top", type=int, default=10, help="how many results each query gets (default: 10)")
         parser.add_argument("--categories", type=Path, help="a table of file and category, to judge the clusters by")
@@ -29,8 +30,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, slug: str, judgments: Path, top: int, categories: Path | None, **options: Any) -> None:
         if top < 1:
             raise CommandError("--top must be at least 1.")
-        if (library := Library.objects.filter(slug=slug).first()) is None:
-            raise CommandError(f"There is no library called {slug!r}.")
+        library = self.find(slug)
         snapshot = Snapshot.of(library)
         relevant = self._read(judgments, "query", snapshot)
         truth = self._read(categories, "category", snapshot) if categories else {}

@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError
 
+from kxsite.collections.commands import CollectionCommand
 from kxsite.collections.exports import add_format_option, to_standard_output
 from mediaretrieval.models import Library
 from mediaretrieval.services.exports import export_library
@@ -11,15 +11,14 @@ from mediaretrieval.services.exports import export_library
 DEFAULT_ORIGIN = "http://127.0.0.1:8000"
 
 
-class Command(BaseCommand):
+class Command(CollectionCommand[Library]):
     help = "Writes what is said of a library's images and pages to standard output."
-    requires_system_checks: list[str] = []
+    model = Library
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("slug")
+        super().add_arguments(parser)
         add_format_option(parser, default="csv")
 
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
-        if (library := Library.objects.filter(slug=slug).first()) is None:
-            raise CommandError(f"There is no library called {slug!r}.")
+        library = self.find(slug)
         to_standard_output(export_library(library, options["format"], settings.PUBLIC_URL or DEFAULT_ORIGIN))

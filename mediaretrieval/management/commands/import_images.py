@@ -3,15 +3,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from kxsite.collections.commands import check_exist, check_hold_files
 from kxsite.engine.formats.originals import files_under
 from kxsite.engine.formats.report import Note
 from mediaretrieval.engine.images.annotation import Annotation
-from mediaretrieval.management.base import ImportCommand, check_exist, check_hold_files, opened
+from mediaretrieval.management.base import LibraryImportCommand, opened
 from mediaretrieval.models import Library, Upload
 from mediaretrieval.services import uploads
 
 
-class Command(ImportCommand):
+class Command(LibraryImportCommand):
     help = "Adds images to a library, new or existing, and clusters them."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -4,15 +4,16 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
+from kxsite.collections.commands import check_exist, check_hold_files
 from kxsite.engine.formats.originals import files_under
 from kxsite.engine.formats.report import Note
 from mediaretrieval.engine.images.annotation import Annotation, clean
-from mediaretrieval.management.base import ImportCommand, check_exist, check_hold_files, opened, printable
+from mediaretrieval.management.base import LibraryImportCommand, opened
 from mediaretrieval.models import Item, Library, Upload
 from mediaretrieval.services import uploads
 
 
-class Command(ImportCommand):
+class Command(LibraryImportCommand):
     help = "Adds web pages to a library, new or existing, and clusters them."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -36,6 +37,6 @@ class Command(ImportCommand):
     def _report_on_content(self, upload: Upload) -> None:
         pages = Item.objects.filter(last_upload=upload)
         for page in pages.without_content():
-            self.stdout.write(printable(f"{page.get_status_display()}: {page.submitted or page.name}: {page.problem}"))
+            self.print_line(f"{page.get_status_display()}: {page.submitted or page.name}: {page.problem}")
         if pages.without_content().exclude(status=Item.Status.DUPLICATE).count() == pages.count():
             raise CommandError("None of these pages has content. Import an address again, or upload a saved copy.")

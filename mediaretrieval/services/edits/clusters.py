@@ -14,7 +14,7 @@ def move_items(who: User, items: QuerySet[Item], target: Cluster) -> Edit | None
     """Also pins the items, or the next clustering would put them back."""
     draft = RowDraft(target.library, who)
     count = draft.assign(items, cluster_id=target.pk, pinned=True)
-    return draft.save(f"Moved {counted(count, 'item')} to {quoted([target.name])}")
+    return draft.save(f"Moved {counted(count, 'item')} to {quoted(target.name)}")
 
 
 @transaction.atomic
@@ -24,7 +24,7 @@ def move_to_new_cluster(library: Library, who: User, items: QuerySet[Item], name
     target = Cluster.objects.create(library=library, cover=items.first())
     draft.assign(Cluster.objects.filter(pk=target.pk), curator_name=name)
     count = draft.assign(items, cluster_id=target.pk, pinned=True)
-    return draft.save(f"Moved {counted(count, 'item')} to the new cluster {quoted([name])}")
+    return draft.save(f"Moved {counted(count, 'item')} to the new cluster {quoted(name)}")
 
 
 @transaction.atomic
@@ -41,7 +41,7 @@ def rename_cluster(cluster: Cluster, who: User, name: str) -> Edit | None:
     row = Cluster.objects.filter(pk=cluster.pk)
     old = row.get()
     draft.assign(row, curator_name=name)
-    return draft.save(f"Renamed the cluster {quoted([old.name])} to {quoted([name or old.machine_name])}")
+    return draft.save(f"Renamed the cluster {quoted(old.name)} to {quoted(name or old.machine_name)}")
 
 
 @transaction.atomic
@@ -52,4 +52,4 @@ def merge_clusters(who: User, clusters: QuerySet[Cluster], target: Cluster) -> E
     absorbed = Cluster.objects.filter(pk__in=[source.pk for source in sources])
     draft.assign(absorbed | Cluster.objects.filter(merged_into__in=sources), merged_into_id=target.pk)
     draft.assign(Item.objects.filter(cluster__in=sources), cluster_id=target.pk)
-    return draft.save(f"Merged {quoted([source.name for source in sources])} into {quoted([target.name])}")
+    return draft.save(f"Merged {quoted(*(source.name for source in sources))} into {quoted(target.name)}")

@@ -10,6 +10,7 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
+from kxsite.collections.models import EditRefusedError
 from kxsite.text import quoted
 from mediaretrieval.engine.images.annotation import distinct_tags
 from mediaretrieval.models import Change, Cluster, Correction, Edit, Item, Library, TagSuggestion
@@ -92,16 +93,11 @@ def _insert_changes(edit: Edit, column: str, steps: dict[int, Step]) -> None:
         )
 
 
-class CannotUndo(Exception):
-    """Its text tells the curator why."""
-
-
 @transaction.atomic
 def undo(edit: Edit, who: User) -> Edit:
     draft = RowDraft(edit.library, who)
-    if Edit.objects.filter(undoes=edit).exists():
-        raise CannotUndo("It has been undone already.")
-    later, homes = _later_edits_in_force(edit), _homes(edit)
+    edit.refuse_if_undone()
+    later, homes = edit.later_in_force(), _homes(edit)
     for model, (column, _) in SUBJECTS.items():
         changes = edit.changes.filter(**{f"{column}__isnull": False})
         steps = {pk: Step(before, after) for pk, before, after in changes.values_list(column, "before", "after")}
@@ -110,26 +106,9 @@ def undo(edit: Edit, who: User) -> Edit:
         fields = {field for step in steps.values() for field in step.before}
         rows = model.objects.filter(pk__in=changes.values(column))
         draft.revise(rows, sorted(fields), partial(_reverted, steps, homes))
-    if undone := draft.save(_summary(edit), undoes=edit):
+    if undone := draft.save(edit.summary_of_undoing(), undoes=edit):
         return undone
-    raise CannotUndo("What it changed has since been changed back or deleted.")
-
-
-def _summary(edit: Edit) -> str:
-    is_redo = False
-    while edit.undoes:
-        edit, is_redo = edit.undoes, not is_redo
-    return f"{'Redid' if is_redo else 'Undid'}: {edit.summary}"
-
-
-def _later_edits_in_force(edit: Edit) -> set[int]:
-    in_force: set[int] = set()
-    for pk, undoes in edit.library.edits.filter(pk__gt=edit.pk).order_by("pk").values_list("pk", "undoes"):
-        if undoes in in_force:
-            in_force.remove(undoes)
-        else:
-            in_force.add(pk)
-    return in_force
+    raise EditRefusedError("What it changed has since been changed back or deleted.")
 
 
 def _refuse_if_edited_again(steps: dict[int, Step], since: QuerySet[Change], column: str, in_force: set[int]) -> None:
@@ -137,8 +116,8 @@ def _refuse_if_edited_again(steps: dict[int, Step], since: QuerySet[Change], col
     for pk, edit_id, subject_id, before, after in latest_first:
         if edit_id in in_force and _decisions(Step(before, after)) & _decisions(steps[subject_id]):
             change = Change.objects.get(pk=pk)
-            raise CannotUndo(
-                f"It would overwrite a later edit of {quoted([str(change)])} by "
+            raise EditRefusedError(
+                f"It would overwrite a later edit of {quoted(str(change))} by "
                 f"{change.edit.who or 'a former curator'}: {change.edit}. Undo that first."
             )
 
@@ -170,7 +149,9 @@ def _reverted(steps: dict[int, Step], homes: dict[int, int], row: Values) -> Val
         elif field == "merged_into_id":
             values[field] = None if homes.get(old) == row["pk"] else homes.get(old)
         elif row[field] not in (old, after[field]):
-            raise CannotUndo(f"It would overwrite the {field} that a later upload gave: {quoted([str(row[field])])}.")
+            raise EditRefusedError(
+                f"It would overwrite the {field} that a later upload gave: {quoted(str(row[field]))}."
+            )
     return values
 
 

@@ -17,7 +17,7 @@ EXCERPT = 200
 def edit_item(item: Item, who: User, values: Values) -> Edit | None:
     draft = RowDraft(item.library, who)
     draft.assign(Item.objects.filter(pk=item.pk), **values)
-    return draft.save(f"Changed {get_text_list([*values], 'and')} of {quoted([item.name])}")
+    return draft.save(f"Changed {get_text_list([*values], 'and')} of {quoted(item.name)}")
 
 
 @transaction.atomic
@@ -35,4 +35,4 @@ def set_kept(page: Item, who: User, key: str, kept: bool) -> Edit | None:
         return None
     correction, _ = page.corrections.get_or_create(key=key, defaults={"excerpt": block.text[:EXCERPT]})
     draft.assign(Correction.objects.filter(pk=correction.pk), kept=kept)
-    return draft.save(f"{'Kept' if kept else 'Dropped'} the block {quoted([block.text])} of {quoted([page.caption])}")
+    return draft.save(f"{'Kept' if kept else 'Dropped'} the block {quoted(block.text)} of {quoted(page.caption)}")

@@ -23,7 +23,7 @@ def tag_counts(library: Library) -> Counter[str]:
 def add_tags(library: Library, who: User, items: QuerySet[Item], tags: Sequence[str]) -> Edit | None:
     draft = RowDraft(library, who)
     count = _retag(draft, items, lambda current: distinct_tags([*current, *tags]))
-    return draft.save(f"Added {quoted(tags)} to {counted(count, 'item')}")
+    return draft.save(f"Added {quoted(*tags)} to {counted(count, 'item')}")
 
 
 @transaction.atomic
@@ -32,7 +32,7 @@ def remove_tags(library: Library, who: User, items: QuerySet[Item], tags: Sequen
     draft = RowDraft(library, who)
     unwanted = {tag.casefold() for tag in tags}
     count = _retag(draft, items, lambda current: [tag for tag in current if tag.casefold() not in unwanted])
-    return draft.save(f"Removed {quoted(tags)} from {counted(count, 'item')}")
+    return draft.save(f"Removed {quoted(*tags)} from {counted(count, 'item')}")
 
 
 @transaction.atomic
@@ -48,7 +48,7 @@ def rename_tags(library: Library, who: User, old: Sequence[str], new: str) -> Ed
     if count:
         _keep_rejected(draft, old, new)
     verb = "Renamed {} to {}" if len(old) == 1 else "Merged {} into {}"
-    return draft.save(f"{verb.format(quoted(old), quoted([new]))} on {counted(count, 'item')}")
+    return draft.save(f"{verb.format(quoted(*old), quoted(new))} on {counted(count, 'item')}")
 
 
 def _retag(draft: RowDraft, items: QuerySet[Item], retagged: Callable[[list[str]], list[str]]) -> int:
@@ -88,4 +88,4 @@ def reject(library: Library, who: User, suggestions: QuerySet[TagSuggestion]) ->
 
 def _described(suggestions: QuerySet[TagSuggestion]) -> str:
     rows = list(suggestions.values_list("item", "tag"))
-    return f"{quoted(distinct_tags(tag for _, tag in rows))} for {counted(len(dict(rows)), 'item')}"
+    return f"{quoted(*distinct_tags(tag for _, tag in rows))} for {counted(len(dict(rows)), 'item')}"

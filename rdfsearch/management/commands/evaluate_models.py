@@ -2,19 +2,20 @@ import time
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
+from kxsite.collections.commands import CollectionCommand
+from rdfsearch.management.base import imported
 from rdfsearch.models import Dataset, Evaluation
-from rdfsearch.services.builds import INDEX
 from rdfsearch.services.evaluations import keep
 
 
-class Command(BaseCommand):
+class Command(CollectionCommand[Dataset]):
     help = "Compares a dataset's models on every core, prints the tables and puts them on the model page."
-    requires_system_checks: list[str] = []
+    model = Dataset
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("slug", help="the dataset")
+        super().add_arguments(parser)
         parser.add_argument(
             "--protocol",
             choices=Evaluation.Protocol.values,
@@ -33,9 +34,7 @@ class Command(BaseCommand):
 
         started, chosen = time.monotonic(), PROTOCOLS[protocol]
         _check(options, models or [], chosen.models)
-        dataset = Dataset.objects.filter(slug=slug).first()
-        if dataset is None or (index := INDEX.load(dataset)) is None:
-            raise CommandError(f"There is no imported dataset called {slug!r}.")
+        dataset, index = imported(slug)
         names = [name for name in chosen.models if not models or name in models]
         try:
             trials = chosen.plan(index.features, names, options["repeats"] or chosen.repeats)

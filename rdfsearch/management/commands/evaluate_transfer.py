@@ -2,20 +2,22 @@ import time
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
+from kxsite.collections.commands import CollectionCommand
 from rdfsearch.management.base import imported, see_through
+from rdfsearch.models import Dataset
 from rdfsearch.services.evaluations import queue_transfer_evaluation
 
 
-class Command(BaseCommand):
+class Command(CollectionCommand[Dataset]):
     help = (
         "Tests the GRU, its baselines and its ablation in ten folds, prints the tables and puts them on the model page."
     )
-    requires_system_checks: list[str] = []
+    model = Dataset
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("slug", help="the dataset")
+        super().add_arguments(parser)
         parser.add_argument(
             "--source", metavar="SLUG", help="pre-train on this one, not on the dataset's chosen source"
         )

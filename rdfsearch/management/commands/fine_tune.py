@@ -1,19 +1,21 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
+from kxsite.collections.commands import CollectionCommand
 from rdfsearch import jobs
 from rdfsearch.management.base import imported, see_through, tuning_outcome
+from rdfsearch.models import Dataset
 from rdfsearch.services import transfer
 
 
-class Command(BaseCommand):
+class Command(CollectionCommand[Dataset]):
     help = "Fine-tunes a dataset's GRU on its accepted judgments, and puts it live if cross-validation shows a gain."
-    requires_system_checks: list[str] = []
+    model = Dataset
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("slug", help="the dataset")
+        super().add_arguments(parser)
         parser.add_argument("--source", metavar="SLUG", help="from now on, start from this dataset's pre-trained model")
 
     def handle(self, *args: Any, slug: str, source: str | None, **options: Any) -> None:

@@ -2,19 +2,22 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
+from kxsite.collections.commands import CollectionCommand
+from kxsite.text import printable
 from rdfsearch import jobs
-from rdfsearch.management.base import imported, printable, see_through, tuning_outcome
+from rdfsearch.management.base import imported, see_through, tuning_outcome
+from rdfsearch.models import Dataset
 from rdfsearch.services.judgment_import import UnusableTablesError, take_tables
 
 
-class Command(BaseCommand):
+class Command(CollectionCommand[Dataset]):
     help = "Accepts a dataset's judgments from tables of query, entity and verdict, and learns from them."
-    requires_system_checks: list[str] = []
+    model = Dataset
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("slug", help="the dataset")
+        super().add_arguments(parser)
         parser.add_argument(
             "paths", nargs="+", type=Path, metavar="file", help="judgments and, if they number their queries, those too"
         )
@@ -28,7 +31,7 @@ class Command(BaseCommand):
         except UnusableTablesError as error:
             raise CommandError(printable(str(error))) from error
         for note in upload.notes:
-            self.stdout.write(printable(str(note)))
+            self.print_line(note)
         if not upload.accepted:
             raise CommandError("No judgment could be used.")
         self.stdout.write(f"{slug}: {upload.accepted:,} judgments accepted.")

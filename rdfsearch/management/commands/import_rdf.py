@@ -5,15 +5,15 @@ from typing import IO, Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from django.db import transaction
 
 from kxsite import errors
-from kxsite.collections.deletion import delete_collection
+from kxsite.collections.commands import ImportCommand, check_exist, check_hold_files
 from kxsite.engine.formats.archives import Member, unpack
 from kxsite.engine.formats.originals import files_under
+from kxsite.engine.formats.report import NOTHING_LOADED
 from kxsite.jobs.models import Job
-from kxsite.jobs.queue import run_here
 from kxsite.text import printable
 from rdfsearch import jobs
 from rdfsearch.engine.parsers import DEFAULT_BASE, read
@@ -26,16 +26,15 @@ from rdfsearch.services.search import has_photo_search
 from rdfsearch.services.sources import Intake, add_sources, delete_source, store_files
 
 
-class Command(BaseCommand):
+class Command(ImportCommand[Dataset]):
     help = "Reads RDF or spreadsheets into a dataset, new or existing, and trains it."
-    requires_system_checks: list[str] = []
+    model = Dataset
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("slug", help="the dataset's name in addresses")
+        super().add_arguments(parser)
         parser.add_argument("paths", nargs="+", type=Path, metavar="path", help="a file, a folder, a .gz or a .zip")
         parser.add_argument("--base", default="", metavar="IRI", help="what relative IRIs are resolved against")
         parser.add_argument("--type", metavar="IRI", help="the class to search for, or * for everything")
-        parser.add_argument("--public", action="store_true", help="publish the dataset")
         parser.add_argument("--replace", action="store_true", help="replace earlier files of the same name")
         tables = parser.add_argument_group("for spreadsheets")
         tables.add_argument(
@@ -52,20 +51,12 @@ class Command(BaseCommand):
 
     @errors.reporting_full_disk()
     def handle(self, *args: Any, slug: str, paths: list[Path], base: str, **options: Any) -> None:
-        _check(slug, paths, base)
+        _check(paths, base)
         choices = Choices(options["decimal"], options["dates"], dict(map(_column_kind, options["column"])))
         if choices.kinds:
             _check_headings(paths, list(choices.kinds))
-        title = slug.replace("-", " ").replace("_", " ").capitalize()
-        dataset, is_new = Dataset.objects.get_or_create(slug=slug, defaults={"title": title})
-        try:
+        with self.importing_into(slug, options["public"]) as dataset:
             intake = self._load(dataset, paths, base, options["type"], options["replace"], choices)
-        except (CommandError, KeyboardInterrupt):
-            if is_new:
-                delete_collection(dataset)
-            raise
-        if options["public"]:
-            dataset.set_public(True)
         if no_vectors := _encode_if_due(dataset):
             self.stdout.write(no_vectors)
         failure = _train_if_due(dataset)
@@ -80,8 +71,6 @@ class Command(BaseCommand):
             stored = store_files(dataset, _opened(paths))
         except OSError as error:
             raise CommandError(printable(f"{error.filename}: {error.strerror}")) from error
-        if not stored:
-            raise CommandError(f"There are no files in {', '.join(map(str, paths))}.")
         previous_class, named = dataset.wanted_class, {original.digest for original in stored}
         with transaction.atomic():
             intake = add_sources(dataset, stored, base, replace)
@@ -98,7 +87,7 @@ class Command(BaseCommand):
         self._print_notes(sources)
         if all(source.statement_count == 0 for source in sources):
             failure = f"Nothing was loaded from {', '.join(source.name for source in sources[:5])}."
-        elif any(source.statement_count for source in sources) and failure.startswith("Nothing was loaded"):
+        elif any(source.statement_count for source in sources) and failure.startswith(NOTHING_LOADED):
             failure = ""  # only the new files among them are unreadable
         if failure:
             dataset.row.update(wanted_class=previous_class)
@@ -110,13 +99,10 @@ class Command(BaseCommand):
     def _print_notes(self, sources: list[SourceFile]) -> None:
         for source in sources:
             for note in source.report:
-                self._print(str(note))
+                self.print_line(str(note))
             for table in table_choices.previews_of(source):
                 if table.is_read:
-                    self._print(f"{table.title}: {table.rows:,} rows. {table.summary()}")
-
-    def _print(self, text: str) -> None:
-        self.stdout.write(printable(text).replace("\n", "\\n"))
+                    self.print_line(f"{table.title}: {table.rows:,} rows. {table.summary()}")
 
     def _summarise(self, dataset: Dataset, intake: Intake) -> None:
         counts = {"new": intake.added, "read again": intake.changed, "already there": intake.unchanged}
@@ -124,13 +110,11 @@ class Command(BaseCommand):
             "Files: " + ", ".join(f"{len(files):,} {name}" for name, files in counts.items() if files) + "."
         )
         for name in intake.namesakes:
-            self._print(f"{name} was added beside another file of that name. Use --replace to replace it.")
+            self.print_line(f"{name} was added beside another file of that name. Use --replace to replace it.")
         index = INDEX.load(dataset)
         kind = index.scope.chosen.replace("*", "any") if index else "none"
-        self.stdout.write(
-            f"{dataset.slug}: {dataset.statement_count:,} statements, {dataset.entity_count:,} entities to search "
-            f"(class: {kind}), {'public' if dataset.is_public else 'private'}, at {dataset.get_absolute_url()}"
-        )
+        size = f"{dataset.statement_count:,} statements, {dataset.entity_count:,} entities to search (class: {kind})"
+        self.print_summary(dataset, size)
 
     def _name_model(self, dataset: Dataset, failure: str) -> None:
         if index := INDEX.load(dataset):
@@ -139,14 +123,13 @@ class Command(BaseCommand):
             self.stdout.write(f"Live model: {live_models(dataset, index)[''].name}. {remark}".strip())
 
 
-def _check(slug: str, paths: list[Path], base: str) -> None:
+def _check(paths: list[Path], base: str) -> None:
     try:
-        Dataset._meta.get_field("slug").clean(slug, None)
         validate_base(base)
     except ValidationError as error:
         raise CommandError(" ".join(error.messages)) from error
-    if missing := [str(path) for path in paths if not path.exists()]:
-        raise CommandError(f"No such file or folder: {', '.join(missing)}")
+    check_exist(paths)
+    check_hold_files(paths)
 
 
 def _column_kind(option: str) -> tuple[str, str]:
@@ -184,8 +167,7 @@ def _build_if_due(dataset: Dataset) -> str:
     if dataset.build_revision == dataset.revision and INDEX.load(dataset):
         return ""
     datasets.revise(dataset)
-    arguments = {"dataset": dataset.pk, "caller_trains": True}
-    job = run_here(jobs.BUILD.name, dataset.job_subject, f"Import and train {dataset.slug}", arguments)
+    job = jobs.BUILD.run_here(dataset, caller_trains=True)
     return "" if job.state == Job.State.DONE else job.error or "The import was cancelled."
 
 
@@ -194,11 +176,8 @@ def _encode_if_due(dataset: Dataset) -> str:
     dataset.refresh_from_db()
     if not settings.PRETRAINED or has_photo_search(dataset):
         return ""
-    subject, arguments = dataset.job_subject, {"dataset": dataset.pk, "caller_continues": True}
-    words = run_here(jobs.EMBED_TEXTS.name, subject, f"Study the words of {dataset.slug}", arguments)
-    return (
-        words.error or run_here(jobs.EMBED_LABELS.name, subject, f"Learn the looks of {dataset.slug}", arguments).error
-    )
+    texts = jobs.EMBED_TEXTS.run_here(dataset, caller_continues=True)
+    return texts.error or jobs.EMBED_LABELS.run_here(dataset).error
 
 
 def _train_if_due(dataset: Dataset) -> str:
@@ -206,5 +185,4 @@ def _train_if_due(dataset: Dataset) -> str:
     dataset.refresh_from_db()
     if MODEL_SET.load(dataset):
         return ""
-    title = f"Train networks for {dataset.slug}"
-    return run_here(jobs.TRAIN.name, dataset.job_subject, title, {"dataset": dataset.pk}).error
+    return jobs.TRAIN.run_here(dataset).error

@@ -1,18 +1,14 @@
-from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand
-
+from kxsite.collections.commands import CollectionCommand
 from rdfsearch import jobs
 from rdfsearch.management.base import imported, see_through
+from rdfsearch.models import Dataset
 
 
-class Command(BaseCommand):
+class Command(CollectionCommand[Dataset]):
     help = "Pre-trains word vectors, attention and a CNN on a dataset, for its own GRU or any other dataset's."
-    requires_system_checks: list[str] = []
-
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("slug", help="the dataset")
+    model = Dataset
 
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
         see_through(jobs.PRETRAIN.enqueue(imported(slug)[0]))

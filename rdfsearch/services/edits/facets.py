@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from kxsite.collections.models import EditRefusedError
 from kxsite.engine.text import units
+from kxsite.text import quoted
 from rdfsearch.engine.features.facets import facet_of
 from rdfsearch.engine.features.matrix import Facet
 from rdfsearch.engine.features.paths import LIST_MEMBER
@@ -19,7 +21,7 @@ from rdfsearch.engine.graph.curation import (
     key_of_facet,
     path_key,
 )
-from rdfsearch.services.edits.history import RefusedError, StatementDraft, quoted
+from rdfsearch.services.edits.history import StatementDraft
 from rdfsearch.services.edits.input import literal
 from rdfsearch.services.edits.working_copy import WorkingCopy
 
@@ -79,7 +81,7 @@ def restore(working_copy: WorkingCopy, rows: list[FacetRow]) -> StatementDraft:
 
 def rename(working_copy: WorkingCopy, rows: list[FacetRow], name: str) -> StatementDraft:
     if len(rows) != 1:
-        raise RefusedError("Tick one feature to rename.")
+        raise EditRefusedError("Tick one feature to rename.")
     return _stating(working_copy, f"Renamed {_names(rows)} to {quoted(name)}", rows, LABEL, literal(name))
 
 
@@ -95,9 +97,11 @@ def set_unit(working_copy: WorkingCopy, rows: list[FacetRow], unit: str) -> Stat
     _require_in_use(rows)
     for row in rows:
         if not row.facet.scale or row.facet.is_year:
-            raise RefusedError(f"{quoted(row.name)} is not a measurement, so it has no unit.")
+            raise EditRefusedError(f"{quoted(row.name)} is not a measurement, so it has no unit.")
         if unit and row.facet.conversions and not units.conversion(row.facet.unit, unit):
-            raise RefusedError(f"The data gives {quoted(row.name)} in {row.facet.unit}, which cannot be put in {unit}.")
+            raise EditRefusedError(
+                f"The data gives {quoted(row.name)} in {row.facet.unit}, which cannot be put in {unit}."
+            )
     if not unit:
         return _stating(working_copy, f"Left the unit of {_names(rows)} to the data", rows, UNIT)
     return _stating(working_copy, f"Set the unit of {_names(rows)} to {quoted(unit)}", rows, UNIT, literal(unit))
@@ -107,11 +111,11 @@ def merge(working_copy: WorkingCopy, rows: list[FacetRow], kept: FacetRow) -> St
     _require_in_use(rows)
     others = [row for row in rows if row is not kept]
     if not others:
-        raise RefusedError("Tick at least two features to merge.")
+        raise EditRefusedError("Tick at least two features to merge.")
     for row in others:
         if _measuring(row) != _measuring(kept):
             both = quoted(row.name, kept.name)
-            raise RefusedError(f"{both} cannot be merged: only words go with words, and numbers in the same unit.")
+            raise EditRefusedError(f"{both} cannot be merged: only words go with words, and numbers in the same unit.")
     draft = _stating(working_copy, f"Merged {_names(others)} into {quoted(kept.name)}", others, MERGED_INTO, kept.node)
     _describe(draft, kept)
     return draft
@@ -148,9 +152,11 @@ def _describe(draft: StatementDraft, row: FacetRow) -> None:
 def _require_in_use(rows: list[FacetRow]) -> None:
     for row in rows:
         if row.is_hidden or row.merged_into:
-            raise RefusedError(f"{quoted(row.name)} is {'hidden' if row.is_hidden else 'merged'}. Restore it first.")
+            raise EditRefusedError(
+                f"{quoted(row.name)} is {'hidden' if row.is_hidden else 'merged'}. Restore it first."
+            )
         if row.number is None:
-            raise RefusedError(f"{quoted(row.name)} is being restored. Try again in a moment.")
+            raise EditRefusedError(f"{quoted(row.name)} is being restored. Try again in a moment.")
 
 
 def _names(rows: list[FacetRow]) -> str:

@@ -6,8 +6,8 @@ from hashlib import blake2b
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.utils.text import Truncator
 
+from kxsite.collections.models import EditRefusedError
 from rdfsearch.engine.graph.curation import IDENTIFYING, is_ours
 from rdfsearch.engine.graph.tensor import Statement
 from rdfsearch.engine.graph.terms import address_key
@@ -16,12 +16,6 @@ from rdfsearch.services import datasets
 from rdfsearch.services.edits.working_copy import WorkingCopy
 
 State = Override.State
-NAMES_LISTED = 3
-LETTERS_QUOTED = 80
-
-
-class RefusedError(Exception):
-    """Nothing was changed. The message tells the curator why."""
 
 
 @dataclass
@@ -41,19 +35,8 @@ class StatementDraft:
         self.wanted |= {(node, predicate, term): True for term in terms}
 
 
-def locked(pk: int) -> Dataset:
-    return Dataset.objects.select_for_update().get(pk=pk)
-
-
 def digest_of(statement: Statement) -> str:
     return blake2b(" ".join(statement).encode(), digest_size=16).hexdigest()
-
-
-def quoted(*names: str) -> str:
-    """Names for a sentence: “a”, “b”, “c” and 4 more."""
-    shown = [f"“{Truncator(name).chars(LETTERS_QUOTED)}”" for name in names[:NAMES_LISTED]]
-    *others, last = shown + [f"{len(names) - NAMES_LISTED:,} more"] * (len(names) > NAMES_LISTED)
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 @transaction.atomic
@@ -76,34 +59,21 @@ def record(draft: StatementDraft, who: User, seen: int) -> Edit | None:
 
 @transaction.atomic
 def undo(edit: Edit, who: User) -> Edit:
-    dataset = locked(edit.dataset_id)
-    if Edit.objects.filter(undoes=edit).exists():
-        raise RefusedError("It has been undone already.")
+    dataset = edit.dataset
+    dataset.lock()
+    edit.refuse_if_undone()
     # Other edits of the same feature may rest on the statements that identify it.
     rows = [row for row in _overrides(dataset, edit.changes).values() if row.predicate not in IDENTIFYING]
     # A feature has one name, so whatever gave it another is in the way too.
     settings = {(row.about, row.predicate) for row in rows if is_ours(row.subject)}
     siblings = dataset.overrides.filter(about__in={about for about, _ in settings})
     rivals = {row.digest for row in rows} | {row.digest for row in siblings if (row.about, row.predicate) in settings}
-    if blocker := next((later for later in _standing_after(edit) if not rivals.isdisjoint(later.changes)), None):
-        raise RefusedError(f"A later edit changed the same thing. Undo that first: {blocker}.")
-    verb, _, first = edit.summary.partition(": ") if edit.undoes_id else ("", "", edit.summary)
-    summary = f"{'Redid' if verb == 'Undid' else 'Undid'}: {first}"
-    undoing = Edit(dataset=dataset, who=who, summary=summary, about=edit.about, undoes=edit)
+    in_force = edit.later_in_force()
+    later = (other for other in dataset.edits.filter(pk__gt=edit.pk) if other.pk in in_force)
+    if blocker := next((other for other in later if not rivals.isdisjoint(other.changes)), None):
+        raise EditRefusedError(f"A later edit changed the same thing. Undo that first: {blocker}.")
+    undoing = Edit(dataset=dataset, who=who, summary=edit.summary_of_undoing(), about=edit.about, undoes=edit)
     return _save(undoing, [(row, edit.changes[row.digest][0]) for row in rows])
-
-
-def _standing_after(edit: Edit) -> list[Edit]:
-    """The later edits, newest first, less each pair of an edit and its undoing."""
-    standing, cancelled = [], set()
-    for later in edit.dataset.edits.filter(pk__gt=edit.pk).order_by("-pk"):
-        if later.pk in cancelled:
-            continue
-        if later.undoes_id and later.undoes_id > edit.pk:
-            cancelled.add(later.undoes_id)
-        else:
-            standing.append(later)
-    return standing
 
 
 def _refuse_if_stale(draft: StatementDraft, seen: int) -> None:
@@ -111,10 +81,10 @@ def _refuse_if_stale(draft: StatementDraft, seen: int) -> None:
     digests, keys = set(map(digest_of, draft.wanted)), set(map(address_key, draft.watched))
     for row in dataset.overrides.filter(revision__gt=seen).order_by("-revision"):
         if row.digest in digests or row.about in keys:
-            raise RefusedError(overtaken_by(dataset.edits.get(revision=row.revision)))
+            raise EditRefusedError(_conflict_with(dataset.edits.get(revision=row.revision)))
 
 
-def overtaken_by(edit: Edit) -> str:
+def _conflict_with(edit: Edit) -> str:
     return f"Not saved: since you opened this page, {edit.who or 'another curator'} changed the same thing. {edit}."
 
 

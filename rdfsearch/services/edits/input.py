@@ -8,8 +8,10 @@ import numpy as np
 import rdflib
 from pyoxigraph import Literal, NamedNode
 
+from kxsite.collections.models import EditRefusedError
 from kxsite.engine.text import units
 from kxsite.engine.text.words import folded
+from kxsite.text import quoted
 from rdfsearch.engine.features.numbers import WITH_UNIT_PATTERN, number_in
 from rdfsearch.engine.features.quantities import NUMERIC_SHARE
 from rdfsearch.engine.graph import curation, vocabulary
@@ -24,7 +26,7 @@ from rdfsearch.engine.graph.terms import (
     web_address,
 )
 from rdfsearch.engine.query.lookup import amount_in
-from rdfsearch.services.edits.history import RefusedError, StatementDraft, quoted
+from rdfsearch.services.edits.history import StatementDraft
 from rdfsearch.services.edits.working_copy import WorkingCopy
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
@@ -104,9 +106,9 @@ def value_called(draft: StatementDraft, predicate: str, typed: str, replacing: s
         try:
             return str(NamedNode(typed))
         except ValueError as error:
-            raise RefusedError(f"{quoted(typed)} is not a valid web address.") from error
+            raise EditRefusedError(f"{quoted(typed)} is not a valid web address.") from error
     if _takes_addresses(predicate) and (not like or web_address(like)):
-        raise RefusedError(
+        raise EditRefusedError(
             f"{quoted(draft.working_copy.name(predicate))} takes a web address that starts with https://."
         )
     return _entity_called(draft.working_copy, typed) or _new_node(draft, "value", typed)
@@ -120,7 +122,7 @@ def _entity_called(working_copy: WorkingCopy, typed: str) -> str | None:
     index = working_copy.index
     found = index.texts.called(typed).tolist()
     if len(found) > 1:
-        raise RefusedError(
+        raise EditRefusedError(
             f"{len(found):,} entities are called {quoted(typed)}. Give the one that you mean its own name."
         )
     return index.graph.terms[index.node(found[0])] if found else None
@@ -148,7 +150,7 @@ def _literal_like(typed: str, like: str, usual: list[str]) -> str:
     if kind == "date" and re.fullmatch(r"[0-9]{4}", typed):
         datatype = f"{XSD}gYear"
     if datatype and not _fits(typed, datatype, kind):
-        raise RefusedError(
+        raise EditRefusedError(
             f"{quoted(typed)} does not fit here. Write {_EXAMPLES.get(kind, f'it like {text_of(like)}')}."
         )
     return str(Literal(typed, datatype=NamedNode(datatype))) if datatype else literal(typed)
@@ -170,7 +172,7 @@ def _number(typed: str, may_have_unit: bool) -> str:
         return typed
     low, high = amount_in(typed) or (0, 1)
     if low != high:
-        raise RefusedError(f"{quoted(typed)} is not a number, as this property's other values are.")
+        raise EditRefusedError(f"{quoted(typed)} is not a number, as this property's other values are.")
     return np.format_float_positional(low, trim="-")
 
 

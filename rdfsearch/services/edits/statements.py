@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kxsite.text import quoted
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.curation import PREFERRED_LABEL, is_ours, path_key
 from rdfsearch.engine.graph.tensor import Statement
 from rdfsearch.engine.graph.terms import address_key, is_literal, language_of, words_of
 from rdfsearch.services.edits import input
-from rdfsearch.services.edits.history import StatementDraft, digest_of, quoted
+from rdfsearch.services.edits.history import StatementDraft, digest_of
 from rdfsearch.services.edits.working_copy import WorkingCopy
 
 PARTS_QUOTED = 3

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from kxsite.collections.models import EditRefusedError
+from kxsite.text import quoted
 from rdfsearch.engine.graph.curation import (
     BROADER,
     FACET,
@@ -18,7 +20,7 @@ from rdfsearch.engine.graph.curation import (
 )
 from rdfsearch.engine.graph.terms import address_key, is_literal
 from rdfsearch.services.edits.facets import FacetRow
-from rdfsearch.services.edits.history import RefusedError, StatementDraft, quoted
+from rdfsearch.services.edits.history import StatementDraft
 from rdfsearch.services.edits.input import literal, plain
 from rdfsearch.services.edits.working_copy import WorkingCopy
 
@@ -76,7 +78,7 @@ class FacetValues:
         _require_in_use([kept])
         others = [row for row in rows if row is not kept]
         if not others:
-            raise RefusedError("Tick at least two values to merge.")
+            raise EditRefusedError("Tick at least two values to merge.")
         draft = self._stating(f"Merged {_names(others)} into {quoted(kept.name)}", others, MERGED_INTO, kept.term)
         draft.watched.add(feature_node(self.facet.key, kept.term))
         return draft
@@ -84,7 +86,7 @@ class FacetValues:
     def rename(self, rows: list[ValueRow], name: str) -> StatementDraft:
         """To a name that is in use, this is a merge."""
         if len(rows) != 1:
-            raise RefusedError("Tick one value to rename.")
+            raise EditRefusedError("Tick one value to rename.")
         (row,), summary = rows, f"Renamed {_names(rows)} to {quoted(name)}"
         _require_in_use(rows)
         namesakes = [other for other in self._called(name) if other is not row]
@@ -113,7 +115,7 @@ class FacetValues:
         existing = next(iter(self._called(name)), None)
         members = [row for row in rows if row is not existing]
         if not members:
-            raise RefusedError("A value cannot be grouped under itself.")
+            raise EditRefusedError("A value cannot be grouped under itself.")
         broader = existing.term if existing else literal(name)
         return self._stating(f"Grouped {_names(members)} under {quoted(name)}", members, BROADER, broader)
 
@@ -175,7 +177,7 @@ def _require_in_use(rows: list[ValueRow]) -> None:
     for row in rows:
         if row.is_hidden or row.merged_into:
             state = "is hidden" if row.is_hidden else f"has become {quoted(row.merged_into)}"
-            raise RefusedError(f"{quoted(row.name)} {state}. Restore it first.")
+            raise EditRefusedError(f"{quoted(row.name)} {state}. Restore it first.")
 
 
 def _names(rows: list[ValueRow]) -> str:

@@ -7,7 +7,6 @@ from kxsite.collections.deletion import delete_collection
 from kxsite.collections.maintenance import catch_up
 from kxsite.engine import builds
 from kxsite.jobs.models import Job
-from kxsite.jobs.queue import run_here
 from rdfsearch import jobs
 from rdfsearch.models import Dataset
 from rdfsearch.services import datasets, maintenance, sources
@@ -88,7 +87,7 @@ def test_a_failed_job_leaves_the_last_build_serving(dataset, run_jobs):
 
 def test_an_older_revision_never_replaces_a_newer_build(dataset):
     Dataset.objects.update(build_revision=dataset.revision + 5)
-    run_here(jobs.BUILD.name, dataset.job_subject, "Late", {"dataset": dataset.pk})
+    jobs.BUILD.run_here(dataset)
     assert (
         [build.name for build in (dataset.folder / "builds").iterdir()]
         == [Dataset.objects.get().build]

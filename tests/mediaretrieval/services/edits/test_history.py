@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kxsite.collections.models import EditRefusedError
 from mediaretrieval.services.edits import clusters, tags
-from mediaretrieval.services.edits.history import CannotUndo, undo
+from mediaretrieval.services.edits.history import undo
 from mediaretrieval.services.edits.items import edit_item, set_published
 from tests.mediaretrieval.services.edits.rows import cluster_of, column, library_of, named
 
@@ -15,7 +16,7 @@ def describe(library, who, text):
 def test_undo_names_the_later_edit_and_works_once_that_is_undone(who):
     library = library_of([], description="a")
     first, second = describe(library, who, "b"), describe(library, who, "c")
-    with pytest.raises(CannotUndo, match="later edit of “0.jpg” by curator: Changed description"):
+    with pytest.raises(EditRefusedError, match="later edit of “0.jpg” by curator: Changed description"):
         undo(first, who)
     assert column(library, "description") == ["c"]
     undo(second, who)
@@ -26,7 +27,7 @@ def test_undo_names_the_later_edit_and_works_once_that_is_undone(who):
 def test_later_edit_back_to_the_same_value_still_counts(who):
     library = library_of([], description="a")
     first, *_ = [describe(library, who, text) for text in "bcb"]
-    with pytest.raises(CannotUndo, match="later edit"):
+    with pytest.raises(EditRefusedError, match="later edit"):
         undo(first, who)
 
 
@@ -34,7 +35,7 @@ def test_undo_does_not_overwrite_a_later_upload(who):
     library = library_of([], description="a")
     edit = describe(library, who, "")
     library.items.update(description="from a sheet")
-    with pytest.raises(CannotUndo, match="later upload gave: “from a sheet”"):
+    with pytest.raises(EditRefusedError, match="later upload gave: “from a sheet”"):
         undo(edit, who)
 
 
@@ -51,7 +52,7 @@ def test_one_conflict_stops_the_whole_undo(who):
     library = library_of(["cows"], ["cows"])
     rename = tags.rename_tags(library, who, ["cows"], "cow")
     tags.remove_tags(library, who, named(library, 1), ["cow"])
-    with pytest.raises(CannotUndo, match="“1.jpg”.*Removed “cow”"):
+    with pytest.raises(EditRefusedError, match="“1.jpg”.*Removed “cow”"):
         undo(rename, who)
     assert column(library, "tags") == [["cow"], []]
 
@@ -60,10 +61,10 @@ def test_edit_is_undone_once_and_undoing_that_redoes_it(who):
     library = library_of([], description="a")
     first, second = describe(library, who, "b"), describe(library, who, "c")
     undone = undo(second, who)
-    with pytest.raises(CannotUndo, match="already"):
+    with pytest.raises(EditRefusedError, match="already"):
         undo(second, who)
     assert undo(undone, who).summary == "Redid: Changed description of “0.jpg”"
-    with pytest.raises(CannotUndo, match="Redid"):
+    with pytest.raises(EditRefusedError, match="Redid"):
         undo(first, who)
     assert column(library, "description") == ["c"]
 
@@ -74,7 +75,7 @@ def test_undo_skips_deleted_items(who):
     named(library, 0).delete()
     undo(edit, who)
     assert column(library, "published") == [True]
-    with pytest.raises(CannotUndo, match="deleted"):
+    with pytest.raises(EditRefusedError, match="deleted"):
         undo(only_first, who)
 
 
@@ -94,7 +95,7 @@ def test_undoing_a_merge_does_not_move_what_was_pinned_since(who):
     _, cattle = cluster_of(library, "cows", 0), cluster_of(library, "cattle", 1)
     merge = clusters.merge_clusters(who, library.clusters.all(), cattle)
     clusters.set_pinned(library, who, named(library, 0), True)
-    with pytest.raises(CannotUndo, match="Pinned 1 item"):
+    with pytest.raises(EditRefusedError, match="Pinned 1 item"):
         undo(merge, who)
 
 

@@ -1,0 +1,58 @@
+"""What the curator's pages of every collection do alike. Their template is collections/manage.html."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from kxsite.collections.deletion import delete_collection
+from kxsite.collections.models import Collection
+from kxsite.engine.formats.report import Note, skipped_first
+from kxsite.forms import AboutForm
+from kxsite.jobs.views import panel_url
+
+NOTES_PER_PAGE = 200
+
+
+def progress_context(collection: Collection) -> dict[str, Any]:
+    """For a page that shows the collection's jobs. Call it before reading anything that a job may change."""
+    jobs_panel = panel_url(collection.job_subject)
+    collection.refresh_from_db()  # a job that ended just now is not one that the panel will announce
+    return {"jobs_panel": jobs_panel, str(collection._meta.model_name): collection}
+
+
+def manage_context(collection: Collection) -> dict[str, Any]:
+    return progress_context(collection) | {
+        "collection": collection,
+        "noun": collection._meta.verbose_name,
+        "change": reverse(f"{collection.plural}:change", args=[collection.slug]),
+        "about": AboutForm(initial=vars(collection), auto_id="about_%s"),
+    }
+
+
+def change_collection(request: HttpRequest, collection: Collection) -> HttpResponse:
+    """The manage page's actions that every collection has. An app's view tries its own first."""
+    match request.POST.get("action"):
+        case "publish" | "unpublish" as action:
+            collection.set_public(action == "publish")
+        case "about" if (form := AboutForm(request.POST)).is_valid():
+            collection.row.update(**form.cleaned_data)
+        case "delete":
+            delete_collection(collection)
+            messages.success(request, f"{collection} was deleted.")
+            return redirect("home")
+        case _:
+            refuse_unknown_change(request)
+    return redirect(collection.manage_url)
+
+
+def refuse_unknown_change(request: HttpRequest) -> None:
+    messages.error(request, "That change could not be made. The page may have been out of date.")
+
+
+def notes_page(request: HttpRequest, notes: Sequence[Note]) -> "Page[Note]":
+    return Paginator(skipped_first(list(notes)), NOTES_PER_PAGE).get_page(request.GET.get("page"))
