@@ -13,6 +13,7 @@ EMBED_TEXTS = JobKind(
 )
 EMBED_LABELS = JobKind(Dataset, "rdfsearch.looks", "rdfsearch.tasks.embed.embed_labels", "Prepare photo search for {}")
 EMBED_SHARD = JobKind(Dataset, "rdfsearch.encode_part", "rdfsearch.tasks.embed.embed_shard")
+CHECK_HEALTH = JobKind(Dataset, "rdfsearch.health", "rdfsearch.tasks.health.check_health", "Check the health of {}")
 EVALUATE = JobKind(Dataset, "rdfsearch.evaluation", "rdfsearch.tasks.evaluate.evaluate")
 TRIAL = JobKind(Dataset, "rdfsearch.trial", "rdfsearch.tasks.evaluate.run_trial")
 PRETRAIN = JobKind(Dataset, "rdfsearch.pretraining", "rdfsearch.tasks.transfer.pretrain", "Pre-train on {}")

@@ -18,9 +18,10 @@ class Dataset(Collection):
     entity_count = models.PositiveIntegerField(default=0, editable=False)
     statement_count = models.PositiveBigIntegerField(default=0, editable=False)
 
-    # The networks trained on that build. An empty name for a model is Auto; null is no earlier choice.
+    # The later stages of the live build. An empty name for a model is Auto; null is no earlier choice.
     model_set = models.CharField(max_length=40, blank=True, editable=False)
     embeddings = models.CharField(max_length=40, blank=True, editable=False)
+    health = models.CharField(max_length=40, blank=True, editable=False)
     wanted_model = models.CharField(max_length=20, blank=True, editable=False)
     previous_model = models.CharField(max_length=20, null=True, editable=False)  # noqa: DJ001
 

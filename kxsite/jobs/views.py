@@ -47,10 +47,12 @@ def retry(request: HttpRequest, job_id: int) -> HttpResponse:
     return _after_change(request)
 
 
-def panel_url(subject: str) -> str:
+def panel_url(subject: str, awaited: Job | None = None) -> str:
     """The panel's address for a page. It names the active jobs, as one may end before the panel has loaded."""
-    active = Job.objects.filter(subject=subject, parent=None).active().values_list("pk", flat=True)
-    return reverse("jobs:panel", query={"subject": subject, "watching": list(active)})
+    active = set(Job.objects.filter(subject=subject, parent=None).active().values_list("pk", flat=True))
+    if awaited and awaited.is_active:
+        active.add(awaited.pk)
+    return reverse("jobs:panel", query={"subject": subject, "watching": sorted(active)})
 
 
 def _after_change(request: HttpRequest) -> HttpResponse:

@@ -1,30 +1,15 @@
 """The fragments that the home page and an entity's page load from every library at once."""
 
-from collections import Counter
-from collections.abc import Iterator
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from kxsite.collections import search
-from kxsite.collections.builds import NotReadyError
-from kxsite.collections.search import CollectionResults
-from kxsite.engine.text.words import folded
-from mediaretrieval.engine import ranking
 from mediaretrieval.models import Library
-from mediaretrieval.services import browse, related
-from mediaretrieval.services.builds import INDEX, visibility
-from mediaretrieval.services.search import ItemResult, search_library
+from mediaretrieval.services import related
+from mediaretrieval.services.federated import best_results, by_kind, example_queries
 
-CONSIDERED = 12  # results of one library
-IMAGES_FOUND, PAGES_FOUND = 5, 3
-PAGE_SHARE = 0.8  # a long text has the words of a query by chance, as a caption does not
-NAMES_TRIED = 8  # of clusters, and of tags
-ITEMS_TAGGED = 300  # the newest, whose tags are counted
-MAX_EXAMPLE_LENGTH = 40
 MAX_NAMES, MAX_NAMESAKES, MAX_NAME_LENGTH = 8, 20, 100
 IMAGES_ABOUT, PAGES_ABOUT = 10, 4
 
@@ -32,7 +17,9 @@ IMAGES_ABOUT, PAGES_ABOUT = 10, 4
 @require_safe
 @vary_on_headers("HX-Request")
 def matches(request: HttpRequest) -> HttpResponse:
-    return search.show_results(request, Library.objects.visible_to(request.user), _finding, "libraries/findings.html")
+    return search.show_results(
+        request, Library.objects.visible_to(request.user), best_results, "libraries/findings.html"
+    )
 
 
 @require_safe
@@ -41,7 +28,7 @@ def examples(request: HttpRequest) -> HttpResponse:
         request,
         Library.objects.visible_to(request.user).exclude(build=""),
         version=lambda library: f"{library.key.hex}:{library.build}:{library.revision}:{library.cluster_revision}",
-        examples_of=_examples,
+        examples_of=example_queries,
     )
 
 
@@ -50,49 +37,6 @@ def about(request: HttpRequest) -> HttpResponse:
     """What is about the thing with each `name`, and not about another thing, whose name is given as `not`."""
     names, others = ([name[:MAX_NAME_LENGTH] for name in request.GET.getlist(key)] for key in ("name", "not"))
     found = related.about(Library.objects.visible_to(request.user), names[:MAX_NAMES], others[:MAX_NAMESAKES])
-    images, pages = _by_kind(found)
+    images, pages = by_kind(found)
     context = {"images": [result.item for result in images[:IMAGES_ABOUT]], "pages": pages[:PAGES_ABOUT]}
     return render(request, "libraries/about.html", context)
-
-
-def _finding(library: Library, query: str) -> CollectionResults | None:
-    results = search_library(library, query, limit=CONSIDERED).results
-    coverages = [_coverage(result, folded(query)) for result in results]
-    kept = [
-        result
-        for result, coverage in zip(results, coverages, strict=True)
-        if search.is_relevant(coverage, max(coverages))
-    ]
-    images, pages = _by_kind(kept)
-    kinds = [images[:IMAGES_FOUND], pages[:PAGES_FOUND]]
-    url = reverse("libraries:search", args=[library.slug], query={"q": query})
-    return (
-        CollectionResults(library, max(coverages), kinds[:: -1 if kept[0].item.is_page else 1], url) if kept else None
-    )
-
-
-def _coverage(result: ItemResult, query: str) -> float:
-    item = result.item
-    if query and query in map(folded, [item.title, item.description, *item.tags]):
-        return search.TITLED
-    return result.fit * (PAGE_SHARE if item.is_page else 1)
-
-
-def _by_kind(results: list[ItemResult]) -> tuple[list[ItemResult], list[ItemResult]]:
-    return [each for each in results if not each.item.is_page], [each for each in results if each.item.is_page]
-
-
-def _examples(library: Library) -> Iterator[str]:
-    """Tried by words alone, so that opening the home page loads no model. A model only adds results."""
-    if (index := INDEX.load(library)) is None:
-        raise NotReadyError(library)
-    clusters = library.clusters.filter(pk__in=[pk for pk, _ in browse.cluster_sizes(library)[:NAMES_TRIED]])
-    newest = browse.shown(library).order_by("-pk").values_list("tags", flat=True)[:ITEMS_TAGGED]
-    tags = Counter(tag for own in newest for tag in own).most_common(NAMES_TRIED)
-    names = [*(cluster.curator_name or cluster.machine_name for cluster in clusters), *(tag for tag, _ in tags)]
-    names = [" and ".join(name.rsplit(" · ", 1)).replace(" · ", ", ") for name in names]
-    visible = visibility(library, index).visible
-    for name in dict.fromkeys(name[:1].upper() + name[1:] for name in names if 0 < len(name) <= MAX_EXAMPLE_LENGTH):
-        hits = ranking.search(index, name, visible=visible, method=library.method, limit=1).hits
-        if hits and hits[0].fit == 1:
-            yield name

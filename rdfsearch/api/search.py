@@ -4,7 +4,6 @@ import math
 from dataclasses import replace
 from typing import Annotated, Any
 
-import numpy as np
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import File, Query, Router, UploadedFile
 from ninja.errors import HttpError
@@ -18,17 +17,17 @@ from rdfsearch.engine.graph.terms import iri_of, is_literal, text_of
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query import lookup
 from rdfsearch.engine.query.sentence import understand
-from rdfsearch.engine.ranking.explain import MatchStatus, amount_text, clue_name, exact_count, match_statuses
+from rdfsearch.engine.ranking.explain import MatchStatus, amount_text, clue_name, exact_count
 from rdfsearch.engine.ranking.photo_prior import PhotoPrior
 from rdfsearch.engine.ranking.questions import next_question
-from rdfsearch.engine.ranking.search import rank_of
+from rdfsearch.engine.ranking.why_not import explain_rank
 from rdfsearch.models import Dataset
 from rdfsearch.services.builds import MODEL_SET, live_models, open_dataset
 from rdfsearch.services.search import photo_prior_of, search_dataset
 
 JSON = "application/json; charset=utf-8"
 router = Router(tags=["datasets"])
-_VERDICTS = {kind.name.lower(): kind.value for kind in MatchStatus}
+_STATUSES = {kind.name.lower(): kind.value for kind in MatchStatus}
 
 
 @router.get("", response=list[schemas.DatasetOut])
@@ -111,14 +110,13 @@ def _search(
     question = next_question(index.features, found.probabilities, found.clues, skipped, unsure)
 
     def result(entity: int, judged: list[int]) -> dict[str, Any]:
-        reasons = {name: [at for at, row in row_of.items() if judged[row] == kind] for name, kind in _VERDICTS.items()}
+        reasons = {name: [at for at, row in row_of.items() if judged[row] == kind] for name, kind in _STATUSES.items()}
         name, probability = index.entity_name(entity), float(found.probabilities[entity])
         return {"iri": index.entity_iri(entity), "label": name, "probability": probability, **reasons}
 
     why_not = mistake = None
-    if query.why_not and (entity := lookup.entity_called(index, query.why_not)) is not None:
-        (judged,) = match_statuses(index.features, clues, np.array([entity])).tolist()
-        why_not = result(entity, judged) | {"rank": rank_of(found, entity)}
+    if explained := explain_rank(index, found, query.why_not):
+        why_not = result(explained.entity, explained.statuses) | {"rank": explained.rank}
     if found.mistake and found.mistake.position < len(clues):
         mistake = {"position": given.index(clues[found.mistake.position]), "probability": found.mistake.probability}
     reply = {

@@ -9,6 +9,7 @@ from kxsite.collections.builds import BuildSlot, IndexSlot, NotReadyError, Stage
 from rdfsearch.engine import transfer
 from rdfsearch.engine.classifiers.interface import Classifier
 from rdfsearch.engine.classifiers.model_set import AUTO, ModelSet
+from rdfsearch.engine.evaluation.health.report import HealthReport
 from rdfsearch.engine.graph.classes import EVERYTHING
 from rdfsearch.engine.index.dataset_index import FORMAT, DatasetIndex
 from rdfsearch.engine.ranking.text_score import EntityEmbeddings
@@ -21,13 +22,14 @@ if TYPE_CHECKING:  # torch takes seconds and memory that most sites never need
 INDEX = IndexSlot(DatasetIndex, FORMAT)
 MODEL_SET = StageSlot("model_set", "model_sets", ModelSet)
 EMBEDDINGS = StageSlot("embeddings", "embeddings", EntityEmbeddings)
+HEALTH = StageSlot("health", "health", HealthReport)
 RERANKER: "StageSlot[SecondStage]" = StageSlot(
     "reranker", f"rerankers-{transfer.FORMAT}", "rdfsearch.engine.transfer.finetuning.SecondStage"
 )
 PRETRAINED: "BuildSlot[Pretrained]" = BuildSlot(
     "pretrained", "pretrained", "rdfsearch.engine.transfer.pretraining.Pretrained", transfer.FORMAT, keep_open=False
 )
-STAGES: list[StageSlot] = [MODEL_SET, EMBEDDINGS, RERANKER]
+STAGES: list[StageSlot] = [MODEL_SET, EMBEDDINGS, HEALTH, RERANKER]
 
 
 def open_dataset(request: HttpRequest, slug: str) -> tuple[Dataset, DatasetIndex]:

@@ -33,7 +33,7 @@ def _build(run: Run, dataset: Dataset) -> None:
     run.progress("Opening the dictionary", 0.95)
     wordnet.load()  # its first use compiles it, which no visitor should wait for
     run.progress("Saving", 0.97)
-    fields = {"entity_count": index.features.entity_count if index else 0, "statement_count": len(graph)}
+    fields = {"entity_count": index.searchable_count if index else 0, "statement_count": len(graph)}
     with INDEX.publishing(run, dataset, index, **fields, **{stage.field: "" for stage in STAGES}) as is_live:
         # After a later change the reports may be out of date, and that change's own build records them instead.
         if is_live and dataset.row.filter(revision=dataset.revision).exists():

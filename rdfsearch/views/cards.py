@@ -89,7 +89,7 @@ def result_cards(dataset: Dataset, state: SearchState, found: Answer) -> list[Ca
             )
         for kind in (MatchStatus.MATCHING, MatchStatus.CONFLICTING, MatchStatus.UNKNOWN):
             card.reasons += [
-                (kind.name.lower(), name) for name, verdict in zip(names, judged, strict=True) if verdict == kind
+                (kind.name.lower(), name) for name, status in zip(names, judged, strict=True) if status == kind
             ]
         cards.append(card)
     return cards

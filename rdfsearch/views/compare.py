@@ -1,6 +1,5 @@
 """Two to four candidates in one table, with their differences first."""
 
-from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -8,21 +7,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.index.facts import is_shown_facet, is_shown_value
 from rdfsearch.engine.ranking.contrast import contrast
 from rdfsearch.models import Dataset
 from rdfsearch.views.cards import card_of
-from rdfsearch.views.decorators import with_index
+from rdfsearch.views.decorators import visitor_page
 from rdfsearch.views.search_state import SearchState
 
 MIN_COMPARED, MAX_COMPARED = 2, 4
 MAX_OFFERED = 24  # to choose from again, where there were too many
 
 
-@with_index
+@visitor_page
 def side_by_side(request: HttpRequest, dataset: Dataset, index: DatasetIndex) -> HttpResponse:
     state, problems = SearchState.read(index, request.GET)
-    asked = {key: _entity(index, key) for key in list(dict.fromkeys(request.GET.getlist("e")))[:MAX_OFFERED]}
+    asked = {key: index.entity_by_key(key) for key in list(dict.fromkeys(request.GET.getlist("e")))[:MAX_OFFERED]}
     chosen = {entity: key for key, entity in asked.items() if entity is not None}
     if None in asked.values():
         problems.append("A candidate in this link is no longer in the data, so it was left out.")
@@ -37,8 +35,7 @@ def side_by_side(request: HttpRequest, dataset: Dataset, index: DatasetIndex) ->
     ]
     context: dict[str, Any] = {"dataset": dataset, "state": state, "problems": problems, "columns": columns}
     if MIN_COMPARED <= len(chosen) <= MAX_COMPARED:
-        shows_value = partial(is_shown_value, index)
-        found = contrast(index, list(chosen), state.all_clues, is_shown_facet, shows_value)
+        found = contrast(index, list(chosen), state.all_clues)
         context["sections"] = [
             ("What tells them apart", found.differing),
             ("Not recorded for all of them", found.partly_recorded),
@@ -46,8 +43,3 @@ def side_by_side(request: HttpRequest, dataset: Dataset, index: DatasetIndex) ->
         ]
         context["has_differences"] = bool(found.differing)
     return render(request, "datasets/side_by_side.html", context | {"is_too_many": len(chosen) > MAX_COMPARED})
-
-
-def _entity(index: DatasetIndex, key: str) -> int | None:
-    term = index.graph.with_key(key)
-    return None if term is None else index.scope.entity_of(term)

@@ -15,7 +15,7 @@ from rdfsearch.engine.ranking.related import containing_names, similar
 from rdfsearch.models import Dataset
 from rdfsearch.services.pictures import picture_key, picture_path
 from rdfsearch.views.cards import card_of
-from rdfsearch.views.decorators import with_index
+from rdfsearch.views.decorators import entity_or_404, visitor_page
 from rdfsearch.views.search_state import SearchState
 
 SIMILAR = 6
@@ -25,9 +25,9 @@ NAMES_SENT, NAMESAKES_SENT, MAX_NAME_LENGTH = 8, 20, 100
 VALUES_SHOWN = 60
 
 
-@with_index
+@visitor_page
 def entity(request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: str) -> HttpResponse:
-    number = _entity_with_key(index, key)
+    number = entity_or_404(index, key)
     graph, labels, node = index.graph, index.labels, index.node(number)
     context = {
         "dataset": dataset,
@@ -44,7 +44,7 @@ def entity(request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: str
 
 
 @cache_control(private=True, max_age=3600)
-@with_index
+@visitor_page
 def picture(request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: str) -> FileResponse:
     """Of an entity or a feature."""
     node = index.graph.with_key(key)
@@ -52,13 +52,6 @@ def picture(request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: st
     if address is None or not (path := picture_path(dataset, picture_key(address))).exists():
         raise Http404
     return FileResponse(path.open("rb"), content_type="image/webp")
-
-
-def _entity_with_key(index: DatasetIndex, key: str) -> int:
-    term = index.graph.with_key(key)
-    if term is None or (number := index.scope.entity_of(term)) is None:
-        raise Http404
-    return number
 
 
 def _names_query(index: DatasetIndex, number: int) -> str:

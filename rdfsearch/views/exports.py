@@ -13,7 +13,7 @@ from rdfsearch.engine.export.table import entities_csv
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset
 from rdfsearch.services.exports import NotBuiltError, export_dataset
-from rdfsearch.views.decorators import with_index
+from rdfsearch.views.decorators import entity_or_404, visitor_page
 
 MAX_FILE_NAME_LENGTH = 60
 
@@ -30,12 +30,12 @@ def dataset(request: HttpRequest, slug: str, extension: str) -> HttpResponseBase
         return redirect("datasets:manage", slug)
 
 
-@with_index
+@visitor_page
 def entity(
     request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: str, extension: str
 ) -> StreamingHttpResponse:
-    term = index.graph.with_key(key)
-    if term is None or (number := index.scope.entity_of(term)) is None or extension not in MEDIA_TYPES:
+    number = entity_or_404(index, key)
+    if extension not in MEDIA_TYPES:
         raise Http404
     chunks = entities_csv(index, [number]) if extension == "csv" else entity_rdf(index, number, extension)
     name = slugify(index.entity_name(number), allow_unicode=True)[:MAX_FILE_NAME_LENGTH]

@@ -6,7 +6,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect, render
 from django.utils.html import escape
 from django.views.decorators.http import require_http_methods, require_POST
@@ -20,6 +20,7 @@ from rdfsearch.engine.query.lookup import MAX_TEXT
 from rdfsearch.models import Dataset, Judgment, Mistake
 from rdfsearch.services import judgments
 from rdfsearch.services.builds import open_dataset
+from rdfsearch.views.decorators import entity_or_404, with_index
 
 CLICK_RATE = "100/h"  # for one address, so that one visitor cannot crowd the others out of the review
 
@@ -54,9 +55,7 @@ def judge(request: HttpRequest, slug: str, key: str) -> HttpResponse:
 
 
 def _judgment(dataset: Dataset, index: DatasetIndex, key: str, query: str, verdict: str) -> Judgment:
-    term = index.graph.with_key(key)
-    if term is None or (entity := index.scope.entity_of(term)) is None:
-        raise Http404
+    entity = entity_or_404(index, key)
     iri, name = index.entity_iri(entity), index.entity_name(entity)
     return judgments.judgment_of(dataset, query, iri, name, verdict == "right")
 
@@ -86,22 +85,17 @@ class ReportForm(forms.Form):
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-def report_mistake(request: HttpRequest, slug: str, key: str) -> HttpResponse:
-    try:
-        dataset, index = open_dataset(request, slug)
-    except NotReadyError as error:
-        return render(request, "datasets/not_ready.html", {"dataset": error.collection}, status=503)
-    term = index.graph.with_key(key)
-    if term is None or (entity := index.scope.entity_of(term)) is None:
-        raise Http404
-    key, name = index.graph.key(term), index.entity_name(entity).replace("\0", "�")
+@with_index
+def report_mistake(request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: str) -> HttpResponse:
+    entity = entity_or_404(index, key)
+    key, name = index.entity_key(entity), index.entity_name(entity).replace("\0", "�")
     form = ReportForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         if refusal := _queue(request, Mistake(dataset=dataset, about=key, name=name, **form.cleaned_data)):
             form.add_error(None, refusal)
         else:
             messages.success(request, "Thank you. A curator will look at it.")
-            return redirect("datasets:entity", slug, key)
+            return redirect("datasets:entity", dataset.slug, key)
     return render(request, "datasets/report.html", {"dataset": dataset, "key": key, "name": name, "form": form})
 
 
@@ -110,7 +104,8 @@ def _queue(request: HttpRequest, mistake: Mistake) -> str:
     """Returns why the report was not taken, if it was not."""
     if settings.RATE_LIMIT and is_ratelimited(request, group="mistakes", key="ip", rate=REPORT_RATE, increment=True):
         return "Not sent: you have reported many mistakes. Try again in an hour."
-    waiting = Dataset.objects.select_for_update().get(pk=mistake.dataset_id).waiting_mistakes
+    mistake.dataset.lock()
+    waiting = mistake.dataset.waiting_mistakes
     if waiting.filter(about=mistake.about, message=mistake.message).exists():
         return ""
     if waiting.count() >= MAX_WAITING:

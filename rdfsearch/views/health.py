@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.core.cache import cache
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from kxsite.auth import curator_required
-from rdfsearch.engine.classifiers.model_set import AUTO
+from kxsite.jobs.views import panel_url
 from rdfsearch.engine.evaluation.health.report import HealthReport, LookalikeGroup
 from rdfsearch.engine.features.numbers import written
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset
-from rdfsearch.services.builds import INDEX, live_models
+from rdfsearch.services.builds import INDEX
+from rdfsearch.services.health import current_report, request_report
 
 GAPS_SHOWN = 6
 SHARED_SHOWN = 8
@@ -24,7 +24,6 @@ MEMBERS_SHOWN = 8
 GROUPS_PER_PAGE = 10
 ENTITIES_PER_PAGE = 20
 MEMBERS_PER_PAGE = 100
-CACHE_SECONDS = 24 * 60 * 60
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,9 @@ def health(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
     if (index := INDEX.load(dataset)) is None:
         return redirect("datasets:manage", slug)
-    report = _report(dataset, index)
+    if (report := current_report(dataset, index)) is None:
+        jobs_panel = panel_url(dataset.job_subject, request_report(dataset, index))
+        return render(request, "datasets/health/waiting.html", {"dataset": dataset, "jobs_panel": jobs_panel})
     context: dict[str, Any] = {"dataset": dataset, "health": report}
     if group := _group_with(index, report, request.GET.get("like", "")):
         page = Paginator(group.entities, MEMBERS_PER_PAGE).get_page(request.GET.get("page"))
@@ -61,17 +62,8 @@ def health(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "datasets/health/page.html", context)
 
 
-def _report(dataset: Dataset, index: DatasetIndex) -> HealthReport:
-    model = live_models(dataset, index)[AUTO]
-    key = f"health:{dataset.job_subject}:{dataset.build}:{dataset.model_set}:{model.name}"
-    if (report := cache.get(key)) is None:
-        cache.set(key, report := HealthReport.of(index, model), CACHE_SECONDS)
-    return report
-
-
 def _group_with(index: DatasetIndex, report: HealthReport, key: str) -> LookalikeGroup | None:
-    term = index.graph.with_key(key)
-    entity = None if term is None else index.scope.entity_of(term)
+    entity = index.entity_by_key(key)
     return next((group for group in report.groups if entity in group.entities), None)
 
 
@@ -96,4 +88,4 @@ def _described(index: DatasetIndex, group: LookalikeGroup, members: Sequence[int
 
 
 def _links(index: DatasetIndex, entities: Sequence[int]) -> list[Link]:
-    return [Link(index.entity_name(entity), index.graph.key(index.node(entity))) for entity in entities]
+    return [Link(index.entity_name(entity), index.entity_key(entity)) for entity in entities]

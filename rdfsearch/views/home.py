@@ -25,7 +25,7 @@ def matches(request: HttpRequest) -> HttpResponse:
 
     def search_one(dataset: Dataset, query: str) -> CollectionResults | None:
         dataset, index = open_dataset(request, dataset.slug)
-        return _finding(dataset, SearchState(index.in_language(language_of(request)), text=query))
+        return _best_results(dataset, SearchState(index.in_language(language_of(request)), text=query))
 
     return search.show_results(request, Dataset.objects.visible_to(request.user), search_one, "datasets/findings.html")
 
@@ -40,7 +40,7 @@ def examples(request: HttpRequest) -> HttpResponse:
     )
 
 
-def _finding(dataset: Dataset, state: SearchState) -> CollectionResults | None:
+def _best_results(dataset: Dataset, state: SearchState) -> CollectionResults | None:
     found = search_dataset(dataset, state.index, state.clues, state.sentence, SHOWN)
     shares = query_coverage(state.index, found)
     best = search.NAMED if len(state.index.texts.called(state.text)) else max(shares, default=0)

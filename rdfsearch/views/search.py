@@ -24,7 +24,7 @@ from rdfsearch.services.builds import open_dataset
 from rdfsearch.services.search import has_photo_search, photo_prior_of, search_dataset, what_is_missing
 from rdfsearch.views import search_context
 from rdfsearch.views.cards import card_of, result_cards
-from rdfsearch.views.decorators import with_index
+from rdfsearch.views.decorators import visitor_page
 from rdfsearch.views.search_state import MAX_RESULTS, PAGE, SearchState
 
 SUGGESTIONS, NAMES = 8, 3
@@ -40,7 +40,7 @@ def dataset_list(request: HttpRequest) -> HttpResponse:
 
 
 @vary_on_headers("HX-Target")
-@with_index
+@visitor_page
 def search(request: HttpRequest, dataset: Dataset, index: DatasetIndex) -> HttpResponse:
     state, problems = SearchState.read(index, request.GET)
     context: dict[str, Any] = {"dataset": dataset, "state": state, "problems": problems}
@@ -59,7 +59,7 @@ def search(request: HttpRequest, dataset: Dataset, index: DatasetIndex) -> HttpR
     return push_url(render(request, "datasets/finder.html", context), request.path + state.query.rstrip("?"))
 
 
-@with_index
+@visitor_page
 def suggestions(request: HttpRequest, dataset: Dataset, index: DatasetIndex) -> HttpResponse:
     """Completes what follows the last comma. Picking a completion also takes in what came before it."""
     query = request.GET.copy()
@@ -75,7 +75,7 @@ def suggestions(request: HttpRequest, dataset: Dataset, index: DatasetIndex) -> 
     return render(request, "datasets/suggestions.html", context | {"as_words": state.with_words(whole).query})
 
 
-@with_index
+@visitor_page
 def facet_values(request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: str) -> HttpResponse:
     if (facet := index.features.facet_by_key.get(key)) is None:
         raise Http404

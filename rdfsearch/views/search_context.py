@@ -5,13 +5,14 @@ from textwrap import shorten
 
 import numpy as np
 
-from rdfsearch.engine.features.clues import Clue, Measure, Trait
+from rdfsearch.engine.features.clues import Measure, Trait
 from rdfsearch.engine.features.numbers import written
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query import lookup
-from rdfsearch.engine.ranking.explain import MatchStatus, amount_text, clue_name, match_statuses
+from rdfsearch.engine.ranking.explain import MatchStatus, amount_text, clue_name
 from rdfsearch.engine.ranking.questions import next_question
-from rdfsearch.engine.ranking.search import Answer, rank_of
+from rdfsearch.engine.ranking.search import Answer
+from rdfsearch.engine.ranking.why_not import explain_rank, recorded_instead
 from rdfsearch.models import Dataset
 from rdfsearch.services import search
 from rdfsearch.views.cards import Card, card_of, in_percent, picture_url
@@ -23,7 +24,6 @@ VALUES_SHOWN = 8
 
 EXPLANATION_LENGTH = 280
 DECIDED = 0.9
-VALUES_QUOTED = 6
 LEADERS_NAMED = 3
 
 
@@ -211,19 +211,19 @@ def none_of_these(found: Answer) -> NoneOfThese | None:
 
 def why_not(dataset: Dataset, state: SearchState, found: Answer, name: str) -> WhyNot | None:
     index = state.index
-    if not name.strip() or not len(found.entities) or (entity := lookup.entity_called(index, name)) is None:
+    if not len(found.entities) or (explained := explain_rank(index, found, name)) is None:
         return None
-    judged = dict(zip(found.clues, match_statuses(index.features, found.clues, np.array([entity]))[0], strict=True))
+    entity, judged = explained.entity, dict(zip(found.clues, explained.statuses, strict=True))
     return WhyNot(
         card=_card(dataset, index, found, entity),
-        rank=rank_of(found, entity),
-        matches=sum(verdict == MatchStatus.MATCHING for verdict in judged.values()),
+        rank=explained.rank,
+        matches=sum(status == MatchStatus.MATCHING for status in judged.values()),
         conflicts=[
-            (clue_name(index, clue), _recorded(index, entity, clue))
-            for clue, verdict in judged.items()
-            if verdict == MatchStatus.CONFLICTING
+            (clue_name(index, clue), recorded_instead(index, entity, clue))
+            for clue, status in judged.items()
+            if status == MatchStatus.CONFLICTING
         ],
-        unknown=[clue_name(index, clue) for clue, verdict in judged.items() if verdict == MatchStatus.UNKNOWN],
+        unknown=[clue_name(index, clue) for clue, status in judged.items() if status == MatchStatus.UNKNOWN],
         is_unlike_photo=bool(
             state.photo_prior and state.photo_prior.log_odds[entity] < state.photo_prior.log_odds[found.entities[0]]
         ),
@@ -235,17 +235,3 @@ def _card(dataset: Dataset, index: DatasetIndex, found: Answer, entity: int) -> 
     card = card_of(dataset, index, entity)
     card.probability = float(found.probabilities[entity])
     return card
-
-
-def _recorded(index: DatasetIndex, entity: int, clue: Clue) -> str:
-    """What the data says of the entity instead."""
-    features = index.features
-    if isinstance(clue, Measure):
-        values = features.numbers_written(clue.facet, features.numbers_of(entity)[clue.facet])
-    elif clue.absent:
-        values = [index.feature_name(clue.feature)]
-    else:
-        stated = features.traits[entity][features.traits.values_of(entity)]
-        values = sorted(map(index.feature_name, stated[features.facet[stated] == clue.facet].tolist()))
-    more = f" and {len(values) - VALUES_QUOTED} more" if len(values) > VALUES_QUOTED else ""
-    return f"{features.facets[clue.facet].label}: {', '.join(values[:VALUES_QUOTED])}{more}"

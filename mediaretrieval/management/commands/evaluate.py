@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from kxsite.collections.commands import CollectionCommand
+from kxsite.engine.formats import markdown
 from kxsite.engine.formats.table_reader import TableError
 from kxsite.text import printable
 from mediaretrieval.engine.evaluation.judgments import read_judgments
@@ -39,10 +40,9 @@ class Command(CollectionCommand[Library]):
         self.stdout.write(
             f"{len(snapshot.documents):,} items, {len(relevant):,} queries, top {top}; times are of CPU\n\n"
         )
-        self._row(HEADINGS)
-        self._row(["---"] * len(HEADINGS))
-        for name, trial in _trials(snapshot, library.threshold).items():
-            self._row([name, *_cells(run_alone(trial, relevant, top), truth)])
+        trials = _trials(snapshot, library.threshold).items()
+        rows = [[name, *_cells(run_alone(trial, relevant, top), truth)] for name, trial in trials]
+        self.stdout.write(markdown.table([HEADINGS, *rows]))
 
     def _read(self, path: Path, key: str, snapshot: Snapshot) -> Judged:
         try:
@@ -52,10 +52,6 @@ class Command(CollectionCommand[Library]):
         for note in judgments.notes:
             self.stderr.write(printable(str(note)))
         return judgments.items
-
-    def _row(self, cells: list[str]) -> None:
-        padded = [cell.rjust(max(len(heading), 7)) for cell, heading in zip(cells[1:], HEADINGS[1:], strict=True)]
-        self.stdout.write(f"| {' | '.join([cells[0].ljust(22), *padded])} |")
 
 
 def _trials(snapshot: Snapshot, threshold: float) -> dict[str, RetrievalTrial]:

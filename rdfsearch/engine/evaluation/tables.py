@@ -1,7 +1,6 @@
 """A report as Markdown, for the terminal."""
 
-from collections.abc import Sequence
-
+from kxsite.engine.formats import markdown
 from rdfsearch.engine.evaluation import paper, user
 from rdfsearch.engine.evaluation.trials import FacetRanking
 
@@ -20,7 +19,9 @@ def of_paper(report: paper.PaperReport) -> str:
         f"{report.entities:,} entities, {report.rows:,} rows, {report.repeats} holdout repeats. "
         f"The splits kept from {report.kept[0]} to {report.kept[1]} features."
     )
-    return "\n\n".join([summary, _ranking(report.ranking), _table(performance), _table(errors), *_refusals(report)])
+    return "\n\n".join(
+        [summary, _ranking(report.ranking), markdown.table(performance), markdown.table(errors), *_refusals(report)]
+    )
 
 
 def of_user(report: user.UserReport) -> str:
@@ -31,14 +32,14 @@ def of_user(report: user.UserReport) -> str:
         overall.append([result.model.upper(), *figures, f"{result.seconds:.1f}"])
     summary = f"{report.entities:,} entities; repeats: {report.repeats}."
     by_case = [_by_case(scored, measure) for measure in MEASURES if scored]
-    return "\n\n".join([summary, _ranking(report.ranking), _table(overall), *by_case, *_refusals(report)])
+    return "\n\n".join([summary, _ranking(report.ranking), markdown.table(overall), *by_case, *_refusals(report)])
 
 
 def _by_case(results: list[user.UserResult], measure: str) -> str:
     rows = [[f"{MEASURES[measure]}; stated, wrong:", *(f"{case.stated}, {case.wrong}" for case in results[0].cases)]]
     for result in results:
         rows.append([result.model.upper(), *_figures(*(getattr(case.score, measure) for case in result.cases))])
-    return _table(rows)
+    return markdown.table(rows)
 
 
 def _ranking(ranking: FacetRanking) -> str:
@@ -52,9 +53,3 @@ def _refusals(report: paper.PaperReport | user.UserReport) -> list[str]:
 
 def _figures(*figures: float | None) -> list[str]:
     return ["" if figure is None else f"{figure:.3f}" for figure in figures]
-
-
-def _table(rows: Sequence[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    rows = [rows[0], ["-" * width for width in widths], *rows[1:]]
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)

@@ -83,8 +83,21 @@ class DatasetIndex:
         """The graph for pages that quote statements: the data, less what hidden properties state."""
         return self.curation.shown(self.curation.data(self.graph))
 
+    @property
+    def searchable_count(self) -> int:
+        """How many entities can be a result."""
+        return self.features.entity_count - len(self.stubs)
+
     def node(self, entity: int) -> int:
         return int(self.scope.entities[entity])
+
+    def entity_by_key(self, key: str) -> int | None:
+        """The key is the entity's part of an address."""
+        term = self.graph.with_key(key)
+        return None if term is None else self.scope.entity_of(term)
+
+    def entity_key(self, entity: int) -> str:
+        return self.graph.key(self.node(entity))
 
     def entity_iri(self, entity: int) -> str:
         return iri_of(self.graph.terms[self.node(entity)])

@@ -9,6 +9,7 @@ import numpy as np
 from rdfsearch.engine.features.clues import NEAR, Clue
 from rdfsearch.engine.features.matrix import Facet
 from rdfsearch.engine.index.dataset_index import DatasetIndex
+from rdfsearch.engine.index.facts import is_shown_facet, is_shown_value
 from rdfsearch.engine.ranking.explain import MatchStatus, clue_name, match_statuses
 
 PLAINLY_APART = 3 * NEAR  # on a facet's scale: about double
@@ -57,12 +58,11 @@ def contrast(
     index: DatasetIndex,
     entities: Sequence[int],
     clues: Sequence[Clue] = (),
-    shows_facet: Callable[[Facet], bool] = lambda _: True,
-    shows_value: Callable[[int], bool] = lambda _: True,
+    shows_facet: Callable[[Facet], bool] = is_shown_facet,
 ) -> Contrast:
     """Facets that have one label make one row."""
     facets = index.features.facets
-    records = [_records(index, entity, shows_facet, shows_value) for entity in entities]
+    records = [_records(index, entity, shows_facet) for entity in entities]
     used = {label for own in records for label in own} | {facets[clue.facet].label for clue in clues}
     askable = {facet.label for facet in facets if facet.askable}
     rows = {
@@ -72,8 +72,8 @@ def contrast(
     for clue, judged in zip(clues, match_statuses(index.features, clues, np.array(entities)).T, strict=True):
         if row := rows.get(facets[clue.facet].label):
             row.said.append(name := clue_name(index, clue))
-            for cell, verdict in zip(row.cells, judged, strict=True):
-                cell.said.append((MatchStatus(verdict), name))
+            for cell, status in zip(row.cells, judged, strict=True):
+                cell.said.append((MatchStatus(status), name))
     found = Contrast([], [], [])
     # An identifier differs every time and helps nobody. Ties stay in the order of the facets' usefulness.
     for row in sorted(rows.values(), key=lambda row: (not row.is_askable, -round(row.telling, 2))):
@@ -82,9 +82,7 @@ def contrast(
     return found
 
 
-def _records(
-    index: DatasetIndex, entity: int, shows_facet: Callable[[Facet], bool], shows_value: Callable[[int], bool]
-) -> dict[str, _Record]:
+def _records(index: DatasetIndex, entity: int, shows_facet: Callable[[Facet], bool]) -> dict[str, _Record]:
     features = index.features
     records: dict[str, _Record] = {}
     for facet, numbers in features.numbers_of(entity).items():
@@ -94,7 +92,7 @@ def _records(
             record.held |= record.stated.keys()
             record.positions += [features.scale(facet).position_of(number) for number in numbers]
     for feature, is_stated in zip(features.traits[entity].tolist(), features.traits.values_of(entity), strict=True):
-        if shows_facet(about := features.facets[features.facet[feature]]) and shows_value(feature):
+        if shows_facet(about := features.facets[features.facet[feature]]) and is_shown_value(index, feature):
             record, term = records.setdefault(about.label, _Record()), int(features.value[feature])
             record.held.add(term)
             if is_stated:

@@ -27,6 +27,7 @@ class HealthReport:
     duplicates: list[tuple[int, int]]
     stubs: int  # duplicates that searches leave out already
     accuracy: Accuracy | None
+    model_version: str = ""  # names the model whose accuracy that is
 
     @classmethod
     def of(cls, index: DatasetIndex, model: Classifier) -> "HealthReport":

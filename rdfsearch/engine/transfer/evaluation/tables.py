@@ -2,6 +2,7 @@
 
 from dataclasses import astuple
 
+from kxsite.engine.formats import markdown
 from rdfsearch.engine.transfer.evaluation.report import TransferReport, TransferResult
 
 COLUMNS = ["Accuracy", "Precision", "Recall", "F1", "Deviation"]
@@ -19,8 +20,7 @@ def text(report: TransferReport) -> str:
 
 
 def _table(heading: str, results: list[TransferResult]) -> str:
-    width = max([len(heading), *(len(result.title) for result in results)])
-    rows = [[heading, *COLUMNS], ["-" * width, *["-" * 9] * len(COLUMNS)]]
+    rows = [[heading, *COLUMNS]]
     for result in results:
         rows.append([result.title, *(f"{100 * figure:.2f}" for figure in (*astuple(result.mean), result.deviation))])
-    return "\n".join(f"| {title:{width}} | {' | '.join(f'{cell:>9}' for cell in cells)} |" for title, *cells in rows)
+    return markdown.table(rows)

@@ -1,0 +1,26 @@
+"""A dataset's health report. It takes many seconds on a wide table, so a job makes it when a curator asks."""
+
+from kxsite.jobs.models import Job
+from rdfsearch import jobs
+from rdfsearch.engine.classifiers.model_set import AUTO
+from rdfsearch.engine.evaluation.health.report import HealthReport
+from rdfsearch.engine.index.dataset_index import DatasetIndex
+from rdfsearch.models import Dataset
+from rdfsearch.services.builds import HEALTH, live_models
+
+
+def model_version(dataset: Dataset, index: DatasetIndex) -> str:
+    return f"{dataset.build}:{dataset.model_set}:{live_models(dataset, index)[AUTO].name}"
+
+
+def current_report(dataset: Dataset, index: DatasetIndex) -> HealthReport | None:
+    report = HEALTH.load(dataset)
+    return report if report and report.model_version == model_version(dataset, index) else None
+
+
+def request_report(dataset: Dataset, index: DatasetIndex) -> Job:
+    """Returns the job to wait for. One on the same data that failed or was cancelled waits for Retry."""
+    version, last = model_version(dataset, index), jobs.CHECK_HEALTH.jobs(dataset).order_by("pk").last()
+    if last is None or last.state == Job.State.DONE or (last.is_retryable and last.arguments["version"] != version):
+        return jobs.CHECK_HEALTH.enqueue(dataset, version=version)
+    return last
