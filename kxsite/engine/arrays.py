@@ -124,9 +124,9 @@ def best(scores: np.ndarray, count: int) -> np.ndarray:
     if count == 0:
         return np.empty(0, np.intp)
     # A sample sets a bar that enough scores reach and few pass. np.partition is slow where most scores are equal.
-    bar = np.sort(scores[:: math.isqrt(len(scores) // count) // 4 + 1])[-count]
-    above = np.flatnonzero(scores > bar)
+    threshold = np.sort(scores[:: math.isqrt(len(scores) // count) // 4 + 1])[-count]
+    above = np.flatnonzero(scores > threshold)
     above = above[np.argsort(-scores[above], kind="stable")[:count]]
     if len(above) == count:
         return above
-    return np.concatenate([above, np.flatnonzero(scores == bar)[: count - len(above)]])
+    return np.concatenate([above, np.flatnonzero(scores == threshold)[: count - len(above)]])

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-ANSWER_SECONDS = 5
+TIMEOUT_SECONDS = 5
 RETRY_SECONDS = 10  # spares the jobs that follow at once, and is over by the time a curator presses Retry
 
 
@@ -43,7 +43,7 @@ class HubModel:
         if time.monotonic() < self._retry_at:
             raise EncoderUnavailable(self._failure)
         try:
-            model_info(self.name, timeout=ANSWER_SECONDS)  # the download's own first request has no time limit
+            model_info(self.name, timeout=TIMEOUT_SECONDS)  # the download's own first request has no time limit
             snapshot_download(self.name, allow_patterns=self.files)
             # If the hub fails by now, that call returns whatever part of the model an earlier attempt left.
             if (folder := self._cached()) is None:

@@ -21,9 +21,9 @@ Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 _FORMATS = ["JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF", "AVIF"]  # JPEG's reader opens MPO too
 _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _START_OF_SCAN = b"\xff\xda"
-_WEBP_LONGEST = 16_383
+_WEBP_MAX_SIDE = 16_383
 _SRGB = ImageCms.createProfile("sRGB")
-_TURNS = {
+_TRANSPOSITIONS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
     4: Image.Transpose.FLIP_TOP_BOTTOM,
@@ -74,7 +74,7 @@ def decode(data: bytes, longest: int | None = None, max_pixels: int = MAX_PIXELS
 def rendition(image: Image.Image, longest: int) -> bytes:
     """A decoded picture as a file for browsers. Pillow's WebP writer adds no metadata unless it is handed some."""
     file = io.BytesIO()
-    _shrunk(image, _fitted(image.size, min(longest, _WEBP_LONGEST))).save(file, "WEBP", quality=82, method=2)
+    _shrunk(image, _fitted(image.size, min(longest, _WEBP_MAX_SIDE))).save(file, "WEBP", quality=82, method=2)
     return file.getvalue()
 
 
@@ -112,8 +112,8 @@ def _upright_picture(original: ImageFile.ImageFile, longest: int | None) -> Pict
     image = _shrunk(_opaque(original), _fitted((width, height), longest))
     image = _in_srgb(image, original.info.get("icc_profile"))
     orientation = _orientation(original)
-    if orientation in _TURNS:
-        image = image.transpose(_TURNS[orientation])
+    if orientation in _TRANSPOSITIONS:
+        image = image.transpose(_TRANSPOSITIONS[orientation])
     if orientation in _SIDEWAYS:
         width, height = height, width
     image.info = {}

@@ -65,14 +65,14 @@ def _turtle(statements: Iterable[Statement], predicates: Iterable[str]) -> Itera
     yield "".join(f"@prefix {prefix}: <{namespace}> .\n" for namespace, prefix in prefixes.items())
     for batch in _batches(statements):
         short = {term: _shortened(term, prefixes) for term in {term for statement in batch for term in statement}}
-        sentences = []
+        turtle_statements = []
         for subject, said in _by_subject(batch):
-            clauses = (
+            predicate_objects = (
                 f"{'a' if predicate == TYPE else short[predicate]} {', '.join(map(short.__getitem__, values))}"
                 for predicate, values in said.items()
             )
-            sentences.append(f"\n{short[subject]}\n    " + " ;\n    ".join(clauses) + " .\n")
-        yield "".join(sentences)
+            turtle_statements.append(f"\n{short[subject]}\n    " + " ;\n    ".join(predicate_objects) + " .\n")
+        yield "".join(turtle_statements)
 
 
 def _prefixes(predicates: Iterable[str]) -> dict[str, str]:

@@ -19,7 +19,7 @@ _MERGED = re.compile(rb'<(?:\w+:)?mergeCell\s+ref="([A-Z]+\d+:[A-Z]+\d+)"')
 # A formula with no result. Spreadsheet programs always store one; scripts that write XLSX often do not.
 _UNCALCULATED = re.compile(rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f\b[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
-Sheet = tuple[str, Iterator[tuple[int, list[str]]]]
+Worksheet = tuple[str, Iterator[tuple[int, list[str]]]]
 
 
 class WorkbookError(Exception):
@@ -42,7 +42,7 @@ class _Budget:
             raise WorkbookError("its cells hold too much text; split it into smaller files")
 
 
-def sheets(data: bytes, max_bytes: int, max_cells: int) -> list[Sheet]:
+def sheets(data: bytes, max_bytes: int, max_cells: int) -> list[Worksheet]:
     """Each sheet's title and numbered rows. A fraction that was stored as a number, not as text, is `Verbatim`."""
     try:
         _check(data, min(max_bytes, max(ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * len(data))))
@@ -79,7 +79,7 @@ def _check_stated_size(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> None:
             raise zipfile.BadZipFile(f"{part.filename} is larger than it says")
 
 
-def _read(data: bytes, budget: _Budget) -> list[Sheet]:
+def _read(data: bytes, budget: _Budget) -> list[Worksheet]:
     import openpyxl  # a quarter of a second, which most commands need not pay
 
     workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)

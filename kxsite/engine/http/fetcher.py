@@ -111,7 +111,7 @@ class Fetcher:
                     self._busy[url.host] = (time.monotonic() + seconds, response.status_code)
                     retries += 1
                     if retries > MAX_RETRIES:
-                        raise _refusal(response.status_code)
+                        raise _status_error(response.status_code)
                 else:
                     return _copy(response, self._max_bytes)
         raise FetchError(f"the site redirects more than {MAX_REDIRECTS} times")
@@ -168,14 +168,14 @@ def _retry_after(response: httpx.Response) -> float | None:
         return None
 
 
-def _refusal(status: int) -> FetchError:
+def _status_error(status: int) -> FetchError:
     answer = f"{status} {httpx.codes.get_reason_phrase(status)}".strip()
     return FetchError(f"the site answered {answer}", status)
 
 
 def _copy(response: httpx.Response, max_bytes: int) -> Fetched:
     if not response.is_success:
-        raise _refusal(response.status_code)
+        raise _status_error(response.status_code)
     data = _decompress(_download(response, max_bytes), response.headers, max_bytes)
     content_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
     return Fetched(str(response.url), data, content_type, response.charset_encoding)

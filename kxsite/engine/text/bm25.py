@@ -12,8 +12,8 @@ from scipy import sparse
 from kxsite.engine.arrays import Rows, Strings, contains
 from kxsite.engine.text.words import content_words, stems, words
 
-SATURATION = 1.2  # BM25's k1
-LENGTH_PENALTY = 0.75  # BM25's b
+K1 = 1.2  # BM25's k1
+B = 0.75  # BM25's b
 
 
 @dataclass
@@ -42,9 +42,9 @@ class KeywordIndex:
             frequency += _normalised(held @ counts) * np.float32(field.weight)
         by_stem = frequency.tocsc()
         by_stem.sort_indices()
-        spread = np.diff(by_stem.indptr)
-        idf = np.log1p((size - spread + 0.5) / (spread + 0.5))
-        scores = np.repeat(idf, spread) * by_stem.data * (SATURATION + 1) / (by_stem.data + SATURATION)
+        document_frequency = np.diff(by_stem.indptr)
+        idf = np.log1p((size - document_frequency + 0.5) / (document_frequency + 0.5))
+        scores = np.repeat(idf, document_frequency) * by_stem.data * (K1 + 1) / (by_stem.data + K1)
         return cls(size, Strings.of(vocabulary), Rows(by_stem.indptr, by_stem.indices, scores.astype(np.float32)))
 
     def scores(self, text: str) -> np.ndarray:
@@ -91,6 +91,6 @@ def count_stems(texts: Iterable[str]) -> tuple[list[str], sparse.csr_array]:
 def _normalised(counts: sparse.csr_array) -> sparse.csr_array:
     lengths = counts.sum(axis=1)
     if lengths.any():
-        relative = 1 - LENGTH_PENALTY + LENGTH_PENALTY * lengths / lengths[lengths > 0].mean()
+        relative = 1 - B + B * lengths / lengths[lengths > 0].mean()
         counts.data /= np.repeat(relative, np.diff(counts.indptr))
     return counts

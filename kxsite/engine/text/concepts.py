@@ -25,12 +25,14 @@ DOCUMENTS_AT_ONCE = 5000  # a long text has a thousand concepts, and only its ve
 
 def vectors(wordnet: WordNet, documents: Terms) -> sparse.csr_array:
     """A row for each document, of unit length, or empty if it has no terms. All collections share the columns."""
-    return unit_rows(documents.matrix @ _weighted_terms(wordnet, documents, idf(documents.spread, len(documents))))
+    return unit_rows(
+        documents.matrix @ _weighted_terms(wordnet, documents, idf(documents.document_frequency, len(documents)))
+    )
 
 
-def idf(spread: np.ndarray, documents: int) -> np.ndarray:
+def idf(document_frequency: np.ndarray, documents: int) -> np.ndarray:
     """Inverse document frequency, smoothed so that a term in every document still counts."""
-    return (1 + np.log((1 + documents) / (1 + spread))).astype(np.float32)
+    return (1 + np.log((1 + documents) / (1 + document_frequency))).astype(np.float32)
 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
@@ -49,7 +51,7 @@ class ConceptIndex:
 
     @classmethod
     def of(cls, wordnet: WordNet, documents: Terms) -> "ConceptIndex":
-        weighted = _weighted_terms(wordnet, documents, idf(documents.spread, len(documents)))
+        weighted = _weighted_terms(wordnet, documents, idf(documents.document_frequency, len(documents)))
         cells = weighted.tocoo()
         concepts, rows = np.unique(cells.col, return_inverse=True)
         postings = Rows.of(len(concepts), rows, cells.row, cells.data)
@@ -61,8 +63,8 @@ class ConceptIndex:
         """The cosine between each document and these texts taken together."""
         asked = Terms.of(wordnet, [texts])
         rows = map(self.terms.names.find, asked.names.unpacked)
-        spread = np.array([0 if row is None else self.terms.spread[row] for row in rows])
-        weighted = _weighted_terms(wordnet, asked, idf(spread, len(self.terms)))
+        document_frequency = np.array([0 if row is None else self.terms.document_frequency[row] for row in rows])
+        weighted = _weighted_terms(wordnet, asked, idf(document_frequency, len(self.terms)))
         # The sum of the rows. A sparse product would set aside memory for each of the million columns.
         columns, places = np.unique(weighted.indices.astype(self.concepts.dtype), return_inverse=True)
         vector = np.bincount(places, weighted.data)
@@ -81,13 +83,13 @@ def _weighted_terms(wordnet: WordNet, documents: Terms, weights: np.ndarray) -> 
     which, cells = wordnet.ancestors.gather(senses.columns[likely])
     above = wordnet.ancestors.columns[cells]
     coordinates = np.sqrt(wordnet.information[above]) * senses.values[likely][which]
-    meanings = sparse.csr_array((coordinates, (owners[which], above)), shape=(count, len(wordnet.parts)))
-    meanings.eliminate_zeros()
+    by_concept = sparse.csr_array((coordinates, (owners[which], above)), shape=(count, len(wordnet.parts)))
+    by_concept.eliminate_zeros()
     hashes = np.array([zlib.crc32(stem.encode()) % STEM_COLUMNS for stem in stems(documents.names.unpacked)], np.int32)
-    spellings = sparse.csr_array(
+    by_stem = sparse.csr_array(
         (np.full(count, STEM_WEIGHT, np.float32), hashes, np.arange(count + 1)), shape=(count, STEM_COLUMNS)
     )
-    whole = unit_rows(sparse.csr_array(sparse.hstack([unit_rows(meanings), spellings], format="csr")))
+    whole = unit_rows(sparse.csr_array(sparse.hstack([unit_rows(by_concept), by_stem], format="csr")))
     whole.data *= np.repeat(weights, np.diff(whole.indptr))
     return whole
 

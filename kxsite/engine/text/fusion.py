@@ -12,14 +12,14 @@ class Signal:
     known: np.ndarray  # the documents that this measure applies to: a photo without words has no sentence vector
     weight: float
     # Where nearly all documents score alike, or there are only a few, their own spread would blow up a trifle.
-    least_spread: float
+    min_deviation: float
 
     def standardised(self) -> np.ndarray:
         """How far each document stands out from the rest, and zero where the measure does not apply."""
         known = self.values[self.known]
         if not len(known):
             return np.zeros(len(self.values), np.float32)
-        return np.where(self.known, (self.values - known.mean()) / max(known.std(), self.least_spread), 0)
+        return np.where(self.known, (self.values - known.mean()) / max(known.std(), self.min_deviation), 0)
 
 
 def fuse(signals: Sequence[Signal]) -> np.ndarray:

@@ -10,7 +10,7 @@ from kxsite.engine.text.lexicon import WordNet
 from kxsite.engine.text.terms import Terms
 
 # Below this a rare sense would make a scooter a kind of duck.
-SURE = 0.5
+MIN_CONFIDENCE = 0.5
 
 
 @dataclass
@@ -32,14 +32,14 @@ class Hierarchy:
         return cls(documents, below, np.maximum.reduceat(senses.values[which][order], starts))
 
     def kinds_of(self, wordnet: WordNet, term: str) -> np.ndarray:
-        """How surely each of the collection's terms is this one, a synonym or a kind of it: 0, or from SURE to 1."""
+        """For each of the collection's terms, the confidence that it is this one, a synonym or a hyponym, or else 0."""
         senses = wordnet.likely_senses(term)
         which, cells = self.below.gather(np.fromiter(senses, np.intp))
-        sureness = np.zeros(len(self.terms.names), np.float32)
+        confidence = np.zeros(len(self.terms.names), np.float32)
         both = self.likelihood[cells] * np.fromiter(senses.values(), np.float32)[which]
-        np.maximum.at(sureness, self.below.columns[cells], both)
-        sureness[sureness < SURE] = 0
-        return self._with_itself(sureness, term)
+        np.maximum.at(confidence, self.below.columns[cells], both)
+        confidence[confidence < MIN_CONFIDENCE] = 0
+        return self._with_itself(confidence, term)
 
     def wu_palmer(self, wordnet: WordNet, term: str) -> np.ndarray:
         """The similarity of a term to each of the collection's, over the closest pair of all their senses."""

@@ -40,12 +40,12 @@ class SplitDescription:
     def of(cls, description: str) -> "SplitDescription":
         if not _MAY_NEGATE.search(description):
             return cls(description)
-        kept, denied = _split([_Token(piece) for piece in description.split()])
+        kept, denied = _split([_QueryToken(piece) for piece in description.split()])
         return cls(_joined(kept), ", ".join(denied))
 
 
 @dataclass(frozen=True)
-class _Token:
+class _QueryToken:
     text: str
     minus: bool = False
     quoted: bool = False
@@ -82,14 +82,14 @@ def denials(text: str) -> list[tuple[int, int]]:
     return spans
 
 
-def _tokens(text: str) -> list[_Token]:
+def _tokens(text: str) -> list[_QueryToken]:
     return [
-        _Token(match["plain"] or match["phrase"], bool(match["minus"]), not match["plain"], match.span())
+        _QueryToken(match["plain"] or match["phrase"], bool(match["minus"]), not match["plain"], match.span())
         for match in _TOKEN.finditer(_UNPRINTABLE.sub(" ", text).translate(_QUOTES))
     ]
 
 
-def _split(tokens: list[_Token], negations: bool = True) -> tuple[list[_Token], list[str]]:
+def _split(tokens: list[_QueryToken], negations: bool = True) -> tuple[list[_QueryToken], list[str]]:
     kept, unwanted = [], []
     position = 0
     while position < len(tokens):
@@ -99,14 +99,14 @@ def _split(tokens: list[_Token], negations: bool = True) -> tuple[list[_Token], 
             unwanted.append(token.text)
         elif scope:
             unwanted += _alternatives(scope, token.word)
-            kept.append(_Token(","))  # the words on either side were never neighbours
+            kept.append(_QueryToken(","))  # the words on either side were never neighbours
         else:
             kept.append(token)
         position += 1 + len(scope)
     return kept, unwanted
 
 
-def _scope(tokens: list[_Token], position: int) -> list[_Token]:
+def _scope(tokens: list[_QueryToken], position: int) -> list[_QueryToken]:
     """The tokens that this one denies, if it is a negation.
 
     "Not active by day" denies the whole clause. "Without a saddle in a field" denies the saddle, but not the field.
@@ -116,7 +116,7 @@ def _scope(tokens: list[_Token], position: int) -> list[_Token]:
         return []
     separators = _separators(negation)
     resuming = (_CONJUNCTIONS if negation in _OF_PREDICATES else _CONJUNCTIONS | _PREPOSITIONS) - separators
-    scope: list[_Token] = []
+    scope: list[_QueryToken] = []
     has_subject = False
     for token in tokens[position + 1 : position + 1 + MAX_SCOPE_LENGTH]:
         if token.minus or token.word in NEGATIONS - separators or (has_subject and token.word in resuming):
@@ -134,7 +134,7 @@ def _separators(negation: str) -> frozenset[str]:
     return _ALTERNATIVES | {"and"} if negation in ("without", "except", "excluding") else _ALTERNATIVES
 
 
-def _alternatives(scope: list[_Token], negation: str) -> list[str]:
+def _alternatives(scope: list[_QueryToken], negation: str) -> list[str]:
     groups: list[list[str]] = [[]]
     for token in scope:
         if token.word in _separators(negation):
@@ -144,7 +144,7 @@ def _alternatives(scope: list[_Token], negation: str) -> list[str]:
     return [" ".join(group) for group in groups if group]
 
 
-def _joined(tokens: list[_Token]) -> str:
+def _joined(tokens: list[_QueryToken]) -> str:
     return re.sub(r"(?: ?,)+", ",", " ".join(piece for token in tokens for piece in token.text.split())).strip(" ,;")
 
 

@@ -84,12 +84,12 @@ class Terms:
         return sparse.csr_array((ones, self.held.columns, self.held.offsets), shape=(len(self), len(self.names)))
 
     @cached_property
-    def spread(self) -> np.ndarray:
+    def document_frequency(self) -> np.ndarray:
         """How many documents have each term."""
         return np.bincount(self.held.columns, minlength=len(self.names))
 
     @cached_property
-    def _holders(self) -> Rows:
+    def _postings(self) -> Rows:
         """Term → documents."""
         by_term = self.matrix.tocsc()
         return Rows(by_term.indptr, by_term.indices, by_term.data)
@@ -98,9 +98,9 @@ class Terms:
         """Given a value of zero or more for each term, the highest in each document."""
         highest = np.zeros(len(self), np.float32)
         valued = np.flatnonzero(values)
-        if self.spread[valued].sum() <= FEW_CELLS * len(self.held.columns):
-            which, cells = self._holders.gather(valued)
-            np.maximum.at(highest, self._holders.columns[cells], values[valued].astype(np.float32)[which])
+        if self.document_frequency[valued].sum() <= FEW_CELLS * len(self.held.columns):
+            which, cells = self._postings.gather(valued)
+            np.maximum.at(highest, self._postings.columns[cells], values[valued].astype(np.float32)[which])
         else:
             filled = self.held.sizes > 0
             highest[filled] = np.maximum.reduceat(values[self.held.columns], self.held.offsets[:-1][filled])

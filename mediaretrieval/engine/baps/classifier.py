@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mediaretrieval.engine.baps.context import verdict_context, wording_context
+from mediaretrieval.engine.baps.context import prediction_context, wording_context
 from mediaretrieval.engine.baps.features import measure
 from mediaretrieval.engine.baps.forest import Forest
 from mediaretrieval.engine.baps.layout import Layout
@@ -22,10 +22,10 @@ class BlockClassifier:
     first: Forest
     second: Forest
 
-    def chances(self, layout: Layout) -> np.ndarray:
+    def probabilities(self, layout: Layout) -> np.ndarray:
         """Each passage's chance of being content."""
         rows = np.hstack([measure(layout), wording_context(layout, BlockVocabulary.of(layout).scores(self.wording))])
-        return self.second.chances(np.hstack([rows, verdict_context(layout, self.first.chances(rows))]))
+        return self.second.probabilities(np.hstack([rows, prediction_context(layout, self.first.probabilities(rows))]))
 
     def save(self, path: Path) -> None:
         arrays = {f"{name}.{part}": array for name in _FORESTS for part, array in vars(getattr(self, name)).items()}

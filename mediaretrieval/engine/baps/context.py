@@ -19,9 +19,14 @@ def wording_context(layout: Layout, scores: np.ndarray) -> np.ndarray:
     return np.array(columns, dtype=np.float32).T
 
 
-def verdict_context(layout: Layout, chances: np.ndarray) -> np.ndarray:
+def prediction_context(layout: Layout, probabilities: np.ndarray) -> np.ndarray:
     """Columns from each passage's chance of being content."""
-    columns = [chances, *_neighbours(layout, chances), *_containers(layout, chances), *_main(layout, chances)]
+    columns = [
+        probabilities,
+        *_neighbours(layout, probabilities),
+        *_containers(layout, probabilities),
+        *_main(layout, probabilities),
+    ]
     return np.array(columns, dtype=np.float32).T
 
 
@@ -29,30 +34,30 @@ def _heading_above(layout: Layout) -> np.ndarray:
     return np.maximum.accumulate(np.where(layout.is_heading, np.arange(len(layout.sizes)), 0))
 
 
-def _neighbours(layout: Layout, chances: np.ndarray) -> Iterator[np.ndarray]:
+def _neighbours(layout: Layout, probabilities: np.ndarray) -> Iterator[np.ndarray]:
     for span in ((-1, -1), (1, 1), (-3, -1), (1, 3), (-10, -1), (1, 10)):
-        yield layout.mean_near(chances, *span)
-    yield near(chances, -2, 2)
-    yield chances[_heading_above(layout)]
+        yield layout.mean_near(probabilities, *span)
+    yield near(probabilities, -2, 2)
+    yield probabilities[_heading_above(layout)]
     for group in (layout.styles, layout.slots, layout.families, np.cumsum(layout.is_heading)):
-        yield layout.mean_by(group, chances)
+        yield layout.mean_by(group, probabilities)
 
 
-def _containers(layout: Layout, chances: np.ndarray) -> Iterator[np.ndarray]:
-    mass = chances * layout.sizes
-    means, shares = layout.mean_within(chances), layout.within(mass) / mass.sum()
+def _containers(layout: Layout, probabilities: np.ndarray) -> Iterator[np.ndarray]:
+    mass = probabilities * layout.sizes
+    means, shares = layout.mean_within(probabilities), layout.within(mass) / mass.sum()
     for level in range(4):
         yield means[layout.ancestors[:, level]]
         yield shares[layout.ancestors[:, level]]
     yield (np.cumsum(mass) - mass) / mass.sum()
     yield 1 - np.cumsum(mass) / mass.sum()
-    for value in (mass.sum(), chances.max(), np.average(chances, weights=mass)):
+    for value in (mass.sum(), probabilities.max(), np.average(probabilities, weights=mass)):
         yield np.full(len(mass), value)
 
 
-def _main(layout: Layout, chances: np.ndarray) -> Iterator[np.ndarray]:
+def _main(layout: Layout, probabilities: np.ndarray) -> Iterator[np.ndarray]:
     """Where a passage lies in relation to the one container, and the one stretch, that best hold the content."""
-    gains = (chances - chances.max() / 2) * layout.sizes
+    gains = (probabilities - probabilities.max() / 2) * layout.sizes
     main = layout.within(gains).argmax()
     running = np.concatenate([[0], np.cumsum(gains)])
     stop = (running - np.minimum.accumulate(running)).argmax()
@@ -61,4 +66,4 @@ def _main(layout: Layout, chances: np.ndarray) -> Iterator[np.ndarray]:
         yield np.minimum(places - first, last - places)
     is_main = layout.ancestors == main
     yield np.where(is_main.any(axis=1), is_main.argmax(axis=1), 99)
-    yield np.full(len(gains), layout.within(chances * layout.sizes)[main] / (chances @ layout.sizes))
+    yield np.full(len(gains), layout.within(probabilities * layout.sizes)[main] / (probabilities @ layout.sizes))

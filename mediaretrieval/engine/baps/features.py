@@ -101,9 +101,9 @@ def _place(layout: Layout, prose: np.ndarray) -> Iterator[np.ndarray]:
     yield before
     yield 1 - np.cumsum(mass) / (mass.sum() + 1)
     yield places / len(places)
-    home = layout.ancestors[:, 0]
-    yield places - layout.starts[home]
-    yield layout.stops[home] - places
+    innermost = layout.ancestors[:, 0]
+    yield places - layout.starts[innermost]
+    yield layout.stops[innermost] - places
     first_h1 = next((place for place, passage in enumerate(layout.outline.passages) if passage.is_h1), 0)
     headline = first_h1 if layout.outline.headline is None else layout.outline.headline
     yield places - headline

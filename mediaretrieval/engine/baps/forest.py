@@ -15,7 +15,7 @@ class Forest:
     thresholds: np.ndarray
     leaves: np.ndarray
 
-    def chances(self, rows: np.ndarray) -> np.ndarray:
+    def probabilities(self, rows: np.ndarray) -> np.ndarray:
         parts = [self._log_odds(rows[start : start + _ROWS_AT_ONCE]) for start in range(0, len(rows), _ROWS_AT_ONCE)]
         return 1 / (1 + np.exp(-np.concatenate(parts)))
 

@@ -84,7 +84,7 @@ def _ancestors(outline: Outline) -> np.ndarray:
     """The containers around each passage, innermost first, padded with the whole page."""
     page = len(outline.containers)
     parents = [page] * (page + 1)
-    homes = []
+    innermost = []
     waiting = list(enumerate(outline.containers))
     around: list[tuple[int, int]] = [(page, 0)]
     for place in reversed(range(len(outline.passages))):
@@ -94,8 +94,8 @@ def _ancestors(outline: Outline) -> np.ndarray:
             number, container = waiting.pop()
             parents[number] = around[-1][0]
             around.append((number, container.start))
-        homes.append(around[-1][0])
-    levels, above = [np.array(homes[::-1])], np.array(parents)
+        innermost.append(around[-1][0])
+    levels, above = [np.array(innermost[::-1])], np.array(parents)
     while len(levels) < LEVELS:
         levels.append(above[levels[-1]])
     return np.stack(levels, axis=1)

@@ -19,11 +19,11 @@ from mediaretrieval.engine.baps.walk import walk
 VERSION = 3  # raise it when the walk or the weights change, so that stored pages are segmented again
 _ADDRESS = re.compile(r"https?://[\w.-]+(?::\d{1,5})?(?:[/?#]\S*)?", re.IGNORECASE)
 
-_BAR_WHEN_SURE = 0.7
-_LOWEST_BAR = 0.1
-_MAX_REFRAIN_LENGTH = 12  # words; a price or a button may well come again, but a paragraph is a copy for another screen
+_CONFIDENT_THRESHOLD = 0.7
+_MIN_THRESHOLD = 0.1
+_MAX_REPEATED_WORDS = 12  # words; a price or a button may well come again, but a paragraph is a copy for another screen
 _MAX_NAMES = 15
-_FURNITURE = mask(*"navigation footer aside consent dialog related comments sharing promotion control hidden".split())
+_BOILERPLATE = mask(*"navigation footer aside consent dialog related comments sharing promotion control hidden".split())
 _MAIN = mask("main", "article")
 
 
@@ -33,14 +33,14 @@ def segment(data: bytes, charset: str | None = None) -> Page:
     if not outline.passages:
         return assemble(outline, [])
     layout = Layout(outline)
-    return assemble(outline, choose(layout, shipped().chances(layout)).tolist())
+    return assemble(outline, choose(layout, shipped().probabilities(layout)).tolist())
 
 
 def assemble(outline: Outline, kept: Sequence[bool]) -> Page:
     """The page that results from a verdict on each passage."""
     blocks = [
-        Block(passage.kind, passage.text, passage.rank, verdict, key)
-        for passage, verdict, key in zip(outline.passages, kept, _keys(outline.passages), strict=True)
+        Block(passage.kind, passage.text, passage.rank, is_kept, key)
+        for passage, is_kept, key in zip(outline.passages, kept, _keys(outline.passages), strict=True)
     ]
     title = outline.title or " ".join(outline.stated.get("og:title", "").split())
     if (headline := outline.headline) is not None:
@@ -67,10 +67,10 @@ def _address(outline: Outline) -> str:
     return next(filter(_ADDRESS.fullmatch, stated), "")
 
 
-def choose(layout: Layout, chances: np.ndarray) -> np.ndarray:
+def choose(layout: Layout, probabilities: np.ndarray) -> np.ndarray:
     # Where the classifier is sure of nothing, its best guesses are still worth more than no text.
-    sureness = np.average(chances, weights=chances * layout.sizes)
-    likely = chances >= max(_BAR_WHEN_SURE * sureness**2, _LOWEST_BAR)
+    confidence = np.average(probabilities, weights=probabilities * layout.sizes)
+    likely = probabilities >= max(_CONFIDENT_THRESHOLD * confidence**2, _MIN_THRESHOLD)
     if not _is_plain(layout):
         return _without_copies(layout, likely)
     hints = layout.own_markup.hints | np.bitwise_or.reduce(_inherited_hints(layout), axis=1)
@@ -80,7 +80,7 @@ def choose(layout: Layout, chances: np.ndarray) -> np.ndarray:
 
 def _without_copies(layout: Layout, kept: np.ndarray) -> np.ndarray:
     seen = set()
-    for place in np.flatnonzero(kept & (layout.sizes > _MAX_REFRAIN_LENGTH)):
+    for place in np.flatnonzero(kept & (layout.sizes > _MAX_REPEATED_WORDS)):
         text = layout.outline.passages[place].text
         kept[place] = text not in seen
         seen.add(text)
@@ -102,7 +102,7 @@ def _is_plain(layout: Layout) -> bool:
 
 def _plain_content(layout: Layout, hints: np.ndarray) -> np.ndarray:
     """A plain page is taken at its word: all is content that it does not mark as something else."""
-    content = hints & _FURNITURE == 0
+    content = hints & _BOILERPLATE == 0
     for place in np.flatnonzero(hints & mask("noscript")):
         content[place] &= not notice(layout.outline.passages[place].text)
     in_main = content & (hints & _MAIN != 0)

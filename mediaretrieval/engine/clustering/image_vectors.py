@@ -28,15 +28,15 @@ def vectors(items: Items) -> np.ndarray:
 
 def _words(items: Items) -> np.ndarray:
     descriptions, tags = (concepts.vectors(items.wordnet, terms) for terms in (items.descriptions, items.tags))
-    spread = np.bincount((descriptions + tags).indices, minlength=tags.shape[1])
+    document_frequency = np.bincount((descriptions + tags).indices, minlength=tags.shape[1])
     # Where a third of the items are vehicles, being a vehicle must not make a bus much like a train.
-    idf = np.sqrt(concepts.idf(spread, len(items.documents)))
+    idf = np.sqrt(concepts.idf(document_frequency, len(items.documents)))
     for field in (descriptions, tags):
         field.data *= idf[field.indices]
-    return _unit(_folded(concepts.unit_rows(descriptions) + concepts.unit_rows(tags) * np.float32(TAG_WEIGHT)))
+    return _unit(_count_sketch(concepts.unit_rows(descriptions) + concepts.unit_rows(tags) * np.float32(TAG_WEIGHT)))
 
 
-def _folded(matrix: sparse.csr_array) -> np.ndarray:
+def _count_sketch(matrix: sparse.csr_array) -> np.ndarray:
     """A count sketch, which keeps dot products to about 0.03. The heaviest concepts never share a column."""
     mass = np.bincount(matrix.indices, np.square(matrix.data), matrix.shape[1])
     columns = np.empty(len(mass), np.int32)
@@ -46,9 +46,9 @@ def _folded(matrix: sparse.csr_array) -> np.ndarray:
     return sparse.csr_array(cells, shape=(matrix.shape[0], CONCEPT_DIMENSIONS)).toarray()
 
 
-def _centred(view: np.ndarray, weight: float, blanks: int) -> np.ndarray:
+def _centred(view: np.ndarray, weight: float, pseudo_count: int) -> np.ndarray:
     known = np.asarray(view.any(axis=1))
-    centred = view - (view.sum(axis=0, dtype=np.float64) / (known.sum() + blanks)).astype(np.float32)
+    centred = view - (view.sum(axis=0, dtype=np.float64) / (known.sum() + pseudo_count)).astype(np.float32)
     centred *= (weight * known[:, None]).astype(np.float32)
     return centred
 

@@ -8,7 +8,7 @@ from mediaretrieval.engine.clustering.stable_ids import NONE
 BATCH = 256
 
 ROUNDS = 2
-SMALLEST_TO_ATTRACT = 3
+MIN_ATTRACTING_SIZE = 3
 
 
 def link(vectors: np.ndarray, threshold: float, labels: np.ndarray, waiting: np.ndarray) -> np.ndarray:
@@ -102,20 +102,20 @@ def _roots(parent: np.ndarray) -> np.ndarray:
 def place(vectors: np.ndarray, threshold: float, labels: np.ndarray, free: np.ndarray) -> np.ndarray:
     """Place the free items. The clusters so far are numbered from 0 without gaps, and keep numbers and members."""
     # Centred similarities run lower than the published ones. Squaring gives a threshold a like effect in both methods.
-    bar = threshold**2
+    min_similarity = threshold**2
     fixed = int(labels.max(initial=NONE)) + 1
     waiting = np.flatnonzero(free & vectors.any(axis=1))
-    labels = link(vectors, bar, labels, waiting)
+    labels = link(vectors, min_similarity, labels, waiting)
     for _ in range(ROUNDS):
-        labels[waiting] = _preferred(vectors, bar, labels, waiting)
+        labels[waiting] = _reassigned(vectors, min_similarity, labels, waiting)
     sizes = np.bincount(labels - NONE)[labels - NONE]
     return np.where((sizes == 1) & (labels >= fixed), NONE, labels)
 
 
-def _preferred(vectors: np.ndarray, bar: float, labels: np.ndarray, movers: np.ndarray) -> np.ndarray:
+def _reassigned(vectors: np.ndarray, min_similarity: float, labels: np.ndarray, movers: np.ndarray) -> np.ndarray:
     """Linkage never takes back an early merge, and strands outliers in groups of one or two. This mends both."""
     means, sizes = group_means(vectors, labels)
-    large = np.flatnonzero(sizes >= SMALLEST_TO_ATTRACT)
+    large = np.flatnonzero(sizes >= MIN_ATTRACTING_SIZE)
     if not len(large):
         return labels[movers]
     directions = means[large] / np.maximum(np.linalg.norm(means[large], axis=1, keepdims=True), 1e-9)
@@ -125,4 +125,4 @@ def _preferred(vectors: np.ndarray, bar: float, labels: np.ndarray, movers: np.n
     own = np.einsum("ij,ij->i", vectors[movers[pairs]], means[labels[movers[pairs]]])
     to_partner = 2 * own - np.square(vectors[movers[pairs]]).sum(axis=1)
     similarity[pairs[to_partner > similarity[pairs]]] = -np.inf
-    return np.where(similarity > bar, large[nearest], labels[movers])
+    return np.where(similarity > min_similarity, large[nearest], labels[movers])

@@ -34,7 +34,7 @@ class NameCandidates:
             | {self.key(tag): (TAG_WEIGHT, tag) for tag in document.tags}
             for item, document in enumerate(items.documents)
         ]
-        self.spread = Counter(key for words in self.words for key in words)
+        self.document_frequency = Counter(key for words in self.words for key in words)
 
     def _weight(self, term: int) -> float:
         senses = self.top_terms.senses
@@ -52,7 +52,7 @@ class NameCandidates:
             for key, (worth, _) in self.words[member].items():
                 weight[key] = weight.get(key, 0) + worth
         # How many members have the word counts for more than how few others do.
-        scores = {key: weight[key] * (held[key] / self.spread[key]) ** 0.4 for key in held if key}
+        scores = {key: weight[key] * (held[key] / self.document_frequency[key]) ** 0.4 for key in held if key}
         said: set[str] = set()
         for key in sorted(scores, key=lambda key: (-scores[key], key)):
             if said.isdisjoint(key):
@@ -71,11 +71,11 @@ class NameCandidates:
 
 def names(items: Items, top_terms: Terms, clusters: Sequence[np.ndarray]) -> list[str]:
     """A name for each cluster of positions; empty if no member has a word. Of two alike, the later says more."""
-    vocabulary = NameCandidates(items, top_terms)
+    candidates = NameCandidates(items, top_terms)
     taken: set[str] = set()
     found = []
     for members in clusters:
-        found.append(_name(vocabulary.ranked(members.tolist()), taken))
+        found.append(_name(candidates.ranked(members.tolist()), taken))
         taken.add(found[-1].casefold())
     return found
 

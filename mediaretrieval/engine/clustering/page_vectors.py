@@ -20,11 +20,11 @@ from mediaretrieval.engine.clustering.items import Items
 MAX_COMPONENTS = 32
 # A component counts by this power of its variance. At 0.5 distances stay as they are, and subjects fall apart into
 # single stories; at 1 neighbouring subjects run together.
-EMPHASIS = 0.75
+VARIANCE_POWER = 0.75
 SENTENCE_SHARE = 0.5
-BLANKS = 2  # pages that the mean is taken with. Without them, two pages would be opposites.
-FAINT = 0.25  # of the median. A page that shares less than this with the others belongs to none of the topics.
-GIST_TERMS = 20
+PSEUDO_COUNT = 2  # pages that the mean is taken with. Without them, two pages would be opposites.
+OUTLIER_SHARE = 0.25  # of the median. A page that shares less than this with the others belongs to none of the topics.
+MAX_TOP_TERMS = 20
 _NAMING_NOTHING = frozenset("dr mr mrs ms said says".split())
 
 
@@ -46,8 +46,8 @@ def vectors(pages: Items) -> np.ndarray:
 def _words(pages: Items) -> sparse.csr_array:
     """TF-IDF over each page's content and tags."""
     vocabulary, counts = count_stems(" ".join([document.content, *document.tags]) for document in pages.documents)
-    spread = np.bincount(counts.indices, minlength=len(vocabulary))
-    weights = np.log((len(pages.documents) + 1) / spread) * ~np.isin(vocabulary, stems(list(STOP_WORDS)))
+    document_frequency = np.bincount(counts.indices, minlength=len(vocabulary))
+    weights = np.log((len(pages.documents) + 1) / document_frequency) * ~np.isin(vocabulary, stems(list(STOP_WORDS)))
     counts.data = ((1 + np.log(counts.data)) * weights[counts.indices]).astype(np.float32)
     counts.eliminate_zeros()
     return unit_rows(counts)
@@ -58,16 +58,16 @@ def _in_components(rows: sparse.csr_array) -> np.ndarray:
     from sklearn.decomposition import PCA  # a second to import
 
     size, count = rows.shape[0], min(MAX_COMPONENTS, rows.shape[0] // 2)
-    shape = size + BLANKS, max(rows.shape[1], count + 2)  # ARPACK needs more columns than components
-    rows = sparse.csr_array((rows.data, rows.indices, np.pad(rows.indptr, (0, BLANKS), "edge")), shape=shape)
+    shape = size + PSEUDO_COUNT, max(rows.shape[1], count + 2)  # ARPACK needs more columns than components
+    rows = sparse.csr_array((rows.data, rows.indices, np.pad(rows.indptr, (0, PSEUDO_COUNT), "edge")), shape=shape)
     analysis = PCA(count + 1, svd_solver="arpack", random_state=0)
     scores = analysis.fit_transform(rows)[:, :count]
     variances = np.maximum(np.square(analysis.singular_values_), 1e-6)
     # The first component that is left out shows how much variance chance alone gives.
-    weights = (variances[:count] - variances[count]) ** EMPHASIS / np.sqrt(variances[:count])
+    weights = (variances[:count] - variances[count]) ** VARIANCE_POWER / np.sqrt(variances[:count])
     # Strays would be alike in being unlike the rest. They lie where a blank does, but for their own pull on the axes.
     shared = np.linalg.norm((scores - scores[-1] - scores / variances[:count])[:size] * weights, axis=1)
-    return scores[:size] * weights * (shared > max(FAINT * np.median(shared), 1e-3))[:, None]
+    return scores[:size] * weights * (shared > max(OUTLIER_SHARE * np.median(shared), 1e-3))[:, None]
 
 
 def top_terms(pages: Items) -> Terms:
@@ -77,10 +77,12 @@ def top_terms(pages: Items) -> Terms:
         for document in pages.documents
     )
     counts = [Counter(map(sys.intern, own)) for own in said]  # one string for a term, not one for each page that has it
-    spread = Counter(term for own in counts for term in own)
+    document_frequency = Counter(term for own in counts for term in own)
     chosen = []
     for own in counts:
         names = [name for name in own if name not in _NAMING_NOTHING]
-        weights = idf(np.array([spread[name] for name in names]), len(counts)) * [own[name] for name in names]
-        chosen.append([names[at] for at in best(weights, GIST_TERMS)])
+        weights = idf(np.array([document_frequency[name] for name in names]), len(counts)) * [
+            own[name] for name in names
+        ]
+        chosen.append([names[at] for at in best(weights, MAX_TOP_TERMS)])
     return Terms.of(pages.wordnet, chosen)

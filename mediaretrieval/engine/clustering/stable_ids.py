@@ -30,24 +30,24 @@ class Previous:
 def continued(items: Sequence[int], found: np.ndarray, previous: Previous) -> np.ndarray:
     """Relabel found clusters with the ids of earlier ones, or else from `previous.unused` up, and apply the pins."""
     before = previous.labels(items)
-    heirs = _heirs(found, before, set(previous.merged))
-    labels = np.array([heirs.get(label, label + previous.unused) for label in found.tolist()], np.int64)
+    earlier_ids = _earlier_ids(found, before, set(previous.merged))
+    labels = np.array([earlier_ids.get(label, label + previous.unused) for label in found.tolist()], np.int64)
     labels[found == NONE] = NONE
-    held_together = set(previous.merged) | set(previous.named).difference(heirs.values())
+    held_together = set(previous.merged) | set(previous.named).difference(earlier_ids.values())
     stays = np.isin(before, list(held_together)) | np.isin(items, list(previous.pinned))
     return np.where(stays, before, labels)
 
 
-def _heirs(found: np.ndarray, before: np.ndarray, merged: set[int]) -> dict[int, int]:
+def _earlier_ids(found: np.ndarray, before: np.ndarray, merged: set[int]) -> dict[int, int]:
     """Pair found and earlier clusters, those that share the most members first."""
     both = (found != NONE) & (before != NONE)
     shared = Counter(zip(found[both].tolist(), before[both].tolist(), strict=True))
-    veterans = Counter(found[both].tolist())
-    heirs: dict[int, int] = {}
+    clustered_before = Counter(found[both].tolist())
+    earlier_ids: dict[int, int] = {}
     taken = set()
     for (new, old), count in shared.most_common():
-        is_part_of_merge = old in merged and 2 * count > veterans[new]
-        if new not in heirs and (old not in taken or is_part_of_merge):
-            heirs[new] = old
+        is_part_of_merge = old in merged and 2 * count > clustered_before[new]
+        if new not in earlier_ids and (old not in taken or is_part_of_merge):
+            earlier_ids[new] = old
             taken.add(old)
-    return heirs
+    return earlier_ids

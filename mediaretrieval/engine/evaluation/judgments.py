@@ -45,13 +45,13 @@ def read_judgments(name: str, data: bytes, key: str, documents: Sequence[Documen
     return Judgments(dict(items), notes)
 
 
-def _is_relevant(verdict: str, line: int) -> bool:
-    if verdict.casefold() in _RELEVANT:
-        return _RELEVANT[verdict.casefold()]
+def _is_relevant(judgment: str, line: int) -> bool:
+    if judgment.casefold() in _RELEVANT:
+        return _RELEVANT[judgment.casefold()]
     try:
-        return float(verdict.replace(",", ".")) > 0
+        return float(judgment.replace(",", ".")) > 0
     except ValueError:
-        raise TableError(f"line {line}: “{verdict}” is not yes, no or a number") from None
+        raise TableError(f"line {line}: “{judgment}” is not yes, no or a number") from None
 
 
 def _folded(cells: list[str]) -> Iterator[str]:

@@ -23,9 +23,9 @@ def quality(returned: Sequence[int], relevant: set[int], library_size: int) -> Q
     )
 
 
-def adjusted_rand_index(homes: Mapping[int, int], categories: Mapping[str, set[int]]) -> float:
+def adjusted_rand_index(clusters: Mapping[int, int], categories: Mapping[str, set[int]]) -> float:
     """The adjusted Rand index of clusters against categories. An item in no cluster is a cluster of one."""
     from sklearn.metrics import adjusted_rand_score  # a second to import
 
-    pairs = [(name, str(homes.get(item, f"only {item}"))) for name, items in categories.items() for item in items]
+    pairs = [(name, str(clusters.get(item, f"only {item}"))) for name, items in categories.items() for item in items]
     return float(adjusted_rand_score(*zip(*pairs, strict=True)))

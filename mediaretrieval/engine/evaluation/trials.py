@@ -49,9 +49,9 @@ def run_alone(trial: RetrievalTrial, relevant: Mapping[str, set[int]], top: int)
 def run(trial: RetrievalTrial, relevant: Mapping[str, set[int]], top: int) -> Outcome:
     index = LibraryIndex.of(trial.documents, *trial.vectors)
     started = process_time()
-    homes = _homes(trial)
+    assignments = _assignments(trial)
     clustering_seconds, memory = process_time() - started, psutil.Process().memory_info().rss
-    clusters = np.array([homes.get(document.id, NO_CLUSTER) for document in trial.documents])
+    clusters = np.array([assignments.get(document.id, NO_CLUSTER) for document in trial.documents])
     models = None if all(vectors is None for vectors in trial.vectors) else encoders.downloaded()
 
     def answer(query: str) -> list[int]:
@@ -63,10 +63,12 @@ def run(trial: RetrievalTrial, relevant: Mapping[str, set[int]], top: int) -> Ou
     qualities = [quality(answer(query), items, len(index)) for query, items in relevant.items()]
     query_seconds = (process_time() - started) / len(relevant)
     memory = max(memory, psutil.Process().memory_info().rss)
-    return Outcome(Quality(*np.mean(qualities, axis=0).tolist()), homes, clustering_seconds, query_seconds, memory)
+    return Outcome(
+        Quality(*np.mean(qualities, axis=0).tolist()), assignments, clustering_seconds, query_seconds, memory
+    )
 
 
-def _homes(trial: RetrievalTrial) -> dict[int, int]:
+def _assignments(trial: RetrievalTrial) -> dict[int, int]:
     if trial.method == "keywords":
         return {}
     items = Items.of(wordnet.load(), trial.documents, *trial.vectors)

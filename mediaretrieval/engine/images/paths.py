@@ -57,7 +57,7 @@ def match(sheet: str, rows: list[Annotated], places: list[Paths]) -> Iterator[tu
         elif len(digests) > 1:
             message = f"{len(digests)} different images are called {row.file}; name its folder too"
             yield Note("skipped", sheet, message, row.line)
-        elif by_end and _has_rival(row.file, spellings[_folded(_parts(row.file))[-1:]], digests, places):
+        elif by_end and _is_contested(row.file, spellings[_folded(_parts(row.file))[-1:]], digests, places):
             message = f"{row.file} and another row fit the same image; upload it with its folder"
             yield Note("skipped", sheet, message, row.line)
         else:
@@ -74,8 +74,8 @@ def _fitting(file: str, sheet: str, places: list[Paths]) -> tuple[set[str], bool
     return set(), False
 
 
-def _has_rival(file: str, namesakes: set[str], digests: set[str], places: list[Paths]) -> bool:
-    return any(other != file and _fitting(other, "", places)[0] == digests for other in namesakes)
+def _is_contested(file: str, same_name: set[str], digests: set[str], places: list[Paths]) -> bool:
+    return any(other != file and _fitting(other, "", places)[0] == digests for other in same_name)
 
 
 def _parts(path: str) -> Parts:

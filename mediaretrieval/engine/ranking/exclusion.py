@@ -29,9 +29,9 @@ class Exclusion:
             denying = spelling(index.denials, thing)
             barred |= _affirming(index, thing) & ~denying  # "No document sign" is found by its title, whatever its tags
             adjustment += DENIAL_BONUS * denying
-        if index.gallery and encoders.pictures:
+        if index.picture_scorer and encoders.pictures:
             for thing in [thing for thing in unwanted if is_intelligible(thing, encoders)][:MAX_LOOKED_FOR]:
-                cosines = index.gallery.showing(thing, encoders.pictures)
+                cosines = index.picture_scorer.showing(thing, encoders.pictures)
                 barred |= (cosines >= PLAIN) & ~index.has_terms
                 adjustment -= PICTURE_PENALTY * np.maximum(cosines, 0)
         return cls(barred, adjustment)

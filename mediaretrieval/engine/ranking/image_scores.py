@@ -9,7 +9,7 @@ from kxsite.engine.text import wordnet
 from kxsite.engine.text.fusion import Signal, fuse
 from kxsite.engine.text.terms import terms
 from mediaretrieval.engine.ranking.index import LibraryIndex
-from mediaretrieval.engine.ranking.mentions import TermMention, coverage, mentions
+from mediaretrieval.engine.ranking.mentions import TermMention, mentions, weighted_coverage
 from mediaretrieval.engine.ranking.siglip_scores import PLAIN, PictureScorer
 
 # Each signal's weight, and the least spread that it is standardised by.
@@ -19,7 +19,7 @@ KEYWORDS = (0.02, 0.25)
 CONCEPTS = (0.01, 0.1)
 SENTENCE = (0.2, 0.1)
 PICTURE = (1.0, 0.025)
-KINDRED = (0.3, 0.1)
+FEEDBACK = (0.3, 0.1)
 LOOKALIKE = (1.0, 0.1)
 WORDED_ALIKE = (0.5, 0.1)
 # But no picture shows that it is of a "holiday" or from "Norway". So an item gains this many standard deviations if its
@@ -31,12 +31,12 @@ MAX_TOPIC_LENGTH = 2  # terms. Up to here a query asks for all of a kind; beyond
 SENTENCE_FLOOR = 0.4
 CONCEPT_FLOOR = 0.25
 LOOKALIKE_FLOOR = 0.55
-WIDEST_GAP = 0.1  # below the picture that best fits a description
-DESCRIPTION_HANDICAP = 0.015  # one wrong detail costs the right picture much, and chance seldom fits them all
-BROAD_WORD_HANDICAP = 0.02  # nobody captions a cat "an animal", so the model scores broad words low throughout
+MAX_GAP = 0.1  # below the picture that best fits a description
+DESCRIPTION_OFFSET = 0.015  # one wrong detail costs the right picture much, and chance seldom fits them all
+BROAD_WORD_OFFSET = 0.02  # nobody captions a cat "an animal", so the model scores broad words low throughout
 
 # How much of a query an item answers on a model's word alone, where one that has all of its terms answers 1.
-PICTURED_FIT, MEANT_FIT, LOOSE_FIT = 0.9, 0.6, 0.4
+PICTURE_COVERAGE, SEMANTIC_COVERAGE, LOOSE_COVERAGE = 0.9, 0.6, 0.4
 
 
 @dataclass
@@ -45,7 +45,7 @@ class Match:
     signals: list[Signal] = field(default_factory=list)
     grounds: list[tuple[str, np.ndarray]] = field(default_factory=list)  # a reason, and the items that it holds for
     mentions: list[TermMention] = field(default_factory=list)
-    fits: list[np.ndarray] = field(default_factory=list)  # of each item, on grounds other than its terms
+    coverages: list[np.ndarray] = field(default_factory=list)  # of each item, on grounds other than its terms
 
     def __add__(self, other: "Match") -> "Match":
         return Match(
@@ -53,17 +53,17 @@ class Match:
             self.signals + other.signals,
             self.grounds + other.grounds,
             self.mentions + other.mentions,
-            self.fits + other.fits,
+            self.coverages + other.coverages,
         )
 
-    def accept(self, reason: str, items: np.ndarray, fit: float | np.ndarray) -> None:
+    def accept(self, reason: str, items: np.ndarray, coverage: float | np.ndarray) -> None:
         self.grounds.append((reason, items))
-        self.fits.append(items * fit)
+        self.coverages.append(items * coverage)
 
-    def fit(self, row: int) -> float:
+    def coverage(self, row: int) -> float:
         """The share of the query that a found item answers. Unlike a score, it compares across libraries."""
         met = [mention.strength[row] for mention in self.mentions]
-        return float(max([np.mean(met) if met else 1, *(fits[row] for fits in self.fits)]))
+        return float(max([np.mean(met) if met else 1, *(coverages[row] for coverages in self.coverages)]))
 
     @property
     def is_specific(self) -> bool:
@@ -93,7 +93,7 @@ def by_words(index: LibraryIndex, text: str, encoders: TextEncoders) -> Match:
     keywords = index.keywords.scores(text)
     worded = index.has_terms | (keywords > 0)
     match.signals += [
-        Signal(coverage(index, match.mentions), worded, *COVERAGE),
+        Signal(weighted_coverage(index, match.mentions), worded, *COVERAGE),
         Signal(keywords / (keywords.max() or 1), worded, *KEYWORDS),
         Signal(index.concepts.similarities(wordnet.load(), [text]), worded, *CONCEPTS),
     ]
@@ -104,30 +104,30 @@ def by_words(index: LibraryIndex, text: str, encoders: TextEncoders) -> Match:
     if index.sentences is not None and encoders.sentences and index.has_sentence.any():
         cosines = index.sentences @ encoders.sentences.texts([text])[0]
         match.signals.append(Signal(cosines, index.has_sentence, *SENTENCE))
-        match.accept("Its words are close in meaning", cosines >= SENTENCE_FLOOR, MEANT_FIT)
-    if index.gallery and encoders.pictures:
-        match += (_depicted if match.is_specific else _showing)(index.gallery, text, encoders.pictures)
+        match.accept("Its words are close in meaning", cosines >= SENTENCE_FLOOR, SEMANTIC_COVERAGE)
+    if index.picture_scorer and encoders.pictures:
+        match += (_depicted if match.is_specific else _showing)(index.picture_scorer, text, encoders.pictures)
     return match
 
 
-def _showing(gallery: PictureScorer, topic: str, encoder: TextEncoder) -> Match:
+def _showing(scorer: PictureScorer, topic: str, encoder: TextEncoder) -> Match:
     english = wordnet.load()
-    cosines = gallery.showing(topic, encoder) + BROAD_WORD_HANDICAP * all(map(english.is_broad, terms(english, topic)))
-    similarity, fitting = gallery.with_kindred(cosines)
-    signals = [Signal(cosines, gallery.known, *PICTURE), Signal(similarity, gallery.known, *KINDRED)]
+    cosines = scorer.showing(topic, encoder) + BROAD_WORD_OFFSET * all(map(english.is_broad, terms(english, topic)))
+    similarity, fitting = scorer.with_feedback(cosines)
+    signals = [Signal(cosines, scorer.known, *PICTURE), Signal(similarity, scorer.known, *FEEDBACK)]
     return _pictured(signals, cosines, fitting)
 
 
-def _depicted(gallery: PictureScorer, description: str, encoder: TextEncoder) -> Match:
-    cosines = gallery.vectors @ encoder.texts([description])[0] + DESCRIPTION_HANDICAP
-    fitting = gallery.known & (cosines >= max(gallery.floor(cosines), cosines.max() - WIDEST_GAP))
-    return _pictured([Signal(cosines, gallery.known, *PICTURE)], cosines, fitting)
+def _depicted(scorer: PictureScorer, description: str, encoder: TextEncoder) -> Match:
+    cosines = scorer.vectors @ encoder.texts([description])[0] + DESCRIPTION_OFFSET
+    fitting = scorer.known & (cosines >= max(scorer.floor(cosines), cosines.max() - MAX_GAP))
+    return _pictured([Signal(cosines, scorer.known, *PICTURE)], cosines, fitting)
 
 
 def _pictured(signals: list[Signal], cosines: np.ndarray, fitting: np.ndarray) -> Match:
     match = Match(len(cosines), signals)
-    match.accept("The picture fits your words", fitting & (cosines >= PLAIN), PICTURED_FIT)
-    match.accept("The picture loosely fits your words", fitting & (cosines < PLAIN), LOOSE_FIT)
+    match.accept("The picture fits your words", fitting & (cosines >= PLAIN), PICTURE_COVERAGE)
+    match.accept("The picture loosely fits your words", fitting & (cosines < PLAIN), LOOSE_COVERAGE)
     return match
 
 
@@ -147,10 +147,10 @@ def is_intelligible(text: str, encoders: TextEncoders) -> bool:
 
 
 def by_photo(index: LibraryIndex, photo: np.ndarray, reason: str = "Looks like your photo") -> Match:
-    if not index.gallery:
+    if not index.picture_scorer:
         return Match(len(index))
-    signal = Signal(index.gallery.similarity(photo[None]), index.has_picture, *LOOKALIKE)
-    return Match(len(index), [signal], [(reason, index.gallery.vectors @ photo >= LOOKALIKE_FLOOR)])
+    signal = Signal(index.picture_scorer.similarity(photo[None]), index.has_picture, *LOOKALIKE)
+    return Match(len(index), [signal], [(reason, index.picture_scorer.vectors @ photo >= LOOKALIKE_FLOOR)])
 
 
 def by_example(index: LibraryIndex, row: int) -> Match:

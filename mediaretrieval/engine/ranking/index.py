@@ -57,17 +57,18 @@ class LibraryIndex:
         english = wordnet.load()
         tag_names, item_tags = _tags(documents)
         site_names = sorted({document.site for document in documents})
-        statements = [
-            SplitDescription(e.content) if e.is_page else SplitDescription.of(e.description) for e in documents
+        splits = [
+            SplitDescription(document.content) if document.is_page else SplitDescription.of(document.description)
+            for document in documents
         ]
-        affirmed, rows = [statement.affirmed for statement in statements], np.arange(len(documents))
+        affirmed, rows = [split.affirmed for split in splits], np.arange(len(documents))
         fields = Terms.of(english, [*([text] for text in affirmed), *(document.tags for document in documents)])
         described, tagged = fields.matrix[: len(documents)], fields.matrix[len(documents) :]
         terms = replace(fields, held=Rows.of(len(documents), *(described + tagged).nonzero()))
         return cls(
             ids=np.array([document.id for document in documents], np.int64),
             keywords=_keywords(documents, affirmed, tag_names, item_tags),
-            denials=KeywordIndex.of(len(documents), [each.denied for each in statements], [Field(rows, rows, 1.0)]),
+            denials=KeywordIndex.of(len(documents), [each.denied for each in splits], [Field(rows, rows, 1.0)]),
             wording=_wording(documents, tag_names),
             hierarchy=Hierarchy.of(english, terms),
             concepts=ConceptIndex.of(english, terms),
@@ -115,7 +116,7 @@ class LibraryIndex:
         return self._filled(self.pictures)
 
     @cached_property
-    def gallery(self) -> PictureScorer | None:
+    def picture_scorer(self) -> PictureScorer | None:
         if self.pictures is None or not self.has_picture.any():
             return None
         return PictureScorer(self.pictures, self.has_picture)

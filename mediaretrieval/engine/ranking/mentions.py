@@ -37,7 +37,7 @@ def mentions(index: LibraryIndex, text: str) -> list[TermMention]:
     return [TermMention.of(index, term) for term in dict.fromkeys(terms(wordnet.load(), text) or content_words(text))]
 
 
-def coverage(index: LibraryIndex, found: list[TermMention]) -> np.ndarray:
+def weighted_coverage(index: LibraryIndex, found: list[TermMention]) -> np.ndarray:
     """The share of the query that each item's words meet, with rare terms counting for more."""
     strengths = np.array([mention.strength for mention in found], np.float32).reshape(len(found), len(index))
     weights = idf(np.count_nonzero(strengths, axis=1), len(index))

@@ -10,7 +10,13 @@ from kxsite.engine.text import wordnet
 from kxsite.engine.text.fusion import Signal
 from kxsite.engine.text.query import Query
 from kxsite.engine.text.words import content_words, folded
-from mediaretrieval.engine.ranking.image_scores import LOOSE_FIT, MEANT_FIT, SENTENCE_FLOOR, Match, is_intelligible
+from mediaretrieval.engine.ranking.image_scores import (
+    LOOSE_COVERAGE,
+    SEMANTIC_COVERAGE,
+    SENTENCE_FLOOR,
+    Match,
+    is_intelligible,
+)
 from mediaretrieval.engine.ranking.index import LibraryIndex
 from mediaretrieval.engine.ranking.mentions import TermMention, mentions
 from mediaretrieval.engine.ranking.snippets import Snippet, snippet
@@ -20,8 +26,8 @@ PAGE_KEYWORDS = (0.5, 0.1)
 PASSAGE_KEYWORDS = (0.25, 0.1)
 CONCEPTS = (0.25, 0.03)
 PASSAGE_MEANING = (1.0, 0.08)
-KINDRED = (1.0, 0.08)
-EXEMPLARS = 3
+FEEDBACK = (1.0, 0.08)
+FEEDBACK_DEPTH = 3
 MEANING_FLOOR = 0.3  # the cosine to a passage from which that is reason enough to show its page
 MAX_RELATED_WORDS = 10  # that are highlighted for each term of the query
 
@@ -57,9 +63,9 @@ class PassageScores:
         if index.sentences is not None and self.cosines.any():
             encoded, cosines = pages & index.has_sentence, index.passages.best_of(self.cosines)
             match.signals.append(Signal(cosines, encoded, *PASSAGE_MEANING))
-            fit = np.where(cosines >= SENTENCE_FLOOR, MEANT_FIT, LOOSE_FIT)
-            match.accept("A passage is close in meaning", cosines >= MEANING_FLOOR, fit)
-            match.signals.append(Signal(_like_the_best(index.sentences, match, encoded), encoded, *KINDRED))
+            coverage = np.where(cosines >= SENTENCE_FLOOR, SEMANTIC_COVERAGE, LOOSE_COVERAGE)
+            match.accept("A passage is close in meaning", cosines >= MEANING_FLOOR, coverage)
+            match.signals.append(Signal(_feedback_similarity(index.sentences, match, encoded), encoded, *FEEDBACK))
         return match
 
     def quote(self, row: int) -> Snippet:
@@ -82,11 +88,11 @@ class PassageScores:
         return f" {phrase} " in f" {folded(self.index.passages.texts[passage])} "
 
 
-def _like_the_best(vectors: np.ndarray, match: Match, encoded: np.ndarray) -> np.ndarray:
+def _feedback_similarity(vectors: np.ndarray, match: Match, encoded: np.ndarray) -> np.ndarray:
     """Each page's similarity to the best matches, which know the subject's other words as a short query does not."""
     found = np.flatnonzero(encoded & match.found())
     scores = match.fused()[found]
-    leaders = best(scores, EXEMPLARS)
+    leaders = best(scores, FEEDBACK_DEPTH)
     weights = np.exp(scores[leaders] - scores.max(initial=0))  # so that a lone good match is not outvoted
     return vectors @ (weights / weights.sum() @ vectors[found[leaders]]).astype(np.float32)
 

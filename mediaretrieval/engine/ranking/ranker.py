@@ -66,13 +66,13 @@ class _Side:
     match: Match
     scores: np.ndarray
     exclusion: Exclusion
-    reading: PassageScores | None = None
+    passage_scores: PassageScores | None = None
 
     def hit(self, index: LibraryIndex, row: int, score: float, cluster: int) -> Hit:
-        home = None if cluster == NO_CLUSTER else int(cluster)
-        snippet = self.reading.quote(row) if self.reading else None
+        cluster_id = None if cluster == NO_CLUSTER else int(cluster)
+        snippet = self.passage_scores.quote(row) if self.passage_scores else None
         why = reasons(index, self.match, row)
-        return Hit(int(index.ids[row]), float(score), home, why, snippet, self.match.fit(row))
+        return Hit(int(index.ids[row]), float(score), cluster_id, why, snippet, self.match.coverage(row))
 
 
 def search(
@@ -136,9 +136,11 @@ def _pages(index: LibraryIndex, request: _Request) -> _Side:
     # The page that answers "bread without gluten" or "module not found" is the very one that has those words.
     query = parse(request.text, negations=False)
     encoders = TextEncoders(request.encoders.sentences if request.method == "default" else None)
-    reading = PassageScores.of(index, query, encoders)
-    scored = _by_plain_method(index, request, query) or _by_default(index, request, reading.match(), index.is_page)
-    return _Side(index.is_page, query, *scored, Exclusion.of_pages(index, query.unwanted), reading)
+    passage_scores = PassageScores.of(index, query, encoders)
+    scored = _by_plain_method(index, request, query) or _by_default(
+        index, request, passage_scores.match(), index.is_page
+    )
+    return _Side(index.is_page, query, *scored, Exclusion.of_pages(index, query.unwanted), passage_scores)
 
 
 def _by_plain_method(index: LibraryIndex, request: _Request, query: Query) -> tuple[Match, np.ndarray] | None:

@@ -11,11 +11,11 @@ from kxsite.engine.encoders import TextEncoder
 # Cosines between a text and a picture. They are small: 0.1 is a sure match.
 PLAIN = 0.075
 CONVINCING = 0.06
-FAINTEST = 0.02
-# How far below the floor a picture may be if it resembles the best matches by at least KINDRED.
-KINDRED_ALLOWANCE = 0.025
-KINDRED = 0.1
-EXEMPLARS = 5
+MIN_FLOOR = 0.02
+# How far below the floor a picture may be if it resembles the best matches by at least MIN_FEEDBACK_SIMILARITY.
+FEEDBACK_ALLOWANCE = 0.025
+MIN_FEEDBACK_SIMILARITY = 0.1
+FEEDBACK_DEPTH = 5
 
 
 @dataclass
@@ -35,16 +35,16 @@ class PictureScorer:
         """
         top = float(cosines.max())
         convincing = min(CONVINCING, 0.03 + 0.005 * np.log1p(self.known.sum()))
-        return max(convincing - 3 * (top - convincing), FAINTEST)
+        return max(convincing - 3 * (top - convincing), MIN_FLOOR)
 
-    def with_kindred(self, cosines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def with_feedback(self, cosines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each picture's similarity to the best matches of a text, and whether it is worth showing for that text."""
         floor = self.floor(cosines)
         fitting = cosines >= floor
-        exemplars = best(cosines, min(EXEMPLARS, int(fitting.sum())))
-        similarity = self.similarity(self.vectors[exemplars])
-        if floor < CONVINCING - KINDRED_ALLOWANCE:
-            fitting |= (similarity >= KINDRED) & (cosines >= floor - KINDRED_ALLOWANCE)
+        top = best(cosines, min(FEEDBACK_DEPTH, int(fitting.sum())))
+        similarity = self.similarity(self.vectors[top])
+        if floor < CONVINCING - FEEDBACK_ALLOWANCE:
+            fitting |= (similarity >= MIN_FEEDBACK_SIMILARITY) & (cosines >= floor - FEEDBACK_ALLOWANCE)
         return similarity, fitting & self.known
 
     def similarity(self, examples: np.ndarray) -> np.ndarray:

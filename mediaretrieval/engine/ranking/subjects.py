@@ -8,7 +8,7 @@ from kxsite.engine.text.query import SplitDescription
 from kxsite.engine.text.terms import FUNCTION_WORDS, MAX_COMPOUND_LENGTH
 from kxsite.engine.text.words import CLAUSE_END, STOP_WORDS, folded, spans, words
 
-SHORTEST_NAME = 3  # letters
+MIN_NAME_LETTERS = 3  # letters
 # A page is about what its text names this often, and at least once in so many words.
 MIN_MENTIONS = 3
 WORDS_PER_MENTION = 150
@@ -36,19 +36,19 @@ class _Clause:
 class Subject:
     english: WordNet
     names: list[str]  # folded
-    namesakes: list[str]  # folded names of other things, which have one of `names` in them
+    homonyms: list[str]  # folded names of other things, which have one of `names` in them
 
     @classmethod
-    def of(cls, english: WordNet, names: Sequence[str], namesakes: Sequence[str] = ()) -> "Subject":
+    def of(cls, english: WordNet, names: Sequence[str], homonyms: Sequence[str] = ()) -> "Subject":
         telling = [
             name
             for name in dict.fromkeys(_singular(english, folded(name)) for name in names)
-            if sum(map(str.isalpha, name)) >= SHORTEST_NAME - (not name.isascii()) and set(name.split()) - STOP_WORDS
+            if sum(map(str.isalpha, name)) >= MIN_NAME_LETTERS - (not name.isascii()) and set(name.split()) - STOP_WORDS
         ]
         return cls(
             english,
             telling,
-            [name for name in map(folded, namesakes) if name and _singular(english, name) not in telling],
+            [name for name in map(folded, homonyms) if name and _singular(english, name) not in telling],
         )
 
     def as_meant_in(self, text: str) -> "Subject":
@@ -89,7 +89,7 @@ class Subject:
         return word in (noun, f"{noun}s", plural) or [NOUN, noun] in self.english.irregular.get(word, [])
 
     def _stands_for_itself(self, clause: _Clause, start: int, end: int) -> bool:
-        if any(first <= start and end <= last for name in self.namesakes for first, last in self._places(clause, name)):
+        if any(first <= start and end <= last for name in self.homonyms for first, last in self._places(clause, name)):
             return False
         said = " ".join(clause.words[start:end])
         if compound := self._longer_compound(clause, start, end):

@@ -80,11 +80,11 @@ def _learnt(index: LibraryIndex) -> Iterator[tuple[int, int, float, str]]:
             yield row, int(tags[column]), min(float(confidence[row, column]), 1.0), reason
 
 
-def _regressed(vectors: np.ndarray, examples: np.ndarray, truth: np.ndarray) -> np.ndarray:
+def _regressed(vectors: np.ndarray, examples: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """Each item's predicted tags. An example is predicted as if left out, or its own gap would argue for itself."""
     inputs = vectors[examples]
     inverse = linalg.inv(inputs.T @ inputs + RIDGE * np.eye(inputs.shape[1], dtype=np.float32))
-    predicted = vectors @ (inverse @ (inputs.T @ truth))
+    predicted = vectors @ (inverse @ (inputs.T @ targets))
     leverage = np.einsum("id,id->i", inputs @ inverse, inputs)[:, None]
-    predicted[examples] = (predicted[examples] - leverage * truth) / (1 - leverage)
+    predicted[examples] = (predicted[examples] - leverage * targets) / (1 - leverage)
     return predicted

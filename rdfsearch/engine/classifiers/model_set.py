@@ -30,9 +30,11 @@ class ModelSet:
     descriptions: int = 0  # how many the trials used
     refusal: str = ""  # why the default training has no network
 
-    def models(self, channel: NoisyChannel) -> dict[str, Classifier]:
+    def models(self, noisy_channel: NoisyChannel) -> dict[str, Classifier]:
         """By every name that a search may ask for."""
-        found: dict[str, Classifier] = {channel.name: channel} | {network.name: network for network in self.networks}
+        found: dict[str, Classifier] = {noisy_channel.name: noisy_channel} | {
+            network.name: network for network in self.networks
+        }
         if self.networks:
             found |= {BEST_NETWORK: self.networks[0], Blend.name: Blend(self.networks[0], *self.blend_shares)}
         return found | {AUTO: found[self.chosen]}

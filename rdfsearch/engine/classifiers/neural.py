@@ -12,7 +12,7 @@ from rdfsearch.engine.classifiers.noisy_channel import NoisyChannel
 from rdfsearch.engine.features.clues import Clue
 from rdfsearch.engine.features.matrix import Features
 
-DEEPEST = 50.0  # below the leader: a class with no votes is unlikely, never impossible
+MAX_LOG_ODDS_GAP = 50.0  # below the leader: a class with no votes is unlikely, never impossible
 
 
 @dataclass
@@ -21,19 +21,19 @@ class TrainedNetwork:
     layout: InputLayout
     entities: np.ndarray  # of each class
     weights: Weights
-    channel: NoisyChannel  # weighs the clues that the network has no input for
+    noisy_channel: NoisyChannel  # weighs the clues that the network has no input for
     inverse_temperature: float = 1.0  # the inverse of the temperature
 
     def log_odds(self, features: Features, clues: Sequence[Clue]) -> np.ndarray:
         covered = [clue for clue in clues if self.layout.covers(clue)]
-        total = self.channel.log_odds(features, [clue for clue in clues if clue not in covered])
+        total = self.noisy_channel.log_odds(features, [clue for clue in clues if clue not in covered])
         if covered:
             total += self.inverse_temperature * self._scores(features, covered)
         return total
 
     def _scores(self, features: Features, clues: Sequence[Clue]) -> np.ndarray:
         of_classes = self.weights.log_scores(self.layout.encode(features, clues)[None])[0]
-        of_classes = np.maximum(of_classes - of_classes.max(), -DEEPEST)
+        of_classes = np.maximum(of_classes - of_classes.max(), -MAX_LOG_ODDS_GAP)
         # An entity with no value for any input is unknown, not ruled out, so it ranks with the middling ones.
         scores = np.full(features.entity_count, np.median(of_classes), np.float32)
         scores[self.entities] = of_classes
@@ -45,9 +45,9 @@ class Blend:
     name: ClassVar[str] = "blend"
 
     network: TrainedNetwork
-    channel_share: float
+    noisy_channel_share: float
     network_share: float
 
     def log_odds(self, features: Features, clues: Sequence[Clue]) -> np.ndarray:
-        witnessed = self.network.channel.log_odds(features, clues)
-        return self.channel_share * witnessed + self.network_share * self.network.log_odds(features, clues)
+        baseline = self.network.noisy_channel.log_odds(features, clues)
+        return self.noisy_channel_share * baseline + self.network_share * self.network.log_odds(features, clues)

@@ -13,7 +13,7 @@ from rdfsearch.engine.features.clues import Clue, Measure, Trait
 from rdfsearch.engine.features.matrix import Features
 
 NUMBER_NOISE = 0.125  # the width of Student's t with 15 degrees of freedom, on a facet's scale
-BLUNDER = 0.008  # the height of a skirt beneath it: a number that is several times out still says something
+OUTLIER_WEIGHT = 0.008  # the height of a skirt beneath it: a number that is several times out still says something
 RANGE_BLUR = 0.04
 FAR = 1e4  # keeps an open range's end, and its square, finite
 OFF_TOPIC = 0.2  # how readily a witness turns to a facet that they have not spoken of
@@ -25,7 +25,7 @@ HARD_NEGATIVES, RANDOM_NEGATIVES = (
 )  # fitting weighs the described entity against the likeliest others and a random few
 _NO_SUPPORT, _KNOWN_OR_NOT = np.zeros(2), np.array([True, False])
 
-Readiness = Callable[[np.ndarray], np.ndarray]  # of the given entities
+MentionRate = Callable[[np.ndarray], np.ndarray]  # of the given entities
 
 
 @dataclass
@@ -75,37 +75,37 @@ class NoisyChannel:
         return self.inverse_temperature * np.log(self.error + (1 - self.error) * fit)
 
     @classmethod
-    def fit(cls, features: Features, samples: Sequence[SimulatedQuery]) -> "NoisyChannel":
+    def fit(cls, features: Features, queries: Sequence[SimulatedQuery]) -> "NoisyChannel":
         from scipy.optimize import minimize
 
-        if not samples:
+        if not queries:
             return cls()
-        trials = _FittingTable(features, samples, cls())
-        start = cls()._free()
+        table = _FittingTable(features, queries, cls())
+        start = cls()._unconstrained()
 
-        def loss(free: np.ndarray) -> float:
+        def loss(unconstrained: np.ndarray) -> float:
             # The pull toward the defaults settles the rates that a small or uniform dataset says nothing about.
-            return trials.loss(cls._of(free)) + float(np.sum((free - start) ** 2)) / len(samples)
+            return table.loss(cls._of(unconstrained)) + float(np.sum((unconstrained - start) ** 2)) / len(queries)
 
         return cls._of(minimize(loss, start, method="L-BFGS-B", options={"maxiter": 20, "ftol": 1e-6}).x)
 
-    def _free(self) -> np.ndarray:
+    def _unconstrained(self) -> np.ndarray:
         return np.append(logit(astuple(self)[:3]), np.log(self.inverse_temperature))
 
     @classmethod
-    def _of(cls, free: np.ndarray) -> "NoisyChannel":
-        error, unknown, denial_error = expit(free[:3]).tolist()
-        return cls(error, unknown, denial_error, float(np.exp(free[3])))
+    def _of(cls, unconstrained: np.ndarray) -> "NoisyChannel":
+        error, unknown, denial_error = expit(unconstrained[:3]).tolist()
+        return cls(error, unknown, denial_error, float(np.exp(unconstrained[3])))
 
 
 def weigh(features: Features, clues: Sequence[Clue]) -> list[Evidence]:
     if not clues:
         return []
-    readiness = _readiness(features, [clue for clue in clues if not clue.absent])
-    return [_evidence(features, clue, readiness) for clue in clues]
+    mention_rate = _mention_rate(features, [clue for clue in clues if not clue.absent])
+    return [_evidence(features, clue, mention_rate) for clue in clues]
 
 
-def _readiness(features: Features, clues: Sequence[Clue]) -> Readiness:
+def _mention_rate(features: Features, clues: Sequence[Clue]) -> MentionRate:
     """How likely a witness of an entity is to mention any one of its features: the fewer it has, the likelier.
 
     Someone who speaks of habitats chooses among habitats. Someone who measures has the thing at hand, and may say
@@ -120,29 +120,29 @@ def _readiness(features: Features, clues: Sequence[Clue]) -> Readiness:
     return lambda entities: 1 / (np.maximum(choices.take(entities) - already_said, already_said) + UNRECORDED)
 
 
-def _evidence(features: Features, clue: Clue, readiness: Readiness) -> Evidence:
+def _evidence(features: Features, clue: Clue, mention_rate: MentionRate) -> Evidence:
     entities, fit = _fit(features, clue)
     known = features.known[clue.facet]
     prevalence = float(fit.sum()) / len(known)
     if clue.absent:
         return Evidence(entities, fit, prevalence)
-    ready = readiness(entities)
-    mention = fit * ready
+    rates = mention_rate(entities)
+    mention = fit * rates
     if isinstance(clue, Trait):
         siblings = features.of_facet(clue.facet)
         held = int(features.postings.offsets[siblings.stop] - features.postings.offsets[siblings.start])
         typical = held / len(siblings) / len(entities)
-        chance = float(mention.sum()) * (1 - SIBLING_SHARE + SIBLING_SHARE * typical)
+        background = float(mention.sum()) * (1 - SIBLING_SHARE + SIBLING_SHARE * typical)
     else:
-        chance = float(mention.sum()) + 0.1 * float(ready[0])  # a number far from all is no evidence
-    return Evidence(entities, mention * np.float32(len(known) / chance), prevalence)
+        background = float(mention.sum()) + 0.1 * float(rates[0])  # a number far from all is no evidence
+    return Evidence(entities, mention * np.float32(len(known) / background), prevalence)
 
 
 def _fit(features: Features, clue: Clue) -> tuple[np.ndarray, np.ndarray]:
     """The entities that a clue may be true of, and how well it fits each, up to 1."""
     if isinstance(clue, Trait):
-        holders = features.postings[clue.feature]
-        return holders, np.ones(len(holders), np.float32)
+        postings = features.postings[clue.feature]
+        return postings, np.ones(len(postings), np.float32)
     entities, fit = features.numbers[clue.facet], _nearness(features, clue)
     if len(entities) == len(features.known[clue.facet]):
         return entities, fit
@@ -157,27 +157,27 @@ def _nearness(features: Features, clue: Measure) -> np.ndarray:
     squared = np.square(positions - (low if clue.is_estimate else positions.clip(low, high)))
     width = NUMBER_NOISE if clue.is_estimate else RANGE_BLUR
     core = np.square(np.square(np.square(1 / (1 + squared / (15 * width**2)))))
-    return (1 - BLUNDER) * core + BLUNDER / np.square(1 + squared)
+    return (1 - OUTLIER_WEIGHT) * core + OUTLIER_WEIGHT / np.square(1 + squared)
 
 
 class _FittingTable:
     """Samples laid out as clue × candidate tables, so that trying other rates costs one pass over them."""
 
-    def __init__(self, features: Features, samples: Sequence[SimulatedQuery], model: NoisyChannel) -> None:
+    def __init__(self, features: Features, queries: Sequence[SimulatedQuery], model: NoisyChannel) -> None:
         random = np.random.default_rng(0)
         count = features.entity_count
         rows, owners = [], []
-        for number, sample in enumerate(samples):
-            found = weigh(features, sample.clues)
+        for number, query in enumerate(queries):
+            found = weigh(features, query.clues)
             scores = np.zeros(count, np.float32)
-            for clue, against_data in zip(sample.clues, found, strict=True):
-                model._add(scores, features, clue, against_data)
-            candidates = self._candidates(scores, sample.entity, random)
-            for clue, against_data in zip(sample.clues, found, strict=True):
-                support = _looked_up(against_data.entities, against_data.support, candidates)
+            for clue, evidence in zip(query.clues, found, strict=True):
+                model._add(scores, features, clue, evidence)
+            candidates = self._candidates(scores, query.entity, random)
+            for clue, evidence in zip(query.clues, found, strict=True):
+                support = _looked_up(evidence.entities, evidence.support, candidates)
                 known = contains(features.known[clue.facet], candidates)
-                known[0] &= clue.facet != sample.gap
-                rows.append((support.astype(float), known, clue.absent, against_data.prevalence))
+                known[0] &= clue.facet != query.gap
+                rows.append((support.astype(float), known, clue.absent, evidence.prevalence))
                 owners.append(number)
         self.support, self.known, self.absent, self.prevalence = map(np.array, zip(*rows, strict=True))
         self.starts = np.flatnonzero(firsts(np.array(owners)))

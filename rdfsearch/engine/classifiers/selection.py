@@ -30,20 +30,21 @@ def default_model_set(trainer: Trainer, progress: Progress) -> ModelSet:
 
 
 def compare(trainer: Trainer, networks: Sequence[TrainedNetwork]) -> ModelSet:
-    validation, channel = trainer.for_comparing, trainer.channel
-    models: list[Classifier] = [channel, *networks]
+    validation, noisy_channel = trainer.for_comparing, trainer.noisy_channel
+    models: list[Classifier] = [noisy_channel, *networks]
     ranks = {model.name: validation.ranks(model) for model in models}
     networks = sorted(networks, key=lambda network: -np.mean(1 / ranks[network.name]))
-    shares = trainer.for_tuning.shares(channel, networks[0])
+    shares = trainer.for_tuning.shares(noisy_channel, networks[0])
     ranks[Blend.name] = validation.ranks(Blend(networks[0], *shares))
     trials = sorted(
-        (validation_score(name, found, ranks[channel.name]) for name, found in ranks.items()), key=lambda t: -t.mrr
+        (validation_score(name, found, ranks[noisy_channel.name]) for name, found in ranks.items()),
+        key=lambda t: -t.mrr,
     )
     return ModelSet(networks, shares, trials, choose(trials), len(validation.entities))
 
 
-def validation_score(name: str, ranks: np.ndarray, channel_ranks: np.ndarray) -> ValidationScore:
-    gains = 1 / ranks - 1 / channel_ranks
+def validation_score(name: str, ranks: np.ndarray, baseline_ranks: np.ndarray) -> ValidationScore:
+    gains = 1 / ranks - 1 / baseline_ranks
     error = float(gains.std(ddof=1) / np.sqrt(len(gains)))
     return ValidationScore(name, float(np.mean(1 / ranks)), float(np.mean(ranks <= 5)), float(gains.mean()), error)
 

@@ -9,10 +9,10 @@ from rdfsearch.engine.features.matrix import Features
 
 CLUES = (2, 8)
 MISTAKES = (0, 1, 2)
-MISTAKE_CHANCES = (0.55, 0.33, 0.12)
-DENIAL_CHANCE = 0.15
-GAP_CHANCE = 0.05
-TOPIC_CHANCE = 0.7
+MISTAKE_PROBABILITIES = (0.55, 0.33, 0.12)
+DENIAL_PROBABILITY = 0.15
+GAP_PROBABILITY = 0.05
+TOPIC_PROBABILITY = 0.7
 NUMBER_NOISE = (0.04, 0.22)  # how far out people's numbers are, from a careful one to a careless one
 
 
@@ -32,10 +32,10 @@ def simulate_queries(features: Features, count: int, seed: int) -> list[Simulate
     weights = popularity(features)
     if not weights.any():
         return []
-    channel = _SimulatedVisitor(features, np.random.default_rng(seed))
+    visitor = _SimulatedVisitor(features, np.random.default_rng(seed))
     return [
-        channel.describe(int(entity))
-        for entity in channel.random.choice(len(weights), count, p=weights / weights.sum())
+        visitor.describe(int(entity))
+        for entity in visitor.random.choice(len(weights), count, p=weights / weights.sum())
     ]
 
 
@@ -45,33 +45,37 @@ class _SimulatedVisitor:
         self.described = np.flatnonzero(features.detail)
 
     def describe(self, entity: int) -> SimulatedQuery:
-        truths = self._on_topic(self._truths(entity))
+        true_clues = self._on_topic(self._true_clues(entity))
         noise = self.random.uniform(*NUMBER_NOISE)
-        chosen = self.random.permutation(len(truths))[: self.random.integers(*CLUES)]
-        clues = [self._roughly(truths[at], noise) for at in chosen]
-        gap = clues[0].facet if self.random.random() < GAP_CHANCE else None
-        mistakes = min(self.random.choice(MISTAKES, p=MISTAKE_CHANCES), len(clues) // 2)
-        clues += [self._mistake(truths) for _ in range(mistakes)]
-        if self.random.random() < DENIAL_CHANCE and isinstance(other := self._of_another(), Trait):
+        chosen = self.random.permutation(len(true_clues))[: self.random.integers(*CLUES)]
+        clues = [self._roughly(true_clues[at], noise) for at in chosen]
+        gap = clues[0].facet if self.random.random() < GAP_PROBABILITY else None
+        mistakes = min(self.random.choice(MISTAKES, p=MISTAKE_PROBABILITIES), len(clues) // 2)
+        clues += [self._mistake(true_clues) for _ in range(mistakes)]
+        if self.random.random() < DENIAL_PROBABILITY and isinstance(other := self._of_another(), Trait):
             wrongly = self.random.random() < 0.1
             if wrongly or other.feature not in self.features.traits[entity]:
                 clues.append(Trait(other.facet, other.feature, absent=True))
         return SimulatedQuery(entity, list(dict.fromkeys(clues)), gap)
 
-    def _truths(self, entity: int) -> list[Clue]:
+    def _true_clues(self, entity: int) -> list[Clue]:
         features = self.features
         held = features.traits[entity]
         held = held[features.listed[held]]
-        truths: list[Clue] = [Trait(*pair) for pair in zip(features.facet[held].tolist(), held.tolist(), strict=True)]
+        true_clues: list[Clue] = [
+            Trait(*pair) for pair in zip(features.facet[held].tolist(), held.tolist(), strict=True)
+        ]
         for facet, numbers in features.numbers_of(entity).items():
             if features.facets[facet].askable:
-                truths.append(Measure(facet, numbers[0], numbers[0]))
-        return truths
+                true_clues.append(Measure(facet, numbers[0], numbers[0]))
+        return true_clues
 
-    def _on_topic(self, truths: list[Clue]) -> list[Clue]:
+    def _on_topic(self, true_clues: list[Clue]) -> list[Clue]:
         """People notice some kinds of thing and not others."""
-        noticed = {facet for facet in sorted({clue.facet for clue in truths}) if self.random.random() < TOPIC_CHANCE}
-        return [clue for clue in truths if clue.facet in noticed] or truths
+        noticed = {
+            facet for facet in sorted({clue.facet for clue in true_clues}) if self.random.random() < TOPIC_PROBABILITY
+        }
+        return [clue for clue in true_clues if clue.facet in noticed] or true_clues
 
     def _roughly(self, clue: Clue, noise: float) -> Clue:
         if isinstance(clue, Trait):
@@ -80,16 +84,16 @@ class _SimulatedVisitor:
         number = scale.number(scale.position_of(clue.low) + noise * self.random.normal())
         return Measure(clue.facet, number, number)
 
-    def _mistake(self, truths: list[Clue]) -> Clue:
+    def _mistake(self, true_clues: list[Clue]) -> Clue:
         """A number that is far out, something true of another entity, or a sibling of a true value."""
-        truth = truths[self.random.integers(len(truths))]
-        if isinstance(truth, Measure):
-            return self._roughly(truth, 1.2)
+        true_clue = true_clues[self.random.integers(len(true_clues))]
+        if isinstance(true_clue, Measure):
+            return self._roughly(true_clue, 1.2)
         if self.random.random() < 0.5:
             return self._of_another()
-        siblings = self.features.of_facet(truth.facet)
-        return Trait(truth.facet, int(self.random.integers(siblings.start, siblings.stop)))
+        siblings = self.features.of_facet(true_clue.facet)
+        return Trait(true_clue.facet, int(self.random.integers(siblings.start, siblings.stop)))
 
     def _of_another(self) -> Clue:
-        truths = self._truths(int(self.random.choice(self.described)))
-        return self._roughly(truths[self.random.integers(len(truths))], 0.1)
+        true_clues = self._true_clues(int(self.random.choice(self.described)))
+        return self._roughly(true_clues[self.random.integers(len(true_clues))], 0.1)

@@ -49,8 +49,10 @@ class Feasibility:
 def train(name: str, features: Features, seed: int, progress: Progress = lambda *_: None) -> Classifier:
     """The witness, or a network by its name."""
     require_fit(name, features)
-    channel = NoisyChannel.fit(features, simulate_queries(features, FITTING_QUERIES, seed))
-    return channel if name == channel.name else Trainer(features, channel, seed).network(name, progress)
+    noisy_channel = NoisyChannel.fit(features, simulate_queries(features, FITTING_QUERIES, seed))
+    return (
+        noisy_channel if name == noisy_channel.name else Trainer(features, noisy_channel, seed).network(name, progress)
+    )
 
 
 def require_fit(name: str, features: Features | None) -> Feasibility:
@@ -107,7 +109,7 @@ class Trainer:
     """Holds what the networks of one dataset share."""
 
     features: Features
-    channel: NoisyChannel
+    noisy_channel: NoisyChannel
     seed: int
 
     def network(self, name: str, progress: Progress) -> TrainedNetwork:
@@ -119,7 +121,7 @@ class Trainer:
         stage = f"Training: {estimator.title}"
         estimator.fit(inputs, entities, progress=lambda done: progress(stage, 0.05 + 0.85 * done))
         progress("Calibrating", 0.9)
-        network = TrainedNetwork(name, facts.layout, facts.entities, estimator.weights(), self.channel)
+        network = TrainedNetwork(name, facts.layout, facts.entities, estimator.weights(), self.noisy_channel)
         (inverse_temperature,) = self.for_tuning.only(facts.layout.covers).shares(network)
         return replace(network, inverse_temperature=inverse_temperature)
 
@@ -148,4 +150,4 @@ class Trainer:
         return facts
 
     def _mrr(self, facets: list[int]) -> float:
-        return float(np.mean(1 / self.for_tuning.only(lambda clue: clue.facet in facets).ranks(self.channel)))
+        return float(np.mean(1 / self.for_tuning.only(lambda clue: clue.facet in facets).ranks(self.noisy_channel)))

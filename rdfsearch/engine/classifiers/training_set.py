@@ -11,12 +11,12 @@ from scipy import sparse
 
 from kxsite.engine.arrays import Rows
 from rdfsearch.engine.classifiers.input_layout import OUTSIDE, InputLayout
-from rdfsearch.engine.classifiers.simulation import CLUES, DENIAL_CHANCE, NUMBER_NOISE, popularity
+from rdfsearch.engine.classifiers.simulation import CLUES, DENIAL_PROBABILITY, NUMBER_NOISE, popularity
 from rdfsearch.engine.features.matrix import Features
 
 DRAWS = 20  # facts that cross a witness's mind; the first few that are new and on topic are said
-TOPIC_CHANCES = (0.3, 1.0)
-MISTAKE_CHANCES = (0.5, 0.3, 0.2)  # of none, one and two
+TOPIC_PROBABILITIES = (0.3, 1.0)
+MISTAKE_PROBABILITIES = (0.5, 0.3, 0.2)  # of none, one and two
 ROWS_AT_ONCE = 20_000
 
 
@@ -29,15 +29,15 @@ class FactPool:
     facet: np.ndarray
     column: np.ndarray  # OUTSIDE for a number
     position: np.ndarray  # of a number, on its facet's scale
-    chances: np.ndarray  # that each entity is the one described
+    probabilities: np.ndarray  # that each entity is the one described
 
     @classmethod
     def of(cls, features: Features, layout: InputLayout) -> "FactPool":
         held, measured = features.traits.columns, features.numbers.columns
-        holders = np.repeat(np.arange(features.entity_count), features.traits.sizes)
+        trait_entities = np.repeat(np.arange(features.entity_count), features.traits.sizes)
         measures = np.repeat(np.arange(len(features.facets)), features.numbers.sizes)
         kept = np.concatenate([layout.column[held] != OUTSIDE, layout.bins.sizes[measures] > 0])
-        entity = np.concatenate([holders, measured])[kept]
+        entity = np.concatenate([trait_entities, measured])[kept]
         by_entity = Rows.of(features.entity_count, entity, np.arange(len(entity)))
         weights = np.maximum(popularity(features), 1) * (by_entity.sizes > 0)
         return cls(
@@ -46,7 +46,7 @@ class FactPool:
             facet=np.concatenate([features.facet[held], measures])[kept],
             column=np.concatenate([layout.column[held], np.full(len(measured), OUTSIDE)])[kept],
             position=np.concatenate([np.zeros(len(held)), features.positions])[kept],
-            chances=weights / max(weights.sum(), 1),
+            probabilities=weights / max(weights.sum(), 1),
         )
 
     @property
@@ -63,7 +63,7 @@ class FactPool:
 def synthetic_rows(facts: FactPool, count: int, seed: int) -> tuple[sparse.csr_array, np.ndarray]:
     """Inputs, and the entity that each describes. Every entity with a fact is described at least once."""
     random = np.random.default_rng(seed)
-    drawn = random.choice(len(facts.chances), max(count - len(facts.entities), 0), p=facts.chances)
+    drawn = random.choice(len(facts.probabilities), max(count - len(facts.entities), 0), p=facts.probabilities)
     entities = random.permutation(np.concatenate([facts.entities, drawn]))
     parts = np.split(entities, range(ROWS_AT_ONCE, len(entities), ROWS_AT_ONCE))
     return sparse.vstack([_describe(facts, part, random) for part in parts], format="csr"), entities
@@ -71,19 +71,19 @@ def synthetic_rows(facts: FactPool, count: int, seed: int) -> tuple[sparse.csr_a
 
 def _describe(facts: FactPool, entities: np.ndarray, random: np.random.Generator) -> sparse.csr_array:
     count = len(entities)
-    true_rows, truths = _truths(facts, entities, random)
-    mistakes = random.choice(len(MISTAKE_CHANCES), count, p=MISTAKE_CHANCES)
+    true_rows, true_facts = _true_facts(facts, entities, random)
+    mistakes = random.choice(len(MISTAKE_PROBABILITIES), count, p=MISTAKE_PROBABILITIES)
     false_rows = np.repeat(np.arange(count), np.minimum(mistakes, np.bincount(true_rows) // 2))
     rows = np.concatenate([true_rows, false_rows])
-    said = np.concatenate([truths, _of_others(facts, len(false_rows), random)])
+    said = np.concatenate([true_facts, _of_others(facts, len(false_rows), random)])
     return (_stated(facts, count, rows, said, random) - _denied(facts, entities, random)).astype(np.float32)
 
 
-def _truths(facts: FactPool, entities: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def _true_facts(facts: FactPool, entities: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """Pairs of a row and a fact, with at least one for each row."""
     each = len(entities), 1
     drawn = facts.draw(np.repeat(entities[:, None], DRAWS, axis=1), random)
-    noticed = random.random(drawn.shape) < random.uniform(*TOPIC_CHANCES, each)
+    noticed = random.random(drawn.shape) < random.uniform(*TOPIC_PROBABILITIES, each)
     noticed[:, 0] = True
     on_topic = np.take_along_axis(noticed, _first_places(facts.facet[drawn]), axis=1)
     said = on_topic & (_first_places(drawn) == np.arange(DRAWS))
@@ -117,7 +117,7 @@ def _stated(
 
 def _denied(facts: FactPool, entities: np.ndarray, random: np.random.Generator) -> sparse.csr_array:
     """Traits of others, which the entity lacks."""
-    rows = np.flatnonzero(random.random(len(entities)) < DENIAL_CHANCE)
+    rows = np.flatnonzero(random.random(len(entities)) < DENIAL_PROBABILITY)
     columns = facts.column[_of_others(facts, len(rows), random)]
     which, cells = facts.by_entity.gather(entities[rows])
     kept = columns != OUTSIDE

@@ -26,9 +26,9 @@ class ValidationSet:
     @classmethod
     def of(cls, features: Features, random: np.random.Generator) -> "ValidationSet":
         count = min(MAX_QUERIES, QUERIES_PER_ENTITY * features.entity_count, MAX_SCORES // features.entity_count)
-        samples = simulate_queries(features, count, int(random.integers(1, 2**31)))
-        descriptions = [sample.clues + _unrecorded(features, sample, random) for sample in samples]
-        return cls(features, np.array([sample.entity for sample in samples]), descriptions)
+        queries = simulate_queries(features, count, int(random.integers(1, 2**31)))
+        descriptions = [query.clues + _unrecorded(features, query, random) for query in queries]
+        return cls(features, np.array([query.entity for query in queries]), descriptions)
 
     def only(self, wanted: Callable[[Clue], bool]) -> "ValidationSet":
         return ValidationSet(self.features, self.entities, [list(filter(wanted, clues)) for clues in self.descriptions])
@@ -60,11 +60,11 @@ class ValidationSet:
         return minimize(loss, start, jac=True, bounds=[SHARE_BOUNDS] * len(models), tol=1e-5).x.tolist()
 
 
-def _unrecorded(features: Features, sample: SimulatedQuery, random: np.random.Generator) -> list[Clue]:
+def _unrecorded(features: Features, query: SimulatedQuery, random: np.random.Generator) -> list[Clue]:
     """A gap in the data: the visitor speaks of a facet for which the entity has no value."""
-    if sample.gap is None:
+    if query.gap is None:
         return []
-    options = np.flatnonzero(features.listed & ~np.isin(features.facet, features.facet[features.traits[sample.entity]]))
+    options = np.flatnonzero(features.listed & ~np.isin(features.facet, features.facet[features.traits[query.entity]]))
     if not len(options):
         return []
     sizes = features.postings.sizes[options]

@@ -17,16 +17,16 @@ def descriptions(features: Features, stated: int, wrong: int, count: int, seed: 
         return []
     random = np.random.default_rng([seed, stated])
     entities = random.choice(eligible, count).tolist()
-    truths = [_truths(features, entity, random)[: stated - wrong] for entity in entities]
+    true_clues = [_true_clues(features, entity, random)[: stated - wrong] for entity in entities]
     described = np.flatnonzero(features.detail)
-    samples = [
-        SimulatedQuery(entity, true + _falsehoods(features, entity, described, wrong, random), None)
-        for entity, true in zip(entities, truths, strict=True)
+    queries = [
+        SimulatedQuery(entity, true + _false_clues(features, entity, described, wrong, random), None)
+        for entity, true in zip(entities, true_clues, strict=True)
     ]
-    return [sample for sample in samples if len(sample.clues) == stated]
+    return [query for query in queries if len(query.clues) == stated]
 
 
-def _truths(features: Features, entity: int, random: np.random.Generator) -> list[Clue]:
+def _true_clues(features: Features, entity: int, random: np.random.Generator) -> list[Clue]:
     """What a visitor could say of an entity, in random order, with its numbers guessed roughly."""
     held = features.traits[entity]
     held = held[features.listed[held] & features.traits.values_of(entity)]
@@ -39,7 +39,7 @@ def _truths(features: Features, entity: int, random: np.random.Generator) -> lis
     return [clues[at] for at in random.permutation(len(clues))]
 
 
-def _falsehoods(
+def _false_clues(
     features: Features, entity: int, others: np.ndarray, count: int, random: np.random.Generator
 ) -> list[Clue]:
     """Things that are true of other entities and not recorded of this one."""
@@ -47,7 +47,7 @@ def _falsehoods(
     for _ in range(ATTEMPTS):
         if len(found) == count:
             break
-        clue = _truths(features, int(random.choice(others)), random)[0]
+        clue = _true_clues(features, int(random.choice(others)), random)[0]
         if clue not in found and entity not in having(features, clue):
             found.append(clue)
     return found

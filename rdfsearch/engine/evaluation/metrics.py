@@ -20,18 +20,18 @@ class ClassificationMetrics:
     roc: list[float]  # the hit rate at each of FALSE_ALARMS
 
     @classmethod
-    def of(cls, scores: np.ndarray, truth: np.ndarray) -> "ClassificationMetrics":
+    def of(cls, scores: np.ndarray, labels: np.ndarray) -> "ClassificationMetrics":
         from sklearn.metrics import auc, roc_curve
 
-        guesses = scores.argmax(axis=1)
+        predicted = scores.argmax(axis=1)
         by_class = []
-        for wanted in np.unique(truth):
-            is_it = truth == wanted
-            false_alarms, hits, _ = roc_curve(is_it, scores[:, wanted])
-            rates = [np.mean(guesses[is_it] == wanted), np.mean(guesses[~is_it] != wanted), auc(false_alarms, hits)]
-            by_class.append([*rates, *np.interp(FPR_GRID, false_alarms, hits)])
+        for wanted in np.unique(labels):
+            is_it = labels == wanted
+            fpr, tpr, _ = roc_curve(is_it, scores[:, wanted])
+            rates = [np.mean(predicted[is_it] == wanted), np.mean(predicted[~is_it] != wanted), auc(fpr, tpr)]
+            by_class.append([*rates, *np.interp(FPR_GRID, fpr, tpr)])
         sensitivity, specificity, area, *roc = np.mean(by_class, axis=0).tolist()
-        return cls(float(np.mean(guesses != truth)), sensitivity, specificity, area, roc)
+        return cls(float(np.mean(predicted != labels)), sensitivity, specificity, area, roc)
 
 
 @dataclass
@@ -49,8 +49,8 @@ class RankMetrics:
         return cls(*(float(np.mean(each)) for each in (ranks == 1, ranks <= 5, 1 / ranks, softmax(log_odds).max())))
 
 
-def calibration_error(placings: list[RankMetrics]) -> float:
+def calibration_error(results: list[RankMetrics]) -> float:
     """The mean gap between the first result's probability and how often it is right, in bins of that probability."""
-    confidence, right = np.array([(placing.confidence, placing.top1) for placing in placings]).T
+    confidence, right = np.array([(result.confidence, result.top1) for result in results]).T
     bins = np.minimum(confidence * CONFIDENCE_BINS, CONFIDENCE_BINS - 1).astype(int)
-    return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(placings))
+    return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(results))

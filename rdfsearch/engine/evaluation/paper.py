@@ -12,7 +12,7 @@ from rdfsearch.engine.evaluation.metrics import ClassificationMetrics
 from rdfsearch.engine.evaluation.trials import FacetRanking, ModelTrial, NothingToTestError, Outcome
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.paper_matrix import (
-    ROW_CAP,
+    MAX_ROWS,
     Normaliser,
     PaperMatrix,
     balanced,
@@ -52,8 +52,8 @@ def matrix(features: Features) -> PaperMatrix:
 
 
 def plan(features: Features, models: list[str], repeats: int) -> list[ModelTrial]:
-    if features.entity_count >= ROW_CAP:
-        raise NothingToTestError(f"The paper's test needs several rows for an entity, and {ROW_CAP:,} rows at most.")
+    if features.entity_count >= MAX_ROWS:
+        raise NothingToTestError(f"The paper's test needs several rows for an entity, and {MAX_ROWS:,} rows at most.")
     table = matrix(features)
     trials = [ModelTrial("paper", "holdout", number, models) for number in range(repeats)]
     trials += [ModelTrial("paper", "fold", number, models) for number in range(splits.FOLDS)]
@@ -85,8 +85,8 @@ def run(features: Features, trial: ModelTrial, progress: Progress) -> Outcome:
         started = time.process_time()
         network.fit(inputs, training.entities)
         seconds = time.process_time() - started
-        recognition = ClassificationMetrics.of(network.predict_proba(test_inputs), test.entities)
-        outcome["models"][name] = {"seconds": seconds, "recognition": asdict(recognition)}
+        metrics = ClassificationMetrics.of(network.predict_proba(test_inputs), test.entities)
+        outcome["models"][name] = {"seconds": seconds, "recognition": asdict(metrics)}
     return outcome
 
 

@@ -14,7 +14,7 @@ from rdfsearch.engine.features.matrix import Features
 
 
 @dataclass
-class Protocol:
+class EvaluationProtocol:
     models: list[str]
     repeats: int  # by default
     plan: Callable[[Features, list[str], int], list[ModelTrial]]
@@ -25,8 +25,12 @@ class Protocol:
 
 
 PROTOCOLS = {
-    "paper": Protocol(paper.MODELS, paper.REPEATS, paper.plan, paper.run, paper.report, plots.roc, tables.of_paper),
-    "user": Protocol(user.MODELS, user.REPEATS, user.plan, user.run, user.report, plots.wrong_answers, tables.of_user),
+    "paper": EvaluationProtocol(
+        paper.MODELS, paper.REPEATS, paper.plan, paper.run, paper.report, plots.roc, tables.of_paper
+    ),
+    "user": EvaluationProtocol(
+        user.MODELS, user.REPEATS, user.plan, user.run, user.report, plots.wrong_answers, tables.of_user
+    ),
 }
 
 

@@ -32,9 +32,9 @@ class PooledMetrics:
     calibration_error: float
 
     @classmethod
-    def of(cls, placings: list[RankMetrics]) -> "PooledMetrics":
-        top1, top5, mrr = np.mean([(each.top1, each.top5, each.mrr) for each in placings], axis=0).tolist()
-        return cls(len(placings), top1, top5, mrr, calibration_error(placings))
+    def of(cls, results: list[RankMetrics]) -> "PooledMetrics":
+        top1, top5, mrr = np.mean([(each.top1, each.top5, each.mrr) for each in results], axis=0).tolist()
+        return cls(len(results), top1, top5, mrr, calibration_error(results))
 
 
 @dataclass
@@ -80,8 +80,8 @@ def run(features: Features, trial: ModelTrial, progress: Progress) -> Outcome:
     cases = []
     for done, (stated, wrong) in enumerate(CASES):
         progress("Describing", TRAINING_SHARE + (1 - TRAINING_SHARE) * done / len(CASES))
-        samples = descriptions(features, stated, wrong, DESCRIPTIONS, trial.number)
-        cases.append([asdict(RankMetrics.of(model.log_odds(features, each.clues), each.entity)) for each in samples])
+        queries = descriptions(features, stated, wrong, DESCRIPTIONS, trial.number)
+        cases.append([asdict(RankMetrics.of(model.log_odds(features, each.clues), each.entity)) for each in queries])
     return {"model": name, "seconds": seconds, "cases": cases}
 
 
@@ -100,11 +100,11 @@ def _result(name: str, repeats: list[Outcome]) -> UserResult:
     return UserResult(
         name,
         model_titles()[name],
-        overall=PooledMetrics.of([placing for placings in pooled for placing in placings]),
+        overall=PooledMetrics.of([result for results in pooled for result in results]),
         cases=[
-            CaseMetrics(*case, PooledMetrics.of(placings))
-            for case, placings in zip(CASES, pooled, strict=True)
-            if placings
+            CaseMetrics(*case, PooledMetrics.of(results))
+            for case, results in zip(CASES, pooled, strict=True)
+            if results
         ],
         seconds=float(np.mean([repeat["seconds"] for repeat in repeats])),
     )

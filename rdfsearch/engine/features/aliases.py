@@ -50,9 +50,9 @@ def _with_relative_aliases(graph: Graph, labels: Labels, canonical: np.ndarray) 
     terms, target = graph.terms.unpacked, np.arange(len(canonical), dtype=np.int32)
     by_path = {terms[number].split("/", 3)[-1]: canonical[number] for number in relative}
     for number in np.flatnonzero(labels.label[: graph.first_blank] != NONE).tolist():
-        twin = by_path.get(terms[number].split("/", 3)[-1])
-        if twin is not None and labels.label[twin] == labels.label[number]:
-            target[canonical[number]] = twin
+        alias = by_path.get(terms[number].split("/", 3)[-1])
+        if alias is not None and labels.label[alias] == labels.label[number]:
+            target[canonical[number]] = alias
     return target[canonical]
 
 

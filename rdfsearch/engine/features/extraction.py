@@ -155,8 +155,8 @@ def _readable(
     unlabelled = ~is_literal & (labels.label[value] == NONE)
     # A bare code that entities share directly can still be offered as "like Sencha and Matcha".
     by_example = np.array([len(candidate.paths[0]) == 1 for candidate in facets], bool)[facet] & (postings > 1)
-    doubtful = unlabelled & ~by_example
-    readable[doubtful] = [not is_code(words_from(terms[at])) for at in value[doubtful].tolist()]
+    may_be_code = unlabelled & ~by_example
+    readable[may_be_code] = [not is_code(words_from(terms[at])) for at in value[may_be_code].tolist()]
     is_foreign = np.zeros(len(value), bool)
     is_foreign[is_literal] = labels.language[value[is_literal]] == OTHER_LANGUAGE
     has_english = np.bincount(facet, ~is_foreign, len(facets)) > 0

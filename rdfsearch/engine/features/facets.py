@@ -32,15 +32,15 @@ def facet_of(graph: Graph, labels: Labels, paths: list[Path]) -> Facet:
 def usefulness(facts: Facts, about: list[Facet], entity_count: int) -> np.ndarray:
     """How well each facet divides the entities: zero for identifiers and for what is true of all of them."""
     facet_count = len(about)
-    pairs, holders = np.unique(pack(facts.paths, facts.values), return_counts=True)
+    pairs, document_frequency = np.unique(pack(facts.paths, facts.values), return_counts=True)
     facets = unpack(pairs)[0]
     known = np.bincount(unpack(distinct(pack(facts.paths, facts.entities)))[0], minlength=facet_count)
     # Something stated only where it is true, such as "venomous", divides too.
-    is_flag = (known[facets] < FLAG_COVERAGE * entity_count) & (holders > 1)
-    share = holders / (known[facets] + is_flag)
+    is_flag = (known[facets] < FLAG_COVERAGE * entity_count) & (document_frequency > 1)
+    share = document_frequency / (known[facets] + is_flag)
     # The chance that the facet tells two entities apart, counting most the values that a person is likely to know.
     dividing = np.bincount(facets, share * (1 - share) * np.sqrt(share), facet_count)
-    shared = np.bincount(facets, holders * (holders > 1), facet_count) / np.maximum(
+    shared = np.bincount(facets, document_frequency * (document_frequency > 1), facet_count) / np.maximum(
         np.bincount(facts.paths, minlength=facet_count), 1
     )
     is_trait = shared >= SHARED_SHARE

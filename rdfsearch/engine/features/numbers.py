@@ -17,7 +17,7 @@ _IDENTIFIER_NAME = re.compile(
     r"\b(id|identifier|code|isbn|issn|zip|postcode|phone|telephone|notation)\b", re.IGNORECASE
 )
 LARGEST = 1e100
-FARTHEST = 1e8  # positions are float32, and their distances are raised to the fourth power
+MAX_POSITION = 1e8  # positions are float32, and their distances are raised to the fourth power
 STRAY_NEGATIVES = 0.01  # a few, such as -999 for "not recorded", do not make an amount a signed quantity
 
 
@@ -56,28 +56,28 @@ class Scale:
     @classmethod
     def of(cls, values: np.ndarray) -> "Scale":
         if np.mean(values < 0) > STRAY_NEGATIVES or not values.any():
-            return cls(False, 0.0, max(_spread(values) or 1.0, 1 / LARGEST))
+            return cls(False, 0.0, max(_robust_width(values) or 1.0, 1 / LARGEST))
         values = values[values >= 0]
         shift = 0.0 if values.all() else float(values[values > 0].min()) / 2
         # Where values differ by little, as years do, nobody is 10% out.
-        return cls(True, shift, min(1.0, _spread(np.log(values + shift))) or 1.0)
+        return cls(True, shift, min(1.0, _robust_width(np.log(values + shift))) or 1.0)
 
     def position(self, values: np.ndarray | float) -> np.ndarray:
         if self.logarithmic:
             values = np.log(np.maximum(np.add(values, self.shift), 1 / LARGEST))
-        return np.clip(np.divide(values, self.unit), -FARTHEST, FARTHEST)
+        return np.clip(np.divide(values, self.unit), -MAX_POSITION, MAX_POSITION)
 
     def position_of(self, number: float) -> float:
         """The same for one number, in a tenth of the time. numpy's logarithm may differ from math's in the last bit."""
         if self.logarithmic:
             number = float(np.log(max(number + self.shift, 1 / LARGEST)))
-        return min(max(number / self.unit, -FARTHEST), FARTHEST)
+        return min(max(number / self.unit, -MAX_POSITION), MAX_POSITION)
 
     def number(self, position: float) -> float:
         return math.exp(position * self.unit) - self.shift if self.logarithmic else position * self.unit
 
 
-def _spread(values: np.ndarray) -> float:
+def _robust_width(values: np.ndarray) -> float:
     """About two standard deviations, whatever a few mistyped values are."""
     return float(np.ptp(np.quantile(values, [0.02, 0.98]))) / 2 or 2 * float(values.std())
 

@@ -10,8 +10,8 @@ from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.graph import vocabulary
 
 MISSING = 0  # the code of no value; a facet's values count from 1
-ROW_CAP = 5000  # for all entities together, though each keeps at least one row
-COLUMN_CAP = 200
+MAX_ROWS = 5000  # for all entities together, though each keeps at least one row
+MAX_COLUMNS = 200
 
 
 @dataclass
@@ -30,11 +30,11 @@ class PaperMatrix:
 def paper_facets(features: Features) -> list[int]:
     """What the data says of its entities, names and identifiers too, less their type. Labels are never facets."""
     stated = (at for at, f in enumerate(features.facets) if not f.is_inverse and f.paths[0] != [vocabulary.TYPE])
-    return list(stated)[:COLUMN_CAP]
+    return list(stated)[:MAX_COLUMNS]
 
 
 def askable_facets(features: Features) -> list[int]:
-    return [at for at, facet in enumerate(features.facets) if facet.askable][:COLUMN_CAP]
+    return [at for at, facet in enumerate(features.facets) if facet.askable][:MAX_COLUMNS]
 
 
 def coded_values(features: Features, facet: int) -> np.ndarray:
@@ -46,7 +46,7 @@ def coded_values(features: Features, facet: int) -> np.ndarray:
 
 
 def combinations(
-    features: Features, facets: list[int], entities: np.ndarray, seed: int, cap: int = ROW_CAP
+    features: Features, facets: list[int], entities: np.ndarray, seed: int, cap: int = MAX_ROWS
 ) -> PaperMatrix:
     """Rows for sorted entities. One with more than its share of the cap gets a sample that uses its values evenly."""
     random = np.random.default_rng(seed)
@@ -95,16 +95,16 @@ class Normaliser:
 def _codes(features: Features, facet: int, entities: np.ndarray) -> Rows:
     """Each of the entities' codes for a facet: those of its stated values, or else MISSING."""
     if features.facets[facet].scale:
-        holders = features.numbers[facet]
+        with_value = features.numbers[facet]
         codes = 1 + np.searchsorted(coded_values(features, facet), features.numbers.values_of(facet))
     else:
         known = np.intersect1d(features.known[facet], entities, assume_unique=True)
         which, cells = features.traits.gather(known)
         held, span = features.traits.columns[cells], features.of_facet(facet)
         stated = features.traits.values[cells] & (held >= span.start) & (held < span.stop)
-        holders, codes = known[which[stated]], 1 + held[stated] - span.start
-    wanted = np.isin(holders, entities)
-    owners = np.searchsorted(entities, holders[wanted])
+        with_value, codes = known[which[stated]], 1 + held[stated] - span.start
+    wanted = np.isin(with_value, entities)
+    owners = np.searchsorted(entities, with_value[wanted])
     lacking = np.setdiff1d(np.arange(len(entities)), owners)
     codes = np.concatenate([codes[wanted], np.full(len(lacking), MISSING)])
     return Rows.of(len(entities), np.concatenate([owners, lacking]), codes)

@@ -109,10 +109,10 @@ class _Walker:
         which, cells = tails.gather(lists.values)
         which = np.concatenate([np.arange(len(lists.values)), which])
         members = Rows.of(count, graph.subjects[first], graph.objects[first])
-        holder, cells = members.gather(np.concatenate([lists.values, tails.columns[cells]]))
-        stems, renumbered = np.unique(lists.paths[which[holder]], return_inverse=True)
+        list_cell, cells = members.gather(np.concatenate([lists.values, tails.columns[cells]]))
+        stems, renumbered = np.unique(lists.paths[which[list_cell]], return_inverse=True)
         paths = (len(self.paths) + renumbered).astype(np.int32)
-        flat = replace(lists.where(which[holder]), paths=paths, values=members.columns[cells])
+        flat = replace(lists.where(which[list_cell]), paths=paths, values=members.columns[cells])
         self.paths += [(*self.paths[stem], LIST_MEMBER) for stem in stems]
         return Facts.joined([facts.where(~is_list), flat])
 

@@ -7,7 +7,7 @@ import numpy as np
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.paper_matrix import Normaliser, PaperMatrix, askable_facets, balanced, combinations
 
-ENTITY_CAP = 1000  # a sample of this many keeps several rows for each, and the cost flat
+MAX_ENTITIES = 1000  # a sample of this many keeps several rows for each, and the cost flat
 ROUNDING = 1e-9
 
 
@@ -34,7 +34,7 @@ class Selection:
 def select(features: Features, seed: int) -> Selection:
     """Ranks the facets that a visitor can be asked about."""
     described = np.flatnonzero(features.detail)
-    entities = np.sort(np.random.default_rng(seed).permutation(described)[:ENTITY_CAP])
+    entities = np.sort(np.random.default_rng(seed).permutation(described)[:MAX_ENTITIES])
     return Selection.of(balanced(combinations(features, askable_facets(features), entities, seed), seed))
 
 

@@ -7,7 +7,7 @@ from kxsite.engine.arrays import best
 from kxsite.engine.text.bm25 import KeywordIndex
 
 QUERIES = 150
-STRAY_CHANCE = 0.3
+NOISE_PROBABILITY = 0.3
 HARD_NEGATIVES = 2000
 WEIGHTS = np.geomspace(0.2, 3, 16)
 
@@ -24,10 +24,12 @@ def fit_text_weight(index: KeywordIndex) -> float:
     for document in described:
         own = cells[postings.columns[cells] == document]
         chosen = random.permutation(own)[: random.integers(1, 5)]
-        strays = random.integers(len(postings.columns), size=random.binomial(len(chosen), STRAY_CHANCE))
+        noise = random.integers(len(postings.columns), size=random.binomial(len(chosen), NOISE_PROBABILITY))
         scores = np.zeros(index.size, np.float32)
-        for stem in np.searchsorted(postings.offsets, np.concatenate([chosen, strays]), "right") - 1:
+        for stem in np.searchsorted(postings.offsets, np.concatenate([chosen, noise]), "right") - 1:
             scores[postings[stem]] += postings.values_of(stem)
-        rivals = scores[scores > 0]
-        loss += logsumexp(np.outer(WEIGHTS, rivals[best(rivals, HARD_NEGATIVES)]), axis=1) - WEIGHTS * scores[document]
+        matching = scores[scores > 0]
+        loss += (
+            logsumexp(np.outer(WEIGHTS, matching[best(matching, HARD_NEGATIVES)]), axis=1) - WEIGHTS * scores[document]
+        )
     return float(WEIGHTS[loss.argmin()])

@@ -33,7 +33,7 @@ def read_jsonld(data: bytes, base: str, statements: Statements, notes: Notes) ->
         quads = _quads(text, base, notes)
     except RecursionError as error:
         raise Unreadable(TOO_DEEP) from error
-    statements.add(_Terms(text, notes).valid(quads))
+    statements.add(_TermChecker(text, notes).valid(quads))
     if not statements and '"@' not in text:
         raise Unreadable("it is JSON, but not JSON-LD: it has no @context")
     return "JSON-LD"
@@ -46,7 +46,7 @@ def _quads(text: str, base: str, notes: Notes) -> list[Quad]:
         return _parse(_dumped(_offline(document)), base)
     values = [item for value in salvage_json(text, notes) for item in (value if isinstance(value, list) else [value])]
     check_bounds(values, len(text))
-    pruner = _Pruner(base, notes, ALWAYS_ALLOWED_TRIAL_BYTES + MAX_TRIAL_BYTES_PER_BYTE * len(text))
+    pruner = _JsonPruner(base, notes, ALWAYS_ALLOWED_TRIAL_BYTES + MAX_TRIAL_BYTES_PER_BYTE * len(text))
     return _parse(_dumped(pruner.sound_part(_offline(values), lambda value: value, 1) or []), base)
 
 
@@ -104,7 +104,7 @@ def _remote_contexts(value: Any, is_context: bool = False) -> Iterator[str]:
             yield from _remote_contexts(member, key in ("@context", "@import"))
 
 
-class _Pruner:
+class _JsonPruner:
     """Tries the parts of a refused document one at a time, each embedded in what gives it its meaning."""
 
     def __init__(self, base: str, notes: Notes, allowance: int) -> None:
@@ -167,7 +167,7 @@ def _as_member(embed: Embedding, frame: dict[str, Any], key: str) -> Embedding:
     return lambda value: embed(frame | {key: value})
 
 
-class _Terms:
+class _TermChecker:
     """Does the checking that the lenient parser left out."""
 
     def __init__(self, text: str, notes: Notes) -> None:

@@ -9,7 +9,7 @@ from pyoxigraph import RdfFormat, parse
 from rdfsearch.engine.parsers.notes import Notes, Unreadable
 from rdfsearch.engine.parsers.statements import Statements
 from rdfsearch.engine.parsers.xml_markup import FAULT_ATTRIBUTE, well_formed
-from rdfsearch.engine.parsers.xml_tree import RDF, Pruner, flatten_markup
+from rdfsearch.engine.parsers.xml_tree import RDF, XmlPruner, flatten_markup
 
 _DECLARED_ENCODING = re.compile(rb"""\s*+<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 
@@ -28,7 +28,7 @@ def read_rdfxml(data: bytes, base: str, statements: Statements, notes: Notes) ->
     if not declares_rdf:
         # Flawless RDF/XML need not mention RDF, but mending would make statements out of any XML at all.
         raise Unreadable("it is XML, but not RDF/XML")
-    Pruner(base, notes).prune(root)
+    XmlPruner(base, notes).prune(root)
     statements.add(parse(_serialized(root), RdfFormat.RDF_XML, base_iri=base))
     return "RDF/XML"
 

@@ -27,8 +27,8 @@ def read_turtle(data: bytes, base: str, statements: Statements, notes: Notes, fi
             return
     # The parser's own recovery resumes in mid-sentence, and so reports statements that nobody made.
     salvage = _Salvage(base, statements, notes)
-    for sentence in turtle_statements(data.decode(errors="surrogateescape"), first_line):
-        salvage.take(sentence)
+    for statement in turtle_statements(data.decode(errors="surrogateescape"), first_line):
+        salvage.take(statement)
 
 
 class _Salvage:
@@ -40,26 +40,26 @@ class _Salvage:
         self.statements = statements
         self.notes = notes
 
-    def take(self, sentence: TurtleStatement) -> None:
-        terms = [self._repaired(term) for term in sentence.terms]
-        if sentence.ending == "cut":
+    def take(self, statement: TurtleStatement) -> None:
+        terms = [self._repaired(term) for term in statement.terms]
+        if statement.ending == "cut":
             self.notes.skipped("the file ends in the middle of a statement", terms[-1][0].line)
             # The last term may have lost letters, or a language tag, and still look whole.
             terms = terms[: max((index for index, term in enumerate(terms) if term[0].kind == "mark"), default=0)]
         if not terms:
             return
         try:
-            if sentence.is_directive:
+            if statement.is_directive:
                 self._declare(terms)
             else:
                 self.statements.add(self._parser(terms))
         except SyntaxError as error:
-            if sentence.is_directive:
+            if statement.is_directive:
                 self._forget(terms, error)
             else:
                 self._take_apart(terms, error)
         else:
-            if sentence.ending == "no dot":
+            if statement.ending == "no dot":
                 self.notes.repaired("the dot at the end of the statement is missing", terms[-1][-1].line)
 
     def _repaired(self, term: Term) -> Term:
@@ -88,17 +88,17 @@ class _Salvage:
             self._skip(terms, cause(error))
             return
         sound: list[Term] = []
-        for index, clause in enumerate(parts):
-            if may_hide_a_subject(clause, subject):
+        for index, predicate_objects in enumerate(parts):
+            if may_hide_a_subject(predicate_objects, subject):
                 self._skip(list(chain(*parts[index:])), "a dot, semicolon, comma or bracket is missing or misplaced")
                 break
-            sound += self._sound_part(clause)
+            sound += self._sound_part(predicate_objects)
         if sound:
             self.statements.add(self._parser([subject, *sound]))
 
-    def _sound_part(self, clause: list[Term]) -> list[Term]:
+    def _sound_part(self, predicate_objects: list[Term]) -> list[Term]:
         """The clause's sound objects, each with the predicate before it and a semicolon after it."""
-        predicate, values = clause[0], split(clause[1:], ",")
+        predicate, values = predicate_objects[0], split(predicate_objects[1:], ",")
         sound: list[Term] = []
         for index, value in enumerate(values):
             if len(value) > 1:  # perhaps another predicate, which the objects after it belong to

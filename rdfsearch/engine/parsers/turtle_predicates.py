@@ -33,20 +33,20 @@ def predicate_lists(terms: list[Term], notes: Notes) -> list[list[Term]]:
     return found
 
 
-def may_hide_a_subject(clause: list[Term], subject: Term) -> bool:
+def may_hide_a_subject(predicate_objects: list[Term], subject: Term) -> bool:
     """Whether the clauses after this one could be about something else than the sentence's subject."""
-    if any(term[0].kind == "close" for term in clause):
+    if any(term[0].kind == "close" for term in predicate_objects):
         return True
     return any(
         is_resource(first) and not _is_indented(first, subject) and is_resource(second) and third[0].kind != "mark"
-        for first, second, third in zip(clause, clause[1:], clause[2:], strict=False)
+        for first, second, third in zip(predicate_objects, predicate_objects[1:], predicate_objects[2:], strict=False)
     )
 
 
-def may_be_a_predicate(subject: Term, first_clause: list[Term]) -> bool:
+def may_be_a_predicate(subject: Term, predicate_objects: list[Term]) -> bool:
     """Whether a sentence with a term too few could be the rest of the last one, after a dot typed for a semicolon."""
-    if len(first_clause) > 1:
-        return first_clause[1][0].kind == "mark"
+    if len(predicate_objects) > 1:
+        return predicate_objects[1][0].kind == "mark"
     return subject[0].indent != 0
 
 

@@ -40,7 +40,7 @@ def well_formed(text: str, notes: Notes) -> str:
 
 
 @dataclass
-class _Element:
+class _OpenElement:
     name: str
     attributes: dict[str, str]  # by local name
     slot: int  # where in the output a fault attribute can go
@@ -60,7 +60,7 @@ class _Repair:
         self.notes = notes
         self.entities = {"amp", "lt", "gt", "quot", "apos", *_INTERNAL_ENTITY.findall(text)}
         self.output: list[str] = []
-        self.open: list[_Element] = []
+        self.open: list[_OpenElement] = []
         self.open_names: Counter[str] = Counter()
         self.line = 1
 
@@ -93,14 +93,14 @@ class _Repair:
         if self.open:
             self.open[-1].has_children = True
         self.output += [f"<{name}", ""]
-        self.open.append(_Element(name, attributes, len(self.output) - 1, self.line, is_markup))
+        self.open.append(_OpenElement(name, attributes, len(self.output) - 1, self.line, is_markup))
         self.open_names[name] += 1
         if piece["start"] and len(dict(pairs)) == len(pairs):
             self.output.append(self._escaped(piece["attributes"]) + ">")
         else:
             self.output.append("\n" * piece[0].count("\n") + ">")
             if not is_markup:
-                self._condemn("its attributes are malformed")
+                self._mark_faulty("its attributes are malformed")
         if piece[0].endswith("/>") or name.lower() in ("br", "hr", "img"):
             self._close()
 
@@ -130,7 +130,7 @@ class _Repair:
 
     def _escaped(self, text: str) -> str:
         if _UNDECODED.search(text):
-            self._condemn("its text is not in the file's declared encoding; save the file as UTF-8")
+            self._mark_faulty("its text is not in the file's declared encoding; save the file as UTF-8")
         line, position = self.line, 0
 
         def replace(found: re.Match[str]) -> str:
@@ -152,10 +152,10 @@ class _Repair:
         if written[1:] in html5:
             self.notes.repaired(f"{written} was read as in HTML", line)
             return "".join(f"&#{ord(character)};" for character in html5[written[1:]])
-        self._condemn(f"the entity {written[1:-1]} is not defined in the file itself, and nothing else is read")
+        self._mark_faulty(f"the entity {written[1:-1]} is not defined in the file itself, and nothing else is read")
         return ""
 
-    def _condemn(self, reason: str) -> None:
+    def _mark_faulty(self, reason: str) -> None:
         self.output[self.open[-1].slot] = f' {FAULT_ATTRIBUTE}="{reason}"'
 
     def _close(self) -> None:
@@ -179,11 +179,11 @@ class _Repair:
             element = self.open[-1]
             is_partial = element.has_text or element.is_markup or element.parse_type in ("Literal", "Collection")
             if len(self.open) > 1 and (is_partial or not (element.has_children or "about" in element.attributes)):
-                self._condemn("the file ends in the middle of it")
+                self._mark_faulty("the file ends in the middle of it")
             self._close()
 
 
-def _must_end_before(element: _Element, attributes: dict[str, str]) -> bool:
+def _must_end_before(element: _OpenElement, attributes: dict[str, str]) -> bool:
     """Whether RDF/XML's structure leaves no room in `element` for the tag that starts now."""
     if element.is_markup:
         return False

@@ -38,7 +38,7 @@ def flatten_markup(node: Element, notes: Notes) -> None:
             _spell_xml_literal(prop)
 
 
-class Pruner:
+class XmlPruner:
     """Tries each element by itself on the parser, and removes the ones that it refuses."""
 
     def __init__(self, base: str, notes: Notes) -> None:
@@ -49,7 +49,7 @@ class Pruner:
     def prune(self, root: Element) -> None:
         self._encode_iris(root)
         trial = _alone(root)
-        if fault := root.get(FAULT_ATTRIBUTE) or self._refusal(trial):
+        if fault := root.get(FAULT_ATTRIBUTE) or self._parse_error(trial):
             raise Unreadable(f"<{_name(root)}>, which all else depends on, is faulty: {fault}")
         self._drop_stray_text(root)
         for node in list(root):
@@ -92,12 +92,12 @@ class Pruner:
         return True
 
     def _is_sound(self, element: Element, trial: Element, fault: str | None = None) -> bool:
-        fault = element.get(FAULT_ATTRIBUTE) or fault or self._repeated_id(element) or self._refusal(trial)
+        fault = element.get(FAULT_ATTRIBUTE) or fault or self._repeated_id(element) or self._parse_error(trial)
         if fault:
             self.notes.skipped(f"<{_name(element)}>: {fault}", _line(element))
         return not fault
 
-    def _refusal(self, trial: Element) -> str | None:
+    def _parse_error(self, trial: Element) -> str | None:
         try:
             Statements().add(parse(etree.tostring(trial), RdfFormat.RDF_XML, base_iri=self.base))
         except SyntaxError as error:

@@ -23,9 +23,9 @@ _GRAMMAR = frozenset(
 
 def corrected(texts: EntityTexts, wordnet: WordNet, text: str) -> tuple[str, list[tuple[str, str]]]:
     """The text with its slips mended, and each (typed, meant). A word of the dataset or of English is never one."""
-    doubtful = [token for token in tokens(text) if _is_doubtful(texts, wordnet, token.word)][:MAX_TRIED]
+    unknown = [token for token in tokens(text) if _may_be_typo(texts, wordnet, token.word)][:MAX_TRIED]
     corrections = []
-    for token in reversed(doubtful):
+    for token in reversed(unknown):
         follows_number = text[: token.start].rstrip()[-1:].isdigit()
         if not (follows_number and is_unit(token.word)) and (meant := _nearest(texts, token.word)):
             corrections.append((text[token.start : token.end], meant))
@@ -37,15 +37,15 @@ def is_known(texts: EntityTexts, word: str) -> bool:
     return _frequency(texts, word) > 0
 
 
-def _is_doubtful(texts: EntityTexts, wordnet: WordNet, word: str) -> bool:
+def _may_be_typo(texts: EntityTexts, wordnet: WordNet, word: str) -> bool:
     if len(word) < MIN_LENGTH or not word.isalpha() or word in STOP_WORDS or word in NEGATIONS or word in _GRAMMAR:
         return False
     return not is_known(texts, word) and not wordnet.all_senses(word)
 
 
 def _nearest(texts: EntityTexts, word: str) -> str | None:
-    slips = 2 if len(word) >= LONG else 1
-    near = process.extract(word, texts.spellings.unpacked, scorer=OSA.distance, score_cutoff=slips, limit=20)
+    max_typos = 2 if len(word) >= LONG else 1
+    near = process.extract(word, texts.spellings.unpacked, scorer=OSA.distance, score_cutoff=max_typos, limit=20)
 
     def unlikeliness(meant: str, distance: int) -> tuple[int, bool, bool, int]:
         # People drop, double and swap letters more often than they type a wrong one, and seldom miss the first.

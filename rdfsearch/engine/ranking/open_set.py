@@ -12,7 +12,7 @@ from rdfsearch.engine.ranking.explain import MatchStatus
 LEADERS = 30  # the candidates that are weighed
 OPEN_SET_PRIOR = 0.08
 LIKELY = 0.5
-HONEST_ERROR = 0.2  # on a facet's scale: a number that misses by less than this was a fair estimate
+NUMBER_TOLERANCE = 0.2  # on a facet's scale: a number that misses by less than this was a fair estimate
 
 # The share of clues that conflict with a record, as the two parameters of a beta distribution: with the thing's own
 # record, and with a relative's where it has none.
@@ -42,9 +42,9 @@ def outlier_clue(weights: np.ndarray, statuses: np.ndarray) -> OutlierClue | Non
     """The clue that is most probably false, if it is more probably false than true."""
     if statuses.shape[1] < 2:
         return None
-    chances = weights @ (statuses == MatchStatus.CONFLICTING.value)
-    likeliest = int(chances.argmax())
-    return OutlierClue(likeliest, float(chances[likeliest])) if chances[likeliest] > LIKELY else None
+    probabilities = weights @ (statuses == MatchStatus.CONFLICTING.value)
+    likeliest = int(probabilities.argmax())
+    return OutlierClue(likeliest, float(probabilities[likeliest])) if probabilities[likeliest] > LIKELY else None
 
 
 def _log_ratio(statuses: np.ndarray, own: tuple[float, float], relative: tuple[float, float]) -> np.ndarray:
@@ -54,7 +54,7 @@ def _log_ratio(statuses: np.ndarray, own: tuple[float, float], relative: tuple[f
         (statuses == kind.value).sum(axis=1) for kind in (MatchStatus.CONFLICTING, MatchStatus.MATCHING)
     )
 
-    def log_chance(a: float, b: float) -> np.ndarray:
+    def log_likelihood(a: float, b: float) -> np.ndarray:
         return betaln(a + conflicts, b + matches) - betaln(a, b)
 
-    return log_chance(*relative) - log_chance(*own)
+    return log_likelihood(*relative) - log_likelihood(*own)

@@ -17,41 +17,41 @@ from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.numbers import Scale
 
 REPLY_ERROR_RATE = 0.07  # the chance of a wrong reply
-HESITATION = 0.07  # on a facet's scale: nearer to a bound than this, a reply could go either way
+REPLY_BLUR = 0.07  # on a facet's scale: nearer to a bound than this, a reply could go either way
 
 MIN_CANDIDATES, MAX_CANDIDATES = 20, 1000
 NEGLIGIBLE = 1e-3  # of the leader's probability
 NUMBERS_TRIED = 8
-CLEARANCE = 4 * HESITATION  # from this far, a bound is plainly above or below a number
+CLEARANCE = 4 * REPLY_BLUR  # from this far, a bound is plainly above or below a number
 
-DOUBT_EASE = 0.6  # what is left of a question's worth, for each "not sure" about another value of the same facet
+UNSURE_EASE = 0.6  # what is left of a question's worth, for each "not sure" about another value of the same facet
 
 
 def reply_log_odds(features: Features, replies: Sequence[Clue]) -> np.ndarray:
     """Relative to an entity with no value for the facet, which replies as any of the others might."""
     total = np.zeros(features.entity_count, np.float32)
     for reply in replies:
-        known, truth = features.known[reply.facet], _truth(features, reply)
-        chance = probability_of_yes(1 - truth if reply.absent else truth)
-        total[known] += np.log(chance / chance.mean())
+        known, membership = features.known[reply.facet], _membership(features, reply)
+        probability = probability_of_yes(1 - membership if reply.absent else membership)
+        total[known] += np.log(probability / probability.mean())
     return total
 
 
-def probability_of_yes(truth: np.ndarray) -> np.ndarray:
-    return REPLY_ERROR_RATE + (1 - 2 * REPLY_ERROR_RATE) * truth
+def probability_of_yes(membership: np.ndarray) -> np.ndarray:
+    return REPLY_ERROR_RATE + (1 - 2 * REPLY_ERROR_RATE) * membership
 
 
 def seems_below(positions: np.ndarray, bound: np.ndarray | float) -> np.ndarray:
-    return expit((bound - positions) / HESITATION)
+    return expit((bound - positions) / REPLY_BLUR)
 
 
-def _truth(features: Features, clue: Clue) -> np.ndarray:
+def _membership(features: Features, clue: Clue) -> np.ndarray:
     """How true the clue is, from 0 to 1, of each entity that has a value for its facet."""
     known = features.known[clue.facet]
     if not isinstance(clue, Measure):
-        truth = np.zeros(len(known))
-        truth[known.searchsorted(features.postings[clue.feature])] = 1
-        return truth
+        membership = np.zeros(len(known))
+        membership[known.searchsorted(features.postings[clue.feature])] = 1
+        return membership
     positions, (low, high) = features.positions_of(clue.facet), clue.positions(features)
     owners = known.searchsorted(features.numbers[clue.facet])
     return np.bincount(owners, seems_below(positions, high) - seems_below(positions, low)) / np.bincount(owners)
@@ -75,7 +75,7 @@ def next_question(
         return None
     ease = features.ease.copy()
     for trait in unsure:
-        ease[trait.facet] *= DOUBT_EASE
+        ease[trait.facet] *= UNSURE_EASE
     ease[[*skipped, *(clue.facet for clue in clues if isinstance(clue, Measure) and not clue.asked)]] = 0
     settled = [clue.feature for clue in (*clues, *unsure) if isinstance(clue, Trait)]
     options = [*_best_trait(features, candidates, ease, settled), *_best_bounds(features, candidates, ease, clues)]
@@ -133,14 +133,14 @@ def _best_bounds(
     weights /= np.maximum(known, 1e-30)
     bounds = _bounds(positions, weights)  # facet × bound
     below = seems_below(np.where(unknown, 0, positions)[:, None], bounds[..., None])  # facet × bound × candidate
-    told = _reply_entropy((below * weights[:, None]).sum(axis=2)) - (_reply_entropy(below) * weights[:, None]).sum(
+    gain = _reply_entropy((below * weights[:, None]).sum(axis=2)) - (_reply_entropy(below) * weights[:, None]).sum(
         axis=2
     )
-    worth = np.where(np.isnan(told), 0, ease[facets, None] * known * told)
+    worth = np.where(np.isnan(gain), 0, ease[facets, None] * known * gain)
     for clue in clues:
         if isinstance(clue, Measure) and clue.facet in facets:
             row, edge = facets.index(clue.facet), clue.low if math.isinf(clue.high) else clue.high
-            worth[row, np.abs(bounds[row] - features.scale(clue.facet).position(edge)) < 2 * HESITATION] = 0
+            worth[row, np.abs(bounds[row] - features.scale(clue.facet).position(edge)) < 2 * REPLY_BLUR] = 0
     row, column = divmod(int(worth.argmax()), worth.shape[1])
     if not worth[row, column]:
         return []
@@ -150,10 +150,10 @@ def _best_bounds(
 
 def _positions(features: Features, facet: int, entities: np.ndarray) -> np.ndarray:
     """Each entity's first number on the facet's scale, or NaN."""
-    holders = features.numbers[facet]
-    at = holders.searchsorted(entities)
+    measured = features.numbers[facet]
+    at = measured.searchsorted(entities)
     return np.where(
-        holders.take(at, mode="clip") == entities, features.positions_of(facet).take(at, mode="clip"), np.nan
+        measured.take(at, mode="clip") == entities, features.positions_of(facet).take(at, mode="clip"), np.nan
     )
 
 
@@ -171,13 +171,13 @@ def _round(scale: Scale, position: float) -> float:
     """The number with the fewest digits that asks nearly the same."""
     number = scale.number(position)
     rounded = (float(f"{number:.{digits}g}") for digits in range(1, 16))
-    return next((near for near in rounded if abs(scale.position_of(near) - position) < HESITATION), number)
+    return next((near for near in rounded if abs(scale.position_of(near) - position) < REPLY_BLUR), number)
 
 
-def _reply_entropy(truth: np.ndarray) -> np.ndarray:
+def _reply_entropy(membership: np.ndarray) -> np.ndarray:
     """The entropy of the reply."""
-    chance = probability_of_yes(truth)
-    return entr(chance) + entr(1 - chance)
+    probability = probability_of_yes(membership)
+    return entr(probability) + entr(1 - probability)
 
 
 _MIN_ENTROPY = _reply_entropy(np.zeros(1))

@@ -20,8 +20,8 @@ def similar(index: DatasetIndex, entity: int, limit: int) -> np.ndarray:
     scores = np.zeros(features.entity_count)
     held = features.traits[entity]
     for feature in held[features.listed[held]].tolist():
-        holders = features.postings[feature]
-        scores[holders] += np.log1p(features.entity_count / len(holders))
+        postings = features.postings[feature]
+        scores[postings] += np.log1p(features.entity_count / len(postings))
     for facet, numbers in features.numbers_of(entity).items():
         if features.facets[facet].askable:
             distance = (features.positions_of(facet) - features.scale(facet).position(numbers[0])) / NUMBER_WIDTH

@@ -103,12 +103,12 @@ def _log_odds(
 
 
 def _add_open_set(features: Features, result: Answer, leaders: np.ndarray, prior: float) -> None:
-    weights, judged = (
+    weights, statuses = (
         result.probabilities[leaders],
-        match_statuses(features, result.clues, leaders, open_set.HONEST_ERROR),
+        match_statuses(features, result.clues, leaders, open_set.NUMBER_TOLERANCE),
     )
-    result.mistake = open_set.outlier_clue(weights, judged)
-    result.none_of_these = open_set.open_set_probability(result.clues, weights, judged, prior)
+    result.mistake = open_set.outlier_clue(weights, statuses)
+    result.none_of_these = open_set.open_set_probability(result.clues, weights, statuses, prior)
     result.probabilities *= 1 - result.none_of_these
 
 

@@ -65,7 +65,7 @@ def compare(
     case_folds = folds(np.array(list(cases)), FOLDS)
     fold_of = dict(zip(cases, case_folds.tolist(), strict=True))
     pair_folds = np.array([fold_of.get(group, -1) for group in groups.tolist()])
-    odds = _unseen_log_odds(pretrained, index, judged, pair_folds, list(cases.values()), case_folds, progress)
+    odds = _out_of_fold_log_odds(pretrained, index, judged, pair_folds, list(cases.values()), case_folds, progress)
     scores = np.array(
         [[case.ndcg(weight * own) for weight in WEIGHTS] for case, own in zip(cases.values(), odds, strict=True)]
     )
@@ -88,7 +88,7 @@ def _cases(judged: list[Pair], groups: np.ndarray, first_stage: FirstStage) -> d
     return cases
 
 
-def _unseen_log_odds(
+def _out_of_fold_log_odds(
     pretrained: Pretrained,
     index: DatasetIndex,
     judged: list[Pair],

@@ -125,5 +125,5 @@ def _fitting(pieces: list[list[str]], sought: set[str]) -> Iterable[int]:
 
 def _idf(index: KeywordIndex, word: str) -> float:
     row = index.stems.find(stems([word])[0])
-    holders = 0 if row is None else len(index.postings[row])
-    return 1 - math.log1p(holders) / math.log1p(index.size)
+    document_frequency = 0 if row is None else len(index.postings[row])
+    return 1 - math.log1p(document_frequency) / math.log1p(index.size)

@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from rdfsearch.engine.transfer.inputs import PRESENT, SIGNALS
 from rdfsearch.engine.transfer.vocabulary import DIMENSIONS
 
-MEANING = 4  # numbers that a word vector is narrowed to; with more, a network learns its training queries by heart
-TOKEN = SIGNALS + MEANING
+PROJECTED = 4  # numbers that a word vector is narrowed to; with more, a network learns its training queries by heart
+TOKEN = SIGNALS + PROJECTED
 WIDTHS = (1, 3, 5)
 MARGIN = max(WIDTHS) // 2
 FILTERS = 8  # of each width
@@ -47,7 +47,7 @@ class Words(nn.Module):
     def __init__(self, vectors: np.ndarray) -> None:
         super().__init__()
         self.register_buffer("vectors", torch.tensor(vectors))
-        self.narrow = nn.Linear(DIMENSIONS, MEANING, bias=False)
+        self.narrow = nn.Linear(DIMENSIONS, PROJECTED, bias=False)
 
     def forward(self, numbers: Tensor, signals: Tensor) -> tuple[Tensor, Tensor]:
         vectors = nn.functional.embedding(numbers, self.vectors)
@@ -71,9 +71,9 @@ class Encoder(nn.Module):
         query, query_vectors = self.words(asked, asked_signals)
         graph, graph_vectors = self.words(told, told_signals)
         context = self.graph_cnn(graph)
-        pull = self.focus[0] * links + self.focus[1] * (query_vectors @ graph_vectors.transpose(1, 2))
-        pull = pull + (self.salience(context) - 1e4 * (1 - _present(graph))).transpose(1, 2)
-        attended = (pull.softmax(dim=2) @ context) * _present(query)
+        attention = self.focus[0] * links + self.focus[1] * (query_vectors @ graph_vectors.transpose(1, 2))
+        attention = attention + (self.salience(context) - 1e4 * (1 - _present(graph))).transpose(1, 2)
+        attended = (attention.softmax(dim=2) @ context) * _present(query)
         states = torch.cat([asked_signals, self.query_cnn(torch.cat([query, attended], dim=2))], dim=2)
         return states, torch.cat([context.max(dim=1).values, _mean(graph_vectors, _present(graph))], dim=1)
 
@@ -87,8 +87,8 @@ class PlainEncoder(nn.Module):
 
     def forward(self, asked: Tensor, asked_signals: Tensor, told: Tensor, told_signals: Tensor, _: Tensor) -> Encoded:
         graph, graph_vectors = self.words(told, told_signals)
-        gist = _mean(torch.cat([graph, graph_vectors], dim=2), _present(graph))
-        return self.words(asked, asked_signals)[0], gist
+        summary = _mean(torch.cat([graph, graph_vectors], dim=2), _present(graph))
+        return self.words(asked, asked_signals)[0], summary
 
 
 class PoolingHead(nn.Module):
@@ -96,22 +96,22 @@ class PoolingHead(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.verdict = nn.Sequential(nn.Linear(2 * STATE + SUMMARY, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, 1))
+        self.output = nn.Sequential(nn.Linear(2 * STATE + SUMMARY, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, 1))
 
-    def forward(self, states: Tensor, gists: Tensor) -> Tensor:
-        return self.verdict(torch.cat([states.amax(dim=1), _mean(states, _present(states)), gists], dim=1))[:, 0]
+    def forward(self, states: Tensor, summaries: Tensor) -> Tensor:
+        return self.output(torch.cat([states.amax(dim=1), _mean(states, _present(states)), summaries], dim=1))[:, 0]
 
 
 class RecurrentHead(nn.Module):
-    def __init__(self, cell: type[nn.GRU] | type[nn.LSTM] = nn.GRU, state: int = STATE, gist: int = SUMMARY) -> None:
+    def __init__(self, cell: type[nn.GRU] | type[nn.LSTM] = nn.GRU, state: int = STATE, summary: int = SUMMARY) -> None:
         super().__init__()
         self.cell = cell(state, HIDDEN, batch_first=True)
-        self.verdict = nn.Linear(2 * HIDDEN + gist, 1)
+        self.output = nn.Linear(2 * HIDDEN + summary, 1)
 
-    def forward(self, states: Tensor, gists: Tensor) -> Tensor:
+    def forward(self, states: Tensor, summaries: Tensor) -> Tensor:
         outputs, present = self.cell(states)[0], _present(states)
         peaks = (outputs * present + present - 1).amax(dim=1)  # padding counts as -1, the least that a cell gives
-        return self.verdict(torch.cat([peaks, _mean(outputs, present), gists], dim=1))[:, 0]
+        return self.output(torch.cat([peaks, _mean(outputs, present), summaries], dim=1))[:, 0]
 
 
 class PairClassifier(nn.Module):

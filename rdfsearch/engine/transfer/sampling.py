@@ -29,7 +29,7 @@ Phrase = tuple[str, ...]
 
 def sample_pairs(graphs: Graphs, entities: list[int], count: int, seed: int) -> list[Pair]:
     """At most `count` pairs, half of them hits. No entity is in two couples, and no query is asked twice."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     wanted = count // PAIRS_PER_DRAW
     couples = list(islice(_couples(graphs, entities), wanted))
     asked: set[str] = set()
@@ -38,7 +38,7 @@ def sample_pairs(graphs: Graphs, entities: list[int], count: int, seed: int) -> 
         if len(pairs) == wanted * PAIRS_PER_DRAW:
             break
         ones, others = graphs.statements(one), graphs.statements(other)
-        first, second = _query(ones, others, chance), _query(others, ones, chance)
+        first, second = _query(ones, others, rng), _query(others, ones, rng)
         keys = {query_key(first), query_key(second)}
         if first and second and len(keys - asked) == 2:
             asked |= keys
@@ -67,28 +67,28 @@ def _couples(graphs: Graphs, entities: list[int]) -> Iterator[tuple[int, int]]:
             yield entities[place], entities[nearest]
 
 
-def _query(hit: list[WordedStatement], miss: list[WordedStatement], chance: random.Random) -> str:
+def _query(hit: list[WordedStatement], miss: list[WordedStatement], rng: random.Random) -> str:
     """Empty if the miss says all that the hit does."""
     said = [_tokens(statement.words) for statement in miss]
     own: list[Phrase] = []
     shared: list[Phrase] = []
-    for phrase in dict.fromkeys(chain.from_iterable(_phrases(statement, chance) for statement in hit)):
+    for phrase in dict.fromkeys(chain.from_iterable(_phrases(statement, rng) for statement in hit)):
         if tokens := _tokens(list(phrase)):
             (shared if any(tokens <= statement for statement in said) else own).append(phrase)
     if not own:
         return ""
-    phrases = [chance.choice(own)]
-    for phrase in chance.sample(shared, min(len(shared), chance.randint(1, MAX_SHARED))):
+    phrases = [rng.choice(own)]
+    for phrase in rng.sample(shared, min(len(shared), rng.randint(1, MAX_SHARED))):
         if sum(map(len, phrases)) + len(phrase) <= QUERY_WORDS:
             phrases.append(phrase)
-    chance.shuffle(phrases)
-    return " ".join(_reworded(word, chance) for phrase in phrases for word in phrase)
+    rng.shuffle(phrases)
+    return " ".join(_reworded(word, rng) for phrase in phrases for word in phrase)
 
 
-def _phrases(statement: WordedStatement, chance: random.Random) -> list[Phrase]:
+def _phrases(statement: WordedStatement, rng: random.Random) -> list[Phrase]:
     if statement.is_prose:
         return [(word,) for word in statement.value]
-    predicate = statement.predicate.split()[:MAX_PHRASE_LENGTH] if chance.random() < WITH_PREDICATE else []
+    predicate = statement.predicate.split()[:MAX_PHRASE_LENGTH] if rng.random() < WITH_PREDICATE else []
     return [(*predicate, *statement.value)]
 
 
@@ -96,6 +96,6 @@ def _tokens(found: list[str]) -> set[str]:
     return {token(word, preprocess=True) for word in found if word not in STOP_WORDS}
 
 
-def _reworded(word: str, chance: random.Random) -> str:
-    others = synonyms(word) if chance.random() < REWORDED else ()
-    return chance.choice(others) if others else word
+def _reworded(word: str, rng: random.Random) -> str:
+    others = synonyms(word) if rng.random() < REWORDED else ()
+    return rng.choice(others) if others else word

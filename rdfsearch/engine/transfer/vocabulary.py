@@ -33,7 +33,7 @@ class Vocabulary:
         model = Word2Vec(vector_size=DIMENSIONS, min_count=1, workers=1, seed=0)
         model.build_vocab_from_freq(counts)
         model.train(texts, total_examples=len(texts), epochs=EPOCHS)
-        return cls(Strings.of(counts), _spread_out(model.wv[list(counts)]), graphs.preprocess)
+        return cls(Strings.of(counts), _whitened(model.wv[list(counts)]), graphs.preprocess)
 
     def numbers(self, tokens: Iterable[str]) -> list[int]:
         return [self._numbers.get(token, UNKNOWN) for token in tokens]
@@ -43,7 +43,7 @@ class Vocabulary:
         return {token: number for number, token in enumerate(self.tokens.unpacked, 1)}
 
 
-def _spread_out(vectors: np.ndarray) -> np.ndarray:
+def _whitened(vectors: np.ndarray) -> np.ndarray:
     """Vectors from a small corpus all point much the same way: every cosine is near 1 until they are whitened."""
     directions, strengths, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
     whitened = np.zeros((len(vectors) + 1, DIMENSIONS), np.float32)

@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.model_selection import GroupKFold
 
 from mediaretrieval.engine.baps.classifier import BlockClassifier
-from mediaretrieval.engine.baps.context import verdict_context, wording_context
+from mediaretrieval.engine.baps.context import prediction_context, wording_context
 from mediaretrieval.engine.baps.features import measure
 from mediaretrieval.engine.baps.layout import Layout
 from mediaretrieval.engine.baps.markup import decode
@@ -37,24 +37,24 @@ class Example:
 
 def prepare(pages: list[KnownPage]) -> list[Example]:
     """An example of each page that has any text."""
-    chance = np.random.default_rng(0)
+    random = np.random.default_rng(0)
     examples = []
     for page in pages:
         if (outline := walk(decode(page.html))).passages:
             layout = Layout(outline)
             shares = label([passage.text for passage in outline.passages], page.text)
-            weights = _sample(layout.sizes, shares, len(tokens(page.text)), chance)
+            weights = _sample(layout.sizes, shares, len(tokens(page.text)), random)
             examples.append(Example(page, layout, BlockVocabulary.of(layout), measure(layout), shares > 0.5, weights))
     return examples
 
 
-def _sample(sizes: np.ndarray, shares: np.ndarray, true_size: int, chance: np.random.Generator) -> np.ndarray:
+def _sample(sizes: np.ndarray, shares: np.ndarray, true_size: int, random: np.random.Generator) -> np.ndarray:
     """A passage weighs as much as a mistake on it would cost its page. Light ones stand in for each other."""
     if not true_size or shares @ sizes < _MIN_FOUND * true_size:
         return np.zeros(len(sizes))
     costs = np.minimum((sizes + 2) / (true_size + 100), 0.15)
     drawn = np.minimum(_SAMPLE * np.sqrt(costs) / np.sqrt(costs).sum(), 1)
-    return np.where(chance.random(len(sizes)) < drawn, 50 * costs / drawn, 0)
+    return np.where(random.random(len(sizes)) < drawn, 50 * costs / drawn, 0)
 
 
 def train(examples: list[Example]) -> tuple[BlockClassifier, list[np.ndarray]]:
@@ -62,19 +62,19 @@ def train(examples: list[Example]) -> tuple[BlockClassifier, list[np.ndarray]]:
     if len({example.page.site for example in examples}) < FOLDS:
         raise CorpusError(f"Training needs pages from at least {FOLDS} sites.")
     words = [wording_rows(example.vocabulary) for example in examples]
-    wording, unseen = _fit_by_site(fit_wording, sparse.vstack, words, examples)
+    wording, out_of_fold = _fit_by_site(fit_wording, sparse.vstack, words, examples)
     rows = [
         np.hstack([example.measures, wording_context(example.layout, example.vocabulary.scores(weights))])
-        for example, weights in zip(examples, unseen, strict=True)
+        for example, weights in zip(examples, out_of_fold, strict=True)
     ]
     first, forests = _fit_by_site(fit_forest, np.vstack, rows, examples)
     rows = [
-        np.hstack([own, verdict_context(example.layout, forest.chances(own))])
+        np.hstack([own, prediction_context(example.layout, forest.probabilities(own))])
         for example, own, forest in zip(examples, rows, forests, strict=True)
     ]
     second, forests = _fit_by_site(fit_forest, np.vstack, rows, examples)
     return BlockClassifier(wording, first, second), [
-        forest.chances(own) for own, forest in zip(rows, forests, strict=True)
+        forest.probabilities(own) for own, forest in zip(rows, forests, strict=True)
     ]
 
 
@@ -90,7 +90,7 @@ def _fit_by_site(
         return fit(sampled, is_content[weights > 0], weights[weights > 0])
 
     everything = np.arange(len(examples))
-    unseen: dict[int, Model] = {}
+    out_of_fold: dict[int, Model] = {}
     for seen, held_out in GroupKFold(FOLDS).split(everything, groups=[example.page.site for example in examples]):
-        unseen |= dict.fromkeys(held_out, fitted(seen))
-    return fitted(everything), [unseen[index] for index in range(len(examples))]
+        out_of_fold |= dict.fromkeys(held_out, fitted(seen))
+    return fitted(everything), [out_of_fold[index] for index in range(len(examples))]

@@ -15,7 +15,7 @@ from rdfsearch.engine.classifiers.networks.weights import Weights
 
 MIN_EPOCHS = 500
 MOMENTUM = 0.95
-QUICKEN, SLOW, TOLERATED_LOSS = 1.05, 0.7, 1.04
+RATE_INCREASE, RATE_DECREASE, MAX_ERROR_RATIO = 1.05, 0.7, 1.04
 
 
 class BPXNC(NetworkEstimator):
@@ -80,10 +80,10 @@ def descend_with_momentum(layers: Layers, inputs: Inputs, labels: np.ndarray, ra
         yield current
         step = MOMENTUM * step - (1 - MOMENTUM) * rate * 2 / current.residuals.size * current.gradient()
         trial = ForwardPass(current.layers.moved(step), inputs, labels)
-        if trial.squared_error > TOLERATED_LOSS * current.squared_error:
-            rate, step = rate * SLOW, np.zeros_like(step)
+        if trial.squared_error > MAX_ERROR_RATIO * current.squared_error:
+            rate, step = rate * RATE_DECREASE, np.zeros_like(step)
         else:
-            rate *= QUICKEN if trial.squared_error < current.squared_error else 1
+            rate *= RATE_INCREASE if trial.squared_error < current.squared_error else 1
             current = trial
 
 

@@ -100,14 +100,16 @@ class DRBMC(NetworkEstimator):
     def _descend_by_batches(self, machine: Machine, training: TrainingData, batch_size: int) -> None:
         shares = np.bincount(training.labels) / len(training.labels)
         # A class stands in for as many as are missing, by the inverse of its chance of being in a batch.
-        handicap = -np.log(1 - (1 - shares) ** batch_size).astype(np.float32)
+        correction = -np.log(1 - (1 - shares) ** batch_size).astype(np.float32)
 
         def gradient(rows: np.ndarray) -> Machine:
-            rivals, labels = np.unique(training.labels[rows], return_inverse=True)
-            among = machine._replace(U=machine.U.take(rivals, axis=1), d=machine.d[rivals] + handicap[rivals])
+            batch_classes, labels = np.unique(training.labels[rows], return_inverse=True)
+            among = machine._replace(
+                U=machine.U.take(batch_classes, axis=1), d=machine.d[batch_classes] + correction[batch_classes]
+            )
             _, slopes = loss_and_gradient(among, training.inputs[rows], labels)
             U, d = np.zeros_like(machine.U), np.zeros_like(machine.d)
-            U[:, rivals], d[rivals] = slopes.U, slopes.d
+            U[:, batch_classes], d[batch_classes] = slopes.U, slopes.d
             return slopes._replace(U=U, d=d)
 
         Adam(machine, self.rate, self.decay).descend(gradient, batches(training, self.epochs, batch_size))

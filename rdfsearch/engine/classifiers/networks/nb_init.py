@@ -9,7 +9,7 @@ from rdfsearch.engine.classifiers.networks.feedforward import Layers
 
 SMOOTHING = 0.3  # how much of the background is mixed into each class's frequencies
 FLAT_SHARE = 0.3  # of that background, so that a rare input alone does not settle the class
-SPREAD = 0.25  # of a hidden unit's sums: the logistic is nearly straight there, with a slope of ¼
+DEVIATION = 0.25  # of a hidden unit's sums: the logistic is nearly straight there, with a slope of ¼
 
 
 def naive_bayes_layers(training: TrainingData, hidden_units: int) -> Layers:
@@ -24,7 +24,7 @@ def naive_bayes_layers(training: TrainingData, hidden_units: int) -> Layers:
     lower, upper = basis / by_input, basis.T @ (by_input * evidence)
 
     sums = training.inputs[training.some_rows(2000)] @ lower
-    gain = SPREAD / np.maximum(sums.std(axis=0), 1)
+    gain = DEVIATION / np.maximum(sums.std(axis=0), 1)
     layers = Layers.initial(training, hidden_units)  # any units beyond the rank stay random, and start unheard
     layers.lower[:, :rank] = np.vstack([lower, -sums.mean(axis=0)]) * gain
     layers.upper[:] = 0

@@ -9,12 +9,12 @@ from rdfsearch.engine.classifiers.networks.estimator import TrainingData
 
 MEAN_DECAY, SQUARE_DECAY = 0.9, 0.99
 MIN_GRADIENT = 1e-8
-ROWS_WORTH_SHOWING, MAX_EPOCHS = 120_000, 8
+TARGET_ROWS, MAX_EPOCHS = 120_000, 8
 
 
 def search_epochs(n_rows: int) -> int:
     """Fresh rows teach more than repeated ones, so the more there are, the fewer times each is shown."""
-    return min(max(round(ROWS_WORTH_SHOWING / n_rows), 1), MAX_EPOCHS)
+    return min(max(round(TARGET_ROWS / n_rows), 1), MAX_EPOCHS)
 
 
 def batches(training: TrainingData, epochs: int, batch_size: int) -> Iterator[tuple[np.ndarray, float]]:
@@ -40,7 +40,7 @@ class Adam:
     ) -> None:
         for step, (rows, done) in enumerate(batches, 1):
             rate = self.rate * (1 - done)
-            unbiased = (1 - SQUARE_DECAY**step) ** 0.5 / (1 - MEAN_DECAY**step)
+            bias_correction = (1 - SQUARE_DECAY**step) ** 0.5 / (1 - MEAN_DECAY**step)
             for parameter, slope, mean, square in zip(
                 self.parameters, gradient(rows), self.means, self.squares, strict=True
             ):
@@ -48,4 +48,4 @@ class Adam:
                 mean += (1 - MEAN_DECAY) * (slope - mean)
                 square += (1 - SQUARE_DECAY) * (slope * slope + MIN_GRADIENT**2 - square)
                 parameter *= 1 - rate * self.decay
-                parameter -= rate * unbiased * mean / np.sqrt(square)
+                parameter -= rate * bias_correction * mean / np.sqrt(square)

@@ -61,11 +61,11 @@ def with_fitted_scale(output: Output, hidden: Hidden | None, training: TrainingD
     """Multiplies all outputs by the one number under which the training labels are likeliest."""
     rows = training.some_rows(max(SCALE_CELLS // training.n_classes, 100))
     sums = (hidden(training.inputs[rows]) if hidden else training.inputs[rows]) @ output.weights + output.bias
-    spread = float(sums.std()) or 1.0
+    deviation = float(sums.std()) or 1.0
 
     def loss(log_scale: float) -> float:
-        posteriors = log_softmax(-softplus(sums * -float(np.exp(log_scale) / spread)))
+        posteriors = log_softmax(-softplus(sums * -float(np.exp(log_scale) / deviation)))
         return -float(posteriors[np.arange(len(rows)), training.labels[rows]].mean())
 
-    scale = float(np.exp(minimize_scalar(loss, bounds=LOG_SCALES, options={"xatol": 0.01}).x)) / spread
+    scale = float(np.exp(minimize_scalar(loss, bounds=LOG_SCALES, options={"xatol": 0.01}).x)) / deviation
     return Output("logistic", output.weights * scale, output.bias * scale)

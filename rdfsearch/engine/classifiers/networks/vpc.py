@@ -37,11 +37,11 @@ class VPC(NetworkEstimator):
 
     def _learn(self, training: TrainingData) -> Weights:
         order = (row for rows, _ in batches(training, self.sweeps, ROWS_PER_REPORT) for row in rows.tolist())
-        voted = perceive(with_ones(training.inputs.stored), training.labels, training.n_classes, order)
+        voted = train_perceptrons(with_ones(training.inputs.stored), training.labels, training.n_classes, order)
         return Weights(training.scaling, voted=voted)
 
 
-def perceive(rows: sparse.csr_array, labels: np.ndarray, n_classes: int, order: Iterator[int]) -> VotedWeights:
+def train_perceptrons(rows: sparse.csr_array, labels: np.ndarray, n_classes: int, order: Iterator[int]) -> VotedWeights:
     """Shows the rows to every class's perceptron at once. A sum of zero is a mistake, so all err on the first row."""
     weights, offsets = np.zeros((rows.shape[1], n_classes)), rows.indptr.tolist()
     shown, mistaken = [], []

@@ -45,10 +45,10 @@ def accuracy(index: DatasetIndex, model: Classifier) -> Accuracy | None:
 
 
 def _score(index: DatasetIndex, model: Classifier, answers: int, wrong: int) -> HitRates | None:
-    placings = [
-        RankMetrics.of(answer(index, sample.clues, "", 0, model).probabilities, sample.entity)
-        for sample in descriptions(index.features, answers, wrong, DESCRIPTIONS, seed=0)
+    results = [
+        RankMetrics.of(answer(index, query.clues, "", 0, model).probabilities, query.entity)
+        for query in descriptions(index.features, answers, wrong, DESCRIPTIONS, seed=0)
     ]
-    if not placings:
+    if not results:
         return None
-    return HitRates(len(placings), *np.mean([(each.top1, each.top5) for each in placings], axis=0).tolist())
+    return HitRates(len(results), *np.mean([(each.top1, each.top5) for each in results], axis=0).tolist())

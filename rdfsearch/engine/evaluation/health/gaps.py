@@ -15,7 +15,7 @@ RARE = 0.2  # facets with less coverage come after all others
 PRIOR_PAIRS = 5  # how many pairs of similar entities the rate among all entities counts for
 # A facet does not apply to a kind of entity, as gestation does not to birds, if this many of that kind would have a
 # value by chance, and under this share of that number do.
-EXPECTED_HOLDERS, STRAY_SHARE = 8, 0.05
+MIN_EXPECTED, STRAY_SHARE = 8, 0.05
 
 
 @dataclass
@@ -65,7 +65,7 @@ def _is_missing(features: Features, facet: int) -> np.ndarray:
     known = features.known[facet]
     with_value = np.bincount(features.traits.columns[features.traits.gather(known)[1]], minlength=len(features.facet))
     expected = features.postings.sizes * len(known) / features.entity_count
-    excluding = np.flatnonzero((expected >= EXPECTED_HOLDERS) & (with_value < STRAY_SHARE * expected))
+    excluding = np.flatnonzero((expected >= MIN_EXPECTED) & (with_value < STRAY_SHARE * expected))
     is_missing = np.ones(features.entity_count, bool)
     is_missing[known] = False
     is_missing[features.postings.columns[features.postings.gather(excluding)[1]]] = False

@@ -48,13 +48,13 @@ class Converter:
             values = readers.get(column.kind, values_of)(column)
             statements.add_spelled(self._statements(column, values) + self._misfits(column, values))
             preview.columns.append(_previewed(column, values))
-            if doubt := values.doubt:
-                note = self.notes.repaired if doubt.is_guessed else self.notes.skipped
-                advice = ". Choose on the file's page or with that option" if doubt.choice else ""
-                line = self.lines[column.cells.index(doubt.cell)]
-                note(f"“{doubt.cell}” in “{column.heading}” {doubt.message}{advice}", line)
-                if doubt.choice:
-                    preview.doubts.setdefault(doubt.choice, doubt.cell)
+            if ambiguity := values.ambiguity:
+                note = self.notes.repaired if ambiguity.is_guessed else self.notes.skipped
+                advice = ". Choose on the file's page or with that option" if ambiguity.choice else ""
+                line = self.lines[column.cells.index(ambiguity.cell)]
+                note(f"“{ambiguity.cell}” in “{column.heading}” {ambiguity.message}{advice}", line)
+                if ambiguity.choice:
+                    preview.doubts.setdefault(ambiguity.choice, ambiguity.cell)
         return preview
 
     def _labels(self) -> list[str]:

@@ -26,10 +26,10 @@ class MeasureReader:
         label, unit = headings.measured(column.label)
         chosen = self.choices.units.get(column.heading, "")
         unit = headings.unit_named(chosen) or chosen or unit or _commonest_unit(column)
-        decimal, doubt = self._decimal(column)
+        decimal, ambiguity = self._decimal(column)
         negatives = {amount.value(decimal) for amount in _all_amounts(column) if amount.digits[0] == "-"}
         unknowns = negatives if negatives.issubset(_NOT_RECORDED) else set()
-        values = ColumnValues(label, {}, unit, set(column.known) - set(column.amounts), doubt)
+        values = ColumnValues(label, {}, unit, set(column.known) - set(column.amounts), ambiguity)
         for cell, amounts in column.amounts.items():
             found = [converted(amount.value(decimal), amount.unit, unit) for amount in amounts]
             numbers = [number for number in found if number is not None]
@@ -41,34 +41,34 @@ class MeasureReader:
 
     def dates(self, column: Column) -> ColumnValues:
         order = self.choices.dates or order_shown(list(column.dates.values())) or self.order
-        values, doubts = ColumnValues(column.label, {}), []
+        values, ambiguities = ColumnValues(column.label, {}), []
         for cell in column.known:
             date = column.dates.get(cell)
             if date and date.is_ambiguous and not order:
                 values.terms[cell] = [text(cell)]
                 message = f"could be {date.dmy} (--dates dmy) or {date.mdy} (--dates mdy), so such dates stay text"
-                doubts.append(Ambiguity("dates", cell, message, False))
+                ambiguities.append(Ambiguity("dates", cell, message, False))
             elif date:
                 iso = date.value(order)
                 values.terms[cell] = [typed(iso, "dateTime" if "T" in iso else "date")]
                 if date.lacks_century:
-                    doubts.append(
+                    ambiguities.append(
                         Ambiguity("", cell, f"has no century, and was read as {iso}; write years in full", True)
                     )
             elif iso := serial_date(cell):
                 values.terms[cell] = [typed(iso, "date")]
-                doubts.append(Ambiguity("", cell, f"was read as a spreadsheet's number for {iso}", True))
+                ambiguities.append(Ambiguity("", cell, f"was read as a spreadsheet's number for {iso}", True))
             elif re.fullmatch("[0-9]{4}", cell):
                 values.terms[cell] = [typed(cell, "gYear")]
             else:
                 values.misfits.add(cell)
-        values.doubt = min(doubts, key=lambda doubt: doubt.is_guessed, default=None)
+        values.ambiguity = min(ambiguities, key=lambda ambiguity: ambiguity.is_guessed, default=None)
         return values
 
     def _decimal(self, column: Column) -> tuple[str, Ambiguity | None]:
         """The mark of the column's ambiguous numbers, or nothing if they must wait for a choice."""
-        doubtful = ((cell, a) for cell, amounts in column.amounts.items() for a in amounts if a.is_ambiguous)
-        cell, amount = next(doubtful, ("", None))
+        ambiguous = ((cell, a) for cell, amounts in column.amounts.items() for a in amounts if a.is_ambiguous)
+        cell, amount = next(ambiguous, ("", None))
         if amount is None:
             return "point", None
         if settled := self.choices.decimal or decimal_shown(_all_amounts(column)) or self.decimal:

@@ -19,7 +19,7 @@ _UNTITLED = re.compile(r"(?i)(sheet|tabelle|feuil|hoja|blad|foglio|table|page) ?
 
 
 @dataclass(eq=False)
-class _Sheet:
+class _ParsedTable:
     table: Table
     title: str
     choices: Choices
@@ -68,16 +68,16 @@ def read_spreadsheet(
     return previews
 
 
-def _sheet(table: Table, title: str, overrides: ColumnOverrides) -> _Sheet:
+def _sheet(table: Table, title: str, overrides: ColumnOverrides) -> _ParsedTable:
     choices, notes = Choices.of(overrides, title), Notes(title)
     for note in table.notes:
         (notes.skipped if note.action == "skipped" else notes.repaired)(note.message, note.line)
     columns, lines = columns_of(table, notes)
     decide(columns, choices)
-    return _Sheet(table, title, choices, notes, columns, lines)
+    return _ParsedTable(table, title, choices, notes, columns, lines)
 
 
-def _is_wanted(sheet: _Sheet, main: _Sheet) -> bool:
+def _is_wanted(sheet: _ParsedTable, main: _ParsedTable) -> bool:
     """A worksheet of instructions, or of the colours that a drop-down offers, lists nothing that people search for."""
     if sheet.choices.wanted is not None or sheet is main:
         return sheet.choices.wanted is not False
@@ -86,11 +86,11 @@ def _is_wanted(sheet: _Sheet, main: _Sheet) -> bool:
     return is_related and bool(sheet.lines) and not _ABOUT_THE_DATA.fullmatch(sheet.table.title)
 
 
-def _has_same_columns(sheet: _Sheet, main: _Sheet) -> bool:
+def _has_same_columns(sheet: _ParsedTable, main: _ParsedTable) -> bool:
     return 2 * len(sheet.labels() & main.labels()) > len(main.labels())
 
 
-def _name_groups(sheets: list[_Sheet]) -> None:
+def _name_groups(sheets: list[_ParsedTable]) -> None:
     """Where beetles and moths each have a worksheet, only its title says which a row is."""
     for sheet in sheets if len({sheet.table.title for sheet in sheets}) > 1 else []:
         if not _UNTITLED.fullmatch(sheet.table.title) and "worksheet" not in sheet.labels():

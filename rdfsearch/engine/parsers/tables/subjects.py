@@ -39,16 +39,16 @@ def subjects_of(columns: list[Column], lines: list[int], base: str, choices: Cho
         used,
         key=lambda c: (c.kind not in (ColumnKind.IDENTIFIER, ColumnKind.OTHER_NAME), c.kind != ColumnKind.ONE_VALUE),
     )
-    namesakes = []
+    homonyms = []
     for stem, group in groups.items():
         endings = [""] * len(group) if stem and (len(group) == 1 or choices.merge) else _endings(group, telling)
         for row, ending in zip(group, endings, strict=True):
             terms[row] = f"<{base}row/{stem or '_'}{ending}>"
         if stem and len(set(endings)) > 1:
-            namesakes.append(group)
-    if namesakes:
-        first, second = namesakes[0][:2]
-        more = f". {len(namesakes) - 1:,} others are repeated too" if namesakes[1:] else ""
+            homonyms.append(group)
+    if homonyms:
+        first, second = homonyms[0][:2]
+        more = f". {len(homonyms) - 1:,} others are repeated too" if homonyms[1:] else ""
         message = f"“{keys[second]}” is also on line {lines[first]}; the rows are kept as different things{more}"
         notes.repaired(message, lines[second])
     for row in groups.get("", []):

@@ -27,7 +27,7 @@ class ColumnValues:
     terms: dict[str, list[str]]  # by cell
     unit: str = ""
     misfits: set[str] = field(default_factory=set)  # cells that say something else, or more, than their terms
-    doubt: Ambiguity | None = None
+    ambiguity: Ambiguity | None = None
 
 
 def values_of(column: Column) -> ColumnValues:

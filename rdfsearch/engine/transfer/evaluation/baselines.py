@@ -19,7 +19,7 @@ from rdfsearch.engine.transfer.inputs import COSINE, EXACT, IDF, IN_NAME, PRESEN
 from rdfsearch.engine.transfer.pairs import Pair
 from rdfsearch.engine.transfer.statements import Graphs
 
-RARITY_BANDS = (0.4, 0.7)
+IDF_BANDS = (0.4, 0.7)
 SUMMARY_WORDS = 10  # of each statement
 
 
@@ -27,16 +27,16 @@ SUMMARY_WORDS = 10  # of each statement
 class Threshold:
     """Says yes from the score on that is right most often in training."""
 
-    bar: float = 0.0
+    threshold: float = 0.0
 
     def fit(self, scores: np.ndarray, labels: np.ndarray) -> "Threshold":
-        bars, places = np.unique(scores, return_inverse=True)
+        thresholds, places = np.unique(scores, return_inverse=True)
         gained = np.bincount(places, np.where(labels, 1, -1))[::-1].cumsum()[::-1]
-        self.bar = bars[gained.argmax()] if gained.max() > 0 else np.inf
+        self.threshold = thresholds[gained.argmax()] if gained.max() > 0 else np.inf
         return self
 
     def predict(self, scores: np.ndarray) -> np.ndarray:
-        return scores >= self.bar
+        return scores >= self.threshold
 
 
 def baselines(graphs: Graphs, pairs: list[Pair], matches: Matches) -> dict[str, tuple[Callable[[], Any], Any]]:
@@ -50,7 +50,7 @@ def baselines(graphs: Graphs, pairs: list[Pair], matches: Matches) -> dict[str, 
         by_predicate.indices.astype(np.int32),
         by_predicate.indptr.astype(np.int32),
     )
-    chance = np.random.RandomState(0)  # one for all folds, or each would make the same guesses
+    rng = np.random.RandomState(0)  # one for all folds, or each would make the same guesses
     return {
         "svm": (lambda: make_pipeline(StandardScaler(), LinearSVC(dual=False)), summaries),
         "bayes": (MultinomialNB, counts),
@@ -63,7 +63,7 @@ def baselines(graphs: Graphs, pairs: list[Pair], matches: Matches) -> dict[str, 
         "grsearch": (Threshold, np.array([_in_summary(graphs, queries[p.query], p.entity) for p in pairs])),
         "overlap": (Threshold, _share(signals[..., EXACT], signals[..., PRESENT])),
         "synonyms": (Threshold, _share(signals[..., EXACT] + signals[..., SYNONYM], signals[..., PRESENT])),
-        "random": (lambda: DummyClassifier(strategy="uniform", random_state=chance), counts),
+        "random": (lambda: DummyClassifier(strategy="uniform", random_state=rng), counts),
         "majority": (lambda: DummyClassifier(strategy="most_frequent"), counts),
     }
 
@@ -72,7 +72,7 @@ def _counts(signals: np.ndarray) -> np.ndarray:
     """The query's tokens, by how they match and how rare they are."""
     unmatched = signals[..., PRESENT] - signals[..., EXACT] - signals[..., SYNONYM]
     kinds = np.stack([signals[..., EXACT], signals[..., SYNONYM], signals[..., IN_NAME], unmatched], axis=1)
-    bands = np.eye(len(RARITY_BANDS) + 1)[np.digitize(signals[..., IDF], RARITY_BANDS)]
+    bands = np.eye(len(IDF_BANDS) + 1)[np.digitize(signals[..., IDF], IDF_BANDS)]
     return (kinds @ bands).reshape(len(signals), -1)
 
 

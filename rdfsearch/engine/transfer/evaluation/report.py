@@ -36,14 +36,14 @@ class Measures:
     f1: float
 
     @classmethod
-    def of(cls, true_misses: int, false_hits: int, false_misses: int, true_hits: int) -> "Measures":
+    def of(cls, true_negatives: int, false_positives: int, false_negatives: int, true_positives: int) -> "Measures":
         """A measure with nothing to divide by is 0."""
-        wrong = false_hits + false_misses
+        wrong = false_positives + false_negatives
         return cls(
-            accuracy=1 - wrong / (wrong + true_hits + true_misses),
-            precision=true_hits / max(true_hits + false_hits, 1),
-            recall=true_hits / max(true_hits + false_misses, 1),
-            f1=2 * true_hits / max(2 * true_hits + wrong, 1),
+            accuracy=1 - wrong / (wrong + true_positives + true_negatives),
+            precision=true_positives / max(true_positives + false_positives, 1),
+            recall=true_positives / max(true_positives + false_negatives, 1),
+            f1=2 * true_positives / max(2 * true_positives + wrong, 1),
         )
 
 

@@ -24,9 +24,9 @@ class Task:
         return np.array([pair.relevant for pair in self.pairs])
 
 
-def tasks_of(graphs: Graphs, judged: list[Pair], most_sampled: int, most_judged: int) -> list[Task]:
+def tasks_of(graphs: Graphs, judged: list[Pair], max_sampled: int, max_judged: int) -> list[Task]:
     """Those that the data has enough pairs for. The same arguments give the same tasks in every process."""
-    return [task for task in (_sampled(graphs, most_sampled), _judged(judged, most_judged)) if task]
+    return [task for task in (_sampled(graphs, max_sampled), _judged(judged, max_judged)) if task]
 
 
 def _sampled(graphs: Graphs, count: int) -> Task | None:

@@ -107,19 +107,23 @@ def _predictors(
 
 
 def _network(
-    make: Callable[[], nn.Module], inputs: train.Inputs, labels: np.ndarray, trial: TransferTrial, is_taught: np.ndarray
+    make: Callable[[], nn.Module],
+    inputs: train.Inputs,
+    labels: np.ndarray,
+    trial: TransferTrial,
+    is_training: np.ndarray,
 ) -> np.ndarray:
-    network = train.trained(make, inputs, labels, is_taught.astype(float), trial.steps)
-    return train.log_odds(network, [part[np.flatnonzero(~is_taught).tolist()] for part in inputs]) > 0
+    network = train.trained(make, inputs, labels, is_training.astype(float), trial.steps)
+    return train.log_odds(network, [part[np.flatnonzero(~is_training).tolist()] for part in inputs]) > 0
 
 
-def _classical(make: Callable[[], Any], rows: Any, labels: np.ndarray, is_taught: np.ndarray) -> np.ndarray:
-    return make().fit(rows[is_taught], labels[is_taught]).predict(rows[~is_taught])
+def _classical(make: Callable[[], Any], rows: Any, labels: np.ndarray, is_training: np.ndarray) -> np.ndarray:
+    return make().fit(rows[is_training], labels[is_training]).predict(rows[~is_training])
 
 
-def _confusion(labels: np.ndarray, statuses: np.ndarray) -> list[int]:
+def _confusion(labels: np.ndarray, predicted: np.ndarray) -> list[int]:
     """True misses, false hits, false misses and true hits."""
-    return np.bincount(2 * labels + statuses, minlength=4).tolist()
+    return np.bincount(2 * labels + predicted, minlength=4).tolist()
 
 
 def _size(task: Task) -> dict[str, Any]:

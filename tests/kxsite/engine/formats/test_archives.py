@@ -51,13 +51,13 @@ def test_a_tar_gives_its_files_and_follows_no_link(unpacked):
     assert notes == ["skipped: birds.tgz/link.ttl: it is a link or a device, not a file"]
 
 
-def test_a_mac_zip_gives_composed_names_and_no_litter(unpacked):
+def test_a_mac_zip_gives_composed_names_and_no_os_junk(unpacked):
     upload = zipped({"heXXron.ttl": b"heron", "__MACOSX/._heron.ttl": b"x", "a/.DS_Store": b"x"})
     without_utf8_flag = upload.replace(b"XXron", "\u0301ron".encode())
     assert unpacked(without_utf8_flag) == ({"upload.zip/héron.ttl": b"heron"}, [])
 
 
-def test_litter_is_told_by_any_part_of_the_path():
+def test_os_junk_is_told_by_any_part_of_the_path():
     assert all(map(is_os_junk, ["a/._b.jpg", "__MACOSX/a.jpg", "a\\Thumbs.db", ".DS_Store"]))
     assert not any(map(is_os_junk, ["a._b.jpg", "thumbs/a.jpg", "./a.ttl"]))
 

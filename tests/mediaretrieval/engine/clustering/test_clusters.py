@@ -46,7 +46,7 @@ def test_synonyms_share_a_cluster(clustered):
     assert members(clustered(documents)) == [[0, 2], [1, 3], [4, 5]]
 
 
-def test_a_higher_threshold_asks_for_more_likeness(clustered):
+def test_a_higher_threshold_asks_for_more_similarity(clustered):
     assert members(clustered([*ALBUM, Document(9, "A dog", ["dog"])], threshold=0.99)) == [[3, 9]]
 
 

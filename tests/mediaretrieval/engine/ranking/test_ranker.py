@@ -123,7 +123,7 @@ def test_an_unknown_method_is_refused(index):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("entries", [[], [Document(1)], [Document(1, "the", ["?"])]])
+@pytest.mark.parametrize("documents", [[], [Document(1)], [Document(1, "the", ["?"])]])
 def test_a_library_without_words_finds_nothing(documents, method):
     assert found(LibraryIndex.of(documents), "heron -nest", method=method) == []
 

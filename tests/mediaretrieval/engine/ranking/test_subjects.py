@@ -30,7 +30,7 @@ def test_a_description_is_about_a_thing_only_where_the_name_stands_for_it(wordne
     assert Subject.of(wordnet, [name]).is_in_description(description) == is_about
 
 
-def test_a_namesake_that_the_dictionary_lacks_is_told_apart_when_it_is_given(wordnet):
+def test_a_homonym_that_the_dictionary_lacks_is_told_apart_when_it_is_given(wordnet):
     assert Subject.of(wordnet, ["Leopard"]).is_tag("clouded leopard")
     assert not Subject.of(wordnet, ["Leopard"], ["Clouded leopard"]).is_tag("clouded leopards")
 

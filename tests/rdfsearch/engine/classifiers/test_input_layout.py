@@ -37,7 +37,7 @@ def test_other_facets_ranges_and_denied_numbers_are_not_covered(birds):
     assert not encoding_of(birds, "Colour").covers(Measure(mass, 9, 9))
 
 
-def test_drills_mostly_tell_the_truth_and_never_deny_it(birds):
+def test_synthetic_rows_mostly_tell_the_truth_and_never_deny_it(birds):
     layout = encoding_of(birds, "Colour", "Habitat", "Eats")
     inputs, entities = synthetic_rows(FactPool.of(birds.features, layout), 2000, seed=0)
     rows = inputs.toarray()

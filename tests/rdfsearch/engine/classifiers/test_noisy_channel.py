@@ -25,7 +25,7 @@ def test_the_leaders_probability_is_about_how_often_it_is_right(animals):
     assert np.mean(claims) == pytest.approx(np.mean(hits), abs=0.06)
 
 
-def test_a_conflict_costs_less_after_training_on_careless_witnesses(animals):
+def test_a_conflict_costs_less_after_training_on_careless_visitors(animals):
     features, random = animals.features, np.random.default_rng(0)
 
     def described(mistakes):

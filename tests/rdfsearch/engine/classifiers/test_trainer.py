@@ -50,7 +50,7 @@ def test_a_clue_that_the_network_has_no_input_for_still_counts(birds):
     assert leader(birds, network, brown, wood, Measure(mass, 200, 900)) == "Tawny owl"
 
 
-def test_a_facet_that_adds_nothing_is_left_to_the_witness():
+def test_a_facet_that_adds_nothing_is_left_to_the_noisy_channel():
     things = "".join(f':t{n} a :T ; :kind "k{n // 2}" ; :size "s{n % 2}" . ' for n in range(12))
     index = index_of(things + ':t0 :mark "x" . :t1 :mark "y" .')
     trainer = trainer_of(index)
@@ -61,7 +61,7 @@ def test_a_facet_that_adds_nothing_is_left_to_the_witness():
     assert leader(index, network, kind, mark) == "T1"
 
 
-def test_the_default_network_is_calibrated_and_near_the_witness(animals, monkeypatch):
+def test_the_default_network_is_calibrated_and_near_the_noisy_channel(animals, monkeypatch):
     monkeypatch.undo()  # the full training
     network = trainer_of(animals).network("bpxnc", quietly)
     unseen = ValidationSet.of(animals.features, np.random.default_rng(7))
@@ -81,10 +81,15 @@ def test_calibration_undoes_a_wrong_temperature(animals, monkeypatch):
 
 
 @pytest.mark.parametrize(("wins", "losses", "chosen"), [(30, 20, "witness"), (60, 20, "blend"), (0, 0, "witness")])
-def test_auto_leaves_the_witness_only_for_a_clear_gain(wins, losses, chosen):
-    channel = np.repeat([2.0, 1, 1], [wins, losses, 900])
+def test_auto_leaves_the_noisy_channel_only_for_a_clear_gain(wins, losses, chosen):
+    noisy_channel = np.repeat([2.0, 1, 1], [wins, losses, 900])
     blend = np.repeat([1.0, 2, 1], [wins, losses, 900])
-    assert choose([validation_score("witness", channel, channel), validation_score("blend", blend, channel)]) == chosen
+    assert (
+        choose(
+            [validation_score("witness", noisy_channel, noisy_channel), validation_score("blend", blend, noisy_channel)]
+        )
+        == chosen
+    )
 
 
 @pytest.mark.parametrize(("limit", "cause"), [("MAX_BYTES", "memory"), ("MAX_ENTITIES", "There are 6,")])
@@ -95,7 +100,7 @@ def test_a_network_past_a_limit_is_refused_with_the_cause(birds, monkeypatch, li
     assert feasibility("witness", birds.features).fits
 
 
-def test_auto_keeps_the_witness_where_there_is_nothing_to_tell_apart():
+def test_auto_keeps_the_noisy_channel_where_there_is_nothing_to_tell_apart():
     model_set = default_model_set(trainer_of(index_of(':a a :T ; :colour "red" .')), quietly)
     assert (model_set.chosen, model_set.networks) == ("witness", [])
     assert "at least two entities" in model_set.refusal

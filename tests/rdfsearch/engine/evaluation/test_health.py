@@ -61,7 +61,7 @@ def test_the_best_gap_separates_similar_entities_and_applies_to_their_kind():
     assert remedies == [found[0].facet]
 
 
-def test_a_namesake_is_a_duplicate_only_if_it_adds_nothing():
+def test_a_homonym_is_a_duplicate_only_if_it_adds_nothing():
     index = flock(
         a='rdfs:label "Wren" ; :colour "brown"', b='rdfs:label "Wren" ; :colour "brown", "buff" ; :mass 9',
         c='rdfs:label "Wren" ; :colour "blue"', d='rdfs:label "Wren" ; :mass 20', e='rdfs:label "Owl" ; :colour "buff"',

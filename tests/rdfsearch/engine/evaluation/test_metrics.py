@@ -12,8 +12,8 @@ def test_recognition_averages_each_class_against_the_rest():
 
 
 def test_a_tie_is_shared_rather_than_won():
-    placing = RankMetrics.of(np.log([0.4, 0.4, 0.2]), entity=0)
-    assert vars(placing) == pytest.approx({"top1": 0.5, "top5": 1, "mrr": 0.75, "confidence": 0.4})
+    result = RankMetrics.of(np.log([0.4, 0.4, 0.2]), entity=0)
+    assert vars(result) == pytest.approx({"top1": 0.5, "top5": 1, "mrr": 0.75, "confidence": 0.4})
     assert RankMetrics.of(np.zeros(10), entity=0).top5 == 0.5
 
 

@@ -70,14 +70,14 @@ def test_entities_of_one_row_leave_the_papers_protocol_nothing_to_hold_back(bird
 
 @pytest.mark.parametrize(("stated", "wrong"), user.CASES)
 def test_a_description_has_exactly_so_many_wrong_features(warblers, stated, wrong):
-    samples = descriptions(warblers, stated, wrong, 20, seed=0)
-    assert len(samples) == 20
-    for sample in samples:
-        assert len(set(sample.clues)) == stated
-        assert sum(sample.entity not in having(warblers, clue) for clue in sample.clues) == wrong
+    queries = descriptions(warblers, stated, wrong, 20, seed=0)
+    assert len(queries) == 20
+    for query in queries:
+        assert len(set(query.clues)) == stated
+        assert sum(query.entity not in having(warblers, clue) for clue in query.clues) == wrong
 
 
-def test_wrong_answers_lower_the_witness_from_a_perfect_score(warblers, monkeypatch):
+def test_wrong_answers_lower_the_noisy_channel_from_a_perfect_score(warblers, monkeypatch):
     monkeypatch.setattr(user, "DESCRIPTIONS", 30)
     [result] = report(user, warblers, ["witness"]).results
     top1 = {(case.stated, case.wrong): case.score.top1 for case in result.cases}

@@ -17,7 +17,7 @@ def test_the_form_has_words_counts_and_broader_values(birds):
     }
 
 
-def test_twins_merge_under_the_label_that_one_of_them_has():
+def test_aliases_merge_under_the_label_that_one_of_them_has():
     index = index_of(f"""
         :a a :T ; :zone <{EX}Neo#ecozone> . :b a :T ; :zone <{EX}Neo#ecozones> . :c a :T ; :zone <{EX}Afro#ecozones> .
         <{EX}Neo#ecozone> rdfs:label "Neotropical" .""")
@@ -25,7 +25,7 @@ def test_twins_merge_under_the_label_that_one_of_them_has():
     assert clue(index, "Zone", EX + "Neo#ecozones") == clue(index, "Zone", EX + "Neo#ecozone")
 
 
-def test_namesakes_and_neighbours_in_one_namespace_stay_apart():
+def test_homonyms_and_neighbours_in_one_namespace_stay_apart():
     index = index_of(f"""
         :a a :T ; :town :perth1 ; :eats <{EX}t#fish> . :b a :T ; :town :perth2 ; :eats <{EX}t#insects> .
         :perth1 rdfs:label "Perth" . :perth2 rdfs:label "Perth" .""")

@@ -47,7 +47,7 @@ def test_each_cell_is_judged_on_what_the_visitor_said(birds):
     found = compared(birds, "Wren", "Kingfisher", "Dodo", clues=[clue(birds, "Colour", "brown")])
     said = [cell.said for cell in by_label(found.differing)["Colour"].cells]
     assert said == [
-        [(verdict, "Brown")] for verdict in (MatchStatus.MATCHING, MatchStatus.CONFLICTING, MatchStatus.UNKNOWN)
+        [(status, "Brown")] for status in (MatchStatus.MATCHING, MatchStatus.CONFLICTING, MatchStatus.UNKNOWN)
     ]
 
 

@@ -56,9 +56,9 @@ def test_the_wrong_reply_is_named_and_a_true_run_has_none(animals):
 
 
 def test_a_number_that_is_a_little_out_is_no_mistake(birds):
-    truths = [clue(birds, "Colour", "blue"), clue(birds, "Habitat", EX + "river")]
-    assert answer(birds, [*truths, clue(birds, "Mass", 54.0)], "", 1).mistake is None
-    assert answer(birds, [*truths, clue(birds, "Mass", 4.0)], "", 1).mistake.position == 2
+    true_clues = [clue(birds, "Colour", "blue"), clue(birds, "Habitat", EX + "river")]
+    assert answer(birds, [*true_clues, clue(birds, "Mass", 54.0)], "", 1).mistake is None
+    assert answer(birds, [*true_clues, clue(birds, "Mass", 4.0)], "", 1).mistake.position == 2
 
 
 def test_a_yes_to_a_rare_feature_says_less_than_volunteering_it(animals):

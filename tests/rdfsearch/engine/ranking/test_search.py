@@ -14,14 +14,14 @@ from tests.rdfsearch.graphs import EX, clue, facet, index_of, ntriples, ranked
 
 
 def test_a_wrong_feature_lowers_an_entity_without_removing_it(birds):
-    truths = [clue(birds, "Colour", "blue"), clue(birds, "Habitat", EX + "river"), clue(birds, "Mass", 42.0)]
-    sure = answer(birds, truths, "", 10)
-    doubtful = answer(birds, [*truths, clue(birds, "Eats", EX + "insects")], "", 10)
+    true_clues = [clue(birds, "Colour", "blue"), clue(birds, "Habitat", EX + "river"), clue(birds, "Mass", 42.0)]
+    sure = answer(birds, true_clues, "", 10)
+    mistaken = answer(birds, [*true_clues, clue(birds, "Eats", EX + "insects")], "", 10)
     kingfisher = sure.entities[0]
-    assert birds.entity_name(kingfisher) == birds.entity_name(doubtful.entities[0]) == "Kingfisher"
-    assert doubtful.probabilities[kingfisher] < sure.probabilities[kingfisher]
-    assert doubtful.statuses[0].tolist() == [MatchStatus.MATCHING] * 3 + [MatchStatus.CONFLICTING]
-    assert doubtful.probabilities.sum() + doubtful.none_of_these == pytest.approx(1)
+    assert birds.entity_name(kingfisher) == birds.entity_name(mistaken.entities[0]) == "Kingfisher"
+    assert mistaken.probabilities[kingfisher] < sure.probabilities[kingfisher]
+    assert mistaken.statuses[0].tolist() == [MatchStatus.MATCHING] * 3 + [MatchStatus.CONFLICTING]
+    assert mistaken.probabilities.sum() + mistaken.none_of_these == pytest.approx(1)
 
 
 @pytest.mark.parametrize("absent", [False, True])
@@ -124,7 +124,7 @@ def test_a_near_empty_record_does_not_lead_on_its_one_feature():
     assert ranked(index, clue(index, "Kind", EX + "k0")).index("Stub") == 4
 
 
-def test_a_stub_that_repeats_a_record_is_no_result_but_a_namesake_is():
+def test_a_stub_that_repeats_a_record_is_no_result_but_a_homonym_is():
     index = index_of("""<Fox#species> a :T ; rdfs:label "Fox" ; :colour "red" .
         <Fox#class> a :T ; rdfs:label "Fox" .
         <all#1> a :T ; rdfs:label "Hare" ; :colour "brown" . <all#2> a :T ; rdfs:label "Hare" .

@@ -26,7 +26,9 @@ def test_measures_of_a_confusion_table():
 
 
 def test_a_threshold_is_set_where_it_is_right_most_often():
-    assert Threshold().fit(np.array([0.1, 0.4, 0.5, 0.5, 0.5, 0.9]), np.array([0, 0, 1, 1, 0, 1], bool)).bar == 0.5
+    assert (
+        Threshold().fit(np.array([0.1, 0.4, 0.5, 0.5, 0.5, 0.9]), np.array([0, 0, 1, 1, 0, 1], bool)).threshold == 0.5
+    )
 
 
 def test_no_query_is_in_two_folds_nor_a_sampled_entity(shop):

@@ -53,5 +53,5 @@ def test_a_synonym_matches_in_both_directions():
 
 
 def test_entities_that_say_the_same_give_no_pairs():
-    twins = index_of(':a a :Bird ; rdfs:label "Wren" . :b a :Bird ; rdfs:label "Wren" .')
-    assert sample_pairs(Graphs(twins), [0, 1], 40, seed=0) == []
+    identical = index_of(':a a :Bird ; rdfs:label "Wren" . :b a :Bird ; rdfs:label "Wren" .')
+    assert sample_pairs(Graphs(identical), [0, 1], 40, seed=0) == []

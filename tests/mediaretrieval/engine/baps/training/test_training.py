@@ -38,8 +38,8 @@ def test_the_command_learns_content_from_a_corpus(tmp_path, capsys, monkeypatch)
     monkeypatch.setattr(learners, "TREES", 30)
     call_command("train_blocks", write_corpus(tmp_path / "pages.tar", 12), tmp_path / "weights.npz")
     assert "12 pages, precision 1.000, recall 1.000" in capsys.readouterr().out
-    chances = BlockClassifier.load(tmp_path / "weights.npz").chances(Layout(walk(site_page(99)[0])))
-    assert (chances > 0.5).tolist() == [False] * 20 + [True] * 20
+    probabilities = BlockClassifier.load(tmp_path / "weights.npz").probabilities(Layout(walk(site_page(99)[0])))
+    assert (probabilities > 0.5).tolist() == [False] * 20 + [True] * 20
 
 
 def test_an_unusable_corpus_is_refused_with_the_cause(tmp_path):
@@ -50,11 +50,11 @@ def test_an_unusable_corpus_is_refused_with_the_cause(tmp_path):
     assert not (tmp_path / "weights.npz").exists()
 
 
-def test_a_forest_gives_the_chances_of_the_model_that_it_came_from():
+def test_a_forest_gives_the_probabilities_of_the_model_that_it_came_from():
     rows = np.random.default_rng(0).normal(size=(600, 5)).astype(np.float32)
     model = HistGradientBoostingClassifier(max_iter=10, max_depth=learners.DEPTH, min_samples_leaf=3)
     model.fit(rows, rows[:, 0] * rows[:, 1] > 0.2)
-    assert learners.as_forest(model).chances(rows) == pytest.approx(model.predict_proba(rows)[:, 1], abs=1e-5)
+    assert learners.as_forest(model).probabilities(rows) == pytest.approx(model.predict_proba(rows)[:, 1], abs=1e-5)
 
 
 def test_wording_is_scored_as_it_is_trained():

@@ -6,7 +6,7 @@ from scipy import sparse
 
 from rdfsearch.engine.classifiers.networks.inputs import Inputs
 from rdfsearch.engine.classifiers.networks.perlc import PERLC, correction
-from rdfsearch.engine.classifiers.networks.vpc import VPC, perceive
+from rdfsearch.engine.classifiers.networks.vpc import VPC, train_perceptrons
 from rdfsearch.engine.classifiers.networks.vpc_weights import FEW_ROWS, with_ones
 
 
@@ -25,7 +25,7 @@ def test_the_perceptron_separates_what_is_separable(random, labels):
 
 def test_votes_on_a_worked_example():
     # Class 0's (weight, bias) is (2, 1) for one row, then (1, 0) for two, then (0, −1) for one.
-    voted = perceive(with_ones(np.array([[2], [1]])), np.array([0, 1]), 2, iter([0, 1, 0, 1]))
+    voted = train_perceptrons(with_ones(np.array([[2], [1]])), np.array([0, 1]), 2, iter([0, 1, 0, 1]))
     assert voted.votes(np.array([[3], [-0.25], [-1]])).tolist() == [[3, 1], [1, 3], [0, 4]]
 
 
@@ -48,7 +48,9 @@ def test_votes_are_those_of_one_textbook_perceptron_a_class(seed, count, form):
     X, queries = random.integers(-2, 3, (15, 3)), random.integers(-2, 3, (count, 3))
     labels, order = random.integers(3, size=15), random.integers(15, size=45)
     expected = np.transpose([textbook_votes(X, labels == label, order, queries) for label in range(3)])
-    assert perceive(with_ones(form(X)), labels, 3, iter(order)).votes(form(queries)).tolist() == expected.tolist()
+    assert (
+        train_perceptrons(with_ones(form(X)), labels, 3, iter(order)).votes(form(queries)).tolist() == expected.tolist()
+    )
 
 
 def test_a_cell_stored_in_two_parts_counts_as_their_sum(random, labels):

@@ -47,11 +47,11 @@ class Partition:
 
 
 def partitions_of(items: Items) -> list[Partition]:
-    kinds = []
+    partitions = []
     if len(rows := np.flatnonzero(~items.is_page)):
         images = items.only(rows)
-        kinds.append(Partition(rows, images, image_vectors.vectors(images), images.descriptions))
+        partitions.append(Partition(rows, images, image_vectors.vectors(images), images.descriptions))
     if len(rows := np.flatnonzero(items.is_page)):
         pages = items.only(rows)
-        kinds.append(Partition(rows, pages, page_vectors.vectors(pages), page_vectors.top_terms(pages)))
-    return kinds
+        partitions.append(Partition(rows, pages, page_vectors.vectors(pages), page_vectors.top_terms(pages)))
+    return partitions
