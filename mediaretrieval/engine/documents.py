@@ -63,13 +63,6 @@ def chunk(text: str) -> list[str]:
     return [*passages, text[start:]]
 
 
-def _break_near(text: str, start: int, ideal: int) -> int:
-    for gap in (SENTENCE_END, _SPACE):
-        if ends := [found.end() for found in gap.finditer(text, (start + ideal) // 2, start + MAX_PASSAGE_LENGTH)]:
-            return min(ends, key=lambda end: abs(end - ideal))
-    return ideal
-
-
 def with_pages(
     documents: Sequence[Document], sentences: np.ndarray | None, passages: np.ndarray | None
 ) -> np.ndarray | None:
@@ -85,3 +78,10 @@ def with_pages(
 
 def passage_offsets(documents: Sequence[Document]) -> np.ndarray:
     return np.cumsum([0, *(len(document.excerpts) for document in documents)])
+
+
+def _break_near(text: str, start: int, ideal: int) -> int:
+    for gap in (SENTENCE_END, _SPACE):
+        if ends := [found.end() for found in gap.finditer(text, (start + ideal) // 2, start + MAX_PASSAGE_LENGTH)]:
+            return min(ends, key=lambda end: abs(end - ideal))
+    return ideal

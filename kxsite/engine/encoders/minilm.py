@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 MODEL = HubModel("Xenova/all-MiniLM-L6-v2", ["tokenizer.json", "onnx/model.onnx"])
-MAX_TOKENS = 256  # tokens; the model's own limit
+MAX_TOKENS = 256  # the model's own limit
 BATCH = 32
 
 
@@ -32,6 +32,7 @@ class SentenceEncoder:
         for start in range(0, len(texts), BATCH):
             rows = by_length[start : start + BATCH]
             vectors[rows] = self._summed_tokens([texts[row] for row in rows])
+        # Mean pooling: a sum and a mean have the same direction.
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def _summed_tokens(self, texts: list[str]) -> np.ndarray:

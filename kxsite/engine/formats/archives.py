@@ -147,7 +147,7 @@ class _Unpacker:
         yield from self.contents(io.BytesIO(content.getvalue()), place.decompressed())
 
     def _zip(self, file: IO[bytes], place: _Place) -> Iterator[Member | Note]:
-        if count_zip_entries(file) > 3 * MAX_MEMBERS:  # room for a folder and macOS's litter beside each file
+        if count_zip_entries(file) > 3 * MAX_MEMBERS:  # room for a folder and macOS's junk file beside each file
             self._spend(members=MAX_MEMBERS + 1)
         with _open_zip(file) as archive:
             if _DOCUMENT_ENTRIES.intersection(archive.namelist()):

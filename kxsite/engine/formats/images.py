@@ -51,6 +51,10 @@ class PictureError(Exception):
     """Why a file gives no picture, in words for whoever supplied it."""
 
 
+class PhotoError(Exception):
+    """Why a query photo cannot be used, in words for whoever sent it."""
+
+
 @dataclass(frozen=True)
 class Picture:
     image: Image.Image  # RGB, upright, sRGB, without metadata
@@ -69,6 +73,14 @@ def decode(data: bytes, longest: int | None = None, max_pixels: int = MAX_PIXELS
         raise _too_large(max_pixels) from error
     except Exception as error:  # Pillow reports damage with almost every built-in exception
         raise PictureError(f"the picture is damaged, incomplete or of an unusual kind ({error})") from error
+
+
+def open_photo(data: bytes) -> Image.Image:
+    try:
+        with _decoding:
+            return decode(data, ENCODED_SIDE, MAX_QUERY_PIXELS).image
+    except PictureError as error:
+        raise PhotoError(f"That photo cannot be used: {error}.") from error
 
 
 def rendition(image: Image.Image, longest: int) -> bytes:
@@ -207,15 +219,3 @@ def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
         except (ImageCms.PyCMSError, TypeError):
             pass  # browsers too ignore a profile that is damaged or is for another colour space
     return _converted(image, "RGB")
-
-
-class PhotoError(Exception):
-    """Why a query photo cannot be used, in words for whoever sent it."""
-
-
-def open_photo(data: bytes) -> Image.Image:
-    try:
-        with _decoding:
-            return decode(data, ENCODED_SIDE, MAX_QUERY_PIXELS).image
-    except PictureError as error:
-        raise PhotoError(f"That photo cannot be used: {error}.") from error

@@ -12,8 +12,8 @@ from scipy import sparse
 from kxsite.engine.arrays import Rows, Strings, contains
 from kxsite.engine.text.words import content_words, stems, words
 
-K1 = 1.2  # BM25's k1
-B = 0.75  # BM25's b
+K1 = 1.2  # how soon repeats of a word stop adding to the score
+B = 0.75  # how much a long field is penalised
 
 
 @dataclass
@@ -43,6 +43,7 @@ class KeywordIndex:
         by_stem = frequency.tocsc()
         by_stem.sort_indices()
         document_frequency = np.diff(by_stem.indptr)
+        # BM25F: the fields are summed before they saturate. The IDF is Lucene's, which is never negative.
         idf = np.log1p((size - document_frequency + 0.5) / (document_frequency + 0.5))
         scores = np.repeat(idf, document_frequency) * by_stem.data * (K1 + 1) / (by_stem.data + K1)
         return cls(size, Strings.of(vocabulary), Rows(by_stem.indptr, by_stem.indices, scores.astype(np.float32)))
@@ -89,6 +90,7 @@ def count_stems(texts: Iterable[str]) -> tuple[list[str], sparse.csr_array]:
 
 
 def _normalised(counts: sparse.csr_array) -> sparse.csr_array:
+    """BM25's length normalisation within one field. The mean length is that of the documents that have the field."""
     lengths = counts.sum(axis=1)
     if lengths.any():
         relative = 1 - B + B * lengths / lengths[lengths > 0].mean()

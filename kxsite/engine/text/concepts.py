@@ -31,7 +31,7 @@ def vectors(wordnet: WordNet, documents: Terms) -> sparse.csr_array:
 
 
 def idf(document_frequency: np.ndarray, documents: int) -> np.ndarray:
-    """Inverse document frequency, smoothed so that a term in every document still counts."""
+    """scikit-learn's smoothed IDF, by which a term in every document still counts."""
     return (1 + np.log((1 + documents) / (1 + document_frequency))).astype(np.float32)
 
 

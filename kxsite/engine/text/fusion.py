@@ -1,4 +1,4 @@
-"""One ranking from several measures of a match, each on a scale of its own."""
+"""Score fusion: one ranking from signals on different scales, by a weighted mean of their z-scores."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,11 +11,11 @@ class Signal:
     values: np.ndarray
     known: np.ndarray  # the documents that this measure applies to: a photo without words has no sentence vector
     weight: float
-    # Where nearly all documents score alike, or there are only a few, their own spread would blow up a trifle.
+    # Where nearly all documents score alike, or there are only a few, their own deviation would blow up a trifle.
     min_deviation: float
 
     def standardised(self) -> np.ndarray:
-        """How far each document stands out from the rest, and zero where the measure does not apply."""
+        """Each document's z-score, and zero where the measure does not apply."""
         known = self.values[self.known]
         if not len(known):
             return np.zeros(len(self.values), np.float32)

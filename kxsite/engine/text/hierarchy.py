@@ -42,7 +42,7 @@ class Hierarchy:
         return self._with_itself(confidence, term)
 
     def wu_palmer(self, wordnet: WordNet, term: str) -> np.ndarray:
-        """The similarity of a term to each of the collection's, over the closest pair of all their senses."""
+        """The Wu-Palmer similarity of a term to each of the collection's, over the closest pair of all their senses."""
         _, up = wordnet.ancestors.gather(np.fromiter(wordnet.all_senses(term), np.intp))
         shared = wordnet.ancestors.columns[up]
         which, down = self.below.gather(shared)

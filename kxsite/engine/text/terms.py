@@ -39,17 +39,6 @@ def terms(wordnet: WordNet, text: str) -> list[str]:
     return found
 
 
-def _compound_length(wordnet: WordNet, words: list[str]) -> int:
-    longest, run = 1, words[0]
-    for length, word in enumerate(words[1:], 2):
-        if run not in wordnet.compound_starts:
-            break
-        run = f"{run} {word}"
-        if wordnet.is_compound(run):
-            longest = length
-    return longest
-
-
 @dataclass
 class Terms:
     """The terms of a collection of documents, and what each term can mean."""
@@ -105,6 +94,17 @@ class Terms:
             filled = self.held.sizes > 0
             highest[filled] = np.maximum.reduceat(values[self.held.columns], self.held.offsets[:-1][filled])
         return highest
+
+
+def _compound_length(wordnet: WordNet, words: list[str]) -> int:
+    longest, run = 1, words[0]
+    for length, word in enumerate(words[1:], 2):
+        if run not in wordnet.compound_starts:
+            break
+        run = f"{run} {word}"
+        if wordnet.is_compound(run):
+            longest = length
+    return longest
 
 
 def _owners(groups: Sequence[Sized]) -> np.ndarray:

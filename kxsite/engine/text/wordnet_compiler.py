@@ -149,6 +149,7 @@ def _added_information(synsets: list[Synset], parents: list[list[int]], counts: 
 
 
 def _information(synset: Synset, counts: dict) -> float:
+    """Resnik's information content, -log p, by the counts of the British National Corpus."""
     if synset.pos() in counts:
         counted = counts[synset.pos()]
         return math.log(counted[0] / max(counted[synset.offset()], 1))

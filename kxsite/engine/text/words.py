@@ -47,6 +47,7 @@ def folded(text: str) -> str:
 
 
 def stems(found: list[str]) -> list[str]:
+    """By Snowball's English stemmer (Porter2)."""
     return Stemmer.Stemmer("english", 0).stemWords(found)  # a stemmer must not be shared between threads
 
 

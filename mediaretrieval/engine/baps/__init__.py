@@ -1,4 +1,4 @@
-"""BAPS: web pages split into blocks, with content told from noise. See docs/segmentation.md."""
+"""BAPS: web pages split into blocks, with content told from noise. See docs/internals/library-search.md."""
 
 from mediaretrieval.engine.baps.markup import is_html
 from mediaretrieval.engine.baps.page import Block, Page

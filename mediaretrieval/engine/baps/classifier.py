@@ -1,4 +1,4 @@
-"""Noise removal: a linear model reads the wording, one forest judges each passage, and a second weighs the verdicts."""
+"""Noise removal by stacking: a linear model of the wording, then two forests that each see the scores before them."""
 
 from dataclasses import dataclass, fields
 from functools import cache
@@ -23,7 +23,7 @@ class BlockClassifier:
     second: Forest
 
     def probabilities(self, layout: Layout) -> np.ndarray:
-        """Each passage's chance of being content."""
+        """Each passage's probability of being content."""
         rows = np.hstack([measure(layout), wording_context(layout, BlockVocabulary.of(layout).scores(self.wording))])
         return self.second.probabilities(np.hstack([rows, prediction_context(layout, self.first.probabilities(rows))]))
 

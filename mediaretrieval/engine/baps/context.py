@@ -1,4 +1,4 @@
-"""What one round's opinion of the other passages says of each passage."""
+"""Context features for stacking: what the round before predicted of a passage's neighbours and containers."""
 
 from collections.abc import Iterator
 
@@ -20,7 +20,7 @@ def wording_context(layout: Layout, scores: np.ndarray) -> np.ndarray:
 
 
 def prediction_context(layout: Layout, probabilities: np.ndarray) -> np.ndarray:
-    """Columns from each passage's chance of being content."""
+    """Columns from each passage's probability of being content."""
     columns = [
         probabilities,
         *_neighbours(layout, probabilities),
@@ -60,6 +60,7 @@ def _main(layout: Layout, probabilities: np.ndarray) -> Iterator[np.ndarray]:
     gains = (probabilities - probabilities.max() / 2) * layout.sizes
     main = layout.within(gains).argmax()
     running = np.concatenate([[0], np.cumsum(gains)])
+    # The stretch is the maximum-sum subarray, found from prefix sums.
     stop = (running - np.minimum.accumulate(running)).argmax()
     places = np.arange(len(gains))
     for first, last in ((layout.starts[main], layout.stops[main] - 1), (running[: stop + 1].argmin(), stop - 1)):

@@ -1,4 +1,4 @@
-"""Boosted decision trees as plain arrays."""
+"""Gradient-boosted decision trees as plain arrays."""
 
 from dataclasses import dataclass
 

@@ -36,8 +36,20 @@ def segment(data: bytes, charset: str | None = None) -> Page:
     return assemble(outline, choose(layout, shipped().probabilities(layout)).tolist())
 
 
+def choose(layout: Layout, probabilities: np.ndarray) -> np.ndarray:
+    """Which passages to keep."""
+    # Where the classifier is sure of nothing, its best guesses are still worth more than no text.
+    confidence = np.average(probabilities, weights=probabilities * layout.sizes)
+    likely = probabilities >= max(_CONFIDENT_THRESHOLD * confidence**2, _MIN_THRESHOLD)
+    if not _is_plain(layout):
+        return _without_copies(layout, likely)
+    hints = layout.own_markup.hints | np.bitwise_or.reduce(_inherited_hints(layout), axis=1)
+    is_menu = (hints & mask("navigation") != 0) & (layout.link_share > 0.5)
+    return _plain_content(layout, hints) | (likely & ~is_menu & (hints & mask("footer") == 0))
+
+
 def assemble(outline: Outline, kept: Sequence[bool]) -> Page:
-    """The page that results from a verdict on each passage."""
+    """The page that results from keeping or dropping each passage."""
     blocks = [
         Block(passage.kind, passage.text, passage.rank, is_kept, key)
         for passage, is_kept, key in zip(outline.passages, kept, _keys(outline.passages), strict=True)
@@ -67,17 +79,6 @@ def _address(outline: Outline) -> str:
     return next(filter(_ADDRESS.fullmatch, stated), "")
 
 
-def choose(layout: Layout, probabilities: np.ndarray) -> np.ndarray:
-    # Where the classifier is sure of nothing, its best guesses are still worth more than no text.
-    confidence = np.average(probabilities, weights=probabilities * layout.sizes)
-    likely = probabilities >= max(_CONFIDENT_THRESHOLD * confidence**2, _MIN_THRESHOLD)
-    if not _is_plain(layout):
-        return _without_copies(layout, likely)
-    hints = layout.own_markup.hints | np.bitwise_or.reduce(_inherited_hints(layout), axis=1)
-    is_menu = (hints & mask("navigation") != 0) & (layout.link_share > 0.5)
-    return _plain_content(layout, hints) | (likely & ~is_menu & (hints & mask("footer") == 0))
-
-
 def _without_copies(layout: Layout, kept: np.ndarray) -> np.ndarray:
     seen = set()
     for place in np.flatnonzero(kept & (layout.sizes > _MAX_REPEATED_WORDS)):
@@ -88,7 +89,7 @@ def _without_copies(layout: Layout, kept: np.ndarray) -> np.ndarray:
 
 
 def _inherited_hints(layout: Layout) -> np.ndarray:
-    """A wrapper of the whole page, such as a <form>, marks nothing in it as furniture."""
+    """A wrapper of the whole page, such as a <form>, marks nothing in it as boilerplate."""
     is_whole = layout.stops - layout.starts == len(layout.sizes)
     hints = layout.container_markup.hints
     return np.where(is_whole, hints & ~mask("control", "footer", "aside", "header"), hints)[layout.ancestors]

@@ -15,7 +15,7 @@ BUCKETS = 1 << 15
 
 @dataclass(frozen=True)
 class Bags:
-    """A sparse matrix: the buckets of each row's words, scaled to unit length."""
+    """Bags of words by feature hashing, as a sparse matrix. A row of n words has 1/√n for each."""
 
     count: int
     rows: np.ndarray

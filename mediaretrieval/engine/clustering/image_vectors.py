@@ -12,7 +12,7 @@ from mediaretrieval.engine.clustering.items import Items
 
 CONCEPT_DIMENSIONS = 768
 TAG_WEIGHT = 1.5  # beside the description's 1
-# Each view's weight, and how many blank items its mean is taken with. Without those, two items would be opposites.
+# Each view's weight, and the pseudo-count of zero vectors that shrinks its mean. Without it, two items are opposites.
 WORDS, SENTENCE, PICTURE = (1.0, 8), (0.7, 8), (0.7, 4)
 # Items on one subject often have the very same tags, but never the same description or picture.
 UNTAGGED_LENGTH = 1.25

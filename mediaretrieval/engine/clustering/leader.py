@@ -1,4 +1,4 @@
-"""SANB as published: the first free item leads a cluster, and takes every free item that is like enough."""
+"""SANB as published, which is leader clustering: the first free item takes every free item that is similar enough."""
 
 from dataclasses import replace
 from itertools import count

@@ -1,4 +1,4 @@
-"""The default method: average linkage in batches, then a chance for each item to move to a nearer cluster."""
+"""The default method: average linkage in batches, then each item reassigned to the nearest centroid, as in k-means."""
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +9,19 @@ BATCH = 256
 
 ROUNDS = 2
 MIN_ATTRACTING_SIZE = 3
+
+
+def place(vectors: np.ndarray, threshold: float, labels: np.ndarray, free: np.ndarray) -> np.ndarray:
+    """Place the free items. The clusters so far are numbered from 0 without gaps, and keep numbers and members."""
+    # Centred similarities run lower than the published ones. Squaring gives a threshold a like effect in both methods.
+    min_similarity = threshold**2
+    fixed = int(labels.max(initial=NONE)) + 1
+    waiting = np.flatnonzero(free & vectors.any(axis=1))
+    labels = link(vectors, min_similarity, labels, waiting)
+    for _ in range(ROUNDS):
+        labels[waiting] = _reassigned(vectors, min_similarity, labels, waiting)
+    sizes = np.bincount(labels - NONE)[labels - NONE]
+    return np.where((sizes == 1) & (labels >= fixed), NONE, labels)
 
 
 def link(vectors: np.ndarray, threshold: float, labels: np.ndarray, waiting: np.ndarray) -> np.ndarray:
@@ -87,6 +100,7 @@ def _agglomerate(points: np.ndarray, weights: np.ndarray, threshold: float, fixe
 
 def _merge(table: np.ndarray, weights: np.ndarray, kept: int, gone: int) -> None:
     share = float(weights[gone] / (weights[kept] + weights[gone]))
+    # The Lance-Williams update for average linkage.
     mean = (1 - share) * table[kept] + share * table[gone]
     table[kept] = table[:, kept] = np.minimum(mean, np.maximum(table[kept], table[gone]))  # rounding must not raise it
     table[gone] = table[:, gone] = -np.inf
@@ -97,19 +111,6 @@ def _roots(parent: np.ndarray) -> np.ndarray:
     while not np.array_equal(grandparent := parent[parent], parent):
         parent = grandparent
     return parent
-
-
-def place(vectors: np.ndarray, threshold: float, labels: np.ndarray, free: np.ndarray) -> np.ndarray:
-    """Place the free items. The clusters so far are numbered from 0 without gaps, and keep numbers and members."""
-    # Centred similarities run lower than the published ones. Squaring gives a threshold a like effect in both methods.
-    min_similarity = threshold**2
-    fixed = int(labels.max(initial=NONE)) + 1
-    waiting = np.flatnonzero(free & vectors.any(axis=1))
-    labels = link(vectors, min_similarity, labels, waiting)
-    for _ in range(ROUNDS):
-        labels[waiting] = _reassigned(vectors, min_similarity, labels, waiting)
-    sizes = np.bincount(labels - NONE)[labels - NONE]
-    return np.where((sizes == 1) & (labels >= fixed), NONE, labels)
 
 
 def _reassigned(vectors: np.ndarray, min_similarity: float, labels: np.ndarray, movers: np.ndarray) -> np.ndarray:

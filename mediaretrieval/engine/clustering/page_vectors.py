@@ -22,7 +22,7 @@ MAX_COMPONENTS = 32
 # single stories; at 1 neighbouring subjects run together.
 VARIANCE_POWER = 0.75
 SENTENCE_SHARE = 0.5
-PSEUDO_COUNT = 2  # pages that the mean is taken with. Without them, two pages would be opposites.
+PSEUDO_COUNT = 2  # zero vectors that shrink the mean. Without them, two pages would be opposites.
 OUTLIER_SHARE = 0.25  # of the median. A page that shares less than this with the others belongs to none of the topics.
 MAX_TOP_TERMS = 20
 _NAMING_NOTHING = frozenset("dr mr mrs ms said says".split())
@@ -43,33 +43,6 @@ def vectors(pages: Items) -> np.ndarray:
     return found
 
 
-def _words(pages: Items) -> sparse.csr_array:
-    """TF-IDF over each page's content and tags."""
-    vocabulary, counts = count_stems(" ".join([document.content, *document.tags]) for document in pages.documents)
-    document_frequency = np.bincount(counts.indices, minlength=len(vocabulary))
-    weights = np.log((len(pages.documents) + 1) / document_frequency) * ~np.isin(vocabulary, stems(list(STOP_WORDS)))
-    counts.data = ((1 + np.log(counts.data)) * weights[counts.indices]).astype(np.float32)
-    counts.eliminate_zeros()
-    return unit_rows(counts)
-
-
-def _in_components(rows: sparse.csr_array) -> np.ndarray:
-    """Unit rows as seen from their mean, along their principal components. Zeros for a row that is like no other."""
-    from sklearn.decomposition import PCA  # a second to import
-
-    size, count = rows.shape[0], min(MAX_COMPONENTS, rows.shape[0] // 2)
-    shape = size + PSEUDO_COUNT, max(rows.shape[1], count + 2)  # ARPACK needs more columns than components
-    rows = sparse.csr_array((rows.data, rows.indices, np.pad(rows.indptr, (0, PSEUDO_COUNT), "edge")), shape=shape)
-    analysis = PCA(count + 1, svd_solver="arpack", random_state=0)
-    scores = analysis.fit_transform(rows)[:, :count]
-    variances = np.maximum(np.square(analysis.singular_values_), 1e-6)
-    # The first component that is left out shows how much variance chance alone gives.
-    weights = (variances[:count] - variances[count]) ** VARIANCE_POWER / np.sqrt(variances[:count])
-    # Strays would be alike in being unlike the rest. They lie where a blank does, but for their own pull on the axes.
-    shared = np.linalg.norm((scores - scores[-1] - scores / variances[:count])[:size] * weights, axis=1)
-    return scores[:size] * weights * (shared > max(OUTLIER_SHARE * np.median(shared), 1e-3))[:, None]
-
-
 def top_terms(pages: Items) -> Terms:
     """The terms that each page dwells on, from which its cluster is named. Those of the title count thrice."""
     said = (
@@ -86,3 +59,30 @@ def top_terms(pages: Items) -> Terms:
         ]
         chosen.append([names[at] for at in best(weights, MAX_TOP_TERMS)])
     return Terms.of(pages.wordnet, chosen)
+
+
+def _words(pages: Items) -> sparse.csr_array:
+    """Sublinear TF-IDF over each page's content and tags. Its IDF, log((N + 1) / df), has no floor of 1."""
+    vocabulary, counts = count_stems(" ".join([document.content, *document.tags]) for document in pages.documents)
+    document_frequency = np.bincount(counts.indices, minlength=len(vocabulary))
+    weights = np.log((len(pages.documents) + 1) / document_frequency) * ~np.isin(vocabulary, stems(list(STOP_WORDS)))
+    counts.data = ((1 + np.log(counts.data)) * weights[counts.indices]).astype(np.float32)
+    counts.eliminate_zeros()
+    return unit_rows(counts)
+
+
+def _in_components(rows: sparse.csr_array) -> np.ndarray:
+    """Latent semantic analysis: the centred rows along their principal components, or zeros for an outlier."""
+    from sklearn.decomposition import PCA  # a second to import
+
+    size, count = rows.shape[0], min(MAX_COMPONENTS, rows.shape[0] // 2)
+    shape = size + PSEUDO_COUNT, max(rows.shape[1], count + 2)  # ARPACK needs more columns than components
+    rows = sparse.csr_array((rows.data, rows.indices, np.pad(rows.indptr, (0, PSEUDO_COUNT), "edge")), shape=shape)
+    analysis = PCA(count + 1, svd_solver="arpack", random_state=0)
+    scores = analysis.fit_transform(rows)[:, :count]
+    variances = np.maximum(np.square(analysis.singular_values_), 1e-6)
+    # The first component that is left out shows how much variance chance alone gives.
+    weights = (variances[:count] - variances[count]) ** VARIANCE_POWER / np.sqrt(variances[:count])
+    # Outliers would be alike in being unlike the rest. They lie where a zero row does, but for their own leverage.
+    shared = np.linalg.norm((scores - scores[-1] - scores / variances[:count])[:size] * weights, axis=1)
+    return scores[:size] * weights * (shared > max(OUTLIER_SHARE * np.median(shared), 1e-3))[:, None]

@@ -47,6 +47,7 @@ class Partition:
 
 
 def partitions_of(items: Items) -> list[Partition]:
+    """The images and then the pages, without a kind of which the library has none."""
     partitions = []
     if len(rows := np.flatnonzero(~items.is_page)):
         images = items.only(rows)

@@ -39,7 +39,7 @@ def continued(items: Sequence[int], found: np.ndarray, previous: Previous) -> np
 
 
 def _earlier_ids(found: np.ndarray, before: np.ndarray, merged: set[int]) -> dict[int, int]:
-    """Pair found and earlier clusters, those that share the most members first."""
+    """A greedy matching of found clusters to earlier ones, those that share the most members first."""
     both = (found != NONE) & (before != NONE)
     shared = Counter(zip(found[both].tolist(), before[both].tolist(), strict=True))
     clustered_before = Counter(found[both].tolist())

@@ -27,7 +27,7 @@ class Exclusion:
         barred, adjustment = np.zeros(len(index), bool), np.zeros(len(index), np.float32)
         for thing in unwanted:
             denying = spelling(index.denials, thing)
-            barred |= _affirming(index, thing) & ~denying  # "No document sign" is found by its title, whatever its tags
+            barred |= _affirming(index, thing) & ~denying  # "No entry sign" is found by its title, whatever its tags
             adjustment += DENIAL_BONUS * denying
         if index.picture_scorer and encoders.pictures:
             for thing in [thing for thing in unwanted if is_intelligible(thing, encoders)][:MAX_LOOKED_FOR]:

@@ -12,7 +12,7 @@ from mediaretrieval.engine.ranking.index import LibraryIndex
 from mediaretrieval.engine.ranking.mentions import TermMention, mentions, weighted_coverage
 from mediaretrieval.engine.ranking.siglip_scores import PLAIN, PictureScorer
 
-# Each signal's weight, and the least spread that it is standardised by.
+# Each signal's weight, and the least deviation that it is standardised by.
 # Two people's captions of one photo agree far less than either agrees with the picture, hence its lead.
 COVERAGE = (0.04, 0.25)
 KEYWORDS = (0.02, 0.25)
@@ -110,27 +110,6 @@ def by_words(index: LibraryIndex, text: str, encoders: TextEncoders) -> Match:
     return match
 
 
-def _showing(scorer: PictureScorer, topic: str, encoder: TextEncoder) -> Match:
-    english = wordnet.load()
-    cosines = scorer.showing(topic, encoder) + BROAD_WORD_OFFSET * all(map(english.is_broad, terms(english, topic)))
-    similarity, fitting = scorer.with_feedback(cosines)
-    signals = [Signal(cosines, scorer.known, *PICTURE), Signal(similarity, scorer.known, *FEEDBACK)]
-    return _pictured(signals, cosines, fitting)
-
-
-def _depicted(scorer: PictureScorer, description: str, encoder: TextEncoder) -> Match:
-    cosines = scorer.vectors @ encoder.texts([description])[0] + DESCRIPTION_OFFSET
-    fitting = scorer.known & (cosines >= max(scorer.floor(cosines), cosines.max() - MAX_GAP))
-    return _pictured([Signal(cosines, scorer.known, *PICTURE)], cosines, fitting)
-
-
-def _pictured(signals: list[Signal], cosines: np.ndarray, fitting: np.ndarray) -> Match:
-    match = Match(len(cosines), signals)
-    match.accept("The picture fits your words", fitting & (cosines >= PLAIN), PICTURE_COVERAGE)
-    match.accept("The picture loosely fits your words", fitting & (cosines < PLAIN), LOOSE_COVERAGE)
-    return match
-
-
 def is_intelligible(text: str, encoders: TextEncoders) -> bool:
     """Whether an encoder can be trusted with a text. They score "zzzz" as highly as a real word, so no floor would do.
 
@@ -166,4 +145,25 @@ def by_example(index: LibraryIndex, row: int) -> Match:
             alike |= cosines >= SENTENCE_FLOOR
             match.signals.append(Signal(cosines, index.has_sentence, *WORDED_ALIKE))
         match.grounds.append(("Is described in a similar way", alike))
+    return match
+
+
+def _showing(scorer: PictureScorer, topic: str, encoder: TextEncoder) -> Match:
+    english = wordnet.load()
+    cosines = scorer.showing(topic, encoder) + BROAD_WORD_OFFSET * all(map(english.is_broad, terms(english, topic)))
+    similarity, fitting = scorer.with_feedback(cosines)
+    signals = [Signal(cosines, scorer.known, *PICTURE), Signal(similarity, scorer.known, *FEEDBACK)]
+    return _pictured(signals, cosines, fitting)
+
+
+def _depicted(scorer: PictureScorer, description: str, encoder: TextEncoder) -> Match:
+    cosines = scorer.vectors @ encoder.texts([description])[0] + DESCRIPTION_OFFSET
+    fitting = scorer.known & (cosines >= max(scorer.floor(cosines), cosines.max() - MAX_GAP))
+    return _pictured([Signal(cosines, scorer.known, *PICTURE)], cosines, fitting)
+
+
+def _pictured(signals: list[Signal], cosines: np.ndarray, fitting: np.ndarray) -> Match:
+    match = Match(len(cosines), signals)
+    match.accept("The picture fits your words", fitting & (cosines >= PLAIN), PICTURE_COVERAGE)
+    match.accept("The picture loosely fits your words", fitting & (cosines < PLAIN), LOOSE_COVERAGE)
     return match

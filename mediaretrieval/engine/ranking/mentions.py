@@ -38,7 +38,7 @@ def mentions(index: LibraryIndex, text: str) -> list[TermMention]:
 
 
 def weighted_coverage(index: LibraryIndex, found: list[TermMention]) -> np.ndarray:
-    """The share of the query that each item's words meet, with rare terms counting for more."""
+    """The share of the query that each item's words meet, weighted by IDF."""
     strengths = np.array([mention.strength for mention in found], np.float32).reshape(len(found), len(index))
     weights = idf(np.count_nonzero(strengths, axis=1), len(index))
     return (weights / weights.sum()) @ strengths

@@ -21,7 +21,7 @@ from mediaretrieval.engine.ranking.index import LibraryIndex
 from mediaretrieval.engine.ranking.mentions import TermMention, mentions
 from mediaretrieval.engine.ranking.snippets import Snippet, snippet
 
-# Each signal's weight, and the least spread that it is standardised by.
+# Each signal's weight, and the least deviation that it is standardised by.
 PAGE_KEYWORDS = (0.5, 0.1)
 PASSAGE_KEYWORDS = (0.25, 0.1)
 CONCEPTS = (0.25, 0.03)
@@ -89,11 +89,11 @@ class PassageScores:
 
 
 def _feedback_similarity(vectors: np.ndarray, match: Match, encoded: np.ndarray) -> np.ndarray:
-    """Each page's similarity to the best matches, which know the subject's other words as a short query does not."""
+    """Pseudo-relevance feedback: each page's similarity to the best matches, which have words that the query lacks."""
     found = np.flatnonzero(encoded & match.found())
     scores = match.fused()[found]
     leaders = best(scores, FEEDBACK_DEPTH)
-    weights = np.exp(scores[leaders] - scores.max(initial=0))  # so that a lone good match is not outvoted
+    weights = np.exp(scores[leaders] - scores.max(initial=0))  # softmax: a lone good match is not outvoted
     return vectors @ (weights / weights.sum() @ vectors[found[leaders]]).astype(np.float32)
 
 

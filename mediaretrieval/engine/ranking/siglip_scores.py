@@ -38,7 +38,7 @@ class PictureScorer:
         return max(convincing - 3 * (top - convincing), MIN_FLOOR)
 
     def with_feedback(self, cosines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each picture's similarity to the best matches of a text, and whether it is worth showing for that text."""
+        """Pseudo-relevance feedback: each picture's similarity to a text's best matches, and whether to show it."""
         floor = self.floor(cosines)
         fitting = cosines >= floor
         top = best(cosines, min(FEEDBACK_DEPTH, int(fitting.sum())))

@@ -85,6 +85,7 @@ def _regressed(vectors: np.ndarray, examples: np.ndarray, targets: np.ndarray) -
     inputs = vectors[examples]
     inverse = linalg.inv(inputs.T @ inputs + RIDGE * np.eye(inputs.shape[1], dtype=np.float32))
     predicted = vectors @ (inverse @ (inputs.T @ targets))
+    # Leave-one-out predictions in closed form, from the diagonal of the hat matrix.
     leverage = np.einsum("id,id->i", inputs @ inverse, inputs)[:, None]
     predicted[examples] = (predicted[examples] - leverage * targets) / (1 - leverage)
     return predicted

@@ -12,19 +12,19 @@ BEST_NETWORK = "neural"
 
 @dataclass
 class ValidationScore:
-    """One model on the held-back descriptions."""
+    """One model on the validation set."""
 
     name: str
     mrr: float
     top5: float
-    gain: float  # in MRR, over the witness on the same descriptions
+    gain: float  # in MRR, over the noisy-channel model on the same descriptions
     gain_error: float  # its standard error
 
 
 @dataclass
 class ModelSet:
     networks: list[TrainedNetwork] = field(default_factory=list)  # the best first
-    blend_shares: list[float] = field(default_factory=list)  # of the witness and of the best network
+    blend_shares: list[float] = field(default_factory=list)  # of the noisy-channel model and of the best network
     trials: list[ValidationScore] = field(default_factory=list)  # the best first
     chosen: str = NoisyChannel.name  # by Auto
     descriptions: int = 0  # how many the trials used

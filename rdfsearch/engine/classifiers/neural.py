@@ -22,7 +22,7 @@ class TrainedNetwork:
     entities: np.ndarray  # of each class
     weights: Weights
     noisy_channel: NoisyChannel  # weighs the clues that the network has no input for
-    inverse_temperature: float = 1.0  # the inverse of the temperature
+    inverse_temperature: float = 1.0
 
     def log_odds(self, features: Features, clues: Sequence[Clue]) -> np.ndarray:
         covered = [clue for clue in clues if self.layout.covers(clue)]

@@ -1,4 +1,8 @@
-"""The visitor as a noisy witness: each clue is drawn from the entity's own features or, by mistake, from anyone's."""
+"""The noisy-channel model: a visitor draws each clue from the entity's own features or, by mistake, from anyone's.
+
+A clue's likelihood is a mixture of the two, as in query likelihood with Jelinek-Mercer smoothing. The API and the
+stored reports call this model "witness".
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
@@ -13,16 +17,14 @@ from rdfsearch.engine.features.clues import Clue, Measure, Trait
 from rdfsearch.engine.features.matrix import Features
 
 NUMBER_NOISE = 0.125  # the width of Student's t with 15 degrees of freedom, on a facet's scale
-OUTLIER_WEIGHT = 0.008  # the height of a skirt beneath it: a number that is several times out still says something
+OUTLIER_WEIGHT = 0.008  # of a heavier tail beneath it: a number that is several times out still says something
 RANGE_BLUR = 0.04
 FAR = 1e4  # keeps an open range's end, and its square, finite
-OFF_TOPIC = 0.2  # how readily a witness turns to a facet that they have not spoken of
+OFF_TOPIC = 0.2  # how readily a visitor turns to a facet that they have not spoken of
 UNRECORDED = 2.0  # things that could be said of an entity beyond its record
 SIBLING_SHARE = 0.3  # of mistakes, those that are any value of the facet, however rare
-HARD_NEGATIVES, RANDOM_NEGATIVES = (
-    60,
-    30,
-)  # fitting weighs the described entity against the likeliest others and a random few
+# Fitting weighs the described entity against the likeliest others and a random few.
+HARD_NEGATIVES, RANDOM_NEGATIVES = 60, 30
 _NO_SUPPORT, _KNOWN_OR_NOT = np.zeros(2), np.array([True, False])
 
 MentionRate = Callable[[np.ndarray], np.ndarray]  # of the given entities
@@ -41,10 +43,10 @@ class Evidence:
 class NoisyChannel:
     name: ClassVar[str] = "witness"
 
-    error: float = 0.15  # the chance that a clue is a mistake
+    error: float = 0.15  # the probability that a clue is a mistake
     unknown: float = 0.05  # what is left of a clue's support where the record has no value for its facet
     denial_error: float = 0.1
-    inverse_temperature: float = 1.0  # the inverse of the temperature
+    inverse_temperature: float = 1.0
 
     def log_odds(self, features: Features, clues: Sequence[Clue]) -> np.ndarray:
         total = np.zeros(features.entity_count, np.float32)
@@ -84,12 +86,13 @@ class NoisyChannel:
         start = cls()._unconstrained()
 
         def loss(unconstrained: np.ndarray) -> float:
-            # The pull toward the defaults settles the rates that a small or uniform dataset says nothing about.
+            # An L2 penalty toward the defaults settles the rates that a small or uniform dataset says nothing about.
             return table.loss(cls._of(unconstrained)) + float(np.sum((unconstrained - start) ** 2)) / len(queries)
 
         return cls._of(minimize(loss, start, method="L-BFGS-B", options={"maxiter": 20, "ftol": 1e-6}).x)
 
     def _unconstrained(self) -> np.ndarray:
+        """The rates as logits and the inverse temperature as a logarithm, so that the optimiser needs no bounds."""
         return np.append(logit(astuple(self)[:3]), np.log(self.inverse_temperature))
 
     @classmethod
@@ -106,7 +109,7 @@ def weigh(features: Features, clues: Sequence[Clue]) -> list[Evidence]:
 
 
 def _mention_rate(features: Features, clues: Sequence[Clue]) -> MentionRate:
-    """How likely a witness of an entity is to mention any one of its features: the fewer it has, the likelier.
+    """How likely a visitor is to mention any one of an entity's features: the fewer it has, the likelier.
 
     Someone who speaks of habitats chooses among habitats. Someone who measures has the thing at hand, and may say
     anything of it.
@@ -156,12 +159,13 @@ def _nearness(features: Features, clue: Measure) -> np.ndarray:
     positions = features.nearest(clue.facet, positions, low)
     squared = np.square(positions - (low if clue.is_estimate else positions.clip(low, high)))
     width = NUMBER_NOISE if clue.is_estimate else RANGE_BLUR
+    # Student's t kernel, (1 + d²/15w²)^-8 by squaring three times, mixed with a wider one for outliers.
     core = np.square(np.square(np.square(1 / (1 + squared / (15 * width**2)))))
     return (1 - OUTLIER_WEIGHT) * core + OUTLIER_WEIGHT / np.square(1 + squared)
 
 
 class _FittingTable:
-    """Samples laid out as clue × candidate tables, so that trying other rates costs one pass over them."""
+    """Queries laid out as clue × candidate tables, so that trying other rates costs one pass over them."""
 
     def __init__(self, features: Features, queries: Sequence[SimulatedQuery], model: NoisyChannel) -> None:
         random = np.random.default_rng(0)
@@ -190,12 +194,14 @@ class _FittingTable:
         leaders = best(scores, HARD_NEGATIVES + 1)
         if len(scores) == len(leaders):
             return leaders
+        # Uniform over the entities that are not leaders: each draw is shifted past the leaders at or below it.
         draws = random.integers(len(scores) - len(leaders), size=RANDOM_NEGATIVES)
         return np.concatenate(
             [leaders, draws + np.searchsorted(np.sort(leaders) - np.arange(len(leaders)), draws, "right")]
         )
 
     def loss(self, model: NoisyChannel) -> float:
+        """Sampled softmax cross-entropy. The random negatives are weighted up to stand for all the other entities."""
         cells = np.empty(self.support.shape)
         for absent in (False, True):
             rows = self.absent == absent

@@ -1,4 +1,4 @@
-"""Auto: train what a time budget allows, and choose among the witness, the networks and a blend."""
+"""Auto: train what a time budget allows, and choose among the noisy-channel model, the networks and a blend."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,8 @@ from rdfsearch.engine.classifiers.neural import Blend, TrainedNetwork
 from rdfsearch.engine.classifiers.noisy_channel import NoisyChannel
 from rdfsearch.engine.classifiers.trainer import DoesNotFitError, Trainer
 
-DEFAULT_NETWORK = "bpxnc"  # its head start makes it the best of the seven for the time, so it gets the whole budget
+# Its naive Bayes initialisation makes it the best of the seven for the time, so it gets the whole budget.
+DEFAULT_NETWORK = "bpxnc"
 MAX_ENTITIES = 5000  # beyond this, the budget leaves each entity too few descriptions to learn it from
 CLEAR_GAIN = 3  # standard errors; the best of several challengers is often two ahead by luck
 
@@ -50,6 +51,6 @@ def validation_score(name: str, ranks: np.ndarray, baseline_ranks: np.ndarray) -
 
 
 def choose(trials: Sequence[ValidationScore]) -> str:
-    """The witness reads the data itself, so it gives way only to a gain that sampling noise does not explain."""
+    """A paired test on MRR. The noisy-channel model reads the data itself, so it gives way only to a clear gain."""
     clear = [found for found in trials if found.gain > CLEAR_GAIN * found.gain_error]
     return max(clear, key=lambda found: found.gain).name if clear else NoisyChannel.name

@@ -1,4 +1,4 @@
-"""Train any model for a dataset's features: choose the facets, drill the network, calibrate it."""
+"""Train any model for a dataset's features: choose the facets, fit the network, calibrate it."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from rdfsearch.engine.classifiers.networks.estimator import NetworkEstimator as Estimator
 
 FITTING_QUERIES = 500
-SECONDS = 30.0  # of CPU that a network is given, unless even the fewest drills take longer
+SECONDS = 30.0  # of CPU that a network is given, unless even the fewest training rows take longer
 MAX_SECONDS = 600.0
 MAX_BYTES = 2 * 2**30
 ROWS_PER_ENTITY = (300, 200, 140, 100, 70, 50, 35, 25, 15, 10)
@@ -47,7 +47,7 @@ class Feasibility:
 
 
 def train(name: str, features: Features, seed: int, progress: Progress = lambda *_: None) -> Classifier:
-    """The witness, or a network by its name."""
+    """The noisy-channel model, or a network by its name."""
     require_fit(name, features)
     noisy_channel = NoisyChannel.fit(features, simulate_queries(features, FITTING_QUERIES, seed))
     return (
@@ -78,30 +78,6 @@ def feasibility(name: str, features: Features) -> Feasibility:
         return Feasibility(f"There is no model called {name!r}.")
     askable = [number for number, facet in enumerate(features.facets) if facet.askable]
     return _plan(name, InputLayout.of(features, askable).width, classes)
-
-
-def _plan(name: str, inputs: int, classes: int) -> Feasibility:
-    """The most drills that the time allows. Estimating, rather than timing, makes training repeatable."""
-    for rows in (classes * each for each in ROWS_PER_ENTITY):
-        cost = _estimator(name, rows, inputs, classes).cost(rows, inputs, classes)
-        plan = Feasibility("", rows, cost.seconds, cost.bytes + rows * ROW_BYTES)
-        if plan.seconds <= SECONDS and plan.bytes <= MAX_BYTES:
-            break
-    if plan.bytes > MAX_BYTES:
-        plan.reason = f"It would need {plan.bytes / 2**30:,.1f} GB of memory, and the limit is {MAX_BYTES >> 30} GB."
-    elif plan.seconds > MAX_SECONDS:
-        plan.reason = f"It would train for {plan.seconds / 60:,.0f} minutes, and the limit is {MAX_SECONDS / 60:g}."
-    return plan
-
-
-def _estimator(name: str, rows: int, inputs: int, classes: int) -> "Estimator":
-    return _networks()[name].search(rows, inputs, classes)
-
-
-def _networks() -> "dict[str, type[Estimator]]":
-    from rdfsearch.engine.classifiers.networks.registry import NETWORKS  # scikit-learn takes a second to import
-
-    return NETWORKS
 
 
 @dataclass
@@ -137,7 +113,7 @@ class Trainer:
     def _facts(self) -> FactPool:
         """Over the fewest of the selection's facets that lose nothing: the elbow's, or twice as many, and so on.
 
-        The witness judges each count, since it needs no training.
+        The noisy-channel model judges each count, since it needs no training.
         """
         selection = select(self.features, self.seed)
         ranked, count = selection.facets.tolist(), selection.elbow
@@ -151,3 +127,27 @@ class Trainer:
 
     def _mrr(self, facets: list[int]) -> float:
         return float(np.mean(1 / self.for_tuning.only(lambda clue: clue.facet in facets).ranks(self.noisy_channel)))
+
+
+def _plan(name: str, inputs: int, classes: int) -> Feasibility:
+    """The most training rows that the time allows. Estimating, rather than timing, makes training repeatable."""
+    for rows in (classes * each for each in ROWS_PER_ENTITY):
+        cost = _estimator(name, rows, inputs, classes).cost(rows, inputs, classes)
+        plan = Feasibility("", rows, cost.seconds, cost.bytes + rows * ROW_BYTES)
+        if plan.seconds <= SECONDS and plan.bytes <= MAX_BYTES:
+            break
+    if plan.bytes > MAX_BYTES:
+        plan.reason = f"It would need {plan.bytes / 2**30:,.1f} GB of memory, and the limit is {MAX_BYTES >> 30} GB."
+    elif plan.seconds > MAX_SECONDS:
+        plan.reason = f"It would train for {plan.seconds / 60:,.0f} minutes, and the limit is {MAX_SECONDS / 60:g}."
+    return plan
+
+
+def _estimator(name: str, rows: int, inputs: int, classes: int) -> "Estimator":
+    return _networks()[name].search(rows, inputs, classes)
+
+
+def _networks() -> "dict[str, type[Estimator]]":
+    from rdfsearch.engine.classifiers.networks.registry import NETWORKS  # scikit-learn takes a second to import
+
+    return NETWORKS

@@ -1,6 +1,6 @@
-"""Encoded descriptions by the hundred thousand, for a network to train on.
+"""A network's synthetic training set: encoded descriptions by the hundred thousand.
 
-Their only mistakes are facts about other entities. The descriptions in `samples` have other kinds too, which makes
+Their only mistakes are facts about other entities. The descriptions in `simulation` have other kinds too, which makes
 those a fair test of what is learned from these.
 """
 
@@ -14,7 +14,7 @@ from rdfsearch.engine.classifiers.input_layout import OUTSIDE, InputLayout
 from rdfsearch.engine.classifiers.simulation import CLUES, DENIAL_PROBABILITY, NUMBER_NOISE, popularity
 from rdfsearch.engine.features.matrix import Features
 
-DRAWS = 20  # facts that cross a witness's mind; the first few that are new and on topic are said
+DRAWS = 20  # facts that cross a visitor's mind; the first few that are new and on topic are said
 TOPIC_PROBABILITIES = (0.3, 1.0)
 MISTAKE_PROBABILITIES = (0.5, 0.3, 0.2)  # of none, one and two
 ROWS_AT_ONCE = 20_000

@@ -44,7 +44,7 @@ class ValidationSet:
         return (scores > own).sum(axis=1) + ((scores == own).sum(axis=1) + 1) / 2
 
     def shares(self, *models: Classifier) -> list[float]:
-        """The multiples of the models' log odds whose sum makes the described entities likeliest."""
+        """The maximum-likelihood weights of the models' log odds: temperature scaling for one, a blend for several."""
         from scipy.optimize import minimize
 
         scores = np.array([self.scores(model) for model in models])
@@ -52,7 +52,7 @@ class ValidationSet:
         start = np.full(len(models), 1 / len(models))
 
         def loss(shares: np.ndarray) -> tuple[float, np.ndarray]:
-            # The pull toward the start keeps a dataset with no wrong answers from ending in certainty.
+            # A penalty on leaving the start keeps a dataset with no wrong answers from ending in certainty.
             logs = log_softmax(np.tensordot(shares, scores, 1), axis=1)
             value = np.sum(np.log(shares / start) ** 2) - logs[np.arange(len(logs)), self.entities].sum()
             return value, np.tensordot(scores, np.exp(logs), 2) + 2 * np.log(shares / start) / shares

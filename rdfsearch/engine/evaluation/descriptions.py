@@ -7,7 +7,7 @@ from rdfsearch.engine.features.clues import Clue, Measure, Trait, having
 from rdfsearch.engine.features.matrix import Features
 
 NUMBER_NOISE = 0.1
-ATTEMPTS = 200  # at finding false features, of which a dataset of near twins has few
+ATTEMPTS = 200  # at finding false features, of which a dataset of near duplicates has few
 
 
 def descriptions(features: Features, stated: int, wrong: int, count: int, seed: int) -> list[SimulatedQuery]:

@@ -1,4 +1,4 @@
-"""Scores against the truth."""
+"""Metrics of classification, ranking and calibration."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ class ClassificationMetrics:
     sensitivity: float
     specificity: float
     auc: float
-    roc: list[float]  # the hit rate at each of FALSE_ALARMS
+    roc: list[float]  # the true positive rate at each of FPR_GRID
 
     @classmethod
     def of(cls, scores: np.ndarray, labels: np.ndarray) -> "ClassificationMetrics":
@@ -50,7 +50,7 @@ class RankMetrics:
 
 
 def calibration_error(results: list[RankMetrics]) -> float:
-    """The mean gap between the first result's probability and how often it is right, in bins of that probability."""
+    """Expected calibration error (ECE) of the first result's probability, over bins of equal width."""
     confidence, right = np.array([(result.confidence, result.top1) for result in results]).T
     bins = np.minimum(confidence * CONFIDENCE_BINS, CONFIDENCE_BINS - 1).astype(int)
     return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(results))

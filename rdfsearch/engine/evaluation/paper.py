@@ -1,4 +1,4 @@
-"""Paper 1's protocol: hold back rows of the matrix, and ask each network whose rows they are."""
+"""Paper 1's protocol: hold out rows of the matrix, and ask each network whose rows they are."""
 
 import time
 from dataclasses import asdict, dataclass

@@ -21,9 +21,9 @@ VALUES_TO_TELL = 5
 
 
 def canonical_values(graph: Graph, labels: Labels, values: np.ndarray, unused: np.ndarray) -> np.ndarray:
-    """For each term, the twin that stands for it: a labelled node, or a text's most used spelling.
+    """For each term, its canonical alias: a labelled node, or a text's most used spelling.
 
-    Texts have twins only among `values` and `unused`.
+    Texts have aliases only among `values` and `unused`.
     """
     terms = graph.terms.unpacked
     uses = np.bincount(values, minlength=len(terms))
@@ -42,6 +42,28 @@ def canonical_values(graph: Graph, labels: Labels, values: np.ndarray, unused: n
     return _with_relative_aliases(graph, labels, canonical)
 
 
+def merged_paths(
+    graph: Graph, labels: Labels, paths: list[Path], facts: Facts, canonical: np.ndarray
+) -> list[list[int]]:
+    """Group the paths that state nearly the same facts, or have one name. The best attested of a group is first."""
+    values = canonical[facts.values]
+    _, statement = np.unique(pack(facts.entities, values), return_inverse=True)
+    rows, columns = unpack(distinct(pack(facts.paths, statement)))
+    stated = sparse.csr_array((np.ones(len(rows), np.int32), (rows, columns)), shape=(len(paths), len(values)))
+    shared, sizes = (stated @ stated.T).tocoo(), np.diff(stated.indptr)
+    variety = np.bincount(unpack(distinct(pack(facts.paths, values)))[0], minlength=len(paths))
+    # The Jaccard similarity of two paths' sets of (entity, value) pairs.
+    same = shared.data >= SAME_FACTS * (sizes[shared.row] + sizes[shared.col] - shared.data)
+    same &= np.minimum(variety[shared.row], variety[shared.col]) >= VALUES_TO_TELL
+    links = sparse.coo_array((shared.data[same], (shared.row[same], shared.col[same])), shape=shared.shape)
+    _, group = scipy.sparse.csgraph.connected_components(links + _same_name_links(graph, paths, facts), directed=False)
+    labelled = np.bincount(facts.paths, labels.label[facts.values] != NONE, len(paths))
+    detour = np.array([len(path) + any(step.startswith("^") for step in path) for path in paths])
+    order = np.lexsort((-sizes, -labelled, detour, group))
+    order = order[sizes[order] > 0]
+    return [part.tolist() for part in np.split(order, np.flatnonzero(firsts(group[order])))[1:]]
+
+
 def _with_relative_aliases(graph: Graph, labels: Labels, canonical: np.ndarray) -> np.ndarray:
     """Read with no base, `/habitats/Bog` is `https://example.org/habitats/Bog` if both have one label."""
     relative = graph.terms.starting(f"<{urljoin(DEFAULT_BASE, '/')}")
@@ -54,27 +76,6 @@ def _with_relative_aliases(graph: Graph, labels: Labels, canonical: np.ndarray) 
         if alias is not None and labels.label[alias] == labels.label[number]:
             target[canonical[number]] = alias
     return target[canonical]
-
-
-def merged_paths(
-    graph: Graph, labels: Labels, paths: list[Path], facts: Facts, canonical: np.ndarray
-) -> list[list[int]]:
-    """Group the paths that state nearly the same facts, or have one name. The best attested of a group is first."""
-    values = canonical[facts.values]
-    _, statement = np.unique(pack(facts.entities, values), return_inverse=True)
-    rows, columns = unpack(distinct(pack(facts.paths, statement)))
-    stated = sparse.csr_array((np.ones(len(rows), np.int32), (rows, columns)), shape=(len(paths), len(values)))
-    shared, sizes = (stated @ stated.T).tocoo(), np.diff(stated.indptr)
-    variety = np.bincount(unpack(distinct(pack(facts.paths, values)))[0], minlength=len(paths))
-    same = shared.data >= SAME_FACTS * (sizes[shared.row] + sizes[shared.col] - shared.data)
-    same &= np.minimum(variety[shared.row], variety[shared.col]) >= VALUES_TO_TELL
-    links = sparse.coo_array((shared.data[same], (shared.row[same], shared.col[same])), shape=shared.shape)
-    _, group = scipy.sparse.csgraph.connected_components(links + _same_name_links(graph, paths, facts), directed=False)
-    labelled = np.bincount(facts.paths, labels.label[facts.values] != NONE, len(paths))
-    detour = np.array([len(path) + any(step.startswith("^") for step in path) for path in paths])
-    order = np.lexsort((-sizes, -labelled, detour, group))
-    order = order[sizes[order] > 0]
-    return [part.tolist() for part in np.split(order, np.flatnonzero(firsts(group[order])))[1:]]
 
 
 def _same_name_links(graph: Graph, paths: list[Path], facts: Facts) -> sparse.coo_array:

@@ -31,7 +31,7 @@ def duplicate_stubs(graph: Graph, labels: Labels, nodes: np.ndarray, features: F
 
 
 def duplicates(graph: Graph, labels: Labels, nodes: np.ndarray, features: Features) -> list[tuple[int, int]]:
-    """Pairs of an entity and its fullest namesake, which has all of its names, offered features and numbers."""
+    """Pairs of an entity and its fullest homonym, which has all of its names, offered features and numbers."""
     names = labels.label[nodes]
     order = np.lexsort((-features.detail, names))
     is_fullest = firsts(names[order])

@@ -24,7 +24,7 @@ NUMBER_USEFULNESS = 0.5
 def extract(
     graph: Graph, labels: Labels, entity_count: int, paths: list[Path], facts: Facts, curation: Curation
 ) -> Features:
-    """`labels` are the data's own, so that a curator's name for a value never parts it from its twins."""
+    """`labels` are the data's own, so that a curator's name for a value never parts it from its aliases."""
     is_prose = (facts.values < graph.literal_count) & (np.diff(graph.terms.offsets)[facts.values] > MAX_VALUE_BYTES)
     is_empty = (facts.values < graph.literal_count) & ~has_text(graph)[facts.values]  # unknown, as no statement is
     facts = facts.where(~is_prose & ~is_empty)

@@ -38,7 +38,7 @@ def usefulness(facts: Facts, about: list[Facet], entity_count: int) -> np.ndarra
     # Something stated only where it is true, such as "venomous", divides too.
     is_flag = (known[facets] < FLAG_COVERAGE * entity_count) & (document_frequency > 1)
     share = document_frequency / (known[facets] + is_flag)
-    # The chance that the facet tells two entities apart, counting most the values that a person is likely to know.
+    # Gini impurity, with each value weighted by the root of its share: people know the common ones.
     dividing = np.bincount(facets, share * (1 - share) * np.sqrt(share), facet_count)
     shared = np.bincount(facets, document_frequency * (document_frequency > 1), facet_count) / np.maximum(
         np.bincount(facts.paths, minlength=facet_count), 1

@@ -77,9 +77,9 @@ class Features:
     facet: np.ndarray  # of each feature
     value: np.ndarray  # of each feature, as a term
     listed: np.ndarray  # whether a feature is offered to visitors
-    canonical: np.ndarray  # term → the twin that stands for it
+    canonical: np.ndarray  # term → its canonical alias
     merged: Rows  # facet → the terms that curators merged or renamed in it; the value is the term that each became
-    spellings: Rows  # feature → the terms in the data that lead to it: twins and narrower values
+    spellings: Rows  # feature → the terms in the data that lead to it: aliases and narrower values
     postings: Rows  # feature → entities
     traits: Rows  # entity → features; the value is False for one that a narrower value only implies
     known: Rows  # facet → the entities that have any value for it, and how many offered ones

@@ -77,13 +77,13 @@ class Scale:
         return math.exp(position * self.unit) - self.shift if self.logarithmic else position * self.unit
 
 
-def _robust_width(values: np.ndarray) -> float:
-    """About two standard deviations, whatever a few mistyped values are."""
-    return float(np.ptp(np.quantile(values, [0.02, 0.98]))) / 2 or 2 * float(values.std())
-
-
 def written(number: float) -> str:
     """A number as people read it. Years get no separator."""
     if abs(number) >= 10_000:
         return f"{number:,.0f}" if abs(number) < 1e15 else f"{number:.4g}"
     return np.format_float_positional(number, precision=5, fractional=False, trim="-")
+
+
+def _robust_width(values: np.ndarray) -> float:
+    """About two standard deviations, whatever a few mistyped values are."""
+    return float(np.ptp(np.quantile(values, [0.02, 0.98]))) / 2 or 2 * float(values.std())

@@ -37,7 +37,7 @@ def without_hidden_values(
 
 
 def named_values(graph: Graph, curation: Curation) -> np.ndarray:
-    """The values that curation speaks of, so that each finds its twins in the data."""
+    """The values that curation speaks of, so that each finds its aliases in the data."""
     said = (row for kind in (terms.HIDDEN, terms.MERGED_INTO, terms.BROADER) for row in curation.of_features(kind))
     named = {term for _, *pair in said for term in pair} - {terms.TRUE}
     return np.array([graph.terms.find(term) for term in named], np.int32)
@@ -133,7 +133,7 @@ class ValueRules:
 def _destinations(
     facets: np.ndarray, values: np.ndarray, targets: np.ndarray, canonical: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Follow merges to their end. The last target keeps its spelling, so a value can be renamed to its own twin."""
+    """Follow merges to their end. The last target keeps its spelling, so a value can be renamed to its own alias."""
     links = list(zip(facets.tolist(), values.tolist(), targets.tolist(), strict=True))
     merged_away = {(facet, value) for facet, value, _ in links}
     links.sort(key=lambda link: (link[0], link[2]) not in merged_away)

@@ -61,6 +61,7 @@ def combinations(
     codes = np.empty((len(owner), len(columns)), np.int32)
     for at, column in enumerate(columns):
         ordinal[sampled] = _shuffled_runs(len(sampled) // share, share, random)
+        # A row's number, read in mixed radix, picks one value from each column.
         ordinal, digit = np.divmod(ordinal, column.sizes[owner])
         codes[:, at] = column.columns[column.offsets[owner] + digit]
     # A sample may repeat a row, and a split would then test on what it trained on.

@@ -39,7 +39,7 @@ def select(features: Features, seed: int) -> Selection:
 
 
 def elbow(eigenvalues: np.ndarray) -> int:
-    """Zhu and Ghodsi: the size of the first of the two groups that deviate least from their own means."""
+    """Zhu and Ghodsi's profile likelihood: where to cut so that both groups deviate least from their own means."""
 
     def deviation(size: int) -> float:
         return sum(len(group) * float(group.var()) for group in np.split(eigenvalues, [size]))

@@ -29,7 +29,7 @@ class EntityTexts:
     keywords: KeywordIndex
     names: Strings  # folded and sorted
     named: Rows  # name → entities; a record number counts as a name
-    spellings: Strings  # every word, for correcting slips
+    spellings: Strings  # every word, for correcting typos
 
     @classmethod
     def of(
@@ -77,17 +77,17 @@ def plain_texts(graph: Graph, labels: Labels, terms: np.ndarray) -> list[str]:
     return [_text(graph, labels, term, spellings[term]) for term in terms.tolist()]
 
 
-def _text(graph: Graph, labels: Labels, term: int, spelling: str) -> str:
-    if not is_literal(spelling):
-        return labels.name(graph, term)
-    return "" if spelling.startswith('"http') and web_address(spelling) else text_of(spelling)
-
-
 def names_of(labels: Labels, nodes: np.ndarray) -> Pairs:
     """Each node's names, as (index into `nodes`, term). A node without any stands for the words in its IRI."""
     which, cells = labels.names.gather(nodes)
     nameless = np.flatnonzero(labels.names.sizes[nodes] == 0)
     return np.concatenate([which, nameless]), np.concatenate([labels.names.columns[cells], nodes[nameless]])
+
+
+def _text(graph: Graph, labels: Labels, term: int, spelling: str) -> str:
+    if not is_literal(spelling):
+        return labels.name(graph, term)
+    return "" if spelling.startswith('"http') and web_address(spelling) else text_of(spelling)
 
 
 def _literals(graph: Graph, nodes: np.ndarray, wanted: np.ndarray) -> Pairs:

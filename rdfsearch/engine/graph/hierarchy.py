@@ -17,7 +17,7 @@ def broader_links(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
 
 
 def ancestors(count: int, children: np.ndarray, parents: np.ndarray, nodes: np.ndarray) -> Rows:
-    """Everything above each of `nodes`. Cycles do no harm."""
+    """The transitive closure: everything above each of `nodes`. Cycles do no harm."""
     links = Rows.of(count, children, parents)
     reached = frontier = distinct(pack(nodes, nodes))
     for _ in range(MAX_DEPTH):

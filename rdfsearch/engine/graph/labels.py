@@ -119,6 +119,14 @@ def name_links(graph: Graph) -> np.ndarray:
     return links[~_is_thing(graph)[graph.objects[links]]]
 
 
+def has_text(graph: Graph) -> np.ndarray:
+    """Which terms are literals that are not blank."""
+    found = np.zeros(len(graph.terms), bool)
+    literals = graph.terms.unpacked[: graph.literal_count]
+    found[: len(literals)] = [term[1] not in '" \\' or bool(text_of(term).strip()) for term in literals]
+    return found
+
+
 def _is_thing(graph: Graph) -> np.ndarray:
     """Nodes that are more than a name, such as the player whom a team's `name` points to in DBpedia."""
     is_link = (graph.objects >= graph.literal_count) & ~graph.using([vocabulary.TYPE])
@@ -162,14 +170,6 @@ def _choose(graph: Graph, nodes: np.ndarray, values: np.ndarray, *costs: np.ndar
     chosen = np.full(len(graph.terms), NONE, np.int32)
     chosen[nodes[winners]] = values[winners]
     return chosen
-
-
-def has_text(graph: Graph) -> np.ndarray:
-    """Which terms are literals that are not blank."""
-    found = np.zeros(len(graph.terms), bool)
-    literals = graph.terms.unpacked[: graph.literal_count]
-    found[: len(literals)] = [term[1] not in '" \\' or bool(text_of(term).strip()) for term in literals]
-    return found
 
 
 def _language_rank(literal: str) -> int:

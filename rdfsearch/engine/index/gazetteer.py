@@ -11,7 +11,7 @@ from rdfsearch.engine.features.texts import names_of, plain_texts
 from rdfsearch.engine.graph.labels import Labels
 from rdfsearch.engine.graph.tensor import Graph
 
-MAX_PHRASE_WORDS = 6  # words
+MAX_PHRASE_WORDS = 6
 # Where few entities have a facet, a word that is one of its values most likely means something else.
 COVERAGE = 0.25
 FLAG_VALUES = ("true", "yes")

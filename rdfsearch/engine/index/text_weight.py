@@ -13,6 +13,7 @@ WEIGHTS = np.geomspace(0.2, 3, 16)
 
 
 def fit_text_weight(index: KeywordIndex) -> float:
+    """Temperature scaling by grid search, on the softmax cross-entropy among the highest-scoring entities."""
     postings, random = index.postings, np.random.default_rng(0)
     if not len(postings.columns):
         return 1.0
@@ -29,7 +30,6 @@ def fit_text_weight(index: KeywordIndex) -> float:
         for stem in np.searchsorted(postings.offsets, np.concatenate([chosen, noise]), "right") - 1:
             scores[postings[stem]] += postings.values_of(stem)
         matching = scores[scores > 0]
-        loss += (
-            logsumexp(np.outer(WEIGHTS, matching[best(matching, HARD_NEGATIVES)]), axis=1) - WEIGHTS * scores[document]
-        )
+        highest = matching[best(matching, HARD_NEGATIVES)]
+        loss += logsumexp(np.outer(WEIGHTS, highest), axis=1) - WEIGHTS * scores[document]
     return float(WEIGHTS[loss.argmin()])

@@ -68,7 +68,7 @@ def _in_content_order(cluster: list[int], colours: Colours, links: Links) -> lis
 
 
 def _refined(colours: Colours, links: Links) -> Colours:
-    """Mix the neighbours' colours into each node's for as long as that tells more nodes apart."""
+    """Colour refinement (Weisfeiler-Leman): hash the neighbours' colours into each node's while that splits any."""
     kinds = 0
     for _ in range(MAX_LOOKAHEAD):
         previous, kinds = kinds, len(set(colours.values()))

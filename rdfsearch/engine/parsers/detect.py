@@ -55,19 +55,6 @@ def is_table(name: str, data: bytes) -> bool:
     return bool(_TABLE_NAME.fullmatch(name)) or _is_grid(head)
 
 
-def _is_grid(head: bytes) -> bool:
-    lines = [line for line in head.decode("latin-1").split("\n")[:_LINES_SAMPLED] if line.strip()]
-    if len(lines) < 3 or _TURTLE_START.match(head.lstrip()) or b"\0" in head:
-        return False
-    for separator in "\t;,|":
-        with suppress(csv.Error):
-            header, *rows = csv.reader(lines, delimiter=separator)
-            is_headed = len(header) > 1 and all(header[1:]) and all(cell.count(" ") < 6 for cell in header)
-            if is_headed and rows and all(len(row) == len(header) for row in rows):
-                return True
-    return False
-
-
 def normalized(data: bytes) -> bytes:
     """The file as UTF-8 with no byte-order mark, and with Unix line ends if it has another system's throughout."""
     encoding = json.detect_encoding(data)
@@ -98,3 +85,16 @@ def reader_for(data: bytes) -> Reader:
             "if it is a table, end its name in .csv"
         )
     return read_lines
+
+
+def _is_grid(head: bytes) -> bool:
+    lines = [line for line in head.decode("latin-1").split("\n")[:_LINES_SAMPLED] if line.strip()]
+    if len(lines) < 3 or _TURTLE_START.match(head.lstrip()) or b"\0" in head:
+        return False
+    for separator in "\t;,|":
+        with suppress(csv.Error):
+            header, *rows = csv.reader(lines, delimiter=separator)
+            is_headed = len(header) > 1 and all(header[1:]) and all(cell.count(" ") < 6 for cell in header)
+            if is_headed and rows and all(len(row) == len(header) for row in rows):
+                return True
+    return False

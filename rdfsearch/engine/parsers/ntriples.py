@@ -35,7 +35,7 @@ class _LineReader:
         self.statements = statements
         self.notes = notes
         self.is_canonical = True
-        # Consecutive lines that do not parse alone: faults, or one Turtle sentence.
+        # Consecutive lines that do not parse alone: faults, or one Turtle statement.
         self.leftover: list[bytes] = []
         self.leftover_line = 1
 

@@ -25,14 +25,14 @@ def read_turtle(data: bytes, base: str, statements: Statements, notes: Notes, fi
         with suppress(SyntaxError):
             statements.add(parse(data, RdfFormat.TRIG, base_iri=base))
             return
-    # The parser's own recovery resumes in mid-sentence, and so reports statements that nobody made.
+    # The parser's own recovery resumes in mid-statement, and so reports triples that nobody wrote.
     salvage = _Salvage(base, statements, notes)
     for statement in turtle_statements(data.decode(errors="surrogateescape"), first_line):
         salvage.take(statement)
 
 
 class _Salvage:
-    """Parses a faulty file a sentence at a time, and a faulty sentence a statement at a time."""
+    """Parses a faulty file a Turtle statement at a time, and a faulty statement a triple at a time."""
 
     def __init__(self, base: str, statements: Statements, notes: Notes) -> None:
         self.base: str | None = base
@@ -97,7 +97,7 @@ class _Salvage:
             self.statements.add(self._parser([subject, *sound]))
 
     def _sound_part(self, predicate_objects: list[Term]) -> list[Term]:
-        """The clause's sound objects, each with the predicate before it and a semicolon after it."""
+        """One predicate's sound objects, each with the predicate before it and a semicolon after it."""
         predicate, values = predicate_objects[0], split(predicate_objects[1:], ",")
         sound: list[Term] = []
         for index, value in enumerate(values):
@@ -124,7 +124,7 @@ class _Salvage:
             if token.kind in ("broken", "cut"):
                 raise SyntaxError("a quotation mark or angle bracket has no partner")
         text = _spelling(terms)
-        # Declaring every prefix for every sentence would cost their product.
+        # Declaring every prefix for every statement would cost their product.
         used = self.prefixes.keys() & set(_PREFIX_USE.findall(text))
         header = "".join(f"@prefix {prefix}: <{self.prefixes[prefix]}> ." for prefix in used)
         try:

@@ -1,4 +1,4 @@
-"""A faulty Turtle sentence cut into clauses, and what its layout says about whom they describe."""
+"""A faulty Turtle statement's predicate-object list, cut up, and what its layout says of each part's subject."""
 
 from rdfsearch.engine.parsers.notes import Notes
 from rdfsearch.engine.parsers.turtle_statements import Term, is_resource
@@ -15,7 +15,7 @@ def split(terms: list[Term], mark: str) -> list[list[Term]]:
 
 
 def predicate_lists(terms: list[Term], notes: Notes) -> list[list[Term]]:
-    """Each predicate with its objects. An indented line of two terms is a clause even with no semicolon before it."""
+    """Each predicate with its objects. An indented line of two terms is one even with no semicolon before it."""
     found: list[list[Term]] = []
     for run in filter(None, split(terms[1:], ";")):
         start = 0
@@ -34,7 +34,7 @@ def predicate_lists(terms: list[Term], notes: Notes) -> list[list[Term]]:
 
 
 def may_hide_a_subject(predicate_objects: list[Term], subject: Term) -> bool:
-    """Whether the clauses after this one could be about something else than the sentence's subject."""
+    """Whether the predicates after this one could be about something else than the statement's subject."""
     if any(term[0].kind == "close" for term in predicate_objects):
         return True
     return any(
@@ -44,7 +44,7 @@ def may_hide_a_subject(predicate_objects: list[Term], subject: Term) -> bool:
 
 
 def may_be_a_predicate(subject: Term, predicate_objects: list[Term]) -> bool:
-    """Whether a sentence with a term too few could be the rest of the last one, after a dot typed for a semicolon."""
+    """Whether a statement with a term too few could be the rest of the last, after a dot typed for a semicolon."""
     if len(predicate_objects) > 1:
         return predicate_objects[1][0].kind == "mark"
     return subject[0].indent != 0

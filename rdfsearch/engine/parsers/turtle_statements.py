@@ -1,4 +1,4 @@
-"""Turtle cut into sentences (a subject and all that is said of it), despite faults."""
+"""Turtle cut into statements (a subject and all that is said of it), despite faults."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ class TurtleStatement:
 
 
 def turtle_statements(text: str, first_line: int) -> Iterator[TurtleStatement]:
-    """The sentences in `text`. TriG's graphs are opened up; N3's formulas, which assert nothing, stay closed."""
+    """The statements in `text`. TriG's graphs are opened up; N3's formulas, which assert nothing, stay closed."""
     has_formulas = bool(_FORMULA_END.search(text))
     terms: list[Term] = []
     brackets: list[str] = []
@@ -71,7 +71,7 @@ def _directive_length(terms: list[Term]) -> int | None:
 
 
 def _separated(terms: list[Term], ending: Literal["dot", "no dot", "cut"]) -> Iterator[TurtleStatement]:
-    """One sentence or, where the layout shows that a dot is missing, several."""
+    """One statement or, where the layout shows that a dot is missing, several."""
     if not terms:
         return
     start = 0
@@ -84,7 +84,7 @@ def _separated(terms: list[Term], ending: Literal["dot", "no dot", "cut"]) -> It
 
 
 def _starts_a_statement(terms: list[Term], start: int, index: int) -> bool:
-    """A line as far left as the sentence's first, with a directive or with subject, predicate and object."""
+    """A line as far left as the statement's first, with a directive or with subject, predicate and object."""
     indent = terms[index][0].indent
     if indent is None or indent > (terms[start][0].indent or 0):
         return False

@@ -1,1 +1,1 @@
-"""From plain words to clues. The sentence stays the truth: each clue knows which of its words it came from."""
+"""From plain words to clues. The sentence stays the source: each clue knows which of its words it came from."""

@@ -13,6 +13,7 @@ MAX_CLUES = 100
 MAX_TEXT = 2000
 MAX_HOMONYMS = 200
 NUMBER = r"[+-]?(?:[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?|[0-9]*\.?[0-9]+(?:e[+-]?[0-9]+)?|[0-9]+,[0-9]+)"
+# A whole value, with no unit. `amounts` finds these within a sentence, with their units.
 _AMOUNT = re.compile(
     rf"(?:(?:about|around|ca\.?|~) ?)?(?P<about>{NUMBER})"
     rf"|(?P<low>{NUMBER}) ?(?:to|[-–]|\.\.) ?(?P<high>{NUMBER})"

@@ -19,7 +19,7 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True)
 class Sentence:
-    text: str = ""  # with slips corrected
+    text: str = ""  # with typos corrected
     corrections: list[tuple[str, str]] = field(default_factory=list)
     clues: list[Clue] = field(default_factory=list)
     rest: str = ""  # the text without the words that became clues

@@ -1,4 +1,4 @@
-"""Correct typing slips to words that the dataset has."""
+"""Correct typos to words that the dataset has."""
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -11,7 +11,7 @@ from rdfsearch.engine.features.texts import EntityTexts
 from rdfsearch.engine.query.tokens import tokens
 
 MIN_LENGTH = 4
-LONG = 8  # letters, from which a word may have two slips
+LONG = 8  # letters, from which a word may have two typos
 MAX_TRIED = 8
 # English words that WordNet, which has only nouns, verbs, adjectives and adverbs, lacks.
 _GRAMMAR = frozenset(
@@ -22,7 +22,7 @@ _GRAMMAR = frozenset(
 
 
 def corrected(texts: EntityTexts, wordnet: WordNet, text: str) -> tuple[str, list[tuple[str, str]]]:
-    """The text with its slips mended, and each (typed, meant). A word of the dataset or of English is never one."""
+    """The text with its typos corrected, and each (typed, meant). A word of the dataset or of English is never one."""
     unknown = [token for token in tokens(text) if _may_be_typo(texts, wordnet, token.word)][:MAX_TRIED]
     corrections = []
     for token in reversed(unknown):

@@ -7,6 +7,7 @@ from kxsite.engine.text.words import STOP_WORDS, folded, stems, words
 from rdfsearch.engine.features.clues import Clue
 from rdfsearch.engine.features.matrix import Facet
 
+# Unlike `words.spans`, this keeps a run of Chinese or Japanese characters as one word.
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff])+(?:['’][^\W_]+)*")
 _BREAK = re.compile(r"[,;:!?()]|\.(?!\d)")
 

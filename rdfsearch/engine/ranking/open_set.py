@@ -1,4 +1,4 @@
-"""Two explanations for clues that conflict with the best candidates: a mistake, or a thing that the data lacks."""
+"""Open-set recognition. Clues that conflict with the best candidates mean a mistake, or a thing that the data lacks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,6 +34,7 @@ def open_set_probability(clues: Sequence[Clue], weights: np.ndarray, statuses: n
     """
     asked = np.array([clue.asked for clue in clues], bool)
     log_ratio = _log_ratio(statuses[:, asked], *ASKED) + _log_ratio(statuses[:, ~asked], *VOLUNTEERED)
+    # Posterior odds: the prior odds times the Bayes factor, which is the leaders' weighted mean likelihood ratio.
     odds = prior / (1 - prior) * float((np.exp(log_ratio) * weights).sum() / weights.sum(dtype=float))
     return odds / (1 + odds)
 
@@ -48,6 +49,7 @@ def outlier_clue(weights: np.ndarray, statuses: np.ndarray) -> OutlierClue | Non
 
 
 def _log_ratio(statuses: np.ndarray, own: tuple[float, float], relative: tuple[float, float]) -> np.ndarray:
+    """The beta-binomial log likelihood ratio of each candidate's conflicts: a relative is meant, against itself."""
     if not statuses.size:
         return np.zeros(len(statuses))
     conflicts, matches = (

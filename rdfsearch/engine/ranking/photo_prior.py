@@ -1,4 +1,4 @@
-"""What a photo suggests about which entity is meant: a prior that clues then refine."""
+"""Zero-shot classification of a photo among the entities, as a prior that clues then refine."""
 
 import base64
 import binascii
@@ -22,7 +22,7 @@ _ENTRY = np.dtype([("key", ">u4"), ("depth", "u1")])
 @dataclass(frozen=True, eq=False)
 class PhotoPrior:
     log_odds: np.ndarray  # zero for the leader
-    none_of_these: float  # the chance that the photo shows none of the entities
+    none_of_these: float  # the probability that the photo shows none of the entities
 
     @classmethod
     def of(cls, cosines: np.ndarray) -> "PhotoPrior":

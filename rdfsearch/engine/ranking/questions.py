@@ -16,7 +16,7 @@ from rdfsearch.engine.features.clues import Clue, Measure, Trait
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.numbers import Scale
 
-REPLY_ERROR_RATE = 0.07  # the chance of a wrong reply
+REPLY_ERROR_RATE = 0.07  # the probability of a wrong reply
 REPLY_BLUR = 0.07  # on a facet's scale: nearer to a bound than this, a reply could go either way
 
 MIN_CANDIDATES, MAX_CANDIDATES = 20, 1000
@@ -25,36 +25,6 @@ NUMBERS_TRIED = 8
 CLEARANCE = 4 * REPLY_BLUR  # from this far, a bound is plainly above or below a number
 
 UNSURE_EASE = 0.6  # what is left of a question's worth, for each "not sure" about another value of the same facet
-
-
-def reply_log_odds(features: Features, replies: Sequence[Clue]) -> np.ndarray:
-    """Relative to an entity with no value for the facet, which replies as any of the others might."""
-    total = np.zeros(features.entity_count, np.float32)
-    for reply in replies:
-        known, membership = features.known[reply.facet], _membership(features, reply)
-        probability = probability_of_yes(1 - membership if reply.absent else membership)
-        total[known] += np.log(probability / probability.mean())
-    return total
-
-
-def probability_of_yes(membership: np.ndarray) -> np.ndarray:
-    return REPLY_ERROR_RATE + (1 - 2 * REPLY_ERROR_RATE) * membership
-
-
-def seems_below(positions: np.ndarray, bound: np.ndarray | float) -> np.ndarray:
-    return expit((bound - positions) / REPLY_BLUR)
-
-
-def _membership(features: Features, clue: Clue) -> np.ndarray:
-    """How true the clue is, from 0 to 1, of each entity that has a value for its facet."""
-    known = features.known[clue.facet]
-    if not isinstance(clue, Measure):
-        membership = np.zeros(len(known))
-        membership[known.searchsorted(features.postings[clue.feature])] = 1
-        return membership
-    positions, (low, high) = features.positions_of(clue.facet), clue.positions(features)
-    owners = known.searchsorted(features.numbers[clue.facet])
-    return np.bincount(owners, seems_below(positions, high) - seems_below(positions, low)) / np.bincount(owners)
 
 
 @dataclass
@@ -83,6 +53,37 @@ def next_question(
     return question if worth > 1e-9 else None
 
 
+def reply_log_odds(features: Features, replies: Sequence[Clue]) -> np.ndarray:
+    """Relative to an entity with no value for the facet, which replies as any of the others might."""
+    total = np.zeros(features.entity_count, np.float32)
+    for reply in replies:
+        known, membership = features.known[reply.facet], _membership(features, reply)
+        probability = probability_of_yes(1 - membership if reply.absent else membership)
+        total[known] += np.log(probability / probability.mean())
+    return total
+
+
+def probability_of_yes(membership: np.ndarray) -> np.ndarray:
+    """A binary symmetric channel: the true answer is flipped at the error rate."""
+    return REPLY_ERROR_RATE + (1 - 2 * REPLY_ERROR_RATE) * membership
+
+
+def seems_below(positions: np.ndarray, bound: np.ndarray | float) -> np.ndarray:
+    return expit((bound - positions) / REPLY_BLUR)
+
+
+def _membership(features: Features, clue: Clue) -> np.ndarray:
+    """How true the clue is, from 0 to 1, of each entity that has a value for its facet."""
+    known = features.known[clue.facet]
+    if not isinstance(clue, Measure):
+        membership = np.zeros(len(known))
+        membership[known.searchsorted(features.postings[clue.feature])] = 1
+        return membership
+    positions, (low, high) = features.positions_of(clue.facet), clue.positions(features)
+    owners = known.searchsorted(features.numbers[clue.facet])
+    return np.bincount(owners, seems_below(positions, high) - seems_below(positions, low)) / np.bincount(owners)
+
+
 def _candidates(probabilities: np.ndarray) -> _Candidates | None:
     if not (highest := probabilities.max()):
         return None
@@ -92,7 +93,7 @@ def _candidates(probabilities: np.ndarray) -> _Candidates | None:
         likely = likely[probabilities[likely] > 0]
     weights = probabilities[likely].astype(float)
     if len(likely) > MAX_CANDIDATES:
-        # Evenly through the probability mass, so that the start of the alphabet does not stand for a flat distribution.
+        # Systematic resampling, so that the start of the alphabet does not stand for a flat distribution.
         mass = np.cumsum(weights, out=weights)
         drawn = mass.searchsorted((np.arange(MAX_CANDIDATES) + 0.5) * mass[-1] / MAX_CANDIDATES)
         drawn, weights = np.unique(drawn, return_counts=True)
@@ -113,7 +114,8 @@ def _best_trait(
     once = firsts(which, held_facets)  # an entity's features are sorted by facet
     known = np.bincount(held_facets[once], weights[once], len(features.facets))[facets]
     has = np.bincount(option, weights, len(options))
-    # An entity with no value for the facet replies as the others do, which says nothing about it.
+    # Expected information gain, H(reply) - H(reply | entity). An entity with no value for the facet replies as the
+    # others do, which says nothing about it.
     worth = ease[facets] * features.listed[options] * known * (_reply_entropy(has / known) - _MIN_ENTROPY)
     worth[contains(np.sort(settled), options)] = 0
     at = worth.argmax()
@@ -133,9 +135,9 @@ def _best_bounds(
     weights /= np.maximum(known, 1e-30)
     bounds = _bounds(positions, weights)  # facet × bound
     below = seems_below(np.where(unknown, 0, positions)[:, None], bounds[..., None])  # facet × bound × candidate
-    gain = _reply_entropy((below * weights[:, None]).sum(axis=2)) - (_reply_entropy(below) * weights[:, None]).sum(
-        axis=2
-    )
+    # Expected information gain, as for a trait. Near a bound, even a known entity's reply is uncertain.
+    conditional_entropy = (_reply_entropy(below) * weights[:, None]).sum(axis=2)
+    gain = _reply_entropy((below * weights[:, None]).sum(axis=2)) - conditional_entropy
     worth = np.where(np.isnan(gain), 0, ease[facets, None] * known * gain)
     for clue in clues:
         if isinstance(clue, Measure) and clue.facet in facets:
@@ -158,7 +160,7 @@ def _positions(features: Features, facet: int, entities: np.ndarray) -> np.ndarr
 
 
 def _bounds(positions: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """On each side of the weighted median: halfway to the next number, and clear of a leader that has close rivals."""
+    """On each side of the weighted median: halfway to the next number, and clear of a leader with others close by."""
     rows, order = np.arange(len(positions))[:, None], np.argsort(positions, axis=1)
     middle = (weights[rows, order].cumsum(axis=1) >= 0.5).argmax(axis=1, keepdims=True)
     median = positions[rows, order[rows, middle]]
@@ -175,9 +177,9 @@ def _round(scale: Scale, position: float) -> float:
 
 
 def _reply_entropy(membership: np.ndarray) -> np.ndarray:
-    """The entropy of the reply."""
+    """Binary entropy, in nats."""
     probability = probability_of_yes(membership)
     return entr(probability) + entr(1 - probability)
 
 
-_MIN_ENTROPY = _reply_entropy(np.zeros(1))
+_MIN_ENTROPY = _reply_entropy(np.zeros(1))  # what is left where the true answer is certain

@@ -15,7 +15,7 @@ ENTITIES_READ = 40
 
 
 def similar(index: DatasetIndex, entity: int, limit: int) -> np.ndarray:
-    """By shared features, the rarer the better, and near numbers. An entity with neither goes by its name."""
+    """By the IDF, log(1 + N / df), of shared features and a Gaussian kernel on numbers; failing both, by its name."""
     features = index.features
     scores = np.zeros(features.entity_count)
     held = features.traits[entity]
@@ -37,6 +37,7 @@ def similar(index: DatasetIndex, entity: int, limit: int) -> np.ndarray:
 
 
 def containing_names(index: DatasetIndex, entity: int, names: Sequence[str]) -> list[str]:
+    """Other entities' names that have one of these in them, as "sea lion" has "lion"."""
     own = {f" {folded(name)} " for name in names}
     scores = index.texts.keywords.scores(" ".join(names))
     found = []

@@ -26,7 +26,7 @@ class Answer:
     words_found: bool
     clues: list[Clue]  # those given, and then those understood from the words
     sentence: Sentence
-    none_of_these: float = 0.0  # the chance that none of them is meant, which makes the probabilities up to 1
+    none_of_these: float = 0.0  # the probability that none of them is meant, which makes the probabilities up to 1
     mistake: open_set.OutlierClue | None = None
 
 
@@ -39,7 +39,7 @@ def answer(
     cosines: np.ndarray | None = None,
     photo_prior: PhotoPrior | None = None,
 ) -> Answer:
-    """By the index's own witness, unless another model is given. `cosines` compare the words with each entity."""
+    """By the index's own noisy-channel model, unless another is given. `cosines` compare the words with each entity."""
     features = index.features
     sentence = understand(index, text) if isinstance(text, str) else text
     clues = all_clues(given, sentence)
@@ -76,6 +76,11 @@ def rank_of(found: Answer, entity: int) -> int:
         return found.entities.tolist().index(entity) + 1
     own = found.probabilities[entity]
     return int((found.probabilities > own).sum() + (found.probabilities[:entity] == own).sum()) + 1
+
+
+def all_clues(given: Sequence[Clue], sentence: Sentence) -> list[Clue]:
+    """What was picked overrules what was read from the words."""
+    return [*given, *(clue for clue in sentence.clues if not any(contradicts(clue, other) for other in given))]
 
 
 def _softmax(log_odds: np.ndarray) -> np.ndarray:
@@ -117,8 +122,3 @@ def _discount_near_empty(features: Features, clues: Sequence[Clue], log_odds: np
     for facet in {clue.facet for clue in clues if isinstance(clue, Trait)}:
         sparse = features.near_empty[facet]
         np.add.at(log_odds, sparse, features.prior.take(sparse) / len(clues))
-
-
-def all_clues(given: Sequence[Clue], sentence: Sentence) -> list[Clue]:
-    """What was picked overrules what was read from the words."""
-    return [*given, *(clue for clue in sentence.clues if not any(contradicts(clue, other) for other in given))]

@@ -1,4 +1,4 @@
-"""How well each entity fits a sentence's words: by keywords, and by meaning where there are sentence vectors."""
+"""How well each entity fits a sentence, by keywords and by embeddings, and the text that an entity is embedded as."""
 
 from dataclasses import dataclass
 

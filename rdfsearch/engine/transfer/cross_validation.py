@@ -23,7 +23,7 @@ FirstStage = Callable[[str], tuple[np.ndarray, np.ndarray]]  # a query's entitie
 
 @dataclass
 class Comparison:
-    queries: int  # those with a relevant entity; with fewer than FEWEST_QUERIES, the GRU is not tried
+    queries: int  # those with a relevant entity; with fewer than MIN_QUERIES, the GRU is not tried
     ndcg_without: float
     ndcg_with: float
     weight: float  # a candidate's score is its log probability plus this times the GRU's log odds
@@ -38,7 +38,7 @@ class JudgedQuery:
     log_probabilities: np.ndarray
 
     def ndcg(self, bonuses: np.ndarray | None = None) -> float:
-        """An entity that nobody judged counts as wrong."""
+        """nDCG at DEPTH, with binary gains. An entity that nobody judged counts as wrong."""
         order = list(range(len(self.candidates)))
         if bonuses is not None:
             order = np.argsort(-(self.log_probabilities + bonuses), kind="stable").tolist()

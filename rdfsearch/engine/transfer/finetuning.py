@@ -1,4 +1,4 @@
-"""Fine-tuning: a GRU on top of the frozen encoder."""
+"""Fine-tuning: a GRU on top of the frozen encoder, and the re-ranker that the two make."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -41,6 +41,15 @@ class Reranker:
 
 
 @dataclass
+class SecondStage:
+    """A re-ranker, with the settings under which cross-validation found that it helps."""
+
+    reranker: Reranker
+    weight: float  # of its log odds, beside the first stage's log probability
+    candidates: int  # how many it re-ranked when it was compared
+
+
+@dataclass
 class FineTuningData:
     """Judged pairs followed by sampled ones, as the frozen encoder sees them. One encoding serves every fold."""
 
@@ -69,10 +78,3 @@ def fine_tune(
     training_data = FineTuningData.of(pretrained, pretrained.graphs(index), judged)
     progress("Fine-tuning", 0.7)
     return Reranker(pretrained, train.weights_of(training_data.fit(np.ones(len(judged), bool))))
-
-
-@dataclass
-class SecondStage:
-    reranker: Reranker
-    weight: float  # of its log odds, beside the first stage's log probability
-    candidates: int  # how many it re-ranked when it was compared

@@ -124,6 +124,7 @@ def _fitting(pieces: list[list[str]], sought: set[str]) -> Iterable[int]:
 
 
 def _idf(index: KeywordIndex, word: str) -> float:
+    """Scaled to lie between 0 and 1 in a dataset of any size, so that a network can move between datasets."""
     row = index.stems.find(stems([word])[0])
     document_frequency = 0 if row is None else len(index.postings[row])
     return 1 - math.log1p(document_frequency) / math.log1p(index.size)

@@ -1,4 +1,4 @@
-"""The layers. An encoder turns a pair into a state for each query token and a gist of the graph; a head reads those."""
+"""The layers. An encoder gives a state for each query token and a summary vector of the graph; a head reads those."""
 
 import numpy as np
 import torch
@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from rdfsearch.engine.transfer.inputs import PRESENT, SIGNALS
 from rdfsearch.engine.transfer.vocabulary import DIMENSIONS
 
-PROJECTED = 4  # numbers that a word vector is narrowed to; with more, a network learns its training queries by heart
+PROJECTED = 4  # dimensions that a word vector is narrowed to; with more, a network overfits its training queries
 TOKEN = SIGNALS + PROJECTED
 WIDTHS = (1, 3, 5)
 MARGIN = max(WIDTHS) // 2
@@ -17,7 +17,7 @@ STATE = SIGNALS + CONTEXT
 SUMMARY = CONTEXT + DIMENSIONS
 HIDDEN = 24
 
-Encoded = tuple[Tensor, Tensor]  # states, which begin with the token's signals, and gists
+Encoded = tuple[Tensor, Tensor]  # states, which begin with the token's signals, and summaries
 
 
 class Convolutions(nn.Module):
@@ -40,7 +40,7 @@ class Convolutions(nn.Module):
 
 
 class Words(nn.Module):
-    """Each token's signals and meaning. The word2vec vectors are not trained further."""
+    """Each token's signals and projected word vector. The word2vec vectors are not trained further."""
 
     vectors: Tensor
 
@@ -71,6 +71,7 @@ class Encoder(nn.Module):
         query, query_vectors = self.words(asked, asked_signals)
         graph, graph_vectors = self.words(told, told_signals)
         context = self.graph_cnn(graph)
+        # Attention logits from exact and synonym links, cosines and each graph token's salience, with padding masked.
         attention = self.focus[0] * links + self.focus[1] * (query_vectors @ graph_vectors.transpose(1, 2))
         attention = attention + (self.salience(context) - 1e4 * (1 - _present(graph))).transpose(1, 2)
         attended = (attention.softmax(dim=2) @ context) * _present(query)

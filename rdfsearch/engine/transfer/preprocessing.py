@@ -7,6 +7,7 @@ from nltk.stem.snowball import EnglishStemmer
 from kxsite.engine.text import wordnet
 from kxsite.engine.text.words import STOP_WORDS
 
+# NLTK's older Snowball rules differ from `words.stems` on a few words, and stored vocabularies hold these stems.
 _STEMMER = EnglishStemmer()
 
 

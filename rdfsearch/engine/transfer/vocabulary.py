@@ -44,7 +44,7 @@ class Vocabulary:
 
 
 def _whitened(vectors: np.ndarray) -> np.ndarray:
-    """Vectors from a small corpus all point much the same way: every cosine is near 1 until they are whitened."""
+    """Vectors from a small corpus all point much the same way: cosines are near 1 until they are partly whitened."""
     directions, strengths, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
     whitened = np.zeros((len(vectors) + 1, DIMENSIONS), np.float32)
     whitened[1:, : len(strengths)] = directions * strengths**0.25

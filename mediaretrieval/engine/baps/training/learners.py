@@ -16,17 +16,13 @@ _BINS = 64
 
 
 def wording_rows(vocabulary: BlockVocabulary) -> sparse.csr_matrix:
-    """The matrix whose product with the weights is the sum of `Vocabulary.scores`."""
+    """The matrix whose product with the weights is the sum of `BlockVocabulary.scores`."""
     passages, levels = vocabulary.reach.shape
     places = (np.repeat(np.arange(passages), levels), vocabulary.around_rows.ravel())
     inside = sparse.csr_matrix((vocabulary.reach.ravel(), places), shape=(passages, vocabulary.around.count))
     own = _matrix(vocabulary.own)[vocabulary.own_rows]
     parts = [_matrix(vocabulary.text), own, inside @ _matrix(vocabulary.around)]
     return sparse.hstack(parts, format="csr")
-
-
-def _matrix(bags: Bags) -> sparse.csr_matrix:
-    return sparse.csr_matrix((bags.values, (bags.rows, bags.buckets)), shape=(bags.count, BUCKETS))
 
 
 def fit_wording(rows: sparse.csr_matrix, is_content: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -56,7 +52,7 @@ def fit_forest(rows: np.ndarray, is_content: np.ndarray, weights: np.ndarray) ->
 
 
 def as_forest(model: Any) -> Forest:
-    """scikit-learn has no public view of these trees, so a test checks that both give the same chances."""
+    """scikit-learn has no public view of these trees, so a test checks that both give the same probabilities."""
     shape = (len(model._predictors), 1 << DEPTH)
     forest = Forest(np.zeros(shape, np.int16), np.full(shape, np.inf, np.float32), np.zeros(shape, np.float32))
     for tree, (predictor,) in enumerate(model._predictors):
@@ -70,3 +66,7 @@ def as_forest(model: Any) -> Forest:
                 waiting += [(predictor.nodes[node["left"]], 2 * place), (predictor.nodes[node["right"]], 2 * place + 1)]
     forest.leaves[0] += model._baseline_prediction.item()
     return forest
+
+
+def _matrix(bags: Bags) -> sparse.csr_matrix:
+    return sparse.csr_matrix((bags.values, (bags.rows, bags.buckets)), shape=(bags.count, BUCKETS))

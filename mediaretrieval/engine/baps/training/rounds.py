@@ -1,4 +1,4 @@
-"""The classifier's three rounds. Each learns from what the round before said of sites that it had not seen."""
+"""Stacked generalisation in three rounds. Each learns from the last one's out-of-fold predictions, folded by site."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -48,17 +48,8 @@ def prepare(pages: list[KnownPage]) -> list[Example]:
     return examples
 
 
-def _sample(sizes: np.ndarray, shares: np.ndarray, true_size: int, random: np.random.Generator) -> np.ndarray:
-    """A passage weighs as much as a mistake on it would cost its page. Light ones stand in for each other."""
-    if not true_size or shares @ sizes < _MIN_FOUND * true_size:
-        return np.zeros(len(sizes))
-    costs = np.minimum((sizes + 2) / (true_size + 100), 0.15)
-    drawn = np.minimum(_SAMPLE * np.sqrt(costs) / np.sqrt(costs).sum(), 1)
-    return np.where(random.random(len(sizes)) < drawn, 50 * costs / drawn, 0)
-
-
 def train(examples: list[Example]) -> tuple[BlockClassifier, list[np.ndarray]]:
-    """The classifier, and each example's chances from forests that did not see its site."""
+    """The classifier, and each example's probabilities from forests that did not see its site."""
     if len({example.page.site for example in examples}) < FOLDS:
         raise CorpusError(f"Training needs pages from at least {FOLDS} sites.")
     words = [wording_rows(example.vocabulary) for example in examples]
@@ -76,6 +67,15 @@ def train(examples: list[Example]) -> tuple[BlockClassifier, list[np.ndarray]]:
     return BlockClassifier(wording, first, second), [
         forest.probabilities(own) for own, forest in zip(rows, forests, strict=True)
     ]
+
+
+def _sample(sizes: np.ndarray, shares: np.ndarray, true_size: int, random: np.random.Generator) -> np.ndarray:
+    """Importance sampling. A weight is what a mistake costs the page, over the probability of being drawn."""
+    if not true_size or shares @ sizes < _MIN_FOUND * true_size:
+        return np.zeros(len(sizes))
+    costs = np.minimum((sizes + 2) / (true_size + 100), 0.15)
+    drawn = np.minimum(_SAMPLE * np.sqrt(costs) / np.sqrt(costs).sum(), 1)
+    return np.where(random.random(len(sizes)) < drawn, 50 * costs / drawn, 0)
 
 
 def _fit_by_site(

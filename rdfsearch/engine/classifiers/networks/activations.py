@@ -1,4 +1,4 @@
-"""What units compute. These use numpy's vectorised functions, which are several times as quick as scipy's."""
+"""Activation functions. These use numpy's vectorised functions, which are several times as quick as scipy's."""
 
 import numpy as np
 

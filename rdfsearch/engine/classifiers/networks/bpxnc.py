@@ -73,7 +73,7 @@ class BPXNC(NetworkEstimator):
 
 
 def descend_with_momentum(layers: Layers, inputs: Inputs, labels: np.ndarray, rate: float) -> Iterator[ForwardPass]:
-    """The start, then each epoch. A step that raises the mean squared error too far is undone, with its momentum."""
+    """The start, then each epoch, at an adaptive rate (bold driver). A step that raises the error too far is undone."""
     current = ForwardPass(layers, inputs, labels)
     step = np.zeros(layers.lower.size + layers.upper.size, layers.lower.dtype)
     while True:

@@ -25,7 +25,7 @@ class Machine(NamedTuple):
 
 
 class DRBMC(NetworkEstimator):
-    """L-BFGS on the exact gradient or, given a `batch_size`, Adam with each batch's own classes as the rivals."""
+    """L-BFGS on the exact gradient or, given a `batch_size`, Adam on a sampled softmax with in-batch negatives."""
 
     title = "Boltzmann machine"
 
@@ -99,7 +99,7 @@ class DRBMC(NetworkEstimator):
 
     def _descend_by_batches(self, machine: Machine, training: TrainingData, batch_size: int) -> None:
         shares = np.bincount(training.labels) / len(training.labels)
-        # A class stands in for as many as are missing, by the inverse of its chance of being in a batch.
+        # The logQ correction: a class is weighted by the inverse of its probability of being in a batch.
         correction = -np.log(1 - (1 - shares) ** batch_size).astype(np.float32)
 
         def gradient(rows: np.ndarray) -> Machine:

@@ -66,17 +66,8 @@ def levenberg_marquardt(layers: Layers, inputs: Inputs, labels: np.ndarray) -> I
             damping *= 10
 
 
-def _damped_step(matrix: np.ndarray, gradient: np.ndarray, damping: float) -> np.ndarray:
-    damped = matrix.copy()
-    damped[np.diag_indices_from(damped)] += damping
-    try:
-        return -cho_solve(cho_factor(damped.T, overwrite_a=True, check_finite=False), gradient, check_finite=False)
-    except LinAlgError:  # rounding outweighed the damping; no step is no gain, so the damping will rise
-        return np.zeros_like(gradient)
-
-
 def curvature(trial: ForwardPass) -> np.ndarray:
-    """JᵀJ without J, which has a row for each example and class.
+    """The Gauss-Newton matrix JᵀJ without J, which has a row for each example and class.
 
     An output depends on no other class's weights, so the upper layer's part is one small block a class. In the lower
     layer's parts the classes are summed out first, and an input counts only in the rows where it is not zero.
@@ -99,6 +90,15 @@ def curvature(trial: ForwardPass) -> np.ndarray:
     own = split + np.arange(n_classes)[:, None] + n_classes * np.arange(units + 1)
     matrix[own[:, :, None], own[:, None, :]] = (to_upper.T @ hidden).reshape(units + 1, n_classes, -1).swapaxes(0, 1)
     return matrix
+
+
+def _damped_step(matrix: np.ndarray, gradient: np.ndarray, damping: float) -> np.ndarray:
+    damped = matrix.copy()
+    damped[np.diag_indices_from(damped)] += damping
+    try:
+        return -cho_solve(cho_factor(damped.T, overwrite_a=True, check_finite=False), gradient, check_finite=False)
+    except LinAlgError:  # rounding outweighed the damping; no step is no gain, so the damping will rise
+        return np.zeros_like(gradient)
 
 
 def _with_ones(rows: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Starting weights from counts, for a network with too many classes to learn from random ones in the time it has."""
+"""Naive Bayes initialisation, for a network with too many classes to learn from random weights in the time it has."""
 
 import numpy as np
 from scipy import sparse
@@ -16,7 +16,7 @@ def naive_bayes_layers(training: TrainingData, hidden_units: int) -> Layers:
     """Layers that approximate multinomial naive Bayes, whose weights are factored through the hidden units."""
     evidence, background = _naive_bayes(training)
     shares = np.bincount(training.labels) / len(training.labels)
-    # Weighted so that the factors are most exact for the inputs and classes that occur most.
+    # A truncated SVD, weighted so that the factors are most exact for the inputs and classes that occur most.
     by_input = np.sqrt(background)[:, None]
     rank = min(hidden_units, *evidence.shape)
     weighted = (by_input * evidence * np.sqrt(shares)).astype(np.float32)
@@ -25,7 +25,7 @@ def naive_bayes_layers(training: TrainingData, hidden_units: int) -> Layers:
 
     sums = training.inputs[training.some_rows(2000)] @ lower
     gain = DEVIATION / np.maximum(sums.std(axis=0), 1)
-    layers = Layers.initial(training, hidden_units)  # any units beyond the rank stay random, and start unheard
+    layers = Layers.initial(training, hidden_units)  # any units beyond the rank stay random, with zero outgoing weights
     layers.lower[:, :rank] = np.vstack([lower, -sums.mean(axis=0)]) * gain
     layers.upper[:] = 0
     layers.upper[:rank] = upper * 4 / gain[:, None]
@@ -40,4 +40,5 @@ def _naive_bayes(training: TrainingData) -> tuple[np.ndarray, np.ndarray]:
     counts = (sparse.csr_array(training.inputs.stored).maximum(0).T @ membership).toarray()
     background = (1 - FLAT_SHARE) * counts.sum(axis=1) / max(counts.sum(), 1) + FLAT_SHARE / len(counts)
     frequencies = counts / np.maximum(counts.sum(axis=0), 1)
+    # Jelinek-Mercer smoothing, less a term that is the same for every class.
     return np.log1p(frequencies / (SMOOTHING * background[:, None])), background

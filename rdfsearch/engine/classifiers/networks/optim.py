@@ -1,4 +1,4 @@
-"""Descent by small batches, which the search presets use: whole-batch steps are too few on wide inputs."""
+"""Mini-batch gradient descent, which the search presets use: whole-batch steps are too few on wide inputs."""
 
 from collections.abc import Callable, Iterator, Sequence
 from math import ceil
@@ -28,7 +28,7 @@ def batches(training: TrainingData, epochs: int, batch_size: int) -> Iterator[tu
 
 
 class Adam:
-    """Kingma and Ba's optimiser, with decoupled weight decay and a rate that falls to zero. It updates in place."""
+    """Adam with decoupled weight decay (AdamW) and a rate that falls linearly to zero. It updates in place."""
 
     def __init__(self, parameters: Sequence[np.ndarray], rate: float, decay: float) -> None:
         self.parameters, self.rate, self.decay = parameters, rate, decay

@@ -12,7 +12,7 @@ from rdfsearch.engine.classifiers.networks.weights import Output, Weights
 
 
 class PERLC(NetworkEstimator):
-    """The batch rule. Given a `batch_size` it steps after each batch, and keeps the mean of its weights."""
+    """The batch rule. Given a `batch_size` it steps after each batch, and is an averaged perceptron."""
 
     title = "Linear perceptron"
 

@@ -15,7 +15,7 @@ from rdfsearch.engine.classifiers.networks.inputs import BLOCK_CELLS, blocks
 from rdfsearch.engine.classifiers.networks.weights import Hidden, Output
 
 SCALE_CELLS = 500_000  # plenty to fit one number
-LOG_SCALES = (-5, 5)  # relative to the outputs' spread; separable rows would otherwise send the scale to infinity
+LOG_SCALES = (-5, 5)  # relative to the outputs' deviation; separable rows would otherwise send the scale to infinity
 
 
 def paper_hidden_units(n_rows: int) -> int:
@@ -52,13 +52,14 @@ class Moments:
         return Moments(self.gram[np.ix_(units, units)], self.cross[units], self.unit_means[units], self.target_means)
 
     def least_squares(self, ridge: float) -> Output:
+        """Ridge regression, by the normal equations."""
         weights = solve(self.gram + ridge * np.eye(len(self.gram)), self.cross, assume_a="pos")
         bias = self.target_means - self.unit_means @ weights
         return Output("logistic", np.ascontiguousarray(weights, np.float32), bias.astype(np.float32))
 
 
 def with_fitted_scale(output: Output, hidden: Hidden | None, training: TrainingData) -> Output:
-    """Multiplies all outputs by the one number under which the training labels are likeliest."""
+    """Temperature scaling: multiplies all outputs by the one number under which the training labels are likeliest."""
     rows = training.some_rows(max(SCALE_CELLS // training.n_classes, 100))
     sums = (hidden(training.inputs[rows]) if hidden else training.inputs[rows]) @ output.weights + output.bias
     deviation = float(sums.std()) or 1.0

@@ -53,7 +53,7 @@ class Weights:
         """Rows × classes: finite log posteriors, in the order of the estimator's `classes_`."""
         inputs = self.scaling(X)
         if self.voted:
-            # One vote more for every class keeps the logarithm finite where no perceptron says yes.
+            # Add-one smoothing keeps the logarithm finite where no perceptron says yes.
             return log_softmax(np.log1p(self.voted.votes(inputs.stored))).astype(np.float32)
         assert self.output
         scores = np.empty((len(inputs), len(self.output.bias)), np.float32)

@@ -30,7 +30,7 @@ class Accuracy:
 
     @property
     def margin(self) -> float:
-        """Half of a 95% interval, where it is widest."""
+        """Half of a 95% Wald interval for a proportion, at 0.5 where it is widest."""
         return float(1.96 * np.sqrt(0.25 / (self.one_wrong or self.all_right).descriptions))
 
 

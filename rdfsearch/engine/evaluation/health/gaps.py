@@ -21,7 +21,7 @@ MIN_EXPECTED, STRAY_SHARE = 8, 0.05
 @dataclass
 class Gap:
     facet: int
-    separation: float  # the chance that two otherwise similar entities differ in it
+    separation: float  # the probability that two otherwise similar entities differ in it
     missing: int  # entities that have no value, though others of their kind do
     confused: int  # those of them that cannot be told from another
     bits: float  # what filling those in would add to telling them apart
@@ -86,4 +86,5 @@ def _separation(features: Features, facet: int) -> float:
     order = np.argsort(others, kind="stable")
     among_all = np.mean(np.abs(np.diff(values)) > NUMBER_NOISE)
     among_similar = (np.abs(np.diff(values[order])) > NUMBER_NOISE)[~firsts(others[order])[1:]]
+    # A Bayesian average: the rate among similar pairs, shrunk toward that among all.
     return float((among_similar.sum() + PRIOR_PAIRS * among_all) / (len(among_similar) + PRIOR_PAIRS))

@@ -34,7 +34,7 @@ def lookalikes(features: Features, among: np.ndarray) -> list[np.ndarray]:
 
 
 def fingerprints(features: Features, counted: np.ndarray) -> np.ndarray:
-    """For each entity, a 64-bit sum that is the same for those that hold the same ones of the counted features."""
+    """A Zobrist-style hash of each entity's set of counted features: the 64-bit sum of a random number for each."""
     tokens = _tokens(len(counted), 0) * counted
     running = np.concatenate([np.zeros(1, np.uint64), np.cumsum(tokens[features.traits.columns])])
     return np.diff(running[features.traits.offsets])

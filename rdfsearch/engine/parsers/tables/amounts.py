@@ -1,4 +1,4 @@
-"""Numbers as people type them: 1 234,5 or 10-14 mm or about $3."""
+"""Numbers as people type them in cells, in any locale: 1 234,5 or 10-14 mm or about $3."""
 
 import re
 import unicodedata

@@ -28,7 +28,7 @@ _ONE_THING = re.compile(
 
 
 def plain(cell: str) -> str:
-    """Without the apostrophes that guard against formulas, and without the HTML that shops and indexes export."""
+    """Without the apostrophes that guard against formulas, and without the HTML that shops and catalogues export."""
     if "'" in cell:
         cell = unguarded(cell).strip()
     if cell[:1] == "[" and _CODED_LIST.fullmatch(cell):

@@ -27,7 +27,7 @@ JUDGED_PAIRS = 16_000
 PLOTTED_WORDS = 400
 UNTRANSFERRED = {"scratch": networks.cnn_and_gru, "cnn": networks.cnn, "lstm": networks.lstm}
 
-Predictor = Callable[[np.ndarray], np.ndarray]  # trains on the chosen pairs, and gives its verdicts on the others
+Predictor = Callable[[np.ndarray], np.ndarray]  # trains on the chosen pairs, and predicts the others
 
 
 @dataclass
@@ -122,7 +122,7 @@ def _classical(make: Callable[[], Any], rows: Any, labels: np.ndarray, is_traini
 
 
 def _confusion(labels: np.ndarray, predicted: np.ndarray) -> list[int]:
-    """True misses, false hits, false misses and true hits."""
+    """True negatives, false positives, false negatives and true positives."""
     return np.bincount(2 * labels + predicted, minlength=4).tolist()
 
 

@@ -73,7 +73,7 @@ def test_a_homonym_is_a_duplicate_only_if_it_adds_nothing():
 
 
 def test_accuracy_is_what_the_records_allow():
-    # Twins share first place. With one answer of two wrong, another pair of twins fits as well.
+    # Lookalikes share first place. With one answer of two wrong, another such pair fits as well.
     index = flock(**{f"b{at}": f':colour "c{at // 2}" ; :call "k{at // 2}"' for at in range(8)})
     found = accuracy(index, index.model)
     assert (found.answers, found.describable) == (2, 8)
