@@ -74,6 +74,10 @@ class Rows:
     def sizes(self) -> np.ndarray:
         return np.diff(self.offsets)
 
+    def cell_rows(self) -> np.ndarray:
+        """The row of each cell, to go with `columns` and `values`."""
+        return np.repeat(np.arange(len(self)), self.sizes)
+
     def gather(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Every cell of the given rows, as (index into `rows`, index into `columns` and `values`)."""
         return spread(self.offsets[rows], self.offsets[rows + 1])
@@ -115,6 +119,11 @@ def contains(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     if not len(ordered):
         return np.zeros(len(wanted), bool)
     return ordered.take(ordered.searchsorted(wanted.astype(ordered.dtype, copy=False)), mode="clip") == wanted
+
+
+def unit_vectors(rows: np.ndarray) -> np.ndarray:
+    """Each row at length 1. A row of zeros stays zero."""
+    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
 
 
 def best(scores: np.ndarray, count: int) -> np.ndarray:

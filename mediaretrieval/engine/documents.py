@@ -9,6 +9,7 @@ from math import ceil
 import numpy as np
 from scipy import sparse
 
+from kxsite.engine.arrays import unit_vectors
 from kxsite.engine.text.query import SplitDescription
 
 MAX_HEADING_LENGTH = 120  # characters of a title that are read with each passage
@@ -71,8 +72,7 @@ def with_pages(
         return sentences
     offsets, count = passage_offsets(documents), len(passages)
     held = sparse.csr_array((np.ones(count, np.float32), np.arange(count), offsets), shape=(len(documents), count))
-    pooled = held @ passages
-    pooled /= np.maximum(np.linalg.norm(pooled, axis=1, keepdims=True), 1e-9)
+    pooled = unit_vectors(held @ passages)
     return pooled if sentences is None else np.where(np.diff(offsets)[:, None] > 0, pooled, sentences)
 
 

@@ -68,6 +68,11 @@ class KeywordIndex:
         rows, wanted = zip(asked, map(self.stems.find, stems(asked)), strict=True), np.array([document])
         return [word for word, row in rows if row is not None and contains(self.postings[row], wanted)[0]]
 
+    def document_frequency(self, word: str) -> int:
+        """How many documents have a folded word, in any inflection."""
+        row = self.stems.find(stems([word])[0])
+        return 0 if row is None else len(self.postings[row])
+
     def _rows(self, text: str) -> list[int]:
         rows = map(self.stems.find, dict.fromkeys(stems(content_words(text))))
         return [row for row in rows if row is not None]

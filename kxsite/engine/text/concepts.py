@@ -79,7 +79,7 @@ def _weighted_terms(wordnet: WordNet, documents: Terms, weights: np.ndarray) -> 
     """Terms × concepts, each row as long as the term's weight."""
     count, senses = len(documents.names), documents.senses
     likely = np.flatnonzero(senses.values >= LIKELY)
-    owners = np.repeat(np.arange(count), senses.sizes)[likely]
+    owners = senses.cell_rows()[likely]
     which, cells = wordnet.ancestors.gather(senses.columns[likely])
     above = wordnet.ancestors.columns[cells]
     coordinates = np.sqrt(wordnet.information[above]) * senses.values[likely][which]

@@ -23,7 +23,7 @@ class Hierarchy:
     def of(cls, wordnet: WordNet, documents: Terms) -> "Hierarchy":
         senses = documents.senses
         which, cells = wordnet.ancestors.gather(senses.columns)
-        owners = np.repeat(np.arange(len(senses)), senses.sizes)[which]
+        owners = senses.cell_rows()[which]
         above = wordnet.ancestors.columns[cells]
         order = np.argsort(pack(above, owners))
         starts = np.flatnonzero(firsts(above[order], owners[order]))

@@ -53,7 +53,7 @@ def compile_wordnet() -> WordNet:
         return WordNet(
             names=Strings.of(names),
             senses=readings,
-            members=Rows.of(len(synsets), readings.columns, np.repeat(np.arange(len(names)), readings.sizes)),
+            members=Rows.of(len(synsets), readings.columns, readings.cell_rows()),
             ancestors=_rows(ancestors, np.uint8),
             parts="".join(map(_part, synsets)),
             individual=np.array([bool(synset.instance_hypernyms()) for synset in synsets]),

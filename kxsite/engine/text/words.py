@@ -52,6 +52,10 @@ def stems(found: list[str]) -> list[str]:
 
 
 def content_words(text: str) -> list[str]:
-    """The words worth searching for. A text of nothing but stop words, such as "The Who", keeps them."""
-    found = words(text)
+    """The words worth searching for."""
+    return without_stop_words(words(text))
+
+
+def without_stop_words(found: list[str]) -> list[str]:
+    """A text of nothing but stop words, such as "The Who", keeps them."""
     return [word for word in found if word not in STOP_WORDS] or found

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from kxsite.engine.arrays import unit_vectors
 from mediaretrieval.engine.clustering.stable_ids import NONE
 
 BATCH = 256
@@ -119,7 +120,7 @@ def _reassigned(vectors: np.ndarray, min_similarity: float, labels: np.ndarray, 
     large = np.flatnonzero(sizes >= MIN_ATTRACTING_SIZE)
     if not len(large):
         return labels[movers]
-    directions = means[large] / np.maximum(np.linalg.norm(means[large], axis=1, keepdims=True), 1e-9)
+    directions = unit_vectors(means[large])
     nearest, similarity = nearest_of(vectors, movers, directions)
     # Two items that are more like each other than like any cluster stay a pair.
     pairs = np.flatnonzero(sizes[labels[movers]] == 2)

@@ -10,7 +10,7 @@ from collections import Counter
 import numpy as np
 from scipy import sparse
 
-from kxsite.engine.arrays import best
+from kxsite.engine.arrays import best, unit_vectors
 from kxsite.engine.text.bm25 import count_stems
 from kxsite.engine.text.concepts import idf, unit_rows
 from kxsite.engine.text.terms import Terms, terms
@@ -39,7 +39,7 @@ def vectors(pages: Items) -> np.ndarray:
         return np.zeros((len(pages.documents), 1), np.float32)
     places = _in_components(joint[known])
     found = np.zeros((len(pages.documents), places.shape[1]), np.float32)
-    found[known] = places / np.maximum(np.linalg.norm(places, axis=1, keepdims=True), 1e-9)
+    found[known] = unit_vectors(places)
     return found
 
 

@@ -29,7 +29,7 @@ class Filter:
             return np.array(sites, bool)[index.item_sites]
         tags = np.zeros(len(index.tag_names), bool)
         tags[index.tags_spelt(self.value)] = True
-        owners = np.repeat(np.arange(len(index)), index.item_tags.sizes)
+        owners = index.item_tags.cell_rows()
         return np.bincount(owners[tags[index.item_tags.columns]], minlength=len(index)) > 0
 
     @property

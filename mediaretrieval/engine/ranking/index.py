@@ -168,7 +168,7 @@ def _keywords(
         Field(rows[is_page], rows[is_page], 1.0),
         Field(rows, count + rows, NAME_WEIGHT),
         Field(rows, 2 * count + rows, TITLE_WEIGHT),
-        Field(np.repeat(rows, item_tags.sizes), 3 * count + item_tags.columns, 1.0),
+        Field(item_tags.cell_rows(), 3 * count + item_tags.columns, 1.0),
     ]
     return KeywordIndex.of(count, texts, fields)
 

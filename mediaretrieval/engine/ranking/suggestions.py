@@ -53,7 +53,7 @@ def _mentioned(index: LibraryIndex, spellings: list[str]) -> Iterator[tuple[int,
     tags = {spellings[tag]: tag for tag in np.argsort(uses, kind="stable").tolist()}
     names = index.terms.names.unpacked
     tag_of = np.array([tags.get(meaning(name), -1) for name in names], np.int32)
-    rows = np.repeat(np.arange(len(index)), index.described.sizes)
+    rows = index.described.cell_rows()
     named = tag_of[index.described.columns] >= 0
     for row, term in zip(rows[named].tolist(), index.described.columns[named].tolist(), strict=True):
         yield row, int(tag_of[term]), MENTION_CONFIDENCE, f"The description mentions “{names[term]}”"

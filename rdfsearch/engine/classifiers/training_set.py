@@ -34,8 +34,8 @@ class FactPool:
     @classmethod
     def of(cls, features: Features, layout: InputLayout) -> "FactPool":
         held, measured = features.traits.columns, features.numbers.columns
-        trait_entities = np.repeat(np.arange(features.entity_count), features.traits.sizes)
-        measures = np.repeat(np.arange(len(features.facets)), features.numbers.sizes)
+        trait_entities = features.traits.cell_rows()
+        measures = features.numbers.cell_rows()
         kept = np.concatenate([layout.column[held] != OUTSIDE, layout.bins.sizes[measures] > 0])
         entity = np.concatenate([trait_entities, measured])[kept]
         by_entity = Rows.of(features.entity_count, entity, np.arange(len(entity)))

@@ -28,8 +28,8 @@ def descriptions(features: Features, stated: int, wrong: int, count: int, seed: 
 
 def _true_clues(features: Features, entity: int, random: np.random.Generator) -> list[Clue]:
     """What a visitor could say of an entity, in random order, with its numbers guessed roughly."""
-    held = features.traits[entity]
-    held = held[features.listed[held] & features.traits.values_of(entity)]
+    held = features.stated(entity)
+    held = held[features.listed[held]]
     clues: list[Clue] = [Trait(int(features.facet[feature]), feature) for feature in held.tolist()]
     for facet, numbers in features.numbers_of(entity).items():
         if features.facets[facet].askable:

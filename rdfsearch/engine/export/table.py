@@ -64,7 +64,7 @@ def _filled_facets(index: DatasetIndex, entities: Sequence[int]) -> list[int]:
 
 def _has_column(facet: Facet) -> bool:
     is_trivial = facet.paths[0] == [vocabulary.TYPE] or facet.is_inverse
-    return (facet.askable or not is_trivial) and vocabulary.description_rank(facet.paths[0][0]) is None
+    return (facet.askable or not is_trivial) and not facet.is_description
 
 
 def _header(labels: list[str]) -> list[str]:
@@ -84,7 +84,7 @@ def _header(labels: list[str]) -> list[str]:
 def _terms_of(index: DatasetIndex, entity: int) -> dict[int, list[int]]:
     """By facet, the values that are stated, without translations. Dates are whole, though a facet keeps only years."""
     features, graph = index.features, index.graph
-    stated = features.traits[entity][features.traits.values_of(entity)]
+    stated = features.stated(entity)
     found: dict[int, list[int]] = defaultdict(list)
     for facet, term in zip(features.facet[stated].tolist(), features.value[stated].tolist(), strict=True):
         found[facet].append(term)

@@ -54,6 +54,6 @@ def duplicates(graph: Graph, labels: Labels, nodes: np.ndarray, features: Featur
 def _is_within(rows: Rows, parts: np.ndarray, wholes: np.ndarray, counted: np.ndarray) -> np.ndarray:
     """For pairs of rows, whether the second has each counted column of the first."""
     which, cells = rows.gather(parts)
-    held = pack(np.repeat(np.arange(len(rows)), rows.sizes), rows.columns)
+    held = pack(rows.cell_rows(), rows.columns)
     is_own = counted[rows.columns[cells]] & ~contains(held, pack(wholes[which], rows.columns[cells]))
     return np.bincount(which, is_own, len(parts)) == 0

@@ -60,7 +60,7 @@ def repeats_others(facts: Facts, facets: list[Facet], entity_count: int) -> np.n
 
 
 def _is_own_to_each(facet: Facet) -> bool:
-    return names_identifier(facet.label) or vocabulary.description_rank(facet.paths[0][0]) is not None
+    return names_identifier(facet.label) or facet.is_description
 
 
 def _step_label(graph: Graph, labels: Labels, step: str) -> str:

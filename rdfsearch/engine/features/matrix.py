@@ -60,11 +60,15 @@ class Facet:
         return self.paths[0][0].startswith("^")
 
     @property
+    def is_description(self) -> bool:
+        return description_rank(self.paths[0][0]) is not None
+
+    @property
     def ease(self) -> float:
         """A colour can be seen. A life span or a link takes looking up, and whoever knows the genus, or the
         record's own description, needs no key.
         """
-        if _RANK.search(self.label) or description_rank(self.paths[0][0]) is not None:
+        if _RANK.search(self.label) or self.is_description:
             return RANK_EASE
         return HIDDEN_EASE if self.is_inverse or self.unit in _DURATIONS else 1.0
 
@@ -100,6 +104,10 @@ class Features:
             value = became[0]
         at = span.start + int(np.searchsorted(self.value[span.start : span.stop], value))
         return at if at in span and self.value[at] == value else None
+
+    def stated(self, entity: int) -> np.ndarray:
+        """An entity's features, without those that a narrower value only implies."""
+        return self.traits[entity][self.traits.values_of(entity)]
 
     def commonest(self, facet: int, count: int) -> list[int]:
         """A facet's offered features."""
@@ -193,5 +201,5 @@ class Features:
 
     @cached_property
     def _by_entity(self) -> Rows:
-        facets = np.repeat(np.arange(len(self.facets)), self.numbers.sizes)
+        facets = self.numbers.cell_rows()
         return Rows.of(self.entity_count, self.numbers.columns, facets, self.numbers.values)

@@ -12,6 +12,7 @@ DATE_TYPES = ("date", "dateTime", "dateTimeStamp", "gYear", "gYearMonth")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 YEAR_PATTERN = "^((-[0-9]{4,9})|.*?([0-9]{4,9})).*$"  # museums put "ca. 1920" in date fields; SPARQL shares this
 WITH_UNIT_PATTERN = "^(-?[0-9]{1,15}([.][0-9]+)?) ?([A-Za-zµ°%][A-Za-z/²³]*)$"
+BRACKETED_UNIT = re.compile(r" ?\(([^()]+)\)$")  # as in "Body mass (g)"
 _PLAIN_DATE = re.compile(r"\d{4}-\d\d-\d\d(T.*)?", re.ASCII)
 _IDENTIFIER_NAME = re.compile(
     r"\b(id|identifier|code|isbn|issn|zip|postcode|phone|telephone|notation)\b", re.IGNORECASE

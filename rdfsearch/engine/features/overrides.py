@@ -1,6 +1,5 @@
 """Facets and values as a graph's curation wants them: hidden, renamed, merged and grouped."""
 
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,14 +9,13 @@ from scipy import sparse
 from kxsite.engine.arrays import Rows, contains, distinct, pack, unpack
 from kxsite.engine.text import units
 from rdfsearch.engine.features.matrix import Facet, Features
+from rdfsearch.engine.features.numbers import BRACKETED_UNIT
 from rdfsearch.engine.features.paths import Facts, Path
 from rdfsearch.engine.graph import curation as terms
 from rdfsearch.engine.graph.curation import Curation
 from rdfsearch.engine.graph.hierarchy import ancestors
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import is_code
-
-_BRACKETED = re.compile(r" ?\(([^()]+)\)$")
 
 
 def without_hidden_paths(curation: Curation, paths: list[Path], facts: Facts) -> Facts:
@@ -67,7 +65,7 @@ def present(curation: Curation, facet: Facet) -> None:
     if not (name := curation.of_facet(facet.keys, terms.LABEL)):
         return
     facet.label, facet.askable = name, True
-    if facet.scale and (bracketed := _BRACKETED.search(name)) and units.is_unit(bracketed[1]):
+    if facet.scale and (bracketed := BRACKETED_UNIT.search(name)) and units.is_unit(bracketed[1]):
         facet.label, facet.unit = name[: bracketed.start()], facet.unit or bracketed[1]
     if facet.unit and not is_code(facet.unit):
         facet.label += f" ({units.symbol(facet.unit)})"

@@ -8,7 +8,14 @@ import numpy as np
 from kxsite.engine.arrays import Rows
 from kxsite.engine.text import units
 from rdfsearch.engine.features.matrix import Conversion, Facet
-from rdfsearch.engine.features.numbers import WITH_UNIT_PATTERN, Scale, names_identifier, number_in, with_unit
+from rdfsearch.engine.features.numbers import (
+    BRACKETED_UNIT,
+    WITH_UNIT_PATTERN,
+    Scale,
+    names_identifier,
+    number_in,
+    with_unit,
+)
 from rdfsearch.engine.features.paths import Facts
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import NONE, Labels
@@ -92,14 +99,13 @@ class _QuantityReader:
         if is_literal(spelling):
             return text_of(spelling), text_of(spelling).strip()
         name = local_name(spelling)
-        return iri_of(spelling), name if units.is_unit(name) and not is_code(name) else self.labels.name(
-            self.graph, term
-        )
+        is_known = units.is_unit(name) and not is_code(name)
+        return iri_of(spelling), name if is_known else self.labels.name(self.graph, term)
 
 
 def _name_unit(facet: Facet) -> None:
     facet.label = with_unit(facet.label)
-    named = re.search(r" ?\(([^()]+)\)$", facet.label)
+    named = BRACKETED_UNIT.search(facet.label)
     if not facet.unit:
         facet.unit = named[1] if named else ""
     elif not is_code(facet.unit):

@@ -99,7 +99,7 @@ def _literals(graph: Graph, nodes: np.ndarray, wanted: np.ndarray) -> Pairs:
 def _feature_names(labels: Labels, features: Features) -> Pairs:
     owners, held = features.traits.gather(np.arange(features.entity_count))
     held = features.traits.columns[held]
-    is_prose = [vocabulary.description_rank(facet.paths[0][0]) is not None for facet in features.facets]
+    is_prose = [facet.is_description for facet in features.facets]
     wanted = ~np.array([facet.is_inverse for facet in features.facets], bool) & ~np.array(is_prose, bool)
     kept = wanted[features.facet[held]]
     owners, values = unpack(distinct(pack(owners[kept], features.value[held[kept]])))

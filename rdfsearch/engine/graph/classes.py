@@ -94,7 +94,7 @@ def _is_column(graph: Graph) -> np.ndarray:
 
 
 def _richest(members: Rows, richness: np.ndarray) -> list[int]:
-    classes = np.repeat(np.arange(len(members)), members.sizes)
+    classes = members.cell_rows()
     totals = np.bincount(classes, richness[members.columns], len(members))
     return [number for number in np.argsort(-totals, kind="stable")[:CHOICES_OFFERED] if members.sizes[number]]
 

@@ -136,7 +136,7 @@ class Curation:
             return labels
         label, old = labels.label.copy(), labels.names
         label[nodes] = names
-        owners = np.concatenate([np.repeat(np.arange(len(old)), old.sizes), nodes])
+        owners = np.concatenate([old.cell_rows(), nodes])
         rank = np.concatenate([old.values, np.zeros(len(nodes), old.values.dtype)])
         return replace(labels, label=label, names=Rows.of(len(old), owners, np.concatenate([old.columns, names]), rank))
 

@@ -6,7 +6,7 @@ from rapidfuzz.distance import OSA
 from kxsite.engine.text.lexicon import WordNet
 from kxsite.engine.text.query import NEGATIONS
 from kxsite.engine.text.units import is_unit
-from kxsite.engine.text.words import STOP_WORDS, stems
+from kxsite.engine.text.words import STOP_WORDS
 from rdfsearch.engine.features.texts import EntityTexts
 from rdfsearch.engine.query.tokens import tokens
 
@@ -34,7 +34,7 @@ def corrected(texts: EntityTexts, wordnet: WordNet, text: str) -> tuple[str, lis
 
 
 def is_known(texts: EntityTexts, word: str) -> bool:
-    return _frequency(texts, word) > 0
+    return texts.keywords.document_frequency(word) > 0
 
 
 def _may_be_typo(texts: EntityTexts, wordnet: WordNet, word: str) -> bool:
@@ -49,11 +49,6 @@ def _nearest(texts: EntityTexts, word: str) -> str | None:
 
     def unlikeliness(meant: str, distance: int) -> tuple[int, bool, bool, int]:
         # People drop, double and swap letters more often than they type a wrong one, and seldom miss the first.
-        return distance, meant[0] != word[0], set(meant) != set(word), -_frequency(texts, meant)
+        return distance, meant[0] != word[0], set(meant) != set(word), -texts.keywords.document_frequency(meant)
 
     return min(near, key=lambda found: unlikeliness(*found[:2]))[0] if near else None
-
-
-def _frequency(texts: EntityTexts, word: str) -> int:
-    row = texts.keywords.stems.find(stems([word])[0])
-    return 0 if row is None else len(texts.keywords.postings[row])

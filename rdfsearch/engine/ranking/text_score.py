@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.sentence import Sentence
 
@@ -56,11 +55,11 @@ def profile(index: DatasetIndex, entity: int) -> str:
     """An entity in words, for the sentence encoder: its names, its description, and then its features."""
     features, node = index.features, index.node(entity)
     names = [index.entity_name(entity), *index.labels.other_names(index.graph, node)[:NAMES_ENCODED]]
-    held = features.traits[entity][features.traits.values_of(entity)]
+    held = features.stated(entity)
     by_facet: dict[str, list[str]] = {}
     for feature in held[features.listed[held]].tolist():
         facet = features.facets[features.facet[feature]]
-        if not facet.is_inverse and vocabulary.description_rank(facet.paths[0][0]) is None:
+        if not facet.is_inverse and not facet.is_description:
             by_facet.setdefault(facet.label, []).append(index.feature_name(feature))
     # Where there is not room for all, a facet with one value, such as the class, says more than a twelfth habitat.
     # The order must not depend on the build's numbering, or unchanged entities would be encoded again.

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from kxsite.engine.text.bm25 import KeywordIndex
-from kxsite.engine.text.words import stems, words
+from kxsite.engine.text.words import words
 from rdfsearch.engine.transfer.pairs import Pair
 from rdfsearch.engine.transfer.preprocessing import alternatives, kept, token
 from rdfsearch.engine.transfer.statements import Graphs
@@ -125,6 +125,4 @@ def _fitting(pieces: list[list[str]], sought: set[str]) -> Iterable[int]:
 
 def _idf(index: KeywordIndex, word: str) -> float:
     """Scaled to lie between 0 and 1 in a dataset of any size, so that a network can move between datasets."""
-    row = index.stems.find(stems([word])[0])
-    document_frequency = 0 if row is None else len(index.postings[row])
-    return 1 - math.log1p(document_frequency) / math.log1p(index.size)
+    return 1 - math.log1p(index.document_frequency(word)) / math.log1p(index.size)

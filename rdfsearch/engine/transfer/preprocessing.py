@@ -5,15 +5,14 @@ from functools import lru_cache
 from nltk.stem.snowball import EnglishStemmer
 
 from kxsite.engine.text import wordnet
-from kxsite.engine.text.words import STOP_WORDS
+from kxsite.engine.text.words import STOP_WORDS, without_stop_words
 
 # NLTK's older Snowball rules differ from `words.stems` on a few words, and stored vocabularies hold these stems.
 _STEMMER = EnglishStemmer()
 
 
 def kept(found: list[str], preprocess: bool) -> list[str]:
-    """A text of nothing but stop words, such as "The Who", keeps them."""
-    return ([word for word in found if word not in STOP_WORDS] or found) if preprocess else found
+    return without_stop_words(found) if preprocess else found
 
 
 def token(word: str, preprocess: bool) -> str:

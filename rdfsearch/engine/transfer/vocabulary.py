@@ -8,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from kxsite.engine.arrays import Strings
+from kxsite.engine.arrays import Strings, unit_vectors
 from rdfsearch.engine.transfer.statements import Graphs
 
 DIMENSIONS = 32
@@ -48,4 +48,4 @@ def _whitened(vectors: np.ndarray) -> np.ndarray:
     directions, strengths, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
     whitened = np.zeros((len(vectors) + 1, DIMENSIONS), np.float32)
     whitened[1:, : len(strengths)] = directions * strengths**0.25
-    return whitened / np.linalg.norm(whitened, axis=1, keepdims=True).clip(1e-9)
+    return unit_vectors(whitened)

@@ -18,9 +18,7 @@ def lookalikes(features: Features, among: np.ndarray) -> list[np.ndarray]:
     numbers = _askable_numbers(features)
     # Entities with equal sums have as many numbers for each facet, so their numbers line up.
     sums = fingerprints(features, features.listed)
-    np.add.at(
-        sums, np.repeat(np.arange(len(numbers)), numbers.sizes), _tokens(len(features.facets), 1)[numbers.columns]
-    )
+    np.add.at(sums, numbers.cell_rows(), _tokens(len(features.facets), 1)[numbers.columns])
     described = np.flatnonzero(among & (features.detail > 0))
     described = described[np.lexsort((described, sums[described]))]
     starts = np.flatnonzero(firsts(sums[described]))
@@ -46,7 +44,7 @@ def _tokens(count: int, seed: int) -> np.ndarray:
 
 def _askable_numbers(features: Features) -> Rows:
     """entity → facets, with a position for each of its numbers."""
-    facets = np.repeat(np.arange(len(features.facets)), features.numbers.sizes)
+    facets = features.numbers.cell_rows()
     kept = np.array([facet.askable for facet in features.facets], bool)[facets]
     return Rows.of(features.entity_count, features.numbers.columns[kept], facets[kept], features.positions[kept])
 

@@ -71,9 +71,8 @@ def is_qualified(cell: str) -> bool:
 
 def decimal_shown(amounts: Iterable[Amount]) -> str:
     """The decimal mark that some of the amounts can only have been written with, if they agree."""
-    shown = {_decimal_shown(amount.digits) for amount in amounts if not (amount.is_ambiguous or amount.is_stored)} - {
-        ""
-    }
+    telling = (amount for amount in amounts if not (amount.is_ambiguous or amount.is_stored))
+    shown = {_decimal_shown(amount.digits) for amount in telling} - {""}
     return shown.pop() if len(shown) == 1 else ""
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 
+from kxsite.engine.formats.rdf_writer import literal
 from rdfsearch.engine.parsers.notes import Notes
 from rdfsearch.engine.parsers.statements import Statements
 from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind
@@ -11,7 +12,7 @@ from rdfsearch.engine.parsers.tables.columns import Column
 from rdfsearch.engine.parsers.tables.measures import MeasureReader
 from rdfsearch.engine.parsers.tables.preview import SAMPLE_VALUES, SAMPLES, ColumnPreview, TablePreview, shorten
 from rdfsearch.engine.parsers.tables.subjects import slug, subjects_of
-from rdfsearch.engine.parsers.tables.values import ColumnValues, text, values_of
+from rdfsearch.engine.parsers.tables.values import ColumnValues, values_of
 
 # The prefix keeps a column called "Label", "Page" or "Unit" from meaning what that word does in RDF vocabularies.
 COLUMN_PREFIX = "column-"
@@ -37,7 +38,7 @@ class Converter:
         self.columns, self.lines, self.base, self.choices, self.notes = columns, lines, base, choices, notes
         self.subjects = subjects_of(columns, lines, base, choices, notes)
         self.series = _series(columns)
-        self.names = list(map(text, self.subjects.names))
+        self.names = list(map(literal, self.subjects.names))
 
     def convert(self, title: str, separator: str, statements: Statements) -> TablePreview:
         preview = TablePreview(title, len(self.lines), key=self.subjects.key)
@@ -64,7 +65,7 @@ class Converter:
             if name != '""':
                 terms += subject, _LABEL, name
             elif identifier:
-                terms += subject, _OTHER_NAME, text(identifier)
+                terms += subject, _OTHER_NAME, literal(identifier)
         return terms
 
     def _statements(self, column: Column, values: ColumnValues) -> list[str]:
@@ -79,7 +80,7 @@ class Converter:
         else:
             label = self._label(column, values)
             predicate = self._predicate(label)
-            terms += predicate, _LABEL, text(label)
+            terms += predicate, _LABEL, literal(label)
         for subject, name, cell in zip(self.subjects.terms, self.names, column.cells, strict=True):
             for value in values.terms.get(cell, ()):
                 if not is_name or value != name:
@@ -101,7 +102,7 @@ class Converter:
         label = f"{values.label}, as written"
         predicate = self._predicate(label)
         expected = f"a number in {values.unit}" if values.unit else _EXPECTED[column.kind]
-        terms = [predicate, _LABEL, text(label)]
+        terms = [predicate, _LABEL, literal(label)]
         for subject, line, cell in zip(self.subjects.terms, self.lines, column.cells, strict=True):
             if cell in values.misfits:
                 outcome = (
@@ -110,7 +111,7 @@ class Converter:
                     else f"is not {expected}, so it stays text"
                 )
                 self.notes.repaired(f"“{shorten(cell)}” in “{column.heading}” {outcome}", line)
-                terms += subject, predicate, text(cell)
+                terms += subject, predicate, literal(cell)
         return terms
 
     def _predicate(self, label: str) -> str:

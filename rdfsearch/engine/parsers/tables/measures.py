@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from decimal import Decimal
 
+from kxsite.engine.formats.rdf_writer import literal
 from rdfsearch.engine.parsers.tables import headings
 from rdfsearch.engine.parsers.tables.amounts import Amount, converted, decimal_shown, is_qualified
 from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind
 from rdfsearch.engine.parsers.tables.columns import Column
 from rdfsearch.engine.parsers.tables.dates import order_shown, serial_date
-from rdfsearch.engine.parsers.tables.values import Ambiguity, ColumnValues, text, typed
+from rdfsearch.engine.parsers.tables.values import Ambiguity, ColumnValues, typed
 
 _NOT_RECORDED = (-999, -9999)
 # By the separator of cells and the mark in a number: what the programs that save such files mean by it.
@@ -45,7 +46,7 @@ class MeasureReader:
         for cell in column.known:
             date = column.dates.get(cell)
             if date and date.is_ambiguous and not order:
-                values.terms[cell] = [text(cell)]
+                values.terms[cell] = [literal(cell)]
                 message = f"could be {date.dmy} (--dates dmy) or {date.mdy} (--dates mdy), so such dates stay text"
                 ambiguities.append(Ambiguity("dates", cell, message, False))
             elif date:

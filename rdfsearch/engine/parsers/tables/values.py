@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import NamedNode
 
+from kxsite.engine.formats.rdf_writer import literal
 from rdfsearch.engine.parsers import iris
 from rdfsearch.engine.parsers.tables import cells
 from rdfsearch.engine.parsers.tables.choices import ColumnKind
@@ -47,14 +48,10 @@ def values_of(column: Column) -> ColumnValues:
             marks = cells.list_separators(label, known)
             if column.kind == ColumnKind.SEVERAL_VALUES:
                 marks = marks or cells.forced_separators(known)
-            return ColumnValues(label, {cell: list(map(text, cells.items(cell, marks))) for cell in known})
+            return ColumnValues(label, {cell: list(map(literal, cells.items(cell, marks))) for cell in known})
         case ColumnKind.IDENTIFIER if column.amounts and not re.search(r"(?i)\b(id|code|identifier)\b", label):
             label += " (ID)"  # or its numbers would be offered as amounts
-    return ColumnValues(label, {cell: [text(cell)] for cell in known})
-
-
-def text(cell: str) -> str:
-    return str(Literal(cell))
+    return ColumnValues(label, {cell: [literal(cell)] for cell in known})
 
 
 def typed(lexical: str, datatype: str) -> str:
