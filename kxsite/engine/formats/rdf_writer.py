@@ -13,22 +13,16 @@ from itertools import groupby, islice
 from operator import itemgetter
 
 from pyoxigraph import Literal, NamedNode
+from rdflib.namespace import DC, DCTERMS, FOAF, OWL, RDF, RDFS, SDO, SKOS, XSD
 
 Statement = tuple[str, str, str]
 
 STATEMENTS_PER_CHUNK = 5_000
 MAX_PREFIXES = 30
-TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
+TYPE = RDF.type.n3()
 _USUAL_PREFIXES = {
-    "http://www.w3.org/1999/02/22-rdf-syntax-ns#": "rdf",
-    "http://www.w3.org/2000/01/rdf-schema#": "rdfs",
-    "http://www.w3.org/2001/XMLSchema#": "xsd",
-    "http://www.w3.org/2002/07/owl#": "owl",
-    "http://www.w3.org/2004/02/skos/core#": "skos",
-    "http://purl.org/dc/terms/": "dcterms",
-    "http://purl.org/dc/elements/1.1/": "dc",
-    "http://xmlns.com/foaf/0.1/": "foaf",
-    "https://schema.org/": "schema",
+    **{str(namespace): namespace.__name__.lower() for namespace in (RDF, RDFS, XSD, OWL, SKOS, DCTERMS, DC, FOAF)},
+    str(SDO): "schema",
     "http://schema.org/": "sdo",
     "http://www.wikidata.org/prop/direct/": "wdt",
 }
@@ -77,7 +71,7 @@ def _turtle(statements: Iterable[Statement], predicates: Iterable[str]) -> Itera
 
 def _prefixes(predicates: Iterable[str]) -> dict[str, str]:
     used = Counter(split[1] for split in map(_SPLIT_IRI.fullmatch, predicates) if split)
-    namespaces = dict.fromkeys([*dict(used.most_common(MAX_PREFIXES)), "http://www.w3.org/2001/XMLSchema#"])
+    namespaces = dict.fromkeys([*dict(used.most_common(MAX_PREFIXES)), str(XSD)])
     others = [namespace for namespace in namespaces if namespace not in _USUAL_PREFIXES]
     return {namespace: _USUAL_PREFIXES.get(namespace) or f"ns{others.index(namespace) + 1}" for namespace in namespaces}
 

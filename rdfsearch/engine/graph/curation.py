@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 
 import numpy as np
+from rdflib import Literal
+from rdflib.namespace import RDFS, SKOS
 
 from kxsite.engine.arrays import Rows
 from rdfsearch.engine.graph import vocabulary
@@ -18,9 +20,9 @@ PATH, FACET, VALUE, HIDDEN, MERGED_INTO, BROADER, HEADING, UNIT = (
     for name in ("path", "facet", "value", "hidden", "mergedInto", "broader", "heading", "unit")
 )
 IDENTIFYING = (PATH, FACET, VALUE)  # these only say which feature a node stands for
-LABEL = f"<{vocabulary.RDFS}label>"
-PREFERRED_LABEL = f"<{vocabulary.SKOS}prefLabel>"
-TRUE = '"true"^^<http://www.w3.org/2001/XMLSchema#boolean>'
+LABEL = RDFS.label.n3()
+PREFERRED_LABEL = SKOS.prefLabel.n3()
+TRUE = Literal(True).n3()
 _FACETS = f"<{NAMESPACE}facet/"
 
 

@@ -2,26 +2,24 @@
 
 import re
 
+from rdflib.namespace import FOAF, OWL, RDF, RDFS, SKOS
+
 from rdfsearch.engine.graph.terms import local_name
 
-RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-OWL = "http://www.w3.org/2002/07/owl#"
-SKOS = "http://www.w3.org/2004/02/skos/core#"
 WIKIDATA = "http://www.wikidata.org/prop/direct/"
 
-TYPE = f"<{RDF}type>"
-FIRST = f"<{RDF}first>"
-REST = f"<{RDF}rest>"
-VALUE = f"<{RDF}value>"
-SUBCLASS_OF = f"<{RDFS}subClassOf>"
+TYPE = RDF.type.n3()
+FIRST = RDF.first.n3()
+REST = RDF.rest.n3()
+VALUE = RDF.value.n3()
+SUBCLASS_OF = RDFS.subClassOf.n3()
 NAME_NODE_TEXT = (
     "<http://www.w3.org/2008/05/skos-xl#literalForm>",
     "<http://www.cidoc-crm.org/cidoc-crm/P190_has_symbolic_content>",
     VALUE,
 )
-BROADER = (SUBCLASS_OF, f"<{SKOS}broader>", f"<{SKOS}broaderTransitive>", f"<{WIKIDATA}P279>")
-NARROWER = (f"<{SKOS}narrower>", f"<{SKOS}narrowerTransitive>")
+BROADER = (SUBCLASS_OF, SKOS.broader.n3(), SKOS.broaderTransitive.n3(), f"<{WIKIDATA}P279>")
+NARROWER = (SKOS.narrower.n3(), SKOS.narrowerTransitive.n3())
 SCHEMA_NAMESPACES = (f"<{RDF}", f"<{RDFS}", f"<{OWL}")
 
 # Best first. Those from FIRST_ALTERNATIVE on name a thing only if nothing else does.
@@ -32,7 +30,7 @@ _NAMES = (
 )
 FIRST_ALTERNATIVE = _NAMES.index("scientificname")
 HIDDEN_NAME = _NAMES.index("hiddenlabel")
-_HONORIFIC = "<http://xmlns.com/foaf/0.1/title>"  # "Dr", unlike every other vocabulary's title
+_HONORIFIC = FOAF.title.n3()  # "Dr", unlike every other vocabulary's title
 _DESCRIPTIONS = ("description", "abstract", "definition", "summary", "comment", "scopenote", "note")
 _PICTURES = ("depiction", "image", "img", "picture", "photo", "thumbnail", "thumbnailurl", "representation", "p18")
 _PICTURE_FILES = ("contenturl", "url")

@@ -3,20 +3,15 @@
 import re
 from typing import Any
 
+from rdflib.namespace import DCAT, DCTERMS, FOAF, OWL, RDF, RDFS, SKOS, XSD
+
 _ADDRESS = re.compile(r"(?:https?:)?(?://)?(?:www\.)?schema\.org(?:/(?:docs/jsonldcontext\.json(?:ld)?)?)?#?", re.I)
 # schema.org's own context gives these IRIs with http, by whichever address it is asked for.
 _VOCABULARY = "http://schema.org/"
 _PREFIXES = {
     "schema": _VOCABULARY,
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "xsd": "http://www.w3.org/2001/XMLSchema#",
-    "owl": "http://www.w3.org/2002/07/owl#",
-    "skos": "http://www.w3.org/2004/02/skos/core#",
-    "foaf": "http://xmlns.com/foaf/0.1/",
-    "dct": "http://purl.org/dc/terms/",
-    "dcterms": "http://purl.org/dc/terms/",
-    "dcat": "http://www.w3.org/ns/dcat#",
+    "dct": str(DCTERMS),
+    **{namespace.__name__.lower(): str(namespace) for namespace in (RDF, RDFS, XSD, OWL, SKOS, FOAF, DCTERMS, DCAT)},
 }
 _LINKS = """
     acquireLicensePage additionalType archivedAt codeRepository contentUrl discussionUrl downloadUrl embedUrl hasMap

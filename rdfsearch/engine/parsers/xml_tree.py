@@ -4,6 +4,7 @@ import re
 from html import escape
 from typing import cast
 
+import rdflib
 from lxml import etree
 from lxml.etree import _Element as Element
 from lxml.html import defs
@@ -14,7 +15,7 @@ from rdfsearch.engine.parsers.notes import Notes, Unreadable
 from rdfsearch.engine.parsers.statements import Statements, cause
 from rdfsearch.engine.parsers.xml_markup import FAULT_ATTRIBUTE
 
-RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
+RDF = f"{{{rdflib.RDF}}}"  # as lxml writes a namespace
 _XHTML = "{http://www.w3.org/1999/xhtml}"
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _IRI_ATTRIBUTES = (RDF + "about", RDF + "resource", RDF + "datatype", RDF + "type", _XML_BASE)
@@ -157,7 +158,7 @@ def _spell_xml_literal(prop: Element) -> None:
         pieces.append(escape(child.tail or "", quote=False))
     prop[:] = []
     del prop.attrib[RDF + "parseType"]
-    prop.set(RDF + "datatype", RDF[1:-1] + "XMLLiteral")
+    prop.set(RDF + "datatype", str(rdflib.RDF.XMLLiteral))
     prop.text = "".join(pieces)
 
 

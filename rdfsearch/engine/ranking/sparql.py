@@ -4,14 +4,13 @@ import json
 import math
 from collections.abc import Sequence
 
+from rdflib.namespace import RDFS, XSD
+
 from rdfsearch.engine.features.clues import Clue, Trait
 from rdfsearch.engine.features.matrix import Facet
 from rdfsearch.engine.features.numbers import LARGEST, WITH_UNIT_PATTERN, YEAR_PATTERN
 from rdfsearch.engine.graph.classes import EVERYTHING
-from rdfsearch.engine.graph.vocabulary import RDFS
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-
-XSD = "http://www.w3.org/2001/XMLSchema#"
 
 
 def exact_query(index: DatasetIndex, clues: Sequence[Clue]) -> str:

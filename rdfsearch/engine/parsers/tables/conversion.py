@@ -4,6 +4,8 @@ import json
 import re
 from collections import defaultdict
 
+from rdflib.namespace import DCTERMS, FOAF, RDFS, SKOS
+
 from kxsite.engine.formats.rdf_writer import literal
 from rdfsearch.engine.parsers.notes import Notes
 from rdfsearch.engine.parsers.statements import Statements
@@ -16,14 +18,14 @@ from rdfsearch.engine.parsers.tables.values import ColumnValues, values_of
 
 # The prefix keeps a column called "Label", "Page" or "Unit" from meaning what that word does in RDF vocabularies.
 COLUMN_PREFIX = "column-"
-_LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
-_OTHER_NAME = "<http://www.w3.org/2004/02/skos/core#altLabel>"
+_LABEL = RDFS.label.n3()
+_OTHER_NAME = SKOS.altLabel.n3()
 _SCIENTIFIC_NAME = "<http://rs.tdwg.org/dwc/terms/scientificName>"
 _STANDARD = {
     ColumnKind.NAME: _OTHER_NAME,  # what a second column of names adds
     ColumnKind.OTHER_NAME: _OTHER_NAME,
-    ColumnKind.DESCRIPTION: "<http://purl.org/dc/terms/description>",
-    ColumnKind.PICTURE: "<http://xmlns.com/foaf/0.1/depiction>",
+    ColumnKind.DESCRIPTION: DCTERMS.description.n3(),
+    ColumnKind.PICTURE: FOAF.depiction.n3(),
 }
 _EXPECTED = {
     ColumnKind.NUMBER: "a number",

@@ -4,12 +4,15 @@ import re
 from dataclasses import dataclass, field
 
 from pyoxigraph import NamedNode
+from rdflib.namespace import XSD
 
 from kxsite.engine.formats.rdf_writer import literal
 from rdfsearch.engine.parsers import iris
 from rdfsearch.engine.parsers.tables import cells
 from rdfsearch.engine.parsers.tables.choices import ColumnKind
 from rdfsearch.engine.parsers.tables.columns import Column
+
+_XSD = str(XSD)  # once, as rdflib takes microseconds to spell it and every cell needs it
 
 
 @dataclass
@@ -55,7 +58,7 @@ def values_of(column: Column) -> ColumnValues:
 
 
 def typed(lexical: str, datatype: str) -> str:
-    return f'"{lexical}"^^<http://www.w3.org/2001/XMLSchema#{datatype}>'
+    return f'"{lexical}"^^<{_XSD}{datatype}>'
 
 
 def node(iri: str) -> str | None:
