@@ -1,7 +1,13 @@
 """The bookmark file that browsers and bookmarking services export (Netscape's format)."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any
+
+from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4.builder import LXMLTreeBuilder  # type: ignore[attr-defined]  # bs4 registers it at import
 
 from mediaretrieval.engine.baps.markup import decode, parse
 
@@ -22,46 +28,47 @@ def read_bookmarks(data: bytes) -> list[Bookmark] | None:
     markup = decode(data)
     if not _DOCTYPE.match(markup):
         return None
-    reader = _BookmarkReader()
     # The format never closes these, and an HTML parser would end folders early or nest entries to mend that.
-    parse(re.sub(r"</?(?:dt|dd|p)>", "", markup, flags=re.IGNORECASE), reader)
-    return [Bookmark(url, reader.titles[url], list(tags)) for url, tags in reader.tags.items()]
+    markup = re.sub(r"</?(?:dt|dd|p)>", "", markup, flags=re.IGNORECASE)
+    titles: dict[str, str] = {}
+    tags: dict[str, dict[str, None]] = {}
+    for link, folders in _links(BeautifulSoup(markup, builder=_ShallowBuilder)):
+        if url := str(link.get("href", "")).strip():
+            titles[url] = titles.get(url) or _name(link)
+            own = map(str.strip, str(link.get("tags", "")).split(","))
+            tags.setdefault(url, {}).update(dict.fromkeys(filter(None, [*folders, *own])))
+    return [Bookmark(url, title, list(tags[url])) for url, title in titles.items()]
 
 
-class _BookmarkReader:
-    def __init__(self) -> None:
-        self.open_tags: list[str] = []
-        self.titles: dict[str, str] = {}
-        self.tags: dict[str, dict[str, None]] = {}
-        self._folders: list[str] = []
-        self._next_folder = ""
-        self._attributes: dict[str, str] = {}
-        self._text: list[str] = []
+def _links(soup: BeautifulSoup) -> Iterator[tuple[Tag, list[str]]]:
+    """Each link with the folders around it. A folder is a <dl>, named by the <h3> before it."""
+    folders: list[str] = []
+    depths = {id(soup): 0}  # by identity, since hashing a tag serialises all that it holds
+    heading = ""
+    for tag in soup.find_all(True):
+        del folders[depths[id(tag.parent)] :]
+        if tag.name == "h3":
+            heading = _name(tag) if _BUILT_IN.isdisjoint(tag.attrs) else ""
+        elif tag.name == "dl":
+            folders.append(heading)
+            heading = ""
+        elif tag.name == "a":
+            yield tag, folders.copy()
+        depths[id(tag)] = len(folders)
 
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        self.open_tags.append(tag)
-        if tag == "dl":
-            self._folders.append(self._next_folder)
-            self._next_folder = ""
-        elif tag in ("a", "h3"):
-            self._attributes, self._text = attributes, []
 
-    def data(self, text: str) -> None:
-        self._text.append(text)
+def _name(tag: Tag) -> str:
+    """A tag that was left open holds the entries after it, which are no part of its name."""
+    own = takewhile(lambda node: not (isinstance(node, Tag) and node.name in ("a", "h3", "dl")), tag.descendants)
+    return " ".join("".join(str(node) for node in own if type(node) is NavigableString).split())
 
-    def end(self, tag: str) -> None:
-        self.open_tags.pop()
-        if tag == "dl":
-            self._folders.pop()
-        elif tag == "h3":
-            self._next_folder = self._name() if _BUILT_IN.isdisjoint(self._attributes) else ""
-        elif tag == "a" and (url := self._attributes.get("href", "").strip()):
-            tags = [*self._folders, *map(str.strip, self._attributes.get("tags", "").split(","))]
-            self.titles[url] = self.titles.get(url) or self._name()
-            self.tags.setdefault(url, {}).update(dict.fromkeys(filter(None, tags)))
 
-    def close(self) -> None:
-        """The parser calls this, and nothing is pending."""
+class _ShallowBuilder(LXMLTreeBuilder):
+    """Limits the depth as for any page. Beautiful Soup and libxml2 both take quadratic time over deep nesting."""
 
-    def _name(self) -> str:
-        return " ".join("".join(self._text).split())
+    @property
+    def open_tags(self) -> list[str]:
+        return [tag.name for tag in self.soup.tagStack[1:]] if self.soup else []
+
+    def feed(self, markup: Any) -> None:
+        parse(markup, self)

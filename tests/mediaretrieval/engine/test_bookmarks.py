@@ -37,3 +37,10 @@ def test_folders_and_tags_become_tags_and_an_address_comes_once():
 
 def test_a_page_of_links_is_no_export():
     assert read_bookmarks(b"<!doctype html><dl><dt><a href='https://birds.example/'>Birds</a></dl>") is None
+
+
+def test_folders_may_nest_deeper_than_python_recurses():
+    export = (
+        "<!DOCTYPE NETSCAPE-Bookmark-file-1>" + "<DT><H3>Birds</H3><DL><p>" * 3000 + '<DT><A HREF="e:wren">Wren</A>'
+    )
+    assert read_bookmarks(export.encode()) == [Bookmark("e:wren", "Wren", ["Birds"])]
