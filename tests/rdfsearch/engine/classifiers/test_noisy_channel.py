@@ -11,7 +11,7 @@ from tests.rdfsearch.graphs import clue, index_of, ranked
 
 @pytest.fixture(scope="module")
 def animals():
-    return index_of(DEMO.read_text(layout="utf-8"))
+    return index_of(DEMO.read_text(encoding="utf-8"))
 
 
 def test_the_leaders_probability_is_about_how_often_it_is_right(animals):

@@ -18,7 +18,7 @@ from tests.rdfsearch.graphs import EX, clue, facet, index_of
 
 @pytest.fixture(scope="module")
 def animals():
-    return index_of(DEMO.read_text(layout="utf-8"))
+    return index_of(DEMO.read_text(encoding="utf-8"))
 
 
 def quietly(*_):
