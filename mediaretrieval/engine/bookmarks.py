@@ -11,9 +11,15 @@ from bs4.builder import LXMLTreeBuilder  # type: ignore[attr-defined]  # bs4 reg
 
 from mediaretrieval.engine.baps.markup import decode, parse
 
+MAX_BOOKMARKS = 200_000  # the parsed tree takes some 3 KB for each
+
 _DOCTYPE = re.compile(r"\s*+(?:<!--.*?-->\s*+)*+<!doctype\s+netscape-bookmark-file-1", re.IGNORECASE | re.DOTALL)
 # Folders that the browser made say nothing of what is in them.
 _BUILT_IN = frozenset({"personal_toolbar_folder", "unfiled_bookmarks_folder"})
+
+
+class TooManyBookmarksError(Exception):
+    """In words for a curator."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,8 @@ def read_bookmarks(data: bytes) -> list[Bookmark] | None:
         return None
     # The format never closes these, and an HTML parser would end folders early or nest entries to mend that.
     markup = re.sub(r"</?(?:dt|dd|p)>", "", markup, flags=re.IGNORECASE)
+    if markup.count("<") > 2 * MAX_BOOKMARKS:
+        raise TooManyBookmarksError(f"it holds more than {MAX_BOOKMARKS:,} bookmarks; export its folders separately")
     titles: dict[str, str] = {}
     tags: dict[str, dict[str, None]] = {}
     for link, folders in _links(BeautifulSoup(markup, builder=_ShallowBuilder)):

@@ -9,7 +9,7 @@ from kxsite.engine.formats.report import Note
 from kxsite.jobs.runner import Run
 from mediaretrieval.engine import baps
 from mediaretrieval.engine.addresses import AddressError, normalised, read_pasted, short_name
-from mediaretrieval.engine.bookmarks import Bookmark, read_bookmarks
+from mediaretrieval.engine.bookmarks import Bookmark, TooManyBookmarksError, read_bookmarks
 from mediaretrieval.engine.images.annotation import Annotation, clean
 from mediaretrieval.models import Extraction, Item, Library, Upload
 from mediaretrieval.services import libraries, storage
@@ -90,12 +90,12 @@ def _parts_folder(path: str, page_stems: set[str]) -> str:
 
 
 def _contents(path: str, data: bytes) -> Iterator[Saved | Wanted | Note]:
-    if len(data) <= MAX_PAGE_BYTES and (bookmarks := read_bookmarks(data)) is not None:
-        yield from _bookmarked(path, bookmarks)
-        return
     try:
-        yield Saved(path, Copy.of_file(path, data))
-    except PageError as error:
+        if len(data) <= MAX_PAGE_BYTES and (bookmarks := read_bookmarks(data)) is not None:
+            yield from _bookmarked(path, bookmarks)
+        else:
+            yield Saved(path, Copy.of_file(path, data))
+    except (PageError, TooManyBookmarksError) as error:
         yield Note("skipped", path, str(error))
 
 

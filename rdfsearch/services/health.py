@@ -18,9 +18,13 @@ def current_report(dataset: Dataset, index: DatasetIndex) -> HealthReport | None
     return report if report and report.model_version == model_version(dataset, index) else None
 
 
-def request_report(dataset: Dataset, index: DatasetIndex) -> Job:
-    """Returns the job to wait for. One on the same data that failed or was cancelled waits for Retry."""
-    version, last = model_version(dataset, index), jobs.CHECK_HEALTH.jobs(dataset).order_by("pk").last()
-    if last is None or last.state == Job.State.DONE or (last.is_retryable and last.arguments["version"] != version):
-        return jobs.CHECK_HEALTH.enqueue(dataset, version=version)
-    return last
+def awaited_job(dataset: Dataset, index: DatasetIndex) -> Job | None:
+    """The job that is making the report, or one on the same data that failed or was cancelled and waits for Retry."""
+    last = jobs.CHECK_HEALTH.jobs(dataset).order_by("pk").last()
+    is_stopped = last and last.is_retryable and last.arguments["version"] == model_version(dataset, index)
+    return last if last and (last.is_active or is_stopped) else None
+
+
+def request_report(dataset: Dataset, index: DatasetIndex) -> None:
+    if not current_report(dataset, index) and not awaited_job(dataset, index):
+        jobs.CHECK_HEALTH.enqueue(dataset, version=model_version(dataset, index))

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods
 
 from kxsite.auth import curator_required
 from kxsite.jobs.views import panel_url
@@ -16,7 +16,7 @@ from rdfsearch.engine.features.numbers import written
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset
 from rdfsearch.services.builds import INDEX
-from rdfsearch.services.health import current_report, request_report
+from rdfsearch.services.health import awaited_job, current_report, request_report
 
 GAPS_SHOWN = 6
 SHARED_SHOWN = 8
@@ -33,14 +33,18 @@ class Link:
 
 
 @curator_required
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 def health(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
     if (index := INDEX.load(dataset)) is None:
         return redirect("datasets:manage", slug)
+    if request.method == "POST":
+        request_report(dataset, index)
+        return redirect(request.get_full_path())
     if (report := current_report(dataset, index)) is None:
-        jobs_panel = panel_url(dataset.job_subject, request_report(dataset, index))
-        return render(request, "datasets/health/waiting.html", {"dataset": dataset, "jobs_panel": jobs_panel})
+        job = awaited_job(dataset, index)
+        waiting = {"dataset": dataset, "jobs_panel": job and panel_url(dataset.job_subject, job)}
+        return render(request, "datasets/health/waiting.html", waiting)
     context: dict[str, Any] = {"dataset": dataset, "health": report}
     if group := _group_with(index, report, request.GET.get("like", "")):
         page = Paginator(group.entities, MEMBERS_PER_PAGE).get_page(request.GET.get("page"))

@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 COMMIT = "1" * 40
 FILES = {"tokenizer.json": b"{}", "model.onnx": b"weights" * 1000}
 ASK = f"""
-from kxsite.encoders import hub
+from kxsite.engine.encoders import hub
 hub.RETRY_SECONDS = 0
 model = hub.HubModel("kx/tiny", {list(FILES)})
 while input():

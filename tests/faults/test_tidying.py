@@ -22,10 +22,10 @@ from mediaretrieval import jobs as library_jobs
 from mediaretrieval.models import Item, Library, Upload
 from mediaretrieval.services import libraries
 from rdfsearch import jobs as dataset_jobs
+from rdfsearch.engine.ranking.text_score import profile
 from rdfsearch.models import Dataset
 from rdfsearch.services import sources
 from rdfsearch.services.builds import INDEX
-from rdfsearch.tasks import embed
 from tests.kxsite.sites import wait_for
 from tests.mediaretrieval.albums import found, png, send
 from tests.rdfsearch.graphs import BIRDS, new_dataset, turtle
@@ -135,7 +135,7 @@ def test_only_the_vectors_of_what_was_deleted_go(dataset, farm, run_jobs):
     cache, entities = vector_cache(farm), vector_cache(dataset)
     cache.put(PictureEncoder, digests, np.ones((5, 768)))
     cache.put(SentenceEncoder, texts, np.ones((2, 384)))
-    heron = text_key(embed.profile(INDEX.load(dataset), 0))
+    heron = text_key(profile(INDEX.load(dataset), 0))
     entities.put(SentenceEncoder, [heron, *map(str, range(200))], np.ones((201, 384)))
     farm.items.filter(digest=digests[1]).update(published=False)
     libraries.delete_items(farm.items.filter(digest=digests[0]))

@@ -24,11 +24,11 @@ def test_deployment_check_is_clean_with_an_https_address(tmp_path):
 
 
 def test_docs_name_every_setting_and_every_command_with_its_options():
-    docs = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+    docs = "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
     sources = [path for package in PACKAGES for path in (ROOT / package).rglob("*.py")]
     settings = set(re.findall(r'"(KX_\w+|[A-Z]+_URL)"', (ROOT / "kxsite/environment.py").read_text()))
     commands = {name for name, app in get_commands().items() if app.startswith(PACKAGES)}
-    parsers = "".join(path.read_text() for path in sources if "management" in path.parts)
+    parsers = "".join(path.read_text() for path in sources if "add_argument" in path.read_text())
     options = set(re.findall(r'"(--[a-z][a-z-]*)"', parsers))
     assert "KX_DATA_DIR" in settings and {"token", "import_rdf", "import_pages"} < commands and "--public" in options
     names = settings | commands | options

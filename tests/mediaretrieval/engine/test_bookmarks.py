@@ -1,5 +1,7 @@
+import pytest
+
 from mediaretrieval.engine.baps import is_html
-from mediaretrieval.engine.bookmarks import Bookmark, read_bookmarks
+from mediaretrieval.engine.bookmarks import MAX_BOOKMARKS, Bookmark, TooManyBookmarksError, read_bookmarks
 
 EXPORT = """<!DOCTYPE NETSCAPE-Bookmark-file-1>
 <META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=UTF-8">
@@ -44,3 +46,9 @@ def test_folders_may_nest_deeper_than_python_recurses():
         "<!DOCTYPE NETSCAPE-Bookmark-file-1>" + "<DT><H3>Birds</H3><DL><p>" * 3000 + '<DT><A HREF="e:wren">Wren</A>'
     )
     assert read_bookmarks(export.encode()) == [Bookmark("e:wren", "Wren", ["Birds"])]
+
+
+def test_an_export_too_large_to_hold_in_memory_is_refused_before_it_is_parsed():
+    links = b'<DT><A HREF="https://example.org/">x</A>' * (MAX_BOOKMARKS + 1)
+    with pytest.raises(TooManyBookmarksError, match="more than 200,000 bookmarks"):
+        read_bookmarks(b"<!DOCTYPE NETSCAPE-Bookmark-file-1>" + links)

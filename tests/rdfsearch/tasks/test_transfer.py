@@ -157,7 +157,7 @@ def test_whatever_the_gru_says_names_stay_first_and_probabilities_in_order(birds
     second = reranked(birds, SecondStage(gru, 16.0, 4), text, first, 6)
     assert second.probabilities[second.entities].tolist() == sorted(first.probabilities.tolist(), reverse=True)
     assert second.entities[4:].tolist() == first.entities[4:].tolist()
-    verdicts = [dict(zip(found.entities.tolist(), found.verdicts.tolist(), strict=True)) for found in (first, second)]
+    verdicts = [dict(zip(found.entities.tolist(), found.statuses.tolist(), strict=True)) for found in (first, second)]
     assert verdicts[0] == verdicts[1]
     assert text != "Wren" or birds.entity_name(second.entities[0]) == "Wren"
 

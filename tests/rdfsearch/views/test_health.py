@@ -17,7 +17,7 @@ def test_the_report_is_for_curators_and_is_made_once_a_build(dataset, curator, o
     monkeypatch.setattr("rdfsearch.engine.evaluation.health.accuracy.DESCRIPTIONS", 10)
     assert reverse("datasets:health", args=["birds"]) == PAGE
     assert [each.get(PAGE).status_code for each in (outsider, client)] == [403, 302]
-    curator.get(PAGE)
+    curator.post(PAGE)
     run_jobs()
     reply = curator.get(PAGE)
     assert "Dodo" in section(reply, "featureless").text and "None:" in section(reply, "groups").text
@@ -28,7 +28,7 @@ def test_the_report_is_for_curators_and_is_made_once_a_build(dataset, curator, o
     chicks = (f':c{at} a :Bird ; rdfs:label "<b>Chick</b> {at}" ; :colour "yellow" .' for at in range(9))
     add_file(dataset, "".join(chicks), "chicks.ttl")
     run_jobs()
-    curator.get(PAGE)
+    curator.post(PAGE)
     run_jobs()
     groups = section(curator.get(PAGE), "groups")
     assert "Recorded of all 9: Colour: Yellow." in groups.text and "Chick</b> 8" not in groups.text
@@ -39,18 +39,19 @@ def test_the_report_is_for_curators_and_is_made_once_a_build(dataset, curator, o
 
 def test_the_page_leaves_the_work_to_one_job_and_a_failed_one_waits_for_retry(dataset, curator, run_jobs, monkeypatch):
     monkeypatch.delattr(HealthReport, "of")
-    assert all("KX is checking" in curator.get(PAGE).text for _ in range(2))
+    assert all("KX is checking" in curator.post(PAGE, follow=True).text for _ in range(2))
     assert [(job.title, job.state) for job in run_jobs()] == [("Check the health of Birds", "failed")]
-    assert "KX is checking" in curator.get(PAGE).text and run_jobs() == []
+    assert "KX is checking" in curator.post(PAGE, follow=True).text and run_jobs() == []
 
 
 def test_another_live_model_gets_its_own_report(dataset, curator, run_jobs, monkeypatch):
     monkeypatch.setattr("rdfsearch.engine.evaluation.health.accuracy.DESCRIPTIONS", 10)
-    curator.get(PAGE)
+    curator.post(PAGE)
     run_jobs()
     assert section(curator.get(PAGE), "groups")
     live = live_models(dataset, INDEX.load(dataset))[""].name
     Dataset.objects.update(wanted_model="bpxnc" if live == "witness" else "witness")
-    assert "KX is checking" in curator.get(PAGE).text
+    assert "no report on the latest data" in curator.get(PAGE).text and run_jobs() == []
+    curator.post(PAGE)
     run_jobs()
     assert section(curator.get(PAGE), "groups") and len(list(HEALTH.folder(dataset).iterdir())) == 1
