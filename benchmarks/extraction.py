@@ -1,4 +1,4 @@
-"""Scores and times BAPS beside trafilatura, on tars of pages with a truth.json (see docs/segmentation.md).
+"""Scores and times BAPS beside trafilatura, on tars of pages with a truth.json (see docs/internals/library-search.md).
 
 pip install --target /tmp/peer trafilatura==2.4.0
 PYTHONPATH=/tmp/peer python benchmarks/extraction.py articles.tar.xz mixed.tar.xz

@@ -1,4 +1,4 @@
-# Untested: this file has never been built. See docs/deployment.md.
+# Untested: this file has never been built. See docs/operate/deployment.md.
 FROM python:3.11-slim
 
 ENV PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1

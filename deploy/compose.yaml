@@ -1,4 +1,4 @@
-# Untested: the syntax is validated, but this has never been started. See docs/deployment.md.
+# Untested: the syntax is validated, but this has never been started. See docs/operate/deployment.md.
 name: kx
 
 x-kx: &kx

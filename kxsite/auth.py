@@ -16,6 +16,16 @@ from django_htmx.http import HttpResponseClientRedirect
 ACCOUNTS_APP = "auth"
 
 
+class CuratorBackend(ModelBackend):
+    """Grants curators every permission but those over accounts, which are checked as Django always checks them."""
+
+    def has_perm(self, user_obj: Any, perm: str, obj: Any = None) -> bool:
+        return _curates(user_obj, perm.partition(".")[0]) or super().has_perm(user_obj, perm, obj)
+
+    def has_module_perms(self, user_obj: Any, app_label: str) -> bool:
+        return _curates(user_obj, app_label) or super().has_module_perms(user_obj, app_label)
+
+
 def is_curator(user: AbstractBaseUser | AnonymousUser) -> bool:
     return user.is_active and getattr(user, "is_staff", False)
 
@@ -40,16 +50,6 @@ def _send_to_sign_in(request: HttpRequest) -> HttpResponseBase:
     # htmx would follow a plain redirect and swap the whole sign-in page into a fragment's place.
     page = urlsplit(request.headers.get("HX-Current-URL", "")).path or "/"
     return HttpResponseClientRedirect(redirect_to_login(page).url)
-
-
-class CuratorBackend(ModelBackend):
-    """Grants curators every permission but those over accounts, which are checked as Django always checks them."""
-
-    def has_perm(self, user_obj: Any, perm: str, obj: Any = None) -> bool:
-        return _curates(user_obj, perm.partition(".")[0]) or super().has_perm(user_obj, perm, obj)
-
-    def has_module_perms(self, user_obj: Any, app_label: str) -> bool:
-        return _curates(user_obj, app_label) or super().has_module_perms(user_obj, app_label)
 
 
 def _curates(user: Any, app_label: str) -> bool:

@@ -44,17 +44,6 @@ def create_server(listener: socket.socket) -> Any:
     return server
 
 
-def _proxy_options(listener: socket.socket) -> dict[str, Any]:
-    if not settings.PUBLIC_URL:
-        return {}
-    return {
-        "url_scheme": urlsplit(settings.PUBLIC_URL).scheme,
-        # Only a proxy on this machine may name the client; anyone else could dodge the rate limits that way.
-        "trusted_proxy": local_host(listener).strip("[]"),
-        "trusted_proxy_headers": "x-forwarded-for",
-    }
-
-
 def require_redis_if_configured() -> None:
     if not settings.REDIS_URL:
         return
@@ -74,3 +63,14 @@ def until_stopped() -> Iterator[None]:
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         yield
+
+
+def _proxy_options(listener: socket.socket) -> dict[str, Any]:
+    if not settings.PUBLIC_URL:
+        return {}
+    return {
+        "url_scheme": urlsplit(settings.PUBLIC_URL).scheme,
+        # Only a proxy on this machine may name the client; anyone else could dodge the rate limits that way.
+        "trusted_proxy": local_host(listener).strip("[]"),
+        "trusted_proxy_headers": "x-forwarded-for",
+    }

@@ -1,4 +1,4 @@
-"""Django's settings. What an operator may change comes from the environment: see docs/running.md."""
+"""Django's settings. What an operator may change comes from the environment: see docs/reference/commands.md."""
 
 from importlib.metadata import distribution
 from pathlib import Path
@@ -106,7 +106,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 
-# docs/limits.md lists these.
+# docs/reference/limits.md lists these.
 MAX_UPLOAD_BYTES = 2 * 1024**3
 MAX_VISITOR_UPLOAD_BYTES = 32 * 1024**2
 MAX_VISITOR_TEXT_BYTES = 1024**2

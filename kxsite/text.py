@@ -9,16 +9,16 @@ MAX_QUOTED = 5
 LETTERS_QUOTED = 80
 
 
-def printable(text: str) -> str:
-    """Line breaks stay."""
-    return "".join(letter if letter.isprintable() or letter == "\n" else repr(letter)[1:-1] for letter in text)
-
-
 class LogFormatter(logging.Formatter):
     """Messages and tracebacks quote titles, file names and addresses."""
 
     def format(self, record: logging.LogRecord) -> str:
         return printable(super().format(record))
+
+
+def printable(text: str) -> str:
+    """Line breaks stay."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else repr(letter)[1:-1] for letter in text)
 
 
 def counted(count: int, noun: str) -> str:

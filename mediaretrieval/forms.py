@@ -6,11 +6,12 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 
 from kxsite.engine.formats.images import READS_HEIC
+from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from kxsite.forms import ManyFilesField
 from mediaretrieval.engine.images.annotation import Annotation, clean
 from mediaretrieval.fields import TextField, read_tags
 from mediaretrieval.models import Item
-from mediaretrieval.services.search import MAX_RESULTS, MAX_TEXT
+from mediaretrieval.services.search import MAX_RESULTS
 from mediaretrieval.services.uploads import IncomingFile
 
 MAX_ADDRESSES_TEXT = 1_000_000  # characters
@@ -109,7 +110,7 @@ class MorePagesForm(PagesForm, HoldBackForm):
 
 
 class SearchForm(forms.Form):
-    q = forms.CharField(required=False, max_length=MAX_TEXT)
+    q = forms.CharField(required=False, max_length=MAX_QUERY_LENGTH)
     like = forms.IntegerField(required=False)
     view = forms.ChoiceField(required=False, choices=[("grid", "Grid"), ("clusters", "By cluster")])
     limit = forms.IntegerField(required=False, min_value=1, max_value=MAX_RESULTS)

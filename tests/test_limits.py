@@ -1,4 +1,4 @@
-"""The limits of docs/limits.md: that they are the code's, and that what exceeds them is refused cheaply."""
+"""The limits of docs/reference/limits.md: that they are the code's, and that what exceeds them is refused cheaply."""
 
 import io
 import json
@@ -12,15 +12,15 @@ import pytest
 from django.conf import settings
 
 from kxsite import accounts
-from kxsite.collections import search as site_search
 from kxsite.engine.formats import archives, images, table_reader, xlsx
 from kxsite.engine.http import fetcher
+from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from kxsite.middleware import CONTENT_SECURITY_POLICY
 from mediaretrieval import forms
 from mediaretrieval.engine import addresses
 from mediaretrieval.engine.baps import markup
 from mediaretrieval.services import pages
-from mediaretrieval.services.search import MAX_RESULTS, MAX_TEXT
+from mediaretrieval.services.search import MAX_RESULTS
 from rdfsearch.engine.parsers import DEFAULT_BASE, expansion, json_bounds, jsonld, read
 from rdfsearch.engine.query import lookup
 from rdfsearch.services import judgment_import, judgments
@@ -61,7 +61,7 @@ TOLD = {
 
 
 def limits_in_the_code():
-    (longest_query,) = {site_search.MAX_TEXT, lookup.MAX_TEXT, MAX_TEXT}
+    longest_query = MAX_QUERY_LENGTH
     return {
         "A curator's request": [settings.MAX_UPLOAD_BYTES],
         "Files in a request": [settings.DATA_UPLOAD_MAX_NUMBER_FILES],
@@ -118,7 +118,7 @@ def limits_in_the_code():
 
 
 def test_documented_limits_are_the_codes():
-    page = (ROOT / "docs/limits.md").read_text()
+    page = (ROOT / "docs/reference/limits.md").read_text()
     rows = [line.split("|") for line in page.partition("\n## Who")[0].splitlines() if line.startswith("| ")][1:]
     documented = {
         what.strip(): [

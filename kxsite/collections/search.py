@@ -15,8 +15,8 @@ from django.shortcuts import render
 
 from kxsite.collections.builds import NotReadyError
 from kxsite.collections.models import C, Collection
+from kxsite.engine.text.query import MAX_QUERY_LENGTH
 
-MAX_TEXT = 2000
 SEARCHED_AT_ONCE = 12  # collections of one kind
 EXAMPLE_SOURCES = 3  # collections of one kind
 EXAMPLES = 3
@@ -37,11 +37,11 @@ class CollectionResults:
     coverage: float  # of the best
     results: Sequence[Any]
     url: str  # the same search in the collection's own page
-    corrected: str = ""  # the words that were searched for, if slips were mended
+    corrected: str = ""  # the words that were searched for, if typos were corrected
 
 
 def query_of(request: HttpRequest) -> str:
-    return request.GET.get("q", "")[:MAX_TEXT].replace("\0", " ").strip()
+    return request.GET.get("q", "")[:MAX_QUERY_LENGTH].replace("\0", " ").strip()
 
 
 def is_relevant(coverage: float, best: float) -> bool:

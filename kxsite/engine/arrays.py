@@ -80,10 +80,10 @@ class Rows:
 
     def gather(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Every cell of the given rows, as (index into `rows`, index into `columns` and `values`)."""
-        return spread(self.offsets[rows], self.offsets[rows + 1])
+        return expand_ranges(self.offsets[rows], self.offsets[rows + 1])
 
 
-def spread(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def expand_ranges(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Every position in some ranges, as (which range, position)."""
     sizes = ends - starts
     which = np.repeat(np.arange(len(sizes)), sizes)

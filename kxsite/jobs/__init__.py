@@ -1,1 +1,1 @@
-"""Background work. The Job row is the truth; a Celery message carries only its id."""
+"""Background work. The Job row is what counts; a Celery message carries only its id."""

@@ -26,8 +26,8 @@ class JobQuerySet(models.QuerySet["Job"]):
         return free.order_by(models.F("parent").asc(nulls_first=True), "pk")
 
     def cancel(self) -> int:
-        family = models.Q(pk__in=self.values("pk")) | models.Q(parent__in=self.values("pk"))
-        return Job.objects.filter(family).active().end(Job.State.CANCELLED)
+        with_children = models.Q(pk__in=self.values("pk")) | models.Q(parent__in=self.values("pk"))
+        return Job.objects.filter(with_children).active().end(Job.State.CANCELLED)
 
     def end(self, state: "Job.State", error: str = "") -> int:
         progress = 1.0 if state == Job.State.DONE else models.F("progress")

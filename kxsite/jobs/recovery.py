@@ -54,10 +54,6 @@ def one_at_a_time() -> FileLock:
     return FileLock(settings.DATA_DIR / "locks" / "claiming.lock")
 
 
-def _lock_path(claim: UUID) -> Path:
-    return settings.DATA_DIR / "locks" / f"claim-{claim}.lock"
-
-
 def recover_abandoned_jobs() -> None:
     stale = Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=timezone.now() - STALE_AFTER)
     for claim in stale.values_list("claim", flat=True):
@@ -75,3 +71,7 @@ def recover(crashed: JobQuerySet) -> None:
         f"The process running this job died {CRASHES_ALLOWED + 1} times. It may need more memory than there is.",
     )
     crashed.requeue(crashes=F("crashes") + 1)
+
+
+def _lock_path(claim: UUID) -> Path:
+    return settings.DATA_DIR / "locks" / f"claim-{claim}.lock"

@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 2.0
 PROGRESS_WRITE_SECONDS = 0.25
-MAX_SHARDS = 32  # each has to find its share among all of the work
+MAX_SHARDS = 32  # each has to find its part among all of the work
 COMMAND_LINE = "command line"  # in place of a worker's name
 
 Handler = Callable[["Run"], None]
@@ -98,9 +98,9 @@ class Run:
 
         A command gains nothing by that, so there this returns at once, as it does in a child.
         """
-        shares = min(int(parts), MAX_SHARDS)
-        if shares > 1 and not self.in_foreground and not self.is_child:
-            self.gather(kind, [arguments | {"share": share, "shares": shares} for share in range(shares)])
+        shards = min(int(parts), MAX_SHARDS)
+        if shards > 1 and not self.in_foreground and not self.is_child:
+            self.gather(kind, [arguments | {"share": shard, "shares": shards} for shard in range(shards)])
 
     def in_shard(self, number: int) -> bool:
         """Whether the piece of work with this number is for this run. All are, unless `shard` made the job."""

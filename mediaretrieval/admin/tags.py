@@ -56,12 +56,6 @@ def vocabulary(request: HttpRequest, library: Library, context: dict[str, Any]) 
     return TemplateResponse(request, "admin/mediaretrieval/library/tags.html", context)
 
 
-def _listed(counts: Counter[str], request: HttpRequest) -> list[str]:
-    wanted = request.GET.get("q", "").strip().casefold()
-    names = sorted((tag for tag in counts if wanted in tag.casefold()), key=str.casefold)
-    return sorted(names, key=lambda tag: -counts[tag]) if request.GET.get("order") == "use" else names
-
-
 @admin.register(TagSuggestion)
 class SuggestionAdmin(CurationAdmin):
     """Holds only what is undecided, likeliest first. Decisions are in the history."""
@@ -114,3 +108,9 @@ class SuggestionAdmin(CurationAdmin):
     @admin.action(description="Reject", permissions=["change"])
     def reject(self, request: HttpRequest, chosen: QuerySet[TagSuggestion]) -> None:
         self.apply(request, chosen, reject)
+
+
+def _listed(counts: Counter[str], request: HttpRequest) -> list[str]:
+    wanted = request.GET.get("q", "").strip().casefold()
+    names = sorted((tag for tag in counts if wanted in tag.casefold()), key=str.casefold)
+    return sorted(names, key=lambda tag: -counts[tag]) if request.GET.get("order") == "use" else names

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from ninja import File, Form, Query, Router, UploadedFile
 
 from kxsite.collections.api import Offset
+from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from mediaretrieval.api.schemas import ClusterOut, ImageSearchOut, ImagesOut, LibraryOut, PageSearchOut, PagesOut
 from mediaretrieval.models import Item, Library
 from mediaretrieval.services import browse, search
@@ -53,7 +54,7 @@ def list_clusters(request: HttpRequest, slug: str, limit: Limit = 100, offset: O
 def search_by_words(
     request: HttpRequest,
     slug: str,
-    q: Annotated[str, Query(max_length=search.MAX_TEXT)] = "",
+    q: Annotated[str, Query(max_length=MAX_QUERY_LENGTH)] = "",
     like: int | None = None,
     limit: Limit = 10,
 ) -> dict[str, Any]:
@@ -67,8 +68,8 @@ def search_by_photo(
     request: HttpRequest,
     slug: str,
     photo: File[UploadedFile],
-    q: Annotated[str, Query(max_length=search.MAX_TEXT)] = "",
-    description: Annotated[str, Form(max_length=search.MAX_TEXT)] = "",
+    q: Annotated[str, Query(max_length=MAX_QUERY_LENGTH)] = "",
+    description: Annotated[str, Form(max_length=MAX_QUERY_LENGTH)] = "",
     limit: Limit = 10,
 ) -> dict[str, Any]:
     """Rank the images by a photo, which is not kept. Words about it go in `q` or in the form's `description`."""
@@ -79,7 +80,7 @@ def search_by_photo(
 def search_pages(
     request: HttpRequest,
     slug: str,
-    q: Annotated[str, Query(max_length=search.MAX_TEXT)] = "",
+    q: Annotated[str, Query(max_length=MAX_QUERY_LENGTH)] = "",
     like: int | None = None,
     limit: Limit = 10,
 ) -> dict[str, Any]:

@@ -24,11 +24,11 @@ def _rows(library: Library) -> Iterator[list[str]]:
     yield HEADER
     clusters = {cluster.pk: cluster.name for cluster in library.clusters.all()}
     images = library.items.filter(kind=Item.Kind.IMAGE).values_list("name", "imported").iterator()
-    namesakes = Counter(
+    same_name = Counter(
         name for own, imported in images for name in {path.rpartition("/")[2] for path in imported.get("paths", [own])}
     )
     for item in library.items.iterator():
-        path = item.imported["paths"][0] if namesakes[item.name] > 1 and "paths" in item.imported else item.name
+        path = item.imported["paths"][0] if same_name[item.name] > 1 and "paths" in item.imported else item.name
         yield [
             "" if item.is_page else path,  # a page's name could be taken for an image's
             item.description,

@@ -43,7 +43,7 @@ def _coverage(result: ItemResult, query: str) -> float:
     item = result.item
     if query and query in map(folded, [item.title, item.description, *item.tags]):
         return search.TITLED
-    return result.fit * (PAGE_SHARE if item.is_page else 1)
+    return result.coverage * (PAGE_SHARE if item.is_page else 1)
 
 
 def by_kind(results: list[ItemResult]) -> tuple[list[ItemResult], list[ItemResult]]:
@@ -62,5 +62,5 @@ def example_queries(library: Library) -> Iterator[str]:
     visible = visibility(library, index).visible
     for name in dict.fromkeys(name[:1].upper() + name[1:] for name in names if 0 < len(name) <= MAX_EXAMPLE_LENGTH):
         hits = ranking.search(index, name, visible=visible, method=library.method, limit=1).hits
-        if hits and hits[0].fit == 1:
+        if hits and hits[0].coverage == 1:
             yield name

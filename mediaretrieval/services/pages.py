@@ -66,8 +66,8 @@ def replace_copy(page: Item, name: str, data: bytes) -> None:
     with transaction.atomic():
         page.library.lock()
         page.refresh_from_db()
-        if twin := page.library.items.filter(digest=storage.digest_of(data)).exclude(pk=page.pk).first():
-            raise PageError(f"it is in this library already, as {twin.name}")
+        if duplicate := page.library.items.filter(digest=storage.digest_of(data)).exclude(pk=page.pk).first():
+            raise PageError(f"it is in this library already, as {duplicate.name}")
         page.address = page.submitted  # a fetch may have ended at the address of a consent wall
         capture(page, copy)
         libraries.changed(page.library)

@@ -15,7 +15,6 @@ from mediaretrieval.models import Cluster, Item, Library
 from mediaretrieval.services import browse
 from mediaretrieval.services.builds import INDEX, visibility
 
-MAX_TEXT = 2000
 MAX_RESULTS = 600
 
 
@@ -25,7 +24,7 @@ class ItemResult:
     score: float
     reasons: list[str]
     snippet: Snippet | None  # of a page
-    fit: float = 0.0  # the share of the query that it answers
+    coverage: float = 0.0  # the share of the query that it answers
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ def search_library(
     )
     items = browse.shown(library).select_related("cluster").in_bulk([hit.id for hit in found.hits])
     hits = [hit for hit in found.hits if hit.id in items]
-    results = [ItemResult(items[hit.id], hit.score, hit.reasons, hit.snippet, hit.fit) for hit in hits]
+    results = [ItemResult(items[hit.id], hit.score, hit.reasons, hit.snippet, hit.coverage) for hit in hits]
     return Found(results, has_more=found.total > limit)
 
 

@@ -74,10 +74,10 @@ def _keep(item: Item, copy: Copy) -> None:
     """Addresses that lead to one page make one result, which has the tags of them all."""
     same = Q(address=item.address) & ~Q(submitted="") | Q(digest=storage.digest_of(copy.data))
     peers = item.library.items.filter(status=Item.Status.READY, published=item.published)
-    if copy.page.problem or (twin := peers.filter(same).first()) is None:
+    if copy.page.problem or (duplicate := peers.filter(same).first()) is None:
         capture(item, copy)
         return
-    twin.tags = distinct_tags([*twin.tags, *item.tags])
-    twin.save(update_fields=["tags"])
-    item.status, item.problem = Item.Status.DUPLICATE, f"it is the same page as {twin.name}"
+    duplicate.tags = distinct_tags([*duplicate.tags, *item.tags])
+    duplicate.save(update_fields=["tags"])
+    item.status, item.problem = Item.Status.DUPLICATE, f"it is the same page as {duplicate.name}"
     item.save()

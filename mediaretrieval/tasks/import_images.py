@@ -67,6 +67,20 @@ def read(upload: Upload, progress: Callable[[float], None]) -> Contents:
     return contents
 
 
+def import_images(run: Run, upload: Upload) -> list[Note]:
+    run.progress("Reading images", 0)
+    contents = read(upload, lambda done: run.progress("Reading images", READING_SHARE * done))
+    saver = _Saver(upload, contents, _all_that_is_said(upload.library, contents))
+    digests = list(saver.said)
+    for start in range(0, len(digests), ITEMS_PER_TRANSACTION):
+        run.progress("Saving", READING_SHARE + (1 - READING_SHARE) * start / len(digests))
+        with run.publishing():
+            began = time.monotonic()
+            saver.save(digests[start : start + ITEMS_PER_TRANSACTION])
+        time.sleep(PAUSE_SHARE * (time.monotonic() - began))
+    return contents.notes + saver.notes
+
+
 def _received(upload: Upload, digest: str) -> Path:
     """An interrupted run may already have moved the file to its place in the library."""
     waiting = upload.folder / digest
@@ -90,20 +104,6 @@ def _take_picture(contents: Contents, member: Member, upload: Upload) -> Arrival
         contents.arrivals[digest] = Arrival(digest, picture.width, picture.height, embedded(member.data))
     contents.arrivals[digest].paths.append(clean(member.name))
     return contents.arrivals[digest]
-
-
-def import_images(run: Run, upload: Upload) -> list[Note]:
-    run.progress("Reading images", 0)
-    contents = read(upload, lambda done: run.progress("Reading images", READING_SHARE * done))
-    saver = _Saver(upload, contents, _all_that_is_said(upload.library, contents))
-    digests = list(saver.said)
-    for start in range(0, len(digests), ITEMS_PER_TRANSACTION):
-        run.progress("Saving", READING_SHARE + (1 - READING_SHARE) * start / len(digests))
-        with run.publishing():
-            began = time.monotonic()
-            saver.save(digests[start : start + ITEMS_PER_TRANSACTION])
-        time.sleep(PAUSE_SHARE * (time.monotonic() - began))
-    return contents.notes + saver.notes
 
 
 def _all_that_is_said(library: Library, contents: Contents) -> dict[str, list[Annotation]]:

@@ -23,30 +23,6 @@ _PARTS_FOLDER = re.compile(
 )
 
 
-def extract_again(run: Run, library: Library) -> None:
-    """The job that segments the stored copies anew once the segmenter has changed."""
-    stale = list(library.items.filter(extraction__version__lt=baps.VERSION).values_list("pk", "digest"))
-    with libraries.indexing_afterwards(library):
-        for done, (pk, digest) in enumerate(stale):
-            run.progress("Reading the pages again", done / len(stale))
-            _extract_again(run, library, pk, digest)
-
-
-def _extract_again(run: Run, library: Library, pk: int, digest: str) -> None:
-    unchanged = library.items.filter(pk=pk, digest=digest)
-    try:
-        data = storage.original_path(library, digest).read_bytes()
-    except FileNotFoundError:
-        return  # deleted or replaced since the job began
-    copy = Copy.of(data, unchanged.values_list("extraction__charset", flat=True).first() or "")
-    with run.publishing():
-        library.lock()
-        if item := unchanged.filter(status__in=[Item.Status.READY, Item.Status.UNCAPTURED]).first():
-            capture(item, copy)
-            library.revise()
-        Extraction.objects.filter(item=pk).update(version=baps.VERSION)
-
-
 @dataclass(frozen=True)
 class Saved:
     path: str
@@ -58,6 +34,15 @@ class Wanted:
     address: str
     title: str = ""
     tags: list[str] = field(default_factory=list)
+
+
+def extract_again(run: Run, library: Library) -> None:
+    """The job that segments the stored copies anew once the segmenter has changed."""
+    stale = list(library.items.filter(extraction__version__lt=baps.VERSION).values_list("pk", "digest"))
+    with libraries.indexing_afterwards(library):
+        for done, (pk, digest) in enumerate(stale):
+            run.progress("Reading the pages again", done / len(stale))
+            _extract_again(run, library, pk, digest)
 
 
 def read(upload: Upload, progress: Callable[[float], None]) -> Iterator[Saved | Wanted | Note]:
@@ -77,6 +62,26 @@ def read(upload: Upload, progress: Callable[[float], None]) -> Iterator[Saved | 
         elif folder not in noted:
             noted.add(folder)
             yield Note("skipped", clean(folder), "it holds the pictures, scripts and frames of a saved page")
+
+
+def import_pages(run: Run, upload: Upload) -> list[Note]:
+    with libraries.indexing_afterwards(upload.library):
+        return upload.report + list(_save_all(run, upload))
+
+
+def _extract_again(run: Run, library: Library, pk: int, digest: str) -> None:
+    unchanged = library.items.filter(pk=pk, digest=digest)
+    try:
+        data = storage.original_path(library, digest).read_bytes()
+    except FileNotFoundError:
+        return  # deleted or replaced since the job began
+    copy = Copy.of(data, unchanged.values_list("extraction__charset", flat=True).first() or "")
+    with run.publishing():
+        library.lock()
+        if item := unchanged.filter(status__in=[Item.Status.READY, Item.Status.UNCAPTURED]).first():
+            capture(item, copy)
+            library.revise()
+        Extraction.objects.filter(item=pk).update(version=baps.VERSION)
 
 
 def _members(upload: Upload) -> Iterator[tuple[int, Member | Note]]:
@@ -109,11 +114,6 @@ def _bookmarked(path: str, bookmarks: list[Bookmark]) -> Iterator[Wanted | Note]
             yield Note("skipped", path, str(error))
 
 
-def import_pages(run: Run, upload: Upload) -> list[Note]:
-    with libraries.indexing_afterwards(upload.library):
-        return upload.report + list(_save_all(run, upload))
-
-
 def _save_all(run: Run, upload: Upload) -> Iterator[Note]:
     run.progress("Reading pages", 0)
     # What an interrupted run of this job saved is still new to the curator, and counts so when it is met again.
@@ -137,8 +137,8 @@ def _save_all(run: Run, upload: Upload) -> Iterator[Note]:
 def _save_copy(upload: Upload, saved: Saved, saved_earlier: set[int]) -> list[Note]:
     name = saved.path.rpartition("/")[2]
     # To give the oldest first, SQLite would read the whole library rather than use the index of digests.
-    twins = upload.library.items.filter(digest=storage.digest_of(saved.copy.data)).order_by()
-    if known := min(twins, key=lambda twin: twin.pk, default=None):
+    duplicates = upload.library.items.filter(digest=storage.digest_of(saved.copy.data)).order_by()
+    if known := min(duplicates, key=lambda duplicate: duplicate.pk, default=None):
         same = Note("repaired", saved.path, f"it has the same bytes as {known.name}, so they are one page")
         return _update(upload, known, [], saved_earlier) + ([same] if name != known.name else [])
     capture(_new_page(upload, name, []), saved.copy)

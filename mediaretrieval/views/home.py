@@ -10,7 +10,7 @@ from mediaretrieval.models import Library
 from mediaretrieval.services import related
 from mediaretrieval.services.federated import best_results, by_kind, example_queries
 
-MAX_NAMES, MAX_NAMESAKES, MAX_NAME_LENGTH = 8, 20, 100
+MAX_NAMES, MAX_OTHER_NAMES, MAX_NAME_LENGTH = 8, 20, 100
 IMAGES_ABOUT, PAGES_ABOUT = 10, 4
 
 
@@ -36,7 +36,7 @@ def examples(request: HttpRequest) -> HttpResponse:
 def about(request: HttpRequest) -> HttpResponse:
     """What is about the thing with each `name`, and not about another thing, whose name is given as `not`."""
     names, others = ([name[:MAX_NAME_LENGTH] for name in request.GET.getlist(key)] for key in ("name", "not"))
-    found = related.about(Library.objects.visible_to(request.user), names[:MAX_NAMES], others[:MAX_NAMESAKES])
+    found = related.about(Library.objects.visible_to(request.user), names[:MAX_NAMES], others[:MAX_OTHER_NAMES])
     images, pages = by_kind(found)
     context = {"images": [result.item for result in images[:IMAGES_ABOUT]], "pages": pages[:PAGES_ABOUT]}
     return render(request, "libraries/about.html", context)

@@ -84,12 +84,6 @@ def report(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return render(request, "libraries/report.html", {"library": found.library, "upload": found, "notes": notes})
 
 
-def _take_files(library: Library, form: ImagesForm) -> HttpResponse:
-    publish = not form.cleaned_data.get("hold_back")
-    jobs.IMPORT.enqueue(uploads.receive(library, form.sent(), form.for_all(), publish))
-    return redirect(library.manage_url)
-
-
 @curator_required
 @require_safe
 def export(request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
@@ -97,3 +91,9 @@ def export(request: HttpRequest, slug: str, extension: str) -> StreamingHttpResp
         raise Http404
     origin = settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
     return download(export_library(get_object_or_404(Library, slug=slug), extension, origin), slug, extension)
+
+
+def _take_files(library: Library, form: ImagesForm) -> HttpResponse:
+    publish = not form.cleaned_data.get("hold_back")
+    jobs.IMPORT.enqueue(uploads.receive(library, form.sent(), form.for_all(), publish))
+    return redirect(library.manage_url)

@@ -1,4 +1,4 @@
-"""Changes go through the same verbs as on a dataset's own page, so that builds and stored files follow."""
+"""Changes go through the same services as on a dataset's own page, so that builds and stored files follow."""
 
 from collections.abc import Callable
 from typing import Any

@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from kxsite.collections.models import EditRefusedError
+from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from rdfsearch.admin.base import ROWS_PER_PAGE, page, save, with_working_copy
 from rdfsearch.engine.graph.curation import is_ours
 from rdfsearch.engine.graph.terms import is_literal
-from rdfsearch.engine.query.lookup import MAX_TEXT
 from rdfsearch.engine.ranking.search import answer
 from rdfsearch.services.edits import input, statements
 from rdfsearch.services.edits.history import StatementDraft
@@ -39,7 +39,7 @@ class StatementForm(ValueForm):
 
 @with_working_copy
 def find(request: HttpRequest, working_copy: WorkingCopy) -> HttpResponse:
-    index, typed = working_copy.index, request.GET.get("q", "").strip()[:MAX_TEXT]
+    index, typed = working_copy.index, request.GET.get("q", "").strip()[:MAX_QUERY_LENGTH]
     found: list[int] | range = range(index.features.entity_count)
     if typed:
         by_name = [*index.texts.called(typed).tolist(), *index.texts.starting(typed, ROWS_PER_PAGE)]

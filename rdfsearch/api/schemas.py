@@ -6,14 +6,15 @@ from ninja import Schema
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
 
 from kxsite.collections.api import CollectionIn, CollectionOut, NoteOut
+from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from kxsite.jobs.api import JobOut
 from rdfsearch.engine.features.numbers import LARGEST
 from rdfsearch.engine.graph.classes import EVERYTHING
-from rdfsearch.engine.query.lookup import MAX_CLUES, MAX_TEXT
+from rdfsearch.engine.query.lookup import MAX_CLUES
 from rdfsearch.models import SourceFile
 
 Number = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
-Text = Annotated[str, Field(max_length=MAX_TEXT)]
+Text = Annotated[str, Field(max_length=MAX_QUERY_LENGTH)]
 
 
 class DatasetIn(CollectionIn):
@@ -78,7 +79,7 @@ class SearchIn(BaseModel):
 
     features: list[FeatureIn] = Field(default=[], max_length=MAX_CLUES)
     text: Text = ""
-    correct: bool = Field(default=True, description="Whether to correct typing slips in the text.")
+    correct: bool = Field(default=True, description="Whether to correct typos in the text.")
     language: str = Field(
         default="", max_length=35, description="For labels, where the data has it. Empty for English."
     )

@@ -117,8 +117,8 @@ def _search(
     why_not = mistake = None
     if explained := explain_rank(index, found, query.why_not):
         why_not = result(explained.entity, explained.statuses) | {"rank": explained.rank}
-    if found.mistake and found.mistake.position < len(clues):
-        mistake = {"position": given.index(clues[found.mistake.position]), "probability": found.mistake.probability}
+    if found.outlier and found.outlier.position < len(clues):
+        mistake = {"position": given.index(clues[found.outlier.position]), "probability": found.outlier.probability}
     reply = {
         "model": model.name,
         "understood": [_understood(index, clue) for clue in sentence.clues],

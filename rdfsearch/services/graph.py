@@ -98,11 +98,6 @@ class SourceReader:
             self.changed.append(source)
 
 
-def _storable(note: Note) -> dict[str, Any]:
-    """A note quotes its file, and PostgreSQL stores neither NUL nor half of a surrogate pair."""
-    return asdict(note) | {"file": _UNSTORABLE.sub("�", note.file), "message": _UNSTORABLE.sub("�", note.message)}
-
-
 def curated_graph(dataset: Dataset) -> Graph:
     """With every edit so far. While the build lags behind them, this reads the files again."""
     index = INDEX.load(dataset) if dataset.build_revision == dataset.revision else None
@@ -119,6 +114,11 @@ def with_edits(dataset: Dataset, originals: Graph) -> Graph:
     added = [row.statement for row in overrides if row.holds and row.subject in present]
     retracted = [row.statement for row in overrides if not row.holds]
     return _without_orphans(originals.edited(added, retracted), retracted)
+
+
+def _storable(note: Note) -> dict[str, Any]:
+    """A note quotes its file, and PostgreSQL stores neither NUL nor half of a surrogate pair."""
+    return asdict(note) | {"file": _UNSTORABLE.sub("�", note.file), "message": _UNSTORABLE.sub("�", note.message)}
 
 
 def _without_orphans(graph: Graph, retracted: list[Statement]) -> Graph:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from kxsite.engine.formats.report import Note
 from kxsite.engine.formats.table_reader import Table, TableError, read_table
+from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from kxsite.engine.text.words import folded
 from rdfsearch.engine.graph.terms import iri_of
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.query.lookup import MAX_TEXT
 from rdfsearch.models import Dataset, Judgment
 from rdfsearch.services import judgments
 
@@ -99,7 +99,7 @@ def _query_texts(tables: list[tuple[str, Table]]) -> dict[str, str]:
 
 
 def _require_words(name: str, queries: list[str], texts: dict[str, str]) -> None:
-    if not texts and any(queries) and all(_QUERY_ID.fullmatch(query[:MAX_TEXT]) for query in queries if query):
+    if not texts and any(queries) and all(_QUERY_ID.fullmatch(query[:MAX_QUERY_LENGTH]) for query in queries if query):
         raise UnusableTablesError(
             f"{name}: its queries look like ids. Give a table with the headings id and text together with it."
         )
@@ -111,8 +111,8 @@ def _judgment(
     if texts and query not in texts:
         raise _RowError(f"the table of queries has no id “{query[:80]}”")
     query = texts.get(query, query)
-    if len(query) > MAX_TEXT:
-        raise _RowError(f"its query is longer than {MAX_TEXT:,} characters")
+    if len(query) > MAX_QUERY_LENGTH:
+        raise _RowError(f"its query is longer than {MAX_QUERY_LENGTH:,} characters")
     if not folded(query):
         raise _RowError("its query has no words")
     entity = _entity(index, named)

@@ -23,7 +23,7 @@ class Intake:
     added: list[SourceFile] = field(default_factory=list)
     changed: list[SourceFile] = field(default_factory=list)  # known bytes, back in use or with another base
     unchanged: list[SourceFile] = field(default_factory=list)
-    namesakes: list[str] = field(default_factory=list)  # added beside a different file of the same name
+    same_name: list[str] = field(default_factory=list)  # added beside a different file of the same name
 
 
 def store_files(dataset: Dataset, files: Iterable[tuple[str, IO[bytes]]]) -> list[originals.Original]:
@@ -55,7 +55,7 @@ def add_sources(dataset: Dataset, stored: list[originals.Original], base: str = 
             intake.unchanged.append(source)
     if not replace:
         names = {source.name for source in known.values() if source.state == State.IN_USE}
-        intake.namesakes = sorted(names & {source.name for source in intake.added})
+        intake.same_name = sorted(names & {source.name for source in intake.added})
     SourceFile.objects.bulk_create(intake.added, batch_size=500)
     if intake.added or intake.changed:
         if replace:
@@ -90,9 +90,18 @@ def delete_source(source: SourceFile) -> None:
     transaction.on_commit(partial(_remove_original, source))
 
 
+def take_files(dataset: Dataset, files: Iterable[UploadedFile], base: str, replace: bool) -> Intake:
+    stored = store_files(dataset, ((file.name or "", file) for file in files))
+    with transaction.atomic():
+        intake = add_sources(dataset, stored, base, replace)
+        if intake.added or intake.changed:
+            jobs.BUILD.enqueue(dataset)
+    return intake
+
+
 @transaction.atomic
 def _remove_original(source: SourceFile) -> None:
-    """Bytes that have been stored again may be on their way to a new row. If they get none, tidying takes them."""
+    """Bytes that have been stored again may be on their way to a new row. If they get none, the clean-up takes them."""
     source.dataset.lock()
     with suppress(FileNotFoundError):
         if source.path.stat().st_mtime <= source.uploaded_at.timestamp():
@@ -112,12 +121,3 @@ def _mark_as_one_upload(sources: list[SourceFile]) -> None:
     for source in sources:
         source.uploaded_at = now
     SourceFile.objects.bulk_update(sources, ["uploaded_at"], batch_size=500)
-
-
-def take_files(dataset: Dataset, files: Iterable[UploadedFile], base: str, replace: bool) -> Intake:
-    stored = store_files(dataset, ((file.name or "", file) for file in files))
-    with transaction.atomic():
-        intake = add_sources(dataset, stored, base, replace)
-        if intake.added or intake.changed:
-            jobs.BUILD.enqueue(dataset)
-    return intake

@@ -27,7 +27,7 @@ class Card:
     picture: str | None
     key: str
     probability: float = 0.0
-    reasons: list[tuple[str, str]] = field(default_factory=list)  # verdict, and what it is about
+    reasons: list[tuple[str, str]] = field(default_factory=list)  # a match status, and what it is about
 
     @property
     def summary(self) -> str:

@@ -20,9 +20,15 @@ from rdfsearch.views.search_state import SearchState
 
 SIMILAR = 6
 # For the libraries, in a URL.
-NAMES_SENT, NAMESAKES_SENT, MAX_NAME_LENGTH = 8, 20, 100
+NAMES_SENT, OTHER_NAMES_SENT, MAX_NAME_LENGTH = 8, 20, 100
 
 VALUES_SHOWN = 60
+
+
+@dataclass(frozen=True)
+class Value:
+    name: str
+    url: str = ""
 
 
 @visitor_page
@@ -54,24 +60,11 @@ def picture(request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: st
     return FileResponse(path.open("rb"), content_type="image/webp")
 
 
-def _names_query(index: DatasetIndex, number: int) -> str:
-    others = index.labels.other_names(index.graph, index.node(number))
-    names = [name for name in [index.entity_name(number), *others] if len(name) <= MAX_NAME_LENGTH][:NAMES_SENT]
-    longer = [name for name in containing_names(index, number, names) if len(name) <= MAX_NAME_LENGTH]
-    return urlencode({"name": names, "not": longer[:NAMESAKES_SENT]}, doseq=True)
-
-
-@dataclass(frozen=True)
-class Value:
-    name: str
-    url: str = ""
-
-
 def facts_of(dataset: Dataset, index: DatasetIndex, entity: int) -> list[tuple[str, list[Value]]]:
     features = index.features
     numbers = features.numbers_of(entity)
     by_facet = {facet: list(map(Value, features.numbers_written(facet, numbers[facet]))) for facet in numbers}
-    for feature in features.traits[entity][features.traits.values_of(entity)].tolist():
+    for feature in features.stated(entity).tolist():
         values = by_facet.setdefault(int(features.facet[feature]), [])
         if len(values) < VALUES_SHOWN and is_shown_value(index, feature):
             values.append(Value(index.feature_name(feature), _url(dataset, index, feature)))
@@ -80,6 +73,13 @@ def facts_of(dataset: Dataset, index: DatasetIndex, entity: int) -> list[tuple[s
         if values and is_shown_facet(about := features.facets[facet]):
             by_label.setdefault(about.label, {}).update((value.name, value) for value in values)
     return [(label, sorted(values.values(), key=lambda value: value.name)) for label, values in by_label.items()]
+
+
+def _names_query(index: DatasetIndex, number: int) -> str:
+    others = index.labels.other_names(index.graph, index.node(number))
+    names = [name for name in [index.entity_name(number), *others] if len(name) <= MAX_NAME_LENGTH][:NAMES_SENT]
+    longer = [name for name in containing_names(index, number, names) if len(name) <= MAX_NAME_LENGTH]
+    return urlencode({"name": names, "not": longer[:OTHER_NAMES_SENT]}, doseq=True)
 
 
 def _url(dataset: Dataset, index: DatasetIndex, feature: int) -> str:

@@ -14,9 +14,9 @@ from django_ratelimit.core import is_ratelimited
 
 from kxsite.auth import is_curator
 from kxsite.collections.builds import NotReadyError
+from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from kxsite.engine.text.words import folded
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.query.lookup import MAX_TEXT
 from rdfsearch.models import Dataset, Judgment, Mistake
 from rdfsearch.services import judgments
 from rdfsearch.services.builds import open_dataset
@@ -29,8 +29,8 @@ MAX_WAITING = 500  # for one dataset
 REPORT_RATE = "20/h"  # for one address, so that one visitor cannot fill the queue
 
 
-class VerdictForm(forms.Form):
-    query = forms.CharField(max_length=MAX_TEXT)
+class JudgmentForm(forms.Form):
+    query = forms.CharField(max_length=MAX_QUERY_LENGTH)
     verdict = forms.ChoiceField(choices=[("right", "Right"), ("wrong", "Wrong")])
 
     def clean_query(self) -> str:
@@ -39,9 +39,18 @@ class VerdictForm(forms.Form):
         return self.cleaned_data["query"]
 
 
+class ReportForm(forms.Form):
+    message = forms.CharField(
+        label="What is wrong, and what should it say?",
+        help_text="Only the curators read this.",
+        max_length=MAX_MESSAGE_LENGTH,
+        widget=forms.Textarea({"rows": 5, "autofocus": True}),
+    )
+
+
 @require_POST
 def judge(request: HttpRequest, slug: str, key: str) -> HttpResponse:
-    if not (form := VerdictForm(request.POST)).is_valid():
+    if not (form := JudgmentForm(request.POST)).is_valid():
         return HttpResponseBadRequest(form.errors.as_text(), content_type="text/plain; charset=utf-8")
     try:
         dataset, index = open_dataset(request, slug)
@@ -52,6 +61,21 @@ def judge(request: HttpRequest, slug: str, key: str) -> HttpResponse:
         return HttpResponse(escape(reply))
     messages.info(request, reply)
     return redirect(f"{dataset.get_absolute_url()}?{urlencode({'q': form.cleaned_data['query']})}")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@with_index
+def report_mistake(request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: str) -> HttpResponse:
+    entity = entity_or_404(index, key)
+    key, name = index.entity_key(entity), index.entity_name(entity).replace("\0", "�")
+    form = ReportForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        if refusal := _queue(request, Mistake(dataset=dataset, about=key, name=name, **form.cleaned_data)):
+            form.add_error(None, refusal)
+        else:
+            messages.success(request, "Thank you. A curator will look at it.")
+            return redirect("datasets:entity", dataset.slug, key)
+    return render(request, "datasets/report.html", {"dataset": dataset, "key": key, "name": name, "form": form})
 
 
 def _judgment(dataset: Dataset, index: DatasetIndex, key: str, query: str, verdict: str) -> Judgment:
@@ -73,30 +97,6 @@ def _record(request: HttpRequest, judgment: Judgment) -> str:
     except judgments.ReviewIsFullError:
         return "Not saved: the curators have too much to review. Try again later."
     return f"Marked {verdict}. Thank you: a curator will review it."
-
-
-class ReportForm(forms.Form):
-    message = forms.CharField(
-        label="What is wrong, and what should it say?",
-        help_text="Only the curators read this.",
-        max_length=MAX_MESSAGE_LENGTH,
-        widget=forms.Textarea({"rows": 5, "autofocus": True}),
-    )
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-@with_index
-def report_mistake(request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: str) -> HttpResponse:
-    entity = entity_or_404(index, key)
-    key, name = index.entity_key(entity), index.entity_name(entity).replace("\0", "�")
-    form = ReportForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        if refusal := _queue(request, Mistake(dataset=dataset, about=key, name=name, **form.cleaned_data)):
-            form.add_error(None, refusal)
-        else:
-            messages.success(request, "Thank you. A curator will look at it.")
-            return redirect("datasets:entity", dataset.slug, key)
-    return render(request, "datasets/report.html", {"dataset": dataset, "key": key, "name": name, "form": form})
 
 
 @transaction.atomic

@@ -74,7 +74,7 @@ def _group_with(index: DatasetIndex, report: HealthReport, key: str) -> Lookalik
 def _described(index: DatasetIndex, group: LookalikeGroup, members: Sequence[int]) -> dict[str, Any]:
     features, first = index.features, group.entities[0]
     facets = features.facets
-    stated = features.traits[first][features.traits.values_of(first)]
+    stated = features.stated(first)
     values: dict[int, list[str]] = {}
     for feature in stated[features.listed[stated]].tolist():
         values.setdefault(int(features.facet[feature]), []).append(index.feature_name(feature))

@@ -117,6 +117,6 @@ def _take_files(request: HttpRequest, dataset: Dataset, given: dict[str, Any]) -
     intake = take_files(dataset, given["upload"], given["base"], given.get("replace", False))
     if intake.unchanged:
         messages.info(request, f"Already there: {', '.join(source.name for source in intake.unchanged[:5])}.")
-    if intake.namesakes:
-        messages.info(request, f"Added beside another file of the same name: {', '.join(intake.namesakes[:5])}.")
+    if intake.same_name:
+        messages.info(request, f"Added beside another file of the same name: {', '.join(intake.same_name[:5])}.")
     return redirect(dataset.manage_url)

@@ -39,7 +39,7 @@ def models(request: HttpRequest, slug: str) -> HttpResponse:
         "wanted_title": title_of.get(dataset.wanted_model),
         "previous_title": title_of.get(dataset.previous_model or AUTO, "the automatic choice"),
         "model_set": model_set,
-        "trials": [(title_of[trial.name], trial) for trial in model_set.trials] if model_set else [],
+        "trials": [(title_of[trial.name], trial) for trial in model_set.scores] if model_set else [],
         "evaluations": {found.protocol: found for found in dataset.evaluations.defer("plots")},
     }
     return render(request, "datasets/models/page.html", context | _transfer_context(dataset))
@@ -84,19 +84,6 @@ def matrix(request: HttpRequest, slug: str) -> StreamingHttpResponse:
     return StreamingHttpResponse(matrix_csv(index, as_codes), "text/csv; charset=utf-8", headers=headers)
 
 
-def _transfer_context(dataset: Dataset) -> dict[str, Any]:
-    sources = list(transfer.sources())
-    return {
-        "waiting": dataset.judgments.filter(is_accepted=False).count(),
-        "accepted": dataset.judgments.filter(is_accepted=True).count(),
-        "fewest_queries": transfer.MIN_QUERIES,
-        "is_pretrained": dataset in sources,
-        "sources": [
-            source for source in dict.fromkeys([*sources, dataset.transfer_source]) if source not in (dataset, None)
-        ],
-    }
-
-
 @curator_required
 @require_POST
 def teach(request: HttpRequest, slug: str) -> HttpResponse:
@@ -133,3 +120,16 @@ def upload_judgments(request: HttpRequest, slug: str) -> HttpResponse:
         return render(request, "datasets/models/uploaded.html", context)
     messages.success(request, f"Judgments accepted: {taken.accepted:,}.")
     return redirect("datasets:models", slug)
+
+
+def _transfer_context(dataset: Dataset) -> dict[str, Any]:
+    sources = list(transfer.sources())
+    return {
+        "waiting": dataset.judgments.filter(is_accepted=False).count(),
+        "accepted": dataset.judgments.filter(is_accepted=True).count(),
+        "fewest_queries": transfer.MIN_QUERIES,
+        "is_pretrained": dataset in sources,
+        "sources": [
+            source for source in dict.fromkeys([*sources, dataset.transfer_source]) if source not in (dataset, None)
+        ],
+    }

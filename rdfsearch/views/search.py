@@ -14,8 +14,8 @@ from django_htmx.http import push_url
 from kxsite.collections.builds import NotReadyError
 from kxsite.engine.arrays import best
 from kxsite.engine.formats.images import PhotoError
+from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.query.lookup import MAX_TEXT
 from rdfsearch.engine.ranking.explain import exact_count
 from rdfsearch.engine.ranking.search import Answer
 from rdfsearch.engine.ranking.sparql import exact_query
@@ -63,7 +63,7 @@ def search(request: HttpRequest, dataset: Dataset, index: DatasetIndex) -> HttpR
 def suggestions(request: HttpRequest, dataset: Dataset, index: DatasetIndex) -> HttpResponse:
     """Completes what follows the last comma. Picking a completion also takes in what came before it."""
     query = request.GET.copy()
-    typed = query.get("typed", "")[:MAX_TEXT].strip()
+    typed = query.get("typed", "")[:MAX_QUERY_LENGTH].strip()
     query["typed"], _, last = typed.rpartition(",")
     state, _problems = SearchState.read(index, query)
     whole = ", ".join(filter(None, [state.settled.text if query["typed"] else "", last.strip()]))
@@ -82,6 +82,22 @@ def facet_values(request: HttpRequest, dataset: Dataset, index: DatasetIndex, ke
     state, _ = SearchState.read(index, request.GET)
     context = {"dataset": dataset, "group": search_context.group(state, facet, ALL_VALUES), "is_whole": True}
     return render(request, "datasets/options.html", context)
+
+
+@csrf_exempt  # a search changes nothing; it is a POST only so that it can carry a photo
+@require_POST
+def identify(request: HttpRequest, slug: str) -> HttpResponse:
+    try:
+        dataset, index = open_dataset(request, slug)
+    except NotReadyError as error:
+        return redirect(error.collection)
+    state, _ = SearchState.read(index, request.GET)
+    try:
+        photo = request.FILES.get("photo")
+        state = replace(state, photo=photo_prior_of(dataset, photo.read() if photo else b"").token(index))
+    except (NotReadyError, PhotoError) as error:
+        messages.error(request, str(error))
+    return redirect(dataset.get_absolute_url() + state.query)
 
 
 def _results(dataset: Dataset, state: SearchState, found: Answer) -> dict[str, Any]:
@@ -103,19 +119,3 @@ def _invitation(dataset: Dataset, state: SearchState) -> dict[str, Any]:
     """Before anything is asked: the best-described entities."""
     examples = best(state.index.features.detail, EXAMPLES).tolist()
     return {"examples": [card_of(dataset, state.index, entity) for entity in examples]}
-
-
-@csrf_exempt  # a search changes nothing; it is a POST only so that it can carry a photo
-@require_POST
-def identify(request: HttpRequest, slug: str) -> HttpResponse:
-    try:
-        dataset, index = open_dataset(request, slug)
-    except NotReadyError as error:
-        return redirect(error.collection)
-    state, _ = SearchState.read(index, request.GET)
-    try:
-        photo = request.FILES.get("photo")
-        state = replace(state, photo=photo_prior_of(dataset, photo.read() if photo else b"").token(index))
-    except (NotReadyError, PhotoError) as error:
-        messages.error(request, str(error))
-    return redirect(dataset.get_absolute_url() + state.query)

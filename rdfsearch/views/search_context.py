@@ -59,6 +59,43 @@ class PickerGroup:
     heading: str = ""
 
 
+@dataclass
+class QuestionCard:
+    topic: str
+    text: str
+    yes: str
+    no: str
+    unsure: str
+    explanation: str = ""
+    picture: str | None = None
+    is_check: bool = False  # the leader is all but certain already
+
+
+@dataclass
+class MistakeNotice:
+    name: str
+    leaders: list[Card]  # without it
+    remove: str
+
+
+@dataclass
+class NoneOfThese:
+    probability: float
+    chance: str
+    place: int  # among the results shown
+
+
+@dataclass
+class WhyNot:
+    card: Card
+    rank: int
+    matches: int
+    conflicts: list[tuple[str, str]]  # what the visitor said, and what the data has
+    unknown: list[str]
+    is_unlike_photo: bool
+    leader: Card
+
+
 def chips(state: SearchState) -> list[Chip]:
     made = [Chip("", "Your photo", replace(state, photo="").query)] if state.photo else []
     for clue in state.all_clues:
@@ -123,48 +160,6 @@ def group(state: SearchState, facet: int, count: int) -> PickerGroup:
     return made
 
 
-def _usual_range(numbers: np.ndarray) -> str:
-    low, high = np.quantile(numbers[:: len(numbers) // 1000 + 1], [0.05, 0.95], method="nearest")
-    return f"mostly {written(low)} to {written(high)}"
-
-
-@dataclass
-class QuestionCard:
-    topic: str
-    text: str
-    yes: str
-    no: str
-    unsure: str
-    explanation: str = ""
-    picture: str | None = None
-    is_check: bool = False  # the leader is all but certain already
-
-
-@dataclass
-class MistakeNotice:
-    name: str
-    leaders: list[Card]  # without it
-    remove: str
-
-
-@dataclass
-class NoneOfThese:
-    probability: float
-    chance: str
-    place: int  # among the results shown
-
-
-@dataclass
-class WhyNot:
-    card: Card
-    rank: int
-    matches: int
-    conflicts: list[tuple[str, str]]  # what the visitor said, and what the data has
-    unknown: list[str]
-    is_unlike_photo: bool
-    leader: Card
-
-
 def question(dataset: Dataset, state: SearchState, found: Answer) -> QuestionCard | None:
     index, features = state.index, state.index.features
     if len(state.clues) >= lookup.MAX_CLUES or (not state.is_empty and found.found < 2):
@@ -190,9 +185,9 @@ def question(dataset: Dataset, state: SearchState, found: Answer) -> QuestionCar
 
 
 def mistake(dataset: Dataset, state: SearchState, found: Answer) -> MistakeNotice | None:
-    if found.mistake is None:
+    if found.outlier is None:
         return None
-    clue = found.clues[found.mistake.position]
+    clue = found.clues[found.outlier.position]
     rest = state.without(clue)
     again = search.search_dataset(
         dataset, state.index, rest.clues, rest.sentence, LEADERS_NAMED, photo_prior=state.photo_prior
@@ -229,6 +224,11 @@ def why_not(dataset: Dataset, state: SearchState, found: Answer, name: str) -> W
         ),
         leader=_card(dataset, index, found, int(found.entities[0])),
     )
+
+
+def _usual_range(numbers: np.ndarray) -> str:
+    low, high = np.quantile(numbers[:: len(numbers) // 1000 + 1], [0.05, 0.95], method="nearest")
+    return f"mostly {written(low)} to {written(high)}"
 
 
 def _card(dataset: Dataset, index: DatasetIndex, found: Answer, entity: int) -> Card:

@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 from django.http import QueryDict
 
+from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from rdfsearch.engine.features.clues import Clue, Measure, Trait, contradicts
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query import lookup
@@ -54,14 +55,14 @@ class SearchState:
                 problems.append(f"“{typed}” is not a number. Try 12, 10 to 20, or under 5.")
         limit = query.get("show", "")
         shown = min(int(limit[:4]), MAX_RESULTS) if limit.isdecimal() else PAGE
-        text = query.get("q", "").strip()[: lookup.MAX_TEXT]
+        text = query.get("q", "").strip()[:MAX_QUERY_LENGTH]
         state = cls(index, tuple(dict.fromkeys(clues)), text, shown or PAGE, "as-typed" not in query)
         unsure = tuple(dict.fromkeys(given[:40] for given in query.getlist("unsure")[: lookup.MAX_CLUES]))
         state = replace(state, unsure=unsure, photo=query.get("photo", "")[:400])
         if state.photo and state.photo_prior is None:
             problems.append("What the photo suggested could not be read from this link. Show the photo again.")
             state = replace(state, photo="")
-        return state.with_typed(query.get("typed", "")[: lookup.MAX_TEXT]), problems
+        return state.with_typed(query.get("typed", "")[:MAX_QUERY_LENGTH]), problems
 
     def with_typed(self, typed: str) -> "SearchState":
         """Each comma-separated part that is the name of exactly one feature becomes it. The rest are words."""

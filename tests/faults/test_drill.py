@@ -1,4 +1,4 @@
-"""The drill on both set-ups. docs/jobs.md says how to run all of it."""
+"""The drill on both set-ups. docs/internals/architecture.md says how to run all of it."""
 
 import subprocess
 import warnings

@@ -85,7 +85,7 @@ def test_behind_a_proxy_the_public_address_and_each_client_are_known(tmp_path):
 
 
 def test_docs_name_every_setting_and_command_of_the_site():
-    docs = (ROOT / "docs/running.md").read_text()
+    docs = (ROOT / "docs/reference/commands.md").read_text()
     names = re.findall(r'"(KX_\w+|\w+_URL)"', (ROOT / "kxsite/environment.py").read_text())
     names += [path.stem for path in (ROOT / "kxsite/management/commands").glob("[a-z]*.py")]
     assert len(set(names)) >= 9

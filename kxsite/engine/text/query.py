@@ -7,6 +7,8 @@ from functools import cached_property
 
 from kxsite.engine.text.words import CLAUSE_END, STOP_WORDS, folded, words
 
+MAX_QUERY_LENGTH = 2000  # characters, in every kind of search
+
 NEGATIONS = frozenset("arent doesnt except excluding isnt neither no nor not without".split())
 MAX_SCOPE_LENGTH = 12  # words; bounds what one "not" can take from a text that has no punctuation
 _OF_PREDICATES = frozenset("arent doesnt isnt not".split())

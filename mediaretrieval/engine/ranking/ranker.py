@@ -31,7 +31,7 @@ class Hit:
     cluster: int | None
     reasons: list[str]
     snippet: Snippet | None = None  # of a page
-    fit: float = 0.0  # the share of the query that it answers
+    coverage: float = 0.0  # the share of the query that it answers
 
 
 @dataclass(frozen=True)

@@ -29,8 +29,8 @@ class Command(BaseCommand):
         except (CorpusError, OSError) as error:
             raise CommandError(error) from error
         extracted = [
-            assemble(example.layout.outline, choose(example.layout, chances).tolist()).text
-            for example, chances in zip(examples, unseen, strict=True)
+            assemble(example.layout.outline, choose(example.layout, probabilities).tolist()).text
+            for example, probabilities in zip(examples, unseen, strict=True)
         ]
         for page_type, score in score_by_type([example.page for example in examples], extracted).items():
             self.stdout.write(f"{page_type:14} {score}")

@@ -1,1 +1,1 @@
-"""What a curator does to items, tags and clusters. Each verb is one step of history, and can be undone."""
+"""What a curator does to items, tags and clusters. Each function is one step of history, and can be undone."""

@@ -74,6 +74,32 @@ class RowDraft:
         return edit
 
 
+@transaction.atomic
+def undo(edit: Edit, who: User) -> Edit:
+    draft = RowDraft(edit.library, who)
+    edit.refuse_if_undone()
+    later, homes = edit.later_in_force(), _homes(edit)
+    for model, (column, _) in SUBJECTS.items():
+        changes = edit.changes.filter(**{f"{column}__isnull": False})
+        steps = {pk: Step(before, after) for pk, before, after in changes.values_list(column, "before", "after")}
+        since = Change.objects.filter(edit__gt=edit.pk, **{f"{column}__in": changes.values(column)})
+        _refuse_if_edited_again(steps, since, column, later)
+        fields = {field for step in steps.values() for field in step.before}
+        rows = model.objects.filter(pk__in=changes.values(column))
+        draft.revise(rows, sorted(fields), partial(_reverted, steps, homes))
+    if undone := draft.save(edit.summary_of_undoing(), undoes=edit):
+        return undone
+    raise EditRefusedError("What it changed has since been changed back or deleted.")
+
+
+def carry_over(before: list[str], after: list[str], current: list[str]) -> list[str]:
+    """Do to `current` what turned `before` into `after`, and keep whatever else has happened to it."""
+    if current == before:
+        return after
+    removed, known = set(before) - set(after), set(before)
+    return distinct_tags([tag for tag in current if tag not in removed] + [tag for tag in after if tag not in known])
+
+
 def _update_rows(model: Any, steps: dict[int, Step]) -> None:
     with connection.cursor() as cursor:
         for name in {name for step in steps.values() for name in step.after}:
@@ -91,24 +117,6 @@ def _insert_changes(edit: Edit, column: str, steps: dict[int, Step]) -> None:
             f'INSERT INTO {Change._meta.db_table} (edit_id, {column}, "before", "after") VALUES (%s, %s, %s, %s)',
             [(edit.pk, pk, json.dumps(step.before), json.dumps(step.after)) for pk, step in steps.items()],
         )
-
-
-@transaction.atomic
-def undo(edit: Edit, who: User) -> Edit:
-    draft = RowDraft(edit.library, who)
-    edit.refuse_if_undone()
-    later, homes = edit.later_in_force(), _homes(edit)
-    for model, (column, _) in SUBJECTS.items():
-        changes = edit.changes.filter(**{f"{column}__isnull": False})
-        steps = {pk: Step(before, after) for pk, before, after in changes.values_list(column, "before", "after")}
-        since = Change.objects.filter(edit__gt=edit.pk, **{f"{column}__in": changes.values(column)})
-        _refuse_if_edited_again(steps, since, column, later)
-        fields = {field for step in steps.values() for field in step.before}
-        rows = model.objects.filter(pk__in=changes.values(column))
-        draft.revise(rows, sorted(fields), partial(_reverted, steps, homes))
-    if undone := draft.save(edit.summary_of_undoing(), undoes=edit):
-        return undone
-    raise EditRefusedError("What it changed has since been changed back or deleted.")
 
 
 def _refuse_if_edited_again(steps: dict[int, Step], since: QuerySet[Change], column: str, in_force: set[int]) -> None:
@@ -153,11 +161,3 @@ def _reverted(steps: dict[int, Step], homes: dict[int, int], row: Values) -> Val
                 f"It would overwrite the {field} that a later upload gave: {quoted(str(row[field]))}."
             )
     return values
-
-
-def carry_over(before: list[str], after: list[str], current: list[str]) -> list[str]:
-    """Do to `current` what turned `before` into `after`, and keep whatever else has happened to it."""
-    if current == before:
-        return after
-    removed, known = set(before) - set(after), set(before)
-    return distinct_tags([tag for tag in current if tag not in removed] + [tag for tag in after if tag not in known])

@@ -51,20 +51,6 @@ def rename_tags(library: Library, who: User, old: Sequence[str], new: str) -> Ed
     return draft.save(f"{verb.format(quoted(*old), quoted(new))} on {counted(count, 'item')}")
 
 
-def _retag(draft: RowDraft, items: QuerySet[Item], retagged: Callable[[list[str]], list[str]]) -> int:
-    return draft.revise(items, ["tags"], lambda item: {"tags": retagged(item["tags"])})
-
-
-def _keep_rejected(draft: RowDraft, old: Sequence[str], new: str) -> None:
-    """A rejected suggestion would otherwise come back under the tag's new name."""
-    state = TagSuggestion.State
-    items = TagSuggestion.objects.filter(item__library=draft.library, tag__in=old, state=state.REJECTED).values("item")
-    TagSuggestion.objects.bulk_create(
-        [TagSuggestion(item_id=row["item"], tag=new) for row in items], ignore_conflicts=True
-    )
-    draft.assign(TagSuggestion.objects.filter(item__in=items, tag=new, state=state.PENDING), state=state.REJECTED)
-
-
 @transaction.atomic
 def accept(library: Library, who: User, suggestions: QuerySet[TagSuggestion]) -> Edit | None:
     draft = RowDraft(library, who)
@@ -84,6 +70,20 @@ def reject(library: Library, who: User, suggestions: QuerySet[TagSuggestion]) ->
     pending = suggestions.filter(item__library=library, state=State.PENDING)
     draft.assign(pending, state=State.REJECTED)
     return draft.save(f"Rejected {_described(pending)}")
+
+
+def _retag(draft: RowDraft, items: QuerySet[Item], retagged: Callable[[list[str]], list[str]]) -> int:
+    return draft.revise(items, ["tags"], lambda item: {"tags": retagged(item["tags"])})
+
+
+def _keep_rejected(draft: RowDraft, old: Sequence[str], new: str) -> None:
+    """A rejected suggestion would otherwise come back under the tag's new name."""
+    state = TagSuggestion.State
+    items = TagSuggestion.objects.filter(item__library=draft.library, tag__in=old, state=state.REJECTED).values("item")
+    TagSuggestion.objects.bulk_create(
+        [TagSuggestion(item_id=row["item"], tag=new) for row in items], ignore_conflicts=True
+    )
+    draft.assign(TagSuggestion.objects.filter(item__in=items, tag=new, state=state.PENDING), state=state.REJECTED)
 
 
 def _described(suggestions: QuerySet[TagSuggestion]) -> str:

@@ -25,7 +25,7 @@ class ValidationScore:
 class ModelSet:
     networks: list[TrainedNetwork] = field(default_factory=list)  # the best first
     blend_shares: list[float] = field(default_factory=list)  # of the noisy-channel model and of the best network
-    trials: list[ValidationScore] = field(default_factory=list)  # the best first
+    scores: list[ValidationScore] = field(default_factory=list)  # the best first
     chosen: str = NoisyChannel.name  # by Auto
     descriptions: int = 0  # how many the trials used
     refusal: str = ""  # why the default training has no network

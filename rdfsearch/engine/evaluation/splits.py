@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kxsite.engine.arrays import spread
+from kxsite.engine.arrays import expand_ranges
 
 TEST_SHARE = 0.2
 FOLDS = 5
@@ -24,5 +24,5 @@ def _shuffled(entities: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray, 
     """The rows by entity and else at random; each one's place among its entity's; and how many those are."""
     order = np.lexsort((np.random.default_rng(seed).random(len(entities)), entities))
     counts = np.bincount(entities)
-    owner, place = spread(np.zeros_like(counts), counts)
+    owner, place = expand_ranges(np.zeros_like(counts), counts)
     return order, place, counts[owner]

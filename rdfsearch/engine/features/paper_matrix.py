@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kxsite.engine.arrays import Rows, spread
+from kxsite.engine.arrays import Rows, expand_ranges
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.graph import vocabulary
 
@@ -56,7 +56,7 @@ def combinations(
         products = np.minimum(products * column.sizes, cap + 1)
     # The most rows that any one entity may have, if all together are to stay within the cap.
     share = max(1, bisect_right(range(1, cap + 1), cap, key=lambda most: np.minimum(products, most).sum()))
-    owner, ordinal = spread(np.zeros_like(products), np.minimum(products, share))
+    owner, ordinal = expand_ranges(np.zeros_like(products), np.minimum(products, share))
     sampled = np.flatnonzero(products[owner] > share)
     codes = np.empty((len(owner), len(columns)), np.int32)
     for at, column in enumerate(columns):

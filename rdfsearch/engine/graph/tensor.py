@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kxsite.engine.arrays import Strings, distinct, firsts, pack, spread
+from kxsite.engine.arrays import Strings, distinct, expand_ranges, firsts, pack
 from rdfsearch.engine.graph.terms import key_of
 from rdfsearch.engine.parsers import ParsedFile
 
@@ -99,7 +99,7 @@ class Graph:
     def about(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The statements about some nodes, as (index into `nodes`, statement)."""
         nodes = nodes.astype(self.subjects.dtype)  # or numpy converts the whole column instead
-        return spread(np.searchsorted(self.subjects, nodes), np.searchsorted(self.subjects, nodes, "right"))
+        return expand_ranges(np.searchsorted(self.subjects, nodes), np.searchsorted(self.subjects, nodes, "right"))
 
     def among(self, statements: Collection[Statement]) -> np.ndarray:
         """Which of the graph's statements are one of these."""

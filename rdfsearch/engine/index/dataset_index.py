@@ -24,7 +24,7 @@ from rdfsearch.engine.index.gazetteer import Gazetteer
 from rdfsearch.engine.index.text_weight import fit_text_weight
 
 FORMAT = 2  # raise it when the fields of a build or its model set, or their meaning, change; they are then made again
-TRAINING_SAMPLES = 500
+FITTING_QUERIES = 500
 
 
 @dataclass
@@ -60,7 +60,7 @@ class DatasetIndex:
         completions = Completions.of(graph, labels, features)
         gazetteer = Gazetteer.of(graph, labels, features)
         progress("Training", 0.75)
-        model = NoisyChannel.fit(features, simulate_queries(features, TRAINING_SAMPLES, seed=0))
+        model = NoisyChannel.fit(features, simulate_queries(features, FITTING_QUERIES, seed=0))
         text_weight = fit_text_weight(texts.keywords)
         repeated = duplicate_stubs(graph, labels, scope.entities, features)
         return cls(graph, labels, scope, features, texts, completions, gazetteer, model, text_weight, repeated)
@@ -122,8 +122,8 @@ class DatasetIndex:
     def feature_name(self, feature: int) -> str:
         value = self.features.value[feature]
         name = self.labels.name(self.graph, value)
-        holders = self.features.postings[feature]
-        if len(holders) > 1 and not self.labels.is_worded(self.graph, value):
-            examples = holders[np.argsort(-self.features.detail[holders], kind="stable")[:2]]
+        entities = self.features.postings[feature]
+        if len(entities) > 1 and not self.labels.is_worded(self.graph, value):
+            examples = entities[np.argsort(-self.features.detail[entities], kind="stable")[:2]]
             return "Like " + " and ".join(self.entity_name(entity) for entity in examples)
         return name[:1].upper() + name[1:] if name[1:].islower() else name

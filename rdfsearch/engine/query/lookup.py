@@ -10,7 +10,6 @@ from rdfsearch.engine.graph.terms import node_term
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 
 MAX_CLUES = 100
-MAX_TEXT = 2000
 MAX_HOMONYMS = 200
 NUMBER = r"[+-]?(?:[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?|[0-9]*\.?[0-9]+(?:e[+-]?[0-9]+)?|[0-9]+,[0-9]+)"
 # A whole value, with no unit. `amounts` finds these within a sentence, with their units.

@@ -103,14 +103,14 @@ def _records(index: DatasetIndex, entity: int, shows_facet: Callable[[Facet], bo
 def _row(label: str, records: list[_Record], is_askable: bool) -> ContrastRow:
     recorded = [record for record in records if record.stated]
     names = {value: name for record in recorded for value, name in record.stated.items()}
-    holders = {value: sum(value in record.held for record in recorded) for value in names}
+    counts = {value: sum(value in record.held for record in recorded) for value in names}
     order = list(names) if any(record.positions for record in recorded) else sorted(names, key=names.__getitem__)
-    order.sort(key=holders.__getitem__)
+    order.sort(key=counts.__getitem__)
     cells = [Cell() for _ in records]
     for cell, record in zip(cells, records, strict=True):
         own = [value for value in order if value in record.stated]
-        cell.distinct = [names[value] for value in own if holders[value] < len(recorded)]
-        cell.shared = [names[value] for value in own if holders[value] == len(recorded)]
+        cell.distinct = [names[value] for value in own if counts[value] < len(recorded)]
+        cell.shared = [names[value] for value in own if counts[value] == len(recorded)]
         if own and not cell.distinct and not record.positions:
             cell.lacking = [names[value] for value in order if value not in record.held]
     pairs = len(records) * (len(records) - 1) / 2

@@ -38,7 +38,7 @@ def examples(index: DatasetIndex) -> Iterator[str]:
 def _features_to_say(index: DatasetIndex, entity: int, used: set[int]) -> list[int]:
     """From the most useful facets, a familiar value that is understood as it is written."""
     features = index.features
-    held = features.traits[entity][features.traits.values_of(entity)]
+    held = features.stated(entity)
     held = held[features.listed[held] & (features.postings.sizes[held] > 1)]
     strangeness = np.abs(np.log(features.postings.sizes[held] / features.entity_count / FAMILIAR_SHARE))
     ordered = held[np.lexsort([strangeness, features.facet[held]])].tolist()

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from kxsite.engine.arrays import contains, firsts, spread
+from kxsite.engine.arrays import contains, expand_ranges, firsts
 from rdfsearch.engine.features.clues import Clue, Measure, having
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.numbers import written
@@ -20,7 +20,7 @@ class MatchStatus(IntEnum):
 
 
 def match_statuses(features: Features, clues: Sequence[Clue], entities: np.ndarray, slack: float = 0.0) -> np.ndarray:
-    """A verdict for each entity and clue. No value for a facet means unknown, never absent.
+    """A `MatchStatus` for each entity and clue. No value for a facet means unknown, never absent.
 
     A number still agrees if it misses by less than `slack`, on its facet's scale.
     """
@@ -29,6 +29,39 @@ def match_statuses(features: Features, clues: Sequence[Clue], entities: np.ndarr
     for row, clue in enumerate(clues):
         known[row], agrees[row] = _checked(features, clue, wanted, slack)
     return (known * np.where(agrees, MatchStatus.MATCHING.value, MatchStatus.CONFLICTING.value)).T.astype(np.int8)
+
+
+def exact_count(features: Features, clues: Sequence[Clue]) -> int:
+    """How many entities agree with every clue."""
+    if not clues:
+        return features.entity_count
+    first, *rest = sorted(clues, key=lambda clue: _most_agreeing(features, clue))
+    known, left = features.known[first.facet], having(features, first)
+    left = known[~contains(left, known)] if first.absent else left[firsts(left)]
+    for clue in rest:
+        if not len(left):
+            break
+        left = left[np.logical_and(*_checked(features, clue, left))]
+    return len(left)
+
+
+def clue_name(index: DatasetIndex, clue: Clue) -> str:
+    facet = index.features.facets[clue.facet].label
+    if isinstance(clue, Measure):
+        return f"{facet} {amount_text(clue)}"
+    name = index.feature_name(clue.feature)
+    if name in ("True", "False", "Yes", "No"):
+        name = f"{facet}: {name.lower()}"
+    return f"Not {name}" if clue.absent else name
+
+
+def amount_text(measure: Measure, exact: bool = False) -> str:
+    low, high = (f"{bound:.15g}" if exact else written(bound) for bound in (measure.low, measure.high))
+    if measure.is_estimate:
+        return low if exact else f"about {low}"
+    if math.isinf(measure.low):
+        return f"up to {high}"
+    return f"at least {low}" if math.isinf(measure.high) else f"{low} to {high}"
 
 
 def _checked(features: Features, clue: Clue, entities: np.ndarray, slack: float = 0.0) -> tuple[np.ndarray, np.ndarray]:
@@ -51,48 +84,15 @@ def _in_range(features: Features, clue: Measure, entities: np.ndarray, places: n
     if len(values) == features.known.sizes[clue.facet]:  # one number each, in the order of `places`
         own = values.take(places, mode="clip")
         return (own >= low) & (own <= high)
-    holders = features.numbers[clue.facet]
-    which, cells = spread(holders.searchsorted(entities), holders.searchsorted(entities, "right"))
+    owners = features.numbers[clue.facet]
+    which, cells = expand_ranges(owners.searchsorted(entities), owners.searchsorted(entities, "right"))
     own = features.nearest(clue.facet, values, low)[cells]
     inside = np.zeros(len(entities), bool)
     inside[which[(own >= low) & (own <= high)]] = True
     return inside
 
 
-def exact_count(features: Features, clues: Sequence[Clue]) -> int:
-    """How many entities agree with every clue."""
-    if not clues:
-        return features.entity_count
-    first, *rest = sorted(clues, key=lambda clue: _most_agreeing(features, clue))
-    known, left = features.known[first.facet], having(features, first)
-    left = known[~contains(left, known)] if first.absent else left[firsts(left)]
-    for clue in rest:
-        if not len(left):
-            break
-        left = left[np.logical_and(*_checked(features, clue, left))]
-    return len(left)
-
-
 def _most_agreeing(features: Features, clue: Clue) -> int:
     if isinstance(clue, Measure) or clue.absent:
         return len(features.known[clue.facet])
     return len(features.postings[clue.feature])
-
-
-def clue_name(index: DatasetIndex, clue: Clue) -> str:
-    facet = index.features.facets[clue.facet].label
-    if isinstance(clue, Measure):
-        return f"{facet} {amount_text(clue)}"
-    name = index.feature_name(clue.feature)
-    if name in ("True", "False", "Yes", "No"):
-        name = f"{facet}: {name.lower()}"
-    return f"Not {name}" if clue.absent else name
-
-
-def amount_text(measure: Measure, exact: bool = False) -> str:
-    low, high = (f"{bound:.15g}" if exact else written(bound) for bound in (measure.low, measure.high))
-    if measure.is_estimate:
-        return low if exact else f"about {low}"
-    if math.isinf(measure.low):
-        return f"up to {high}"
-    return f"at least {low}" if math.isinf(measure.high) else f"{low} to {high}"

@@ -27,7 +27,7 @@ class Answer:
     clues: list[Clue]  # those given, and then those understood from the words
     sentence: Sentence
     none_of_these: float = 0.0  # the probability that none of them is meant, which makes the probabilities up to 1
-    mistake: open_set.OutlierClue | None = None
+    outlier: open_set.OutlierClue | None = None
 
 
 def answer(
@@ -112,7 +112,7 @@ def _add_open_set(features: Features, result: Answer, leaders: np.ndarray, prior
         result.probabilities[leaders],
         match_statuses(features, result.clues, leaders, open_set.NUMBER_TOLERANCE),
     )
-    result.mistake = open_set.outlier_clue(weights, statuses)
+    result.outlier = open_set.outlier_clue(weights, statuses)
     result.none_of_these = open_set.open_set_probability(result.clues, weights, statuses, prior)
     result.probabilities *= 1 - result.none_of_these
 

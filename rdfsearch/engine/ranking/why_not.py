@@ -36,7 +36,7 @@ def recorded_instead(index: DatasetIndex, entity: int, clue: Clue) -> str:
     elif clue.absent:
         values = [index.feature_name(clue.feature)]
     else:
-        stated = features.traits[entity][features.traits.values_of(entity)]
+        stated = features.stated(entity)
         values = sorted(map(index.feature_name, stated[features.facet[stated] == clue.facet].tolist()))
     more = f" and {len(values) - VALUES_QUOTED} more" if len(values) > VALUES_QUOTED else ""
     return f"{features.facets[clue.facet].label}: {', '.join(values[:VALUES_QUOTED])}{more}"

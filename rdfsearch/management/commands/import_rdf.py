@@ -109,7 +109,7 @@ class Command(ImportCommand[Dataset]):
         self.stdout.write(
             "Files: " + ", ".join(f"{len(files):,} {name}" for name, files in counts.items() if files) + "."
         )
-        for name in intake.namesakes:
+        for name in intake.same_name:
             self.print_line(f"{name} was added beside another file of that name. Use --replace to replace it.")
         index = INDEX.load(dataset)
         kind = index.scope.chosen.replace("*", "any") if index else "none"

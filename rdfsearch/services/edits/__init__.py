@@ -1,1 +1,1 @@
-"""What curators do to a dataset's statements and features. Every verb comes down to `history.record`."""
+"""What curators do to a dataset's statements and features. Every edit comes down to `history.record`."""

@@ -133,7 +133,7 @@ def _stating(
     draft = StatementDraft(working_copy, summary)
     for row in rows:
         _describe(draft, row)
-        for node in map(facet_node, row.facet.keys[1:]):  # its twins, one of which may have led in an earlier build
+        for node in map(facet_node, row.facet.keys[1:]):  # its aliases, one of which may have led in an earlier build
             if predicate != MERGED_INTO and not working_copy.curation.term(node, MERGED_INTO):
                 draft.state(node, predicate)
         draft.state(row.node, predicate, *terms)

@@ -120,7 +120,7 @@ def _withdraw(draft: StatementDraft, line: Line) -> None:
 
 
 def _repeats(working_copy: WorkingCopy, statement: Statement) -> set[Statement]:
-    """What would keep a feature alive: the same fact by a twin property or value, or stated from its other end."""
+    """What would keep a feature alive: the same fact under an alias, or stated from its other end."""
     graph, features = working_copy.index.graph, working_copy.index.features
     node, value = graph.terms.find(statement[0]), graph.terms.find(statement[2])
     facet = features.facet_by_key.get(path_key(statement[1]))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import scipy  # its parts load on first use, which a web process may never come to
 
-from kxsite.engine.arrays import Rows, firsts, spread
+from kxsite.engine.arrays import Rows, expand_ranges, firsts
 from rdfsearch.engine.evaluation.descriptions import NUMBER_NOISE
 from rdfsearch.engine.features.matrix import Features
 
@@ -54,7 +54,7 @@ def _near_in_numbers(entities: np.ndarray, numbers: Rows) -> Iterator[np.ndarray
 
     Chaining near pairs any further would join a shrew to an elephant.
     """
-    cells = spread(numbers.offsets[entities], numbers.offsets[entities + 1])[1]
+    cells = expand_ranges(numbers.offsets[entities], numbers.offsets[entities + 1])[1]
     if not len(cells):
         yield entities
         return
