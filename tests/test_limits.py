@@ -17,7 +17,7 @@ from kxsite.engine.http import fetcher
 from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from kxsite.middleware import CONTENT_SECURITY_POLICY
 from mediaretrieval import forms
-from mediaretrieval.engine import addresses
+from mediaretrieval.engine import addresses, bookmarks
 from mediaretrieval.engine.baps import markup
 from mediaretrieval.services import pages
 from mediaretrieval.services.search import MAX_RESULTS
@@ -111,6 +111,7 @@ def limits_in_the_code():
         "Nested HTML elements": [markup.MAX_DEPTH],
         "Bytes in an address": [addresses.MAX_ADDRESS_BYTES],
         "Characters of pasted addresses": [forms.MAX_ADDRESSES_TEXT],
+        "Bookmarks in an export": [bookmarks.MAX_BOOKMARKS],
         "Bytes in a download": [fetcher.MAX_BYTES],
         "Time for a download": [fetcher.MAX_SECONDS],
         "Redirects": [fetcher.MAX_REDIRECTS],

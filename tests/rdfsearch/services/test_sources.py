@@ -30,7 +30,7 @@ def test_the_same_file_again_changes_nothing(dataset):
 
 
 def test_another_file_of_the_same_name_is_added(dataset, run_jobs):
-    assert add_file(dataset, ROBIN).namesakes == ["birds.ttl"]
+    assert add_file(dataset, ROBIN).same_name == ["birds.ttl"]
     run_jobs()
     assert names(dataset) > {"Robin", "Wren"}
 

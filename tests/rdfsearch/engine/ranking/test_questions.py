@@ -51,14 +51,14 @@ def test_the_key_recovers_from_any_early_wrong_reply(animals, entity, wrong_at):
 
 def test_the_wrong_reply_is_named_and_a_true_run_has_none(animals):
     jaguar = entity_called(animals, "jaguar")
-    assert play(animals, jaguar, 16, wrong_at=0).mistake.position == 0
-    assert play(animals, jaguar, 16).mistake is None
+    assert play(animals, jaguar, 16, wrong_at=0).outlier.position == 0
+    assert play(animals, jaguar, 16).outlier is None
 
 
 def test_a_number_that_is_a_little_out_is_no_mistake(birds):
     true_clues = [clue(birds, "Colour", "blue"), clue(birds, "Habitat", EX + "river")]
-    assert answer(birds, [*true_clues, clue(birds, "Mass", 54.0)], "", 1).mistake is None
-    assert answer(birds, [*true_clues, clue(birds, "Mass", 4.0)], "", 1).mistake.position == 2
+    assert answer(birds, [*true_clues, clue(birds, "Mass", 54.0)], "", 1).outlier is None
+    assert answer(birds, [*true_clues, clue(birds, "Mass", 4.0)], "", 1).outlier.position == 2
 
 
 def test_a_yes_to_a_rare_feature_says_less_than_volunteering_it(animals):

@@ -59,7 +59,7 @@ def test_every_model_is_reported_on_both_tasks(shop, monkeypatch):
     judged = {result.model: result.mean for result in report.tasks[1].results}
     assert judged["overlap"] == Measures(1, 1, 1, 1)
     assert judged["majority"].accuracy == 0.5
-    assert "|    100.00 |    100.00 |    100.00 |    100.00 |      0.00 |" in tables.text(report)
+    assert "| 100.00 | 100.00 | 100.00 | 100.00 | 0.00 |" in " ".join(tables.text(report).split())
     for plot, shown in ((plots.f1_by_fold, "Judged pairs"), (plots.embeddings, report.words[0].token)):
         svg = plot(report)
         assert ElementTree.fromstring(svg).tag.endswith("svg")
