@@ -39,13 +39,15 @@ def measure(paths: list[Path]) -> None:
     from django.contrib.auth.models import User
     from django.test import Client
 
+    from rdfsearch.engine.edits.merge import merge
     from rdfsearch.engine.index.dataset_index import DatasetIndex
+    from rdfsearch.engine.parsers.tables.lineage import Lineage
     from rdfsearch.models import Dataset
     from rdfsearch.services import sources
     from rdfsearch.services.builds import INDEX
     from rdfsearch.services.edits import history
     from rdfsearch.services.edits.working_copy import WorkingCopy
-    from rdfsearch.services.graph import with_edits
+    from rdfsearch.services.graph import change_of
 
     dataset, curator = Dataset.objects.create(slug="large"), User.objects.create_user("curator", is_staff=True)
     sources.add_sources(dataset, sources.store_files(dataset, [(path.name, path.open("rb")) for path in paths]))
@@ -73,7 +75,7 @@ def measure(paths: list[Path]) -> None:
             assert client.get(admin + path).status_code == 200
 
     with timed("an index without edits"):
-        DatasetIndex.of(with_edits(dataset, graph))
+        DatasetIndex.of(graph)
     chosen = [graph.key(features.value[at]) for at in features.of_facet(facet)[:HIDDEN_VALUES]]
     with timed(f"hiding {len(chosen)} values"):
         assert client.post(admin + largest, {"action": "hide", "chosen": chosen}).status_code == 302
@@ -83,7 +85,7 @@ def measure(paths: list[Path]) -> None:
         history.StatementDraft(WorkingCopy(dataset, index), "Corrected", wanted=wanted), curator, dataset.revision
     )
     with timed(f"laying those and {CORRECTIONS:,} corrections over the graph"):
-        edited = with_edits(dataset, graph)
+        edited, _ = merge(graph, list(map(change_of, dataset.overrides.all())), Lineage(), graph)
     with timed("an index of that graph"):
         DatasetIndex.of(edited)
 

@@ -67,9 +67,11 @@ class NewDatasetForm(SourceFilesForm):
     field_order = ["upload", "folder", "title", "base"]
 
 
-class MoreFilesForm(SourceFilesForm):
-    replace = forms.BooleanField(
-        label="Replace files of the same name", required=False, help_text="You can undo this. Otherwise both are kept."
+class VersionForm(forms.Form):
+    upload = forms.FileField(
+        label="File",
+        allow_empty_file=True,
+        help_text="It may have any name. You will see what changes before it goes live.",
     )
 
 
@@ -84,7 +86,7 @@ class TableForm(forms.Form):
     key = forms.ChoiceField(
         label="Things are told apart by",
         required=False,
-        help_text="Rows of other tables with the same value are the same thing. Changing it detaches your edits.",
+        help_text="Rows of other tables with the same value are the same thing. Changing it changes their addresses.",
     )
     merge = forms.BooleanField(label="Rows that share it are one thing", required=False)
 

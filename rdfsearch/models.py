@@ -1,3 +1,4 @@
+from hashlib import blake2b
 from pathlib import Path
 
 from django.conf import settings
@@ -39,35 +40,94 @@ class Dataset(Collection):
         return self.mistakes.filter(state=Mistake.State.WAITING)
 
     @property
+    def conflicts(self) -> models.QuerySet["Override"]:
+        """The edits that wait for a curator's decision, less those that have been settled since the build."""
+        waits = models.Q(state=Override.State.HELD, in_files=True) | ~models.Q(conflict="")
+        return self.overrides.filter(waits, revision__lte=self.build_revision)
+
+    def review_stamp(self) -> str:
+        files = list(self.files.under_review().values_list("pk", "source"))
+        return blake2b(repr((self.revision, files)).encode(), digest_size=16).hexdigest()
+
+    def current_review(self) -> "Review | None":
+        return Review.objects.filter(dataset=self, stamp=self.review_stamp()).first()
+
+    @property
     def build_holds_withdrawn_data(self) -> bool:
         return self.build_revision < self.withdrawal_revision
 
 
+class Source(models.Model):
+    """A master file that a curator uploads again and again. It outlives its versions, which are `SourceFile`s."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="sources")
+    name = models.TextField(help_text="Of its latest version.")
+    choices = models.JSONField(default=dict, help_text="How a curator wants its tables read.")
+    memory = models.BinaryField(default=b"", help_text="The identities of its tables' rows and columns.")
+    signature = models.JSONField(default=dict, help_text="Hashes by which a new version is recognised.")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SourceFileQuerySet(models.QuerySet["SourceFile"]):
+    def unplaced(self) -> "SourceFileQuerySet":
+        """New files that have not been compared with the sources yet."""
+        return self.filter(source=None)
+
+    def current(self) -> "SourceFileQuerySet":
+        """Without earlier versions, and with the number of `versions` that each one's source has."""
+        siblings = SourceFile.objects.filter(source=models.OuterRef("source")).order_by()
+        has_successor = models.Exists(
+            siblings.filter(state__in=[SourceFile.State.IN_USE, SourceFile.State.UNPUBLISHED])
+        )
+        versions = siblings.values("source").annotate(count=models.Count("pk")).values("count")
+        return self.exclude(has_successor, state=SourceFile.State.REPLACED).annotate(versions=models.Subquery(versions))
+
+    def under_review(self) -> "SourceFileQuerySet":
+        return self.filter(state=SourceFile.State.PENDING, source__isnull=False)
+
+
 class SourceFile(models.Model):
-    """An uploaded original. An archive is one source."""
+    """An uploaded original. An archive is one file."""
 
     class State(models.TextChoices):
         IN_USE = "in use"
         UNPUBLISHED = "unpublished"
         REPLACED = "replaced"
+        PENDING = "pending"
 
-    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="sources")
+    class Intent(models.TextChoices):
+        """What is to happen if a new file looks like a version of a source."""
+
+        ASK = "ask"  # even if only its name is the same
+        ASK_IF_ALIKE = "ask if alike"
+        REPLACE = "replace"
+        SEPARATE = "separate"
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="files")
+    source = models.ForeignKey(Source, models.CASCADE, null=True, related_name="files")
     name = models.TextField()
     digest = models.CharField(max_length=64)
     size = models.PositiveBigIntegerField()
     base = models.TextField("base IRI", blank=True)
     state = models.CharField(max_length=12, choices=State, default=State.IN_USE)
-    # Files of the same name give way only once this one has proved readable.
-    replaces_namesakes = models.BooleanField(default=False)
-    replaced_by = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    intent = models.CharField(max_length=12, choices=Intent, blank=True)
+    choices = models.JSONField(default=dict, blank=True, help_text="For its source, once it is in use.")
     statement_count = models.PositiveBigIntegerField(null=True, blank=True, help_text="Empty until it has been read.")
     notes = models.JSONField(default=list, blank=True)
-    table_choices = models.JSONField(default=dict, blank=True, help_text="How a curator wants its columns read.")
+    previews = models.JSONField(default=list, blank=True, help_text="How its tables were read.")
+    is_format_1 = models.BooleanField(default=False, help_text="Its source's memory is still to be made from it.")
     uploaded_at = models.DateTimeField(auto_now_add=True)
+
+    objects = SourceFileQuerySet.as_manager()
 
     class Meta:
         ordering = ["-pk"]
-        constraints = [models.UniqueConstraint(fields=["dataset", "digest"], name="same_bytes_are_one_source")]
+        constraints = [
+            models.UniqueConstraint(fields=["dataset", "digest"], name="same_bytes_are_one_source"),
+            models.UniqueConstraint(fields=["source"], condition=models.Q(state="in use"), name="one_version_in_use"),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -79,6 +139,21 @@ class SourceFile(models.Model):
     @property
     def report(self) -> list[Note]:
         return [Note(**note) for note in self.notes]
+
+
+class Review(models.Model):
+    """What would change if a dataset's pending versions went live."""
+
+    dataset = models.OneToOneField(Dataset, models.CASCADE, related_name="+")
+    stamp = models.CharField(max_length=32, help_text="Of the revision and the files that were compared.")
+    changes = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Review of {self.dataset}"
+
+    @property
+    def is_usable(self) -> bool:
+        return all(file["is_readable"] for file in self.changes["files"])
 
 
 class Evaluation(models.Model):
@@ -138,6 +213,7 @@ class Override(models.Model):
         ADDED = "added"
         RETRACTED = "retracted"
         UNDONE = "undone"  # the files decide again
+        HELD = "held"  # by a build, since it may be a retracted statement in a new guise
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="overrides")
     digest = models.CharField(max_length=32, help_text="Of the statement, which may be too long to index.")
@@ -146,7 +222,11 @@ class Override(models.Model):
     predicate = models.TextField()
     value = models.TextField()
     state = models.CharField(max_length=10, choices=State)
-    in_files = models.BooleanField(help_text="Whether the files stated it when it was first edited.")
+    in_files = models.BooleanField(help_text="Whether the live build's files state it.")
+    base = models.JSONField(null=True, help_text="The files' values for its subject and predicate when it was edited.")
+    anchors = models.JSONField(default=dict, help_text="By which its blank nodes are found after they have changed.")
+    conflict = models.CharField(max_length=10, blank=True, help_text="Why an added statement is not applied.")
+    file_values = models.JSONField(default=list, help_text="What the files say instead.")
     revision = models.PositiveIntegerField(help_text="Of the dataset, when the state last changed.")
 
     class Meta:
@@ -173,7 +253,7 @@ class Edit(HistoryEntry):
     summary = models.TextField("what")
     about = models.CharField(max_length=16, blank=True, help_text="The key of the entity that it changed.")
     revision = models.PositiveIntegerField(help_text="That it gave the dataset.")
-    changes = models.JSONField(help_text="An override's digest → its state before and after.")
+    changes = models.JSONField(help_text="An override's digest → its states before and after, and any earlier base.")
     undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
 
     class Meta:

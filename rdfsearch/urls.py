@@ -1,6 +1,6 @@
 from django.urls import path
 
-from rdfsearch.views import compare, entities, exports, feedback, health, home, manage, models, search
+from rdfsearch.views import compare, entities, exports, feedback, health, home, manage, models, search, versions
 
 app_name = "datasets"
 # Names that are not a dataset's start with "~", which no slug can.
@@ -29,5 +29,7 @@ urlpatterns = [
     path("<slug:slug>/manage/models/judgments", models.upload_judgments, name="upload_judgments"),
     path("<slug:slug>/manage/models/matrix.csv", models.matrix, name="matrix"),
     path("<slug:slug>/manage/models/<int:pk>/<slug:name>.svg", models.plot, name="plot"),
-    path("<slug:slug>/manage/files/<int:pk>", manage.source, name="source"),
+    path("<slug:slug>/manage/files/<int:pk>", manage.file, name="source"),
+    path("<slug:slug>/manage/sources/<int:pk>", versions.source, name="versions"),
+    path("<slug:slug>/manage/review", versions.review, name="review"),
 ]

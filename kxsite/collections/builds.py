@@ -12,7 +12,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.module_loading import import_string
 
 from kxsite.collections.models import Collection
@@ -78,15 +78,20 @@ class BuildSlot(Generic[T]):
             return is_live
 
     @contextmanager
-    def publishing(self, run: Run, collection: Collection, content: T | None, **fields: Any) -> Iterator[bool]:
-        """Like `publish`. The row's other `fields`, and whatever the block writes, change in the same transaction."""
+    def publishing(
+        self, run: Run, collection: Collection, content: T | None, *conditions: Q, **fields: Any
+    ) -> Iterator[bool]:
+        """Like `publish`, if the row meets the `conditions`.
+
+        The row's other `fields`, and whatever the block writes, change in the same transaction.
+        """
         folder, revision = self.folder(collection), self._revision(collection)
         name = "" if content is None else builds.write(folder, revision, content)
         pointer: dict[str, Any] = {self.field: name}
         if self.format is not None:
             pointer[f"{self.field}_format"] = self.format
         with run.publishing():
-            is_live = bool(self._replaceable(collection).update(**pointer, **fields))
+            is_live = bool(self._replaceable(collection).filter(*conditions).update(**pointer, **fields))
             yield is_live
         if is_live:
             self._remove_replaced(collection, name)
@@ -120,8 +125,8 @@ class IndexSlot(BuildSlot[T]):
     def __init__(self, content: type[T], format: int) -> None:
         super().__init__("build", "builds", content, format)
 
-    def publishing(self, run: Run, collection: Collection, content: T | None, **fields: Any) -> Any:
-        return super().publishing(run, collection, content, build_revision=collection.revision, **fields)
+    def publishing(self, run: Run, collection: Collection, content: T | None, *conditions: Q, **fields: Any) -> Any:
+        return super().publishing(run, collection, content, *conditions, build_revision=collection.revision, **fields)
 
     def is_outdated(self, collection: Collection) -> bool:
         """Whether the build is of an older format, or gone from the disk."""

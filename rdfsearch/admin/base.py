@@ -46,6 +46,7 @@ def page(request: HttpRequest, dataset: Dataset, template: str, title: str, **co
         "opts": Dataset._meta,
         "is_lagging": dataset.build_revision < dataset.revision,
         "waiting": dataset.waiting_mistakes.count(),
+        "conflicts": dataset.conflicts.count(),
     }
     return render(request, f"admin/rdfsearch/{template}.html", admin.site.each_context(request) | shared | context)
 

@@ -18,6 +18,7 @@ PAGES = [
     ("entities/", "entities", "entities.find"),
     ("entities/<slug:key>/", "entity", "entities.edit"),
     ("suggestions/", "suggestions", "entities.suggest"),
+    ("conflicts/", "conflicts", "conflicts.conflicts"),
     ("features/", "features", "features.facets"),
     ("features/<slug:key>/", "values", "features.values"),
 ]
@@ -58,23 +59,23 @@ class SourceFileAdmin(admin.ModelAdmin):
 
     @admin.action(description="Unpublish selected files", permissions=["change"])
     def unpublish(self, request: HttpRequest, queryset: QuerySet[SourceFile]) -> None:
-        for source in queryset:
-            sources.unpublish_source(source)
+        for file in queryset:
+            sources.unpublish_file(file)
 
     @admin.action(description="Use selected files again", permissions=["change"])
     def restore(self, request: HttpRequest, queryset: QuerySet[SourceFile]) -> None:
-        for source in queryset:
-            sources.restore_source(source)
+        for file in queryset:
+            sources.restore_file(file)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
     def delete_model(self, request: HttpRequest, obj: SourceFile) -> None:
-        sources.delete_source(obj)
+        sources.delete_file(obj)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[SourceFile]) -> None:
-        for source in queryset:
-            sources.delete_source(source)
+        for file in queryset:
+            sources.delete_file(file)
 
 
 def _late(view: str) -> Callable[..., HttpResponse]:

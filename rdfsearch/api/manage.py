@@ -17,7 +17,7 @@ from rdfsearch.forms import validate_base
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services import datasets
 from rdfsearch.services.builds import INDEX, class_choices
-from rdfsearch.services.sources import take_files
+from rdfsearch.services.sources import intent_of, take_files
 
 router = Router(tags=["curating datasets"], auth=CURATOR)
 
@@ -44,14 +44,22 @@ def upload_files(
     upload: File[list[UploadedFile]],
     base: Annotated[str, Form(max_length=2000, pattern=WITHOUT_NUL)] = "",
     replace: Form[bool] = False,
+    separate: Form[bool] = False,
 ) -> Status:
-    """Add RDF or tables, also in archives. `base` resolves relative IRIs; `replace` retires files of the same name."""
+    """Add RDF or tables, also in archives. `base` resolves relative IRIs.
+
+    A file that looks like a new version of a source stays `pending` until a curator has reviewed it. With `replace` it
+    goes live as that version, and with `separate` as a file of its own.
+    """
     dataset = get_object_or_404(Dataset, slug=slug)
     try:
         validate_base(base)
     except ValidationError as error:
         raise HttpError(422, " ".join(error.messages)) from error
-    intake = take_files(dataset, [file for file in upload if not is_os_junk(file.name or "")], base, replace)
+    if replace and separate:
+        raise HttpError(422, "Give `replace` or `separate`, not both.")
+    files = [file for file in upload if not is_os_junk(file.name or "")]
+    intake = take_files(dataset, files, base, intent_of(replace, separate))
     builds = jobs.BUILD.jobs(dataset)
     job = builds.last() if intake.added or intake.changed else builds.active().last()
     return Status(202, {"files": [*intake.added, *intake.changed, *intake.unchanged], "job": job})
@@ -65,7 +73,7 @@ def list_files(
     offset: Offset = 0,
 ) -> list[SourceFile]:
     """The newest first."""
-    return list(get_object_or_404(Dataset, slug=slug).sources.defer("notes")[offset : offset + limit])
+    return list(get_object_or_404(Dataset, slug=slug).files.defer("notes", "previews")[offset : offset + limit])
 
 
 @router.get("/{slug:slug}/files/{int:id}", response=FileReport)

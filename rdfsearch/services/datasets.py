@@ -1,10 +1,14 @@
 """What a curator chooses for a dataset as a whole, and the rebuild that follows any change to its data."""
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, QuerySet, Sum
 
+from kxsite.jobs.models import Job
 from rdfsearch import jobs
-from rdfsearch.models import Dataset
+from rdfsearch.models import Dataset, SourceFile
+
+SMALL_STATEMENTS = 200_000  # which are built in a few seconds
+SMALL_UPLOAD = 2**20  # bytes, which may be compressed
 
 
 @transaction.atomic
@@ -39,7 +43,16 @@ def _switch_model(dataset: Dataset, among: QuerySet[Dataset], name: str | F) -> 
 @transaction.atomic
 def rebuild(dataset: Dataset, withdrawal: bool = False) -> None:
     revise(dataset, withdrawal)
-    jobs.BUILD.enqueue(dataset)
+    queue_build(dataset)
+
+
+def queue_build(dataset: Dataset) -> Job:
+    """A small dataset is built beside the long jobs, so that no change to it waits for one."""
+    unread = dataset.files.filter(statement_count=None).exclude(state=SourceFile.State.REPLACED)
+    is_small = dataset.statement_count <= SMALL_STATEMENTS
+    return jobs.BUILD.enqueue(
+        dataset, short=is_small and unread.aggregate(size=Sum("size", default=0))["size"] <= SMALL_UPLOAD
+    )
 
 
 def revise(dataset: Dataset, withdrawal: bool = False) -> None:

@@ -1,137 +1,62 @@
-"""A dataset's graph: its source files, less what curators retracted, with what they added."""
+"""A dataset's statements: what its files say, merged with its curators' edits."""
 
-import re
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, field
-from functools import cached_property
-from typing import Any
+from copy import deepcopy
+from dataclasses import dataclass
 
-import numpy as np
-
-from kxsite.engine.formats.archives import unpack
-from kxsite.engine.formats.report import Note, capped
-from rdfsearch.engine.graph import vocabulary
-from rdfsearch.engine.graph.curation import IDENTIFYING, is_ours
-from rdfsearch.engine.graph.labels import NONE, ranks
-from rdfsearch.engine.graph.tensor import Graph, Statement
-from rdfsearch.engine.parsers import DEFAULT_BASE, ParsedFile, read
-from rdfsearch.engine.parsers.tables.choices import ColumnOverrides
+from rdfsearch.engine.edits.changes import Change
+from rdfsearch.engine.edits.merge import merge
+from rdfsearch.engine.graph.curation import Curation, is_ours
+from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.parsers.tables.lineage import Lineage
 from rdfsearch.models import Dataset, Override, SourceFile
-from rdfsearch.services import table_choices
 from rdfsearch.services.builds import INDEX
-
-MAX_NOTES = 5000  # for one source, such as an archive of many files
-_FINDINGS = ["statement_count", "notes", "replaces_namesakes", "table_choices"]
-_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
+from rdfsearch.services.edits import upkeep
+from rdfsearch.services.reading import FileReader, OnProgress
 
 
 @dataclass
-class SourceReader:
-    """The sources as they were read, with new counts and notes that are not saved yet."""
+class Curated:
+    """The merged graph, and what was found on the way. Save that only if the graph goes live."""
 
-    sources: list[SourceFile]
-    first_read: list[SourceFile] = field(default_factory=list)
-    replaced: list[SourceFile] = field(default_factory=list)
-    changed: list[SourceFile] = field(default_factory=list)
+    dataset: Dataset
+    graph: Graph
+    reader: FileReader
+    lineage: Lineage
+    changes: list[tuple[Override, Change]]  # as it is stored, and as it is now
+    held: list[Change]
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "SourceReader":
-        in_use = dataset.sources.filter(state=SourceFile.State.IN_USE)
-        return cls(list(in_use.order_by("-replaces_namesakes", "-uploaded_at", "-pk")))
+    def of(cls, dataset: Dataset, progress: OnProgress = lambda _: None, pending: bool = False) -> "Curated":
+        """With `pending`, as if the versions under review were in use."""
+        files = {file.source_id: file for file in dataset.files.filter(state=SourceFile.State.IN_USE)}
+        files |= {file.source_id: file for file in dataset.files.under_review()} if pending else {}
+        rows, index = list(dataset.overrides.all()), INDEX.load(dataset)
+        curation = Curation.stating(row.statement for row in rows if row.holds and is_ours(row.subject))
+        lineage = Lineage({*curation.hidden_paths(), *(index.curation.hidden_paths() if index else [])})
+        reader = FileReader(dataset, list(files.values()), lineage)
+        live = index.graph if index else None
+        changes = list(map(change_of, rows))
+        graph, held = merge(reader.graph(progress), changes, lineage, live, bool(reader.first_read))
+        return cls(dataset, graph, reader, lineage, list(zip(rows, changes, strict=True)), held)
 
-    def graph(self, progress: Callable[[float], None] = lambda _: None) -> Graph:
-        return Graph.of(self._documents(progress))
+    @property
+    def has_findings(self) -> bool:
+        """Whether later builds depend on what `save` would store."""
+        has_moved = any(row.statement != change.statement for row, change in self.changes)
+        return self.reader.has_findings or has_moved or bool(self.held)
 
     def save(self) -> None:
-        SourceFile.objects.bulk_update(self.changed, _FINDINGS, batch_size=200)
-        for source in self.replaced:
-            SourceFile.objects.filter(pk=source.pk, state=SourceFile.State.IN_USE).update(
-                state=SourceFile.State.REPLACED, replaced_by=source.replaced_by, replaces_namesakes=False
-            )
-
-    def _documents(self, progress: Callable[[float], None]) -> Iterator[ParsedFile]:
-        total, done = sum(source.size for source in self.sources) or 1, 0
-        successors: dict[str, SourceFile] = {}
-        for source in self.sources:
-            if source.name in successors and source.uploaded_at != successors[source.name].uploaded_at:
-                source.replaced_by = successors[source.name]
-                self.replaced.append(source)
-                continue
-            count, notes, previews, overrides = 0, [], [], self._overrides(source)
-            for member in unpack(source.path, source.name):
-                if isinstance(member, Note):
-                    notes.append(member)
-                    continue
-                document = read(member.name, member.data, source.base or DEFAULT_BASE, overrides)
-                progress((done + member.position * source.size) / total)
-                count += len(document.triples)
-                notes += document.notes
-                previews += document.tables
-                del member  # the bytes of a large file need not outlive their reading
-                yield document
-            done += source.size
-            if count and source.replaces_namesakes:
-                successors.setdefault(source.name, source)
-            self._record(source, count, notes, table_choices.stored(overrides, previews))
-
-    def _overrides(self, source: SourceFile) -> ColumnOverrides:
-        """A new version of a file is read as the last one was: a column that was ignored stays out."""
-        own = table_choices.overrides_of(source)
-        if source.statement_count is not None or source.name not in self._earlier_overrides:
-            return own
-        return table_choices.overlaid(self._earlier_overrides[source.name], own)
-
-    @cached_property
-    def _earlier_overrides(self) -> dict[str, ColumnOverrides]:
-        read = (source for source in reversed(self.sources) if source.statement_count is not None)
-        return {source.name: overrides for source in read if (overrides := table_choices.overrides_of(source))}
-
-    def _record(self, source: SourceFile, count: int, notes: list[Note], tables: dict[str, Any]) -> None:
-        if not count and not notes:
-            notes = [Note("skipped", source.name, "it holds no files")]
-        notes = capped(notes, MAX_NOTES, source.name)
-        if source.statement_count is None:
-            self.first_read.append(source)
-        outcome = count, [_storable(note) for note in notes], False, tables
-        if outcome != (source.statement_count, source.notes, source.replaces_namesakes, source.table_choices):
-            source.statement_count, source.notes, source.replaces_namesakes, source.table_choices = outcome
-            self.changed.append(source)
+        self.reader.save()
+        upkeep.save_changes(self.dataset, self.changes, self.held)
+        upkeep.move_entities(self.dataset, {old: new for old, (new, _) in self.lineage.row_moves.items()}, self.graph)
 
 
 def curated_graph(dataset: Dataset) -> Graph:
     """With every edit so far. While the build lags behind them, this reads the files again."""
     index = INDEX.load(dataset) if dataset.build_revision == dataset.revision else None
-    return index.graph if index else with_edits(dataset, SourceReader.of(dataset).graph())
+    return index.graph if index else Curated.of(dataset).graph
 
 
-def with_edits(dataset: Dataset, originals: Graph) -> Graph:
-    overrides = list(dataset.overrides.exclude(state=Override.State.UNDONE))
-    if not overrides or not len(originals):
-        return originals
-    # What was added to an entity waits while its file is withdrawn, or it would bring the entity back.
-    subjects = {row.subject for row in overrides if row.holds and row.predicate not in IDENTIFYING}
-    present = {node for node in subjects if is_ours(node) or originals.terms.find(node) is not None}
-    added = [row.statement for row in overrides if row.holds and row.subject in present]
-    retracted = [row.statement for row in overrides if not row.holds]
-    return _without_orphans(originals.edited(added, retracted), retracted)
-
-
-def _storable(note: Note) -> dict[str, Any]:
-    """A note quotes its file, and PostgreSQL stores neither NUL nor half of a surrogate pair."""
-    return asdict(note) | {"file": _UNSTORABLE.sub("�", note.file), "message": _UNSTORABLE.sub("�", note.message)}
-
-
-def _without_orphans(graph: Graph, retracted: list[Statement]) -> Graph:
-    """A nameless blank node goes with the last link to it, or it would be taken for an entity."""
-    blanks = [graph.terms.find(value) for _, _, value in retracted if value.startswith("_:")]
-    loose = np.array([number for number in blanks if number is not None], np.int32)
-    if not len(loose):
-        return graph
-    kept = np.ones(len(graph), bool)
-    is_named = graph.mask(graph.subjects[ranks(graph, vocabulary.name_rank) != NONE])
-    while len(loose):
-        statements = graph.about(loose[~graph.mask(graph.objects[kept])[loose] & ~is_named[loose]])[1]
-        statements = statements[kept[statements]]
-        kept[statements] = False
-        loose = graph.objects[statements][graph.objects[statements] >= graph.first_blank]
-    return graph.where(kept).edited([], [])  # which drops the terms that are left over
+def change_of(row: Override) -> Change:
+    holds = None if row.state == Override.State.UNDONE else row.holds
+    return Change(row.statement, holds, row.in_files, row.base, deepcopy(row.anchors))

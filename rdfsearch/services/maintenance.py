@@ -67,13 +67,14 @@ def resume(dataset: Dataset, before: datetime) -> None:
 def _resume_building(dataset: Dataset) -> None:
     """A build that failed or was cancelled waits for Retry."""
     last = jobs.BUILD.jobs(dataset).order_by("pk").last()
-    if dataset.is_build_behind() and (last is None or last.state == Job.State.DONE):
-        jobs.BUILD.enqueue(dataset)
+    is_due = dataset.is_build_behind() or dataset.files.unplaced().exists()
+    if is_due and (last is None or last.state == Job.State.DONE):
+        datasets.queue_build(dataset)
 
 
 def _remove_originals(dataset: Dataset, before: datetime) -> None:
     def orphans() -> list[Path]:
-        return orphans_in(dataset.folder / "originals", set(dataset.sources.values_list("digest", flat=True)))
+        return orphans_in(dataset.folder / "originals", set(dataset.files.values_list("digest", flat=True)))
 
     # An upload's files get their rows together, so while one is recent the others may belong with it.
     if (found := orphans()) and all(is_older(path, before) for path in found):

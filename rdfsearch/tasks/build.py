@@ -1,5 +1,7 @@
 """The job that reads a dataset's files, trains on them and puts the result live."""
 
+from django.db.models import Q
+
 from kxsite.engine.formats.report import nothing_loaded
 from kxsite.engine.progress import between
 from kxsite.engine.text import wordnet
@@ -9,10 +11,12 @@ from rdfsearch.engine.graph.classes import UnknownClassError
 from rdfsearch.engine.graph.curation import our_statements
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.models import Dataset
+from rdfsearch.models import Dataset, Review
+from rdfsearch.services import versions
 from rdfsearch.services.builds import INDEX, STAGES
 from rdfsearch.services.embeddings import queue_text_embedding
-from rdfsearch.services.graph import SourceReader, with_edits
+from rdfsearch.services.graph import Curated
+from rdfsearch.services.reading import FileReader, remember_format_1
 from rdfsearch.services.transfer import queue_tuning_if_due
 
 READING_SHARE = 0.45
@@ -20,27 +24,57 @@ READING_SHARE = 0.45
 
 def build(run: Run, dataset: Dataset) -> None:
     try:
-        _build(run, dataset)
+        remember_format_1(dataset)
+        has_placed = _place_new_files(run, dataset)
+        is_reviewing = dataset.files.under_review().exists()
+        is_due = dataset.build_revision < dataset.revision or not (has_placed or is_reviewing)
+        curated = _build(run, dataset) if is_due else None
+        if is_reviewing:
+            _review(run, dataset)
+        if curated:
+            _fail_if_nothing_loaded(curated.reader, curated.graph)
     except FileNotFoundError as error:
         raise JobError("A file was deleted while it was being read.") from error
 
 
-def _build(run: Run, dataset: Dataset) -> None:
-    reader = SourceReader.of(dataset)
+def _place_new_files(run: Run, dataset: Dataset) -> bool:
+    uploads = versions.uploads_to_place(dataset)
+    for files in uploads:
+        found = versions.find_sources(dataset, files, lambda done: run.progress("Looking for earlier versions", 0))
+        with run.publishing():
+            versions.place(dataset, files, found)
+        dataset.refresh_from_db()
+    return bool(uploads)
+
+
+def _review(run: Run, dataset: Dataset) -> None:
+    dataset.refresh_from_db()
+    stamp = dataset.review_stamp()
+    changes = versions.compare(dataset, lambda done: run.progress("Comparing the versions", done))
+    with run.publishing():
+        dataset.lock()
+        Review.objects.update_or_create(dataset=dataset, defaults={"stamp": stamp, "changes": changes})
+
+
+def _build(run: Run, dataset: Dataset) -> Curated:
     run.progress("Reading files", 0)
-    graph = with_edits(dataset, reader.graph(lambda done: run.progress("Reading files", READING_SHARE * done)))
+    curated = Curated.of(dataset, lambda done: run.progress("Reading files", READING_SHARE * done))
+    graph = curated.graph
     index = _index(run, dataset, graph) if len(graph) > len(our_statements(graph)) else None
     run.progress("Opening the dictionary", 0.95)
     wordnet.load()  # its first use compiles it, which no visitor should wait for
     run.progress("Saving", 0.97)
-    fields = {"entity_count": index.searchable_count if index else 0, "statement_count": len(graph)}
-    with INDEX.publishing(run, dataset, index, **fields, **{stage.field: "" for stage in STAGES}) as is_live:
-        # After a later change the reports may be out of date, and that change's own build records them instead.
-        if is_live and dataset.row.filter(revision=dataset.revision).exists():
-            reader.save()
+    fields: dict[str, object] = {"entity_count": index.searchable_count if index else 0, "statement_count": len(graph)}
+    fields |= {stage.field: "" for stage in STAGES}
+    # After a later change the findings may be out of date, and that change's own build records them instead. Edits
+    # would then be made on identities that are not stored, so a build that has new ones does not go live.
+    is_current = Q(revision=dataset.revision)
+    with INDEX.publishing(run, dataset, index, is_current if curated.has_findings else Q(), **fields) as is_live:
+        if is_live and dataset.row.filter(is_current).exists():
+            curated.save()
         if is_live and index:
             _queue_later_stages(run, dataset)
-    _fail_if_nothing_loaded(reader, graph)
+    return curated
 
 
 def _queue_later_stages(run: Run, dataset: Dataset) -> None:
@@ -58,7 +92,7 @@ def _index(run: Run, dataset: Dataset, graph: Graph) -> DatasetIndex:
         raise JobError(str(error)) from error
 
 
-def _fail_if_nothing_loaded(reader: SourceReader, graph: Graph) -> None:
-    judged = reader.first_read if len(graph) else reader.sources
-    if judged and not any(source.statement_count for source in judged):
-        raise JobError(nothing_loaded([note for source in judged for note in source.report]))
+def _fail_if_nothing_loaded(reader: FileReader, graph: Graph) -> None:
+    judged = reader.first_read if len(graph) else reader.files
+    if judged and not any(file.statement_count for file in judged):
+        raise JobError(nothing_loaded([note for file in judged for note in file.report]))

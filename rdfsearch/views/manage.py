@@ -17,7 +17,7 @@ from kxsite.collections.views import (
 from kxsite.forms import bound_if_posted
 from rdfsearch import jobs
 from rdfsearch.engine.parsers.tables.choices import Choices
-from rdfsearch.forms import COLUMNS_PER_PAGE, MoreFilesForm, NewDatasetForm, TableForm
+from rdfsearch.forms import COLUMNS_PER_PAGE, NewDatasetForm, SourceFilesForm, TableForm
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services import datasets, embeddings, sources, table_choices
 from rdfsearch.services.builds import INDEX, class_choices
@@ -25,10 +25,10 @@ from rdfsearch.services.pictures import missing_pictures
 from rdfsearch.services.sources import take_files
 
 FILES_PER_PAGE = 25
-SOURCE_VERBS = {
-    "unpublish": sources.unpublish_source,
-    "restore": sources.restore_source,
-    "delete": sources.delete_source,
+FILE_VERBS = {
+    "unpublish": sources.unpublish_file,
+    "restore": sources.restore_file,
+    "delete": sources.delete_file,
 }
 
 
@@ -45,7 +45,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 @curator_required
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
-    form = bound_if_posted(MoreFilesForm, request)
+    form = bound_if_posted(SourceFilesForm, request)
     if form.is_valid():
         return _take_files(request, dataset, form.cleaned_data)
     context = manage_context(dataset)
@@ -56,7 +56,9 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         "facets": index and [facet for facet in index.features.facets if facet.askable],
         "missing_pictures": len(missing_pictures(dataset, index)) if index else 0,
         "photo_search_minutes": embeddings.minutes_to_prepare_photo_search(dataset),
-        "sources": Paginator(dataset.sources.all(), FILES_PER_PAGE).get_page(request.GET.get("page")),
+        "files": Paginator(dataset.files.current(), FILES_PER_PAGE).get_page(request.GET.get("page")),
+        "under_review": dataset.files.under_review()[:5],
+        "conflicts": dataset.conflicts.count(),
     }
     return render(request, "datasets/manage.html", context)
 
@@ -78,33 +80,35 @@ def change(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @curator_required
-def source(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+def file(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     found = get_object_or_404(SourceFile, dataset__slug=slug, pk=pk)
     if request.method != "POST" or request.POST.get("action") == "columns":
         return _report(request, found)
-    if (verb := SOURCE_VERBS.get(request.POST.get("action", ""))) is None:
+    if (verb := FILE_VERBS.get(request.POST.get("action", ""))) is None:
         return HttpResponseBadRequest()
     verb(found)
     return redirect("datasets:manage", slug)
 
 
-def _report(request: HttpRequest, source: SourceFile) -> HttpResponse:
+def _report(request: HttpRequest, file: SourceFile) -> HttpResponse:
     """What was repaired or skipped and, for a table, how its columns were read, with the form that corrects that."""
-    dataset, tables = source.dataset, table_choices.previews_of(source)
+    # The choices are for the source's latest version, whose headings an earlier one may lack.
+    is_latest = file.state in (SourceFile.State.IN_USE, SourceFile.State.UNPUBLISHED)
+    dataset, tables = file.dataset, table_choices.previews_of(file) if is_latest else []
     context = {
         "dataset": dataset,
-        "source": source,
-        "notes": notes_page(request, source.report),
+        "file": file,
+        "notes": notes_page(request, file.report),
         "tables": sorted(tables, key=lambda table: table.title),
         "is_stale": dataset.build_revision < dataset.revision,
     }
     if table := next((table for table in tables if request.GET.get("table", table.title) == table.title), None):
         columns = Paginator(table.columns, COLUMNS_PER_PAGE).get_page(request.GET.get("columns"))
         form = TableForm(
-            request.POST or None, table, columns, Choices.of(table_choices.overrides_of(source), table.title)
+            request.POST or None, table, columns, Choices.of(table_choices.overrides_of(file), table.title)
         )
         if form.is_valid():
-            if not table_choices.choose(source, table.title, form.chosen()):
+            if not table_choices.choose(file, table.title, form.chosen()):
                 messages.info(request, "Nothing was changed.")
             return redirect(dataset.manage_url)
         context |= {"form": form, "columns": columns}
@@ -114,9 +118,7 @@ def _report(request: HttpRequest, source: SourceFile) -> HttpResponse:
 
 
 def _take_files(request: HttpRequest, dataset: Dataset, given: dict[str, Any]) -> HttpResponse:
-    intake = take_files(dataset, given["upload"], given["base"], given.get("replace", False))
+    intake = take_files(dataset, given["upload"], given["base"], SourceFile.Intent.ASK)
     if intake.unchanged:
-        messages.info(request, f"Already there: {', '.join(source.name for source in intake.unchanged[:5])}.")
-    if intake.same_name:
-        messages.info(request, f"Added beside another file of the same name: {', '.join(intake.same_name[:5])}.")
+        messages.info(request, f"Already there: {', '.join(file.name for file in intake.unchanged[:5])}.")
     return redirect(dataset.manage_url)

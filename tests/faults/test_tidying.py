@@ -147,11 +147,11 @@ def test_only_the_vectors_of_what_was_deleted_go(dataset, farm, run_jobs):
 
 
 def test_deleting_a_file_spares_the_same_bytes_in_another_curator_s_upload(db, django_capture_on_commit_callbacks):
-    source = new_dataset().sources.get()
+    source = new_dataset().files.get()
     time.sleep(0.02)  # a file's clock is coarse
     stored = sources.store_files(source.dataset, [("again.ttl", io.BytesIO(turtle(BIRDS)))])
     with django_capture_on_commit_callbacks(execute=True):
-        sources.delete_source(source)
+        sources.delete_file(source)
     (again,) = sources.add_sources(source.dataset, stored).added
     assert again.path.read_bytes() == turtle(BIRDS)
 
@@ -162,7 +162,7 @@ def test_an_upload_whose_file_has_gone_is_not_accepted(db):
     shutil.rmtree(dataset.folder)
     with pytest.raises(FileNotFoundError):
         sources.add_sources(dataset, stored)
-    assert not dataset.sources.exists()
+    assert not dataset.files.exists()
 
 
 def test_workers_tidy_by_themselves(data_dir, monkeypatch):

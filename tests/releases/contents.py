@@ -65,7 +65,7 @@ def _fill_dataset(curator):
     sources.add_sources(dataset, sources.store_files(dataset, [("beetles.xlsx", io.BytesIO(file.getvalue()))]))
     dataset_jobs.BUILD.enqueue(dataset)
     run_jobs()
-    source = dataset.sources.get()
+    source = dataset.files.get()
     table_choices.choose(source, table_choices.previews_of(source)[0].title, Choices(kinds={"Collector": "ignored"}))
     run_jobs()
 

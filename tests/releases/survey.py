@@ -81,7 +81,7 @@ def survey():
     images = client.get("/api/libraries/farm/images").json()["items"]
     judged = dataset.judgments.order_by("query")
     originals = [storage.original_path(library, item.digest) for item in library.items.all()]
-    originals += [source.path for each in Dataset.objects.all() for source in each.sources.all()]
+    originals += [source.path for each in Dataset.objects.all() for source in each.files.all()]
     seen = {
         "password fits": check_password(PASSWORD, curator.password),
         "account": {"groups": list(map(str, curator.groups.all())), "tokens": list(map(str, curator.api_tokens.all()))},
@@ -89,7 +89,7 @@ def survey():
         "facets": sorted(facets),
         "colours": {colour["label"]: colour["entities"] for colour in colours},
         "best beetles": {text: found[text][0]["label"] for text in EXPECTED["best beetles"]},
-        "table choices": [wish["kinds"] for wish in table_choices.overrides_of(dataset.sources.get()).values()],
+        "table choices": [wish["kinds"] for wish in table_choices.overrides_of(dataset.files.get()).values()],
         "judgments": list(judged.values_list("query", "name", "is_right", "is_accepted", "clicks")),
         "judged entities are there": found["green garden"][0]["iri"] == judged[0].iri,
         "dataset history": list(map(str, dataset.edits.filter(who=curator))),

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -14,7 +14,7 @@ from bs4 import UnicodeDammit
 
 from kxsite.engine.formats.csv_writer import Verbatim
 from kxsite.engine.formats.report import Note
-from kxsite.engine.formats.xlsx import WorkbookError, sheets
+from kxsite.engine.formats.xlsx import WorkbookError, Worksheet, sheets
 
 MAX_BYTES = 256 * 2**20
 MAX_CELLS = 20_000_000
@@ -64,14 +64,19 @@ def read_table(name: str, data: bytes, is_header: HeaderTest = lambda cells: Fal
     return replace(chosen, notes=sorted(notes + chosen.notes, key=lambda note: note.line or 0))
 
 
-def read_tables(name: str, data: bytes, is_header: HeaderTest = lambda cells: False) -> list[Table]:
+def read_tables(
+    name: str, data: bytes, is_header: HeaderTest = lambda cells: False, with_hidden: bool = False
+) -> list[Table]:
     """Every table in a file. A header is the first row that `is_header` knows, or else the first that spans it."""
     if len(data) > MAX_BYTES:
         raise TableError(f"it is larger than {MAX_BYTES // 2**20} MiB; split it into smaller files")
     if data.startswith(_OLD_OFFICE):
         raise TableError("it is an old .xls workbook or has a password; save it as .xlsx or CSV, without a password")
     if data.startswith(b"PK\x03\x04"):
-        tables = [replace(_table(name, rows, [], is_header), title=title) for title, rows in _worksheets(data)]
+        tables = [
+            replace(_table(name, rows, _hidden_notes(name, sheet), is_header), title=sheet.title)
+            for sheet, rows in _worksheets(data, with_hidden)
+        ]
     else:
         rows, notes, separator = _text_rows(name, data, is_header)
         tables = [replace(_table(name, rows, notes, is_header), separator=separator)] if rows else []
@@ -96,17 +101,29 @@ def _table(name: str, rows: list[Row], notes: list[Note], is_header: HeaderTest)
     return Table(header[:width], kept, notes, rows[start].line, rows[:start])
 
 
-def _worksheets(data: bytes) -> Iterator[tuple[str, list[Row]]]:
+def _worksheets(data: bytes, with_hidden: bool) -> Iterator[tuple[Worksheet, list[Row]]]:
     try:
-        found = sheets(data, MAX_BYTES, MAX_CELLS)
+        found = sheets(data, MAX_BYTES, MAX_CELLS, with_hidden)
     except WorkbookError as error:
         raise TableError(str(error)) from error
     cells = 0
-    for title, records in found:
-        if rows := list(_filled(records)):
+    for sheet in found:
+        if rows := list(_filled(sheet.rows)):
             width = max(map(_reach, rows))
             _check_size(cells := cells + width * len(rows))
-            yield title, [Row(row.line, _padded(row.cells, width)) for row in rows]
+            yield sheet, [Row(row.line, _padded(row.cells, width)) for row in rows]
+
+
+def _hidden_notes(name: str, sheet: Worksheet) -> list[Note]:
+    notes = []
+    for noun, hidden in (("row", sheet.hidden_rows), ("column", sheet.hidden_columns)):
+        if hidden:
+            listed = ", ".join(map(str, hidden[:10])) + (f" and {len(hidden) - 10:,} more" if hidden[10:] else "")
+            subject = f"{noun}s {listed} are" if hidden[1:] else f"{noun} {listed} is"
+            notes.append(
+                Note("skipped", name, f"{subject} hidden in the workbook, so left out; unhide what you want read")
+            )
+    return notes
 
 
 def _text_rows(name: str, data: bytes, is_header: HeaderTest) -> tuple[list[Row], list[Note], str]:
@@ -168,7 +185,7 @@ def _records(text: str, separator: str, strict: bool) -> Iterator[tuple[int, lis
         ) from error
 
 
-def _filled(records: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:
+def _filled(records: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
     for line, cells in records:
         clean = [cell if isinstance(cell, Verbatim) else _plain(cell).strip() for cell in cells]
         if any(clean):

@@ -1,10 +1,10 @@
-"""The visible worksheets of an XLSX file, as rows of text."""
+"""What an XLSX file shows, as rows of text. Hidden worksheets, rows and columns are left out."""
 
 import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass
 from datetime import datetime, time
@@ -19,7 +19,16 @@ _MERGED = re.compile(rb'<(?:\w+:)?mergeCell\s+ref="([A-Z]+\d+:[A-Z]+\d+)"')
 # A formula with no result. Spreadsheet programs always store one; scripts that write XLSX often do not.
 _UNCALCULATED = re.compile(rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f\b[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
-Worksheet = tuple[str, Iterator[tuple[int, list[str]]]]
+_HIDDEN = re.compile(rb"""<(?:\w+:)?(row|col)\s(?=[^<>]*\bhidden\s*=\s*["'](?:1|true)["'])([^<>]*)>""")
+_POSITION = re.compile(rb"""\b(r|min|max)\s*=\s*["'](\d{1,7})["']""")
+
+
+@dataclass
+class Worksheet:
+    title: str
+    rows: list[tuple[int, list[str]]]  # with their numbers
+    hidden_rows: list[int]  # the numbers of those that had something in them
+    hidden_columns: list[str]  # and their letters
 
 
 class WorkbookError(Exception):
@@ -42,12 +51,12 @@ class _Budget:
             raise WorkbookError("its cells hold too much text; split it into smaller files")
 
 
-def sheets(data: bytes, max_bytes: int, max_cells: int) -> list[Worksheet]:
-    """Each sheet's title and numbered rows. A fraction that was stored as a number, not as text, is `Verbatim`."""
+def sheets(data: bytes, max_bytes: int, max_cells: int, with_hidden: bool = False) -> list[Worksheet]:
+    """A fraction that was stored as a number, not as text, is `Verbatim`."""
     try:
         _check(data, min(max_bytes, max(ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * len(data))))
         with warnings.catch_warnings(action="ignore"):  # openpyxl warns of each feature that it could not save again
-            return _read(data, _Budget(max_cells, max_bytes))
+            return _read(data, _Budget(max_cells, max_bytes), with_hidden)
     except WorkbookError:
         raise
     except Exception as error:  # openpyxl reports damage with almost every built-in exception
@@ -79,18 +88,18 @@ def _check_stated_size(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> None:
             raise zipfile.BadZipFile(f"{part.filename} is larger than it says")
 
 
-def _read(data: bytes, budget: _Budget) -> list[Worksheet]:
+def _read(data: bytes, budget: _Budget, with_hidden: bool) -> list[Worksheet]:
     import openpyxl  # a quarter of a second, which most commands need not pay
 
     workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
     visible = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
-    return [(sheet.title, enumerate(_rows(sheet, budget), 1)) for sheet in visible]
+    return [_worksheet(sheet, budget, with_hidden) for sheet in visible]
 
 
-def _rows(sheet: Any, budget: _Budget) -> list[list[str]]:
+def _worksheet(sheet: Any, budget: _Budget, with_hidden: bool) -> Worksheet:
     from openpyxl.cell.read_only import EMPTY_CELL
 
-    # The read-only mode, which alone keeps memory bounded, has no public way to merged ranges or to formulas.
+    # The read-only mode, which alone keeps memory bounded, has no public way to merged ranges, formulas or hiding.
     with sheet._get_source() as source:
         markup = source.read()
     if formula := _UNCALCULATED.search(markup):
@@ -106,7 +115,38 @@ def _rows(sheet: Any, budget: _Budget) -> list[list[str]]:
         rows.append(["" if cell is EMPTY_CELL else _text(cell.value, cell.number_format) for cell in cells])
         budget.spend(len(cells) + 1, sum(map(len, filter(None, rows[-1]))))
     _fill_down(rows, map(bytes.decode, _MERGED.findall(markup)), budget)
-    return rows
+    return _without(sheet.title, rows, *_hidden(b"" if with_hidden else markup, max(map(len, rows), default=0)))
+
+
+def _hidden(markup: bytes, width: int) -> tuple[set[int], set[int]]:
+    """The numbers of the hidden rows and columns."""
+    rows, spans = set(), []
+    for element, attributes in _HIDDEN.findall(markup) if b"hidden" in markup else []:
+        position = {name: int(number) for name, number in _POSITION.findall(attributes)}
+        if element == b"col":
+            spans.append((position[b"min"], min(position[b"max"], width)))
+        elif b"r" in position:
+            rows.add(position[b"r"])
+        else:
+            raise WorkbookError("it hides rows without saying which; save it again in a spreadsheet program")
+    columns: set[int] = set()
+    end = 0
+    for first, last in sorted(spans):
+        columns.update(range(max(first, end + 1), last + 1))
+        end = max(end, last)
+    return rows, columns
+
+
+def _without(title: str, rows: list[list[str]], hidden_rows: set[int], hidden_columns: set[int]) -> Worksheet:
+    from openpyxl.utils import get_column_letter
+
+    shown = [(number, cells) for number, cells in enumerate(rows, 1) if number not in hidden_rows]
+    filled: set[int] = set()
+    for _, cells in shown if hidden_columns else []:
+        filled.update(at for at, cell in enumerate(cells, 1) if cell and at in hidden_columns)
+        cells[:] = [cell for at, cell in enumerate(cells, 1) if at not in hidden_columns]
+    left_out = [number for number in sorted(hidden_rows) if 0 < number <= len(rows) and any(rows[number - 1])]
+    return Worksheet(title, shown, left_out, list(map(get_column_letter, sorted(filled))))
 
 
 def _fill_down(rows: list[list[str]], merged: Iterable[str], budget: _Budget) -> None:

@@ -11,8 +11,8 @@ from rdfsearch.engine.parsers.blanks import with_content_keys
 from rdfsearch.engine.parsers.detect import is_table, normalized, reader_for
 from rdfsearch.engine.parsers.notes import Notes, Unreadable
 from rdfsearch.engine.parsers.statements import Statements, cause
-from rdfsearch.engine.parsers.tables.choices import ColumnOverrides
 from rdfsearch.engine.parsers.tables.preview import TablePreview
+from rdfsearch.engine.parsers.tables.recognition import SourceTables
 from rdfsearch.engine.parsers.tables.spreadsheet import read_spreadsheet
 
 # .invalid is reserved, so these IRIs can never name somebody else's page.
@@ -28,13 +28,13 @@ class ParsedFile:
     tables: list[TablePreview] = field(default_factory=list)
 
 
-def read(name: str, data: bytes, base: str, overrides: ColumnOverrides | None = None) -> ParsedFile:
+def read(name: str, data: bytes, base: str, source: SourceTables | None = None) -> ParsedFile:
     """Take every statement that `data` clearly makes. Bad input gives notes, never an exception."""
     statements, notes, format_name = Statements(len(data)), Notes(name), ""
     tables: list[TablePreview] = []
     try:
         if is_table(name, data):
-            tables = read_spreadsheet(name, data, _valid_base(base), overrides or {}, statements, notes)
+            tables = read_spreadsheet(name, data, _valid_base(base), source or SourceTables(), statements, notes)
             format_name = "Table"
         else:
             data = normalized(data)

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
@@ -7,6 +8,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError
 from django.db import transaction
+from django.urls import reverse
 
 from kxsite import errors
 from kxsite.collections.commands import ImportCommand, check_exist, check_hold_files
@@ -23,7 +25,7 @@ from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services import datasets, table_choices
 from rdfsearch.services.builds import INDEX, MODEL_SET, live_models
 from rdfsearch.services.search import has_photo_search
-from rdfsearch.services.sources import Intake, add_sources, delete_source, store_files
+from rdfsearch.services.sources import Intake, add_sources, delete_file, intent_of, store_files
 
 
 class Command(ImportCommand[Dataset]):
@@ -35,7 +37,11 @@ class Command(ImportCommand[Dataset]):
         parser.add_argument("paths", nargs="+", type=Path, metavar="path", help="a file, a folder, a .gz or a .zip")
         parser.add_argument("--base", default="", metavar="IRI", help="what relative IRIs are resolved against")
         parser.add_argument("--type", metavar="IRI", help="the class to search for, or * for everything")
-        parser.add_argument("--replace", action="store_true", help="replace earlier files of the same name")
+        versions = parser.add_mutually_exclusive_group()
+        versions.add_argument(
+            "--replace", action="store_true", help="each file is the new version of the one it is like"
+        )
+        versions.add_argument("--separate", action="store_true", help="no file is a new version, however alike it is")
         tables = parser.add_argument_group("for spreadsheets")
         tables.add_argument(
             "--decimal", choices=DECIMALS, default="", help="the decimal mark, where 1.234 is ambiguous"
@@ -56,7 +62,8 @@ class Command(ImportCommand[Dataset]):
         if choices.kinds:
             _check_headings(paths, list(choices.kinds))
         with self.importing_into(slug, options["public"]) as dataset:
-            intake = self._load(dataset, paths, base, options["type"], options["replace"], choices)
+            intent = intent_of(options["replace"], options["separate"])
+            intake = self._load(dataset, paths, base, options["type"], intent, choices)
         if no_vectors := _encode_if_due(dataset):
             self.stdout.write(no_vectors)
         failure = _train_if_due(dataset)
@@ -65,7 +72,13 @@ class Command(ImportCommand[Dataset]):
         self._name_model(dataset, failure)
 
     def _load(
-        self, dataset: Dataset, paths: list[Path], base: str, wanted: str | None, replace: bool, choices: Choices
+        self,
+        dataset: Dataset,
+        paths: list[Path],
+        base: str,
+        wanted: str | None,
+        intent: SourceFile.Intent,
+        choices: Choices,
     ) -> Intake:
         try:
             stored = store_files(dataset, _opened(paths))
@@ -73,34 +86,36 @@ class Command(ImportCommand[Dataset]):
             raise CommandError(printable(f"{error.filename}: {error.strerror}")) from error
         previous_class, named = dataset.wanted_class, {original.digest for original in stored}
         with transaction.atomic():
-            intake = add_sources(dataset, stored, base, replace)
-            given = [source for source in dataset.sources.all() if source.digest in named]
-            if rechosen := [source for source in given if table_choices.choose_for_all(source, choices)]:
-                intake.changed += [source for source in rechosen if source in intake.unchanged]
-                intake.unchanged = [source for source in intake.unchanged if source not in rechosen]
+            intake = add_sources(dataset, stored, base, intent)
+            given = [file for file in dataset.files.all() if file.digest in named]
+            if rechosen := [file for file in given if table_choices.choose_for_all(file, choices)]:
+                intake.changed += [file for file in rechosen if file in intake.unchanged]
+                intake.unchanged = [file for file in intake.unchanged if file not in rechosen]
                 datasets.revise(dataset, withdrawal=ColumnKind.IGNORED in choices.kinds.values())
             if wanted not in (None, previous_class):
                 dataset.row.update(wanted_class=wanted)
                 datasets.revise(dataset)
         failure = _build_if_due(dataset)
-        sources = [source for source in dataset.sources.order_by("name") if source.digest in named]
-        self._print_notes(sources)
-        if all(source.statement_count == 0 for source in sources):
-            failure = f"Nothing was loaded from {', '.join(source.name for source in sources[:5])}."
-        elif any(source.statement_count for source in sources) and failure.startswith(NOTHING_LOADED):
+        if pending := [file for file in dataset.files.under_review() if file.digest in named]:
+            raise CommandError(printable(failure or _question(pending[0])))
+        files = [file for file in dataset.files.order_by("name") if file.digest in named]
+        self._print_notes(files)
+        if all(file.statement_count == 0 for file in files):
+            failure = f"Nothing was loaded from {', '.join(file.name for file in files[:5])}."
+        elif any(file.statement_count for file in files) and failure.startswith(NOTHING_LOADED):
             failure = ""  # only the new files among them are unreadable
         if failure:
             dataset.row.update(wanted_class=previous_class)
-            for source in dataset.sources.filter(pk__in=[source.pk for source in intake.added], statement_count=0):
-                delete_source(source)
+            for file in dataset.files.filter(pk__in=[file.pk for file in intake.added], statement_count=0):
+                delete_file(file)
             raise CommandError(printable(failure))
         return intake
 
-    def _print_notes(self, sources: list[SourceFile]) -> None:
-        for source in sources:
-            for note in source.report:
+    def _print_notes(self, files: list[SourceFile]) -> None:
+        for file in files:
+            for note in file.report:
                 self.print_line(str(note))
-            for table in table_choices.previews_of(source):
+            for table in table_choices.previews_of(file):
                 if table.is_read:
                     self.print_line(f"{table.title}: {table.rows:,} rows. {table.summary()}")
 
@@ -109,8 +124,16 @@ class Command(ImportCommand[Dataset]):
         self.stdout.write(
             "Files: " + ", ".join(f"{len(files):,} {name}" for name, files in counts.items() if files) + "."
         )
-        for name in intake.same_name:
+        in_use = Counter(dataset.files.filter(state=SourceFile.State.IN_USE).values_list("name", flat=True))
+        for name in (name for name in intake.same_name if in_use[name] > 1):
             self.print_line(f"{name} was added beside another file of that name. Use --replace to replace it.")
+        added, replaced = {file.pk for file in intake.added}, dataset.files.filter(state=SourceFile.State.REPLACED)
+        earlier = dict(replaced.order_by("uploaded_at").values_list("source", "name"))
+        for file in (file for file in dataset.files.all() if file.pk in added and file.source_id in earlier):
+            self.print_line(f"{file.name} is the new version of {earlier[file.source_id]}.")
+        if conflicts := dataset.conflicts.count():
+            address = reverse("admin:rdfsearch_dataset_conflicts", args=[dataset.pk])
+            self.stdout.write(f"Edits in conflict with the files: {conflicts:,}. Settle them at {address}")
         index = INDEX.load(dataset)
         kind = index.scope.chosen.replace("*", "any") if index else "none"
         size = f"{dataset.statement_count:,} statements, {dataset.entity_count:,} entities to search (class: {kind})"
@@ -121,6 +144,14 @@ class Command(ImportCommand[Dataset]):
             model_set = MODEL_SET.load(dataset)
             remark = failure or (model_set.refusal if model_set else "")
             self.stdout.write(f"Live model: {live_models(dataset, index)[''].name}. {remark}".strip())
+
+
+def _question(file: SourceFile) -> str:
+    address = reverse("datasets:review", args=[file.dataset.slug])
+    return (
+        f"{file.name} looks like a new version of {file.source}, so it is not live yet. Run this again with --replace "
+        f"if it is one, or with --separate if not, or review it at {address}"
+    )
 
 
 def _check(paths: list[Path], base: str) -> None:
@@ -164,9 +195,10 @@ def _opened(paths: list[Path]) -> Iterator[tuple[str, IO[bytes]]]:
 def _build_if_due(dataset: Dataset) -> str:
     """Returns why the build failed, if it did."""
     dataset.refresh_from_db()
-    if dataset.build_revision == dataset.revision and INDEX.load(dataset):
+    if dataset.build_revision != dataset.revision or not INDEX.load(dataset):
+        datasets.revise(dataset)
+    elif not dataset.files.filter(state=SourceFile.State.PENDING).exists():
         return ""
-    datasets.revise(dataset)
     job = jobs.BUILD.run_here(dataset, caller_trains=True)
     return "" if job.state == Job.State.DONE else job.error or "The import was cancelled."
 

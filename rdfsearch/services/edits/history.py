@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
 
 from kxsite.collections.models import EditRefusedError
-from rdfsearch.engine.graph.curation import IDENTIFYING, is_ours
+from rdfsearch.engine.edits.anchors import Blanks
+from rdfsearch.engine.graph.curation import HIDDEN, IDENTIFYING, is_ours
 from rdfsearch.engine.graph.tensor import Statement
 from rdfsearch.engine.graph.terms import address_key
 from rdfsearch.models import Dataset, Edit, Override
@@ -27,12 +29,20 @@ class StatementDraft:
     about: str = ""  # the node whose statements it changes
     wanted: dict[Statement, bool] = field(default_factory=dict)  # whether each is to hold
     watched: set[str] = field(default_factory=set)  # nodes on which any edit by someone else is a conflict
+    settled: set[Statement] = field(default_factory=set)  # recorded even if they hold as they did
+    replaces: bool = False  # whether an added statement that goes is merely undone, so that a file may still state it
 
     def state(self, node: str, predicate: str, *terms: str) -> None:
         """Make these all that a predicate says of one of curation's own nodes."""
         self.watched.add(node)
         self.wanted |= {(node, predicate, old): False for old in self.working_copy.curation.terms(node, predicate)}
         self.wanted |= {(node, predicate, term): True for term in terms}
+
+
+class _Step(NamedTuple):
+    row: Override
+    state: str
+    base: list[str] | None
 
 
 def digest_of(statement: Statement) -> str:
@@ -45,14 +55,23 @@ def record(draft: StatementDraft, who: User, seen: int) -> Edit | None:
     dataset = draft.working_copy.dataset
     _refuse_if_stale(draft, seen)
     holding = set().union(*map(draft.working_copy.statements, {statement[0] for statement in draft.wanted}))
-    changed = {digest_of(said): said for said, holds in draft.wanted.items() if holds != (said in holding)}
+    changed = {
+        digest_of(said): said
+        for said, holds in draft.wanted.items()
+        if holds != (said in holding) or said in draft.settled
+    }
     if all(predicate in IDENTIFYING for _, predicate, _ in changed.values()):
         return None
     known = _overrides(dataset, changed)
-    changes: list[tuple[Override, str]] = []
+    changes, blanks = [], Blanks(draft.working_copy.index.graph)
     for digest, statement in changed.items():
-        row = known.get(digest) or _untouched(dataset, statement, in_files=statement in holding)
-        changes.append((row, State.ADDED if draft.wanted[statement] else State.RETRACTED))
+        row = known.get(digest) or untouched(dataset, statement, in_files=statement in holding)
+        row.anchors |= blanks.anchors(statement)
+        if draft.replaces and not draft.wanted[statement] and not row.in_files:
+            changes.append(_Step(row, State.UNDONE, row.base))
+        else:
+            state = State.ADDED if draft.wanted[statement] else State.RETRACTED
+            changes.append(_Step(row, state, draft.working_copy.in_files(*statement[:2])))
     about = draft.about and address_key(draft.about)
     return _save(Edit(dataset=dataset, who=who, summary=draft.summary.replace("\0", "�"), about=about), changes)
 
@@ -73,7 +92,11 @@ def undo(edit: Edit, who: User) -> Edit:
     if blocker := next((other for other in later if not rivals.isdisjoint(other.changes)), None):
         raise EditRefusedError(f"A later edit changed the same thing. Undo that first: {blocker}.")
     undoing = Edit(dataset=dataset, who=who, summary=edit.summary_of_undoing(), about=edit.about, undoes=edit)
-    return _save(undoing, [(row, edit.changes[row.digest][0]) for row in rows])
+    steps = []
+    for row in rows:
+        state, _, *earlier_base = edit.changes[row.digest]
+        steps.append(_Step(row, state, next(iter(earlier_base), row.base)))
+    return _save(undoing, steps)
 
 
 def _refuse_if_stale(draft: StatementDraft, seen: int) -> None:
@@ -81,10 +104,12 @@ def _refuse_if_stale(draft: StatementDraft, seen: int) -> None:
     digests, keys = set(map(digest_of, draft.wanted)), set(map(address_key, draft.watched))
     for row in dataset.overrides.filter(revision__gt=seen).order_by("-revision"):
         if row.digest in digests or row.about in keys:
-            raise EditRefusedError(_conflict_with(dataset.edits.get(revision=row.revision)))
+            raise EditRefusedError(_conflict_with(dataset.edits.filter(revision=row.revision).first()))
 
 
-def _conflict_with(edit: Edit) -> str:
+def _conflict_with(edit: Edit | None) -> str:
+    if edit is None:
+        return "Not saved: since you opened this page, a new version of a file changed the same thing."
     return f"Not saved: since you opened this page, {edit.who or 'another curator'} changed the same thing. {edit}."
 
 
@@ -92,20 +117,34 @@ def _overrides(dataset: Dataset, digests: Iterable[str]) -> dict[str, Override]:
     return {row.digest: row for row in dataset.overrides.filter(digest__in=list(digests))}
 
 
-def _untouched(dataset: Dataset, statement: Statement, in_files: bool) -> Override:
+def untouched(dataset: Dataset, statement: Statement, in_files: bool) -> Override:
     subject, predicate, value = statement
     row = Override(subject=subject, predicate=predicate, value=value, state=State.UNDONE, in_files=in_files)
     row.dataset, row.digest, row.about = dataset, digest_of(statement), address_key(subject)
     return row
 
 
-def _save(edit: Edit, changes: list[tuple[Override, str]]) -> Edit:
-    datasets.rebuild(edit.dataset)
+def _save(edit: Edit, steps: list[_Step]) -> Edit:
+    datasets.rebuild(edit.dataset, withdrawal=_withdraws(steps))
     edit.revision = Dataset.objects.values_list("revision", flat=True).get(pk=edit.dataset_id)
-    edit.changes = {row.digest: [row.state, state] for row, state in changes}
+    edit.changes = {
+        row.digest: [row.state, state, *([] if row.base in (None, base) else [row.base])] for row, state, base in steps
+    }
     edit.save()
-    for row, state in changes:
-        row.state, row.revision = state, edit.revision
-    Override.objects.bulk_update([row for row, _ in changes if row.pk], ["state", "revision"], batch_size=500)
-    Override.objects.bulk_create([row for row, _ in changes if not row.pk], batch_size=500)
+    for row, state, base in steps:
+        row.state, row.base, row.revision = state, base, edit.revision
+    rows, fields = [step.row for step in steps], ["state", "base", "anchors", "revision"]
+    Override.objects.bulk_update([row for row in rows if row.pk], fields, batch_size=200)
+    Override.objects.bulk_create([row for row in rows if not row.pk], batch_size=500)
     return edit
+
+
+def _withdraws(steps: list[_Step]) -> bool:
+    """Whether something is hidden, or retracted with nothing in its place. Visitors must not see it meanwhile."""
+    if any(row.predicate == HIDDEN and state == State.ADDED for row, state, _ in steps):
+        return True
+    data = [(row, state) for row, state, _ in steps if not is_ours(row.subject)]
+    is_retracted = any(row.holds and state in (State.RETRACTED, State.HELD) for row, state in data)
+    return is_retracted and not any(
+        state == State.ADDED or (state == State.UNDONE and row.in_files) for row, state in data
+    )

@@ -49,7 +49,7 @@ def lines_about(working_copy: WorkingCopy, node: str) -> list[Line]:
         Line(
             said,
             working_copy.name(said[1]),
-            _in_words(working_copy, said),
+            in_words(working_copy, said),
             holds=said in holding,
             is_added=said in edited and not edited[said].in_files and edited[said].holds,
             is_pending=said in working_copy.pending,
@@ -86,6 +86,7 @@ def correct(working_copy: WorkingCopy, line: Line, typed: str) -> StatementDraft
     )
     # Saving the form untouched must not swap a node for another of the same name.
     if typed != input.written(working_copy, predicate, old):
+        draft.replaces = True
         _withdraw(draft, line)
         draft.wanted[node, predicate, input.value_called(draft, predicate, typed, replacing=old)] = True
     return draft
@@ -138,7 +139,7 @@ def _has_statements(working_copy: WorkingCopy, term: str) -> bool:
     return not is_literal(term) and not is_ours(term) and bool(working_copy.statements(term))
 
 
-def _in_words(working_copy: WorkingCopy, statement: Statement) -> str:
+def in_words(working_copy: WorkingCopy, statement: Statement) -> str:
     """A node without a name is told by what it leads to."""
     _, predicate, term = statement
     if is_literal(term):

@@ -8,7 +8,7 @@ import numpy as np
 
 from rdfsearch.engine.graph.curation import LABEL, Curation, is_ours, our_statements, path_key
 from rdfsearch.engine.graph.tensor import Statement
-from rdfsearch.engine.graph.terms import is_literal, words_from, words_of
+from rdfsearch.engine.graph.terms import address_key, is_literal, words_from, words_of
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset, Override
 
@@ -32,6 +32,14 @@ class WorkingCopy:
         graph = self.index.graph
         found = [] if (number := graph.terms.find(node)) is None else [number]
         return self._current(graph.about(np.array(found))[1], node.__eq__)
+
+    def in_files(self, node: str, predicate: str) -> list[str]:
+        """The values that the build's files give, whatever curators have made of them."""
+        if is_ours(node):
+            return []
+        edited = {row.statement: row.in_files for row in self.dataset.overrides.filter(about=address_key(node))}
+        stated = {said for said in self.statements(node) | edited.keys() if edited.get(said, True)}
+        return sorted(value for _, said_with, value in stated if said_with == predicate)
 
     def name(self, term: str) -> str:
         if is_literal(term):

@@ -31,10 +31,10 @@ def back_up_while_busy(folder, times):
         for number in count(1):
             stored = sources.store_files(dataset, [(str(number), io.BytesIO(b"%d" % number))])
             with transaction.atomic():
-                earlier = list(dataset.sources.all())
+                earlier = list(dataset.files.all())
                 sources.add_sources(dataset, stored)
                 for source in earlier:
-                    sources.delete_source(source)
+                    sources.delete_file(source)
                 Dataset.objects.update(title=number)
             started.set()
             if done.wait(0.02):

@@ -115,9 +115,9 @@ def test_additions_do_not_bring_back_an_entity_whose_file_is_withdrawn(pages):
     (source,) = add_file(pages.dataset, ':jay a :Bird ; rdfs:label "Jay" .', "jay.ttl").added
     pages.built()
     pages.entity("Jay").press("Add", name="Colour", value="pink")
-    sources.unpublish_source(source)
+    sources.unpublish_file(source)
     assert "pink" not in exported(pages.dataset)
-    sources.restore_source(source)
+    sources.restore_file(source)
     assert "pink" in exported(pages.dataset)
 
 

@@ -48,7 +48,7 @@ def test_nothing_loaded_is_a_failure_that_leaves_nothing_behind(tmp_path, birds_
         with pytest.raises(CommandError, match="Nothing was loaded from gone.rdf"):
             call_command("import_rdf", slug, tmp_path / "gone.rdf", "--public")
     dataset = Dataset.objects.get()
-    assert (dataset.is_public, dataset.entity_count, dataset.sources.count()) == (False, 6, 1)
+    assert (dataset.is_public, dataset.entity_count, dataset.files.count()) == (False, 6, 1)
 
 
 def test_a_corrected_base_is_applied_to_a_known_file(tmp_path, capsys):

@@ -25,7 +25,7 @@ def names(dataset):
 
 def test_the_same_file_again_changes_nothing(dataset):
     intake = add_file(dataset, BIRDS, name="copy.ttl")
-    assert (intake.added, intake.changed, dataset.sources.count()) == ([], [], 1)
+    assert (intake.added, intake.changed, dataset.files.count()) == ([], [], 1)
     assert Dataset.objects.get().revision == dataset.revision
 
 
@@ -39,7 +39,7 @@ def test_a_replacement_can_be_undone(dataset, run_jobs):
     add_file(dataset, ROBIN, replace=True)
     run_jobs()
     assert names(dataset) == {"Robin"}
-    sources.restore_source(dataset.sources.get(state="replaced"))
+    sources.restore_file(dataset.files.get(state="replaced"))
     run_jobs()
     assert "Wren" in names(dataset) and "Robin" not in names(dataset)
 
@@ -51,11 +51,11 @@ def test_an_unreadable_file_replaces_nothing_and_fails_its_job(dataset, run_jobs
     assert len(names(dataset)) == 6
 
 
-@pytest.mark.parametrize("withdraw", [sources.unpublish_source, sources.delete_source])
+@pytest.mark.parametrize("withdraw", [sources.unpublish_file, sources.delete_file])
 def test_a_withdrawn_file_is_hidden_at_once_and_leaves_no_build(dataset, run_jobs, client, withdraw):
     (robin,) = add_file(dataset, ROBIN, name="robin.ttl").added
     run_jobs()
-    withdraw(dataset.sources.get(pk=robin.pk))
+    withdraw(dataset.files.get(pk=robin.pk))
     assert client.get("/datasets/birds/?q=robin").status_code == 503
     run_jobs()
     assert "Robin" not in names(dataset)
@@ -64,7 +64,7 @@ def test_a_withdrawn_file_is_hidden_at_once_and_leaves_no_build(dataset, run_job
 
 def test_deleting_the_last_file_empties_the_dataset(dataset, run_jobs, django_capture_on_commit_callbacks):
     with django_capture_on_commit_callbacks(execute=True):
-        sources.delete_source(dataset.sources.get())
+        sources.delete_file(dataset.files.get())
     assert [job.state for job in run_jobs()] == [Job.State.DONE]
     assert [path for path in dataset.folder.rglob("*") if path.is_file()] == []
 
@@ -122,7 +122,7 @@ def test_the_demo_is_public_and_marked_as_model_written(run_jobs, client):
 
 def upload_together(dataset, *texts):
     stored = sources.store_files(dataset, [("birds.ttl", io.BytesIO(turtle(text))) for text in texts])
-    intake = sources.add_sources(dataset, stored, replace=True)
+    intake = sources.add_sources(dataset, stored, intent=sources.Intent.REPLACE)
     jobs.BUILD.enqueue(dataset)
     return intake
 
@@ -150,7 +150,7 @@ def test_the_later_of_two_waiting_replacements_wins(dataset, run_jobs):
 def test_undoing_a_replacement_hides_its_data_at_once(dataset, run_jobs, client):
     add_file(dataset, ROBIN, replace=True)
     run_jobs()
-    sources.restore_source(dataset.sources.get(state="replaced"))
+    sources.restore_file(dataset.files.get(state="replaced"))
     assert client.get("/datasets/birds/?q=robin").status_code == 503
 
 
@@ -170,5 +170,5 @@ def test_a_dataset_deleted_as_its_build_is_saved_leaves_nothing(dataset, run_job
 def test_a_note_that_quotes_a_nul_can_be_stored_in_any_database(dataset, run_jobs):
     add_file(dataset, f"{ROBIN}\n:jay \0 :blue .", name="robin.ttl")
     run_jobs()
-    (note,) = dataset.sources.get(name="robin.ttl").report
+    (note,) = dataset.files.get(name="robin.ttl").report
     assert "\0" not in note.message and note.line == 9

@@ -95,7 +95,9 @@ def test_corrections_are_built_and_pass_to_the_file_s_next_version(curator, repo
         archive.writestr("beetles.csv", BEETLES + "Goliath;white;50.000;Bea\n")
     dataset = Dataset.objects.get()
     sources.add_sources(
-        dataset, sources.store_files(dataset, [("beetles.zip", io.BytesIO(packed.getvalue()))]), replace=True
+        dataset,
+        sources.store_files(dataset, [("beetles.zip", io.BytesIO(packed.getvalue()))]),
+        intent=sources.Intent.REPLACE,
     )
     jobs.BUILD.enqueue(dataset)
     run_jobs()

@@ -79,7 +79,7 @@ def test_private_content_is_for_curators_alone(client, outsider, curator, datase
     facet, key = index.features.facets[0].key, index.graph.key(index.node(0))
     hidden = [f"/datasets/birds/{tail}" for tail in ("", "suggestions", f"facets/{facet}", f"entities/{key}")]
     hidden += ["/api/datasets/birds/facets", f"/api/datasets/birds/facets/{facet}"]
-    guarded = [f"/datasets/birds/manage/{tail}" for tail in ("", "export.nt", f"files/{dataset.sources.get().pk}")]
+    guarded = [f"/datasets/birds/manage/{tail}" for tail in ("", "export.nt", f"files/{dataset.files.get().pk}")]
     for addresses, statuses in ((hidden, [404, 404, 200]), ([*guarded, "/datasets/~upload/"], [302, 403, 200])):
         for address in addresses:
             assert [who.get(address).status_code for who in (client, outsider, curator)] == statuses, address

@@ -1,7 +1,7 @@
 """The ways to read a column, and what a curator may decide about a table."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -52,6 +52,12 @@ class Choices:
             ),
             None,
         )
+
+    def renamed(self, headings: Mapping[str, str]) -> "Choices":
+        """For a version whose columns have other headings."""
+        new = {old.casefold(): heading for old, heading in headings.items() if old != heading}
+        kinds, units = ({new.get(h.casefold(), h): value for h, value in by.items()} for by in (self.kinds, self.units))
+        return replace(self, kinds=kinds, units=units, key=new.get(self.key.casefold(), self.key))
 
     @classmethod
     def of(cls, overrides: ColumnOverrides, title: str) -> "Choices":

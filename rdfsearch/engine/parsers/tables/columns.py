@@ -76,6 +76,12 @@ class Column:
         return len(self.known) < NAMING_SHARE * self.known.total()
 
     @property
+    def counts_rows(self) -> bool:
+        """R and pandas write the rows' numbers under no heading."""
+        is_bare = re.fullmatch(r"(?i)|#|unnamed: 0|index|row", self.written) is not None
+        return is_bare and not self.repeats and all(map(str.isdigit, self.known))
+
+    @property
     def is_scientific_name(self) -> bool:
         return self.is_headed(_SCIENTIFIC_NAMES)
 
@@ -116,7 +122,7 @@ def name_parts(columns: list[Column]) -> list[Column]:
 
 def _kind(column: Column) -> ColumnKind:
     """What a column is, whatever the others are."""
-    if not column.known or _counts_rows(column):
+    if not column.known or column.counts_rows:
         return ColumnKind.IGNORED
     if column.is_headed("iri|uri") or column.written == "@id":
         return ColumnKind.IRI if column.share(ABSOLUTE_IRI.fullmatch) >= 0.5 else ColumnKind.IDENTIFIER
@@ -151,12 +157,6 @@ def _has_dates(column: Column) -> bool:
 
 def _is_measure(column: Column) -> bool:
     return column.is_headed(_COUNTS) or bool(headings.measured(column.label).unit)
-
-
-def _counts_rows(column: Column) -> bool:
-    """R and pandas write the rows' numbers under no heading."""
-    is_bare = re.fullmatch(r"(?i)|#|unnamed: 0|index|row", column.written) is not None
-    return is_bare and not column.repeats and all(map(str.isdigit, column.known))
 
 
 def _name(free: list[Column], columns: list[Column]) -> Column | None:

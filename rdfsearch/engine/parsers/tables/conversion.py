@@ -3,17 +3,19 @@
 import json
 import re
 from collections import defaultdict
+from statistics import median
 
 from rdflib.namespace import DCTERMS, FOAF, RDFS, SKOS
 
 from kxsite.engine.formats.rdf_writer import literal
 from rdfsearch.engine.parsers.notes import Notes
 from rdfsearch.engine.parsers.statements import Statements
-from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind
+from rdfsearch.engine.parsers.tables.choices import ColumnKind
 from rdfsearch.engine.parsers.tables.columns import Column
+from rdfsearch.engine.parsers.tables.identity import TableIdentity
 from rdfsearch.engine.parsers.tables.measures import MeasureReader
 from rdfsearch.engine.parsers.tables.preview import SAMPLE_VALUES, SAMPLES, ColumnPreview, TablePreview, shorten
-from rdfsearch.engine.parsers.tables.subjects import slug, subjects_of
+from rdfsearch.engine.parsers.tables.subjects import slug
 from rdfsearch.engine.parsers.tables.values import ColumnValues, values_of
 
 # The prefix keeps a column called "Label", "Page" or "Unit" from meaning what that word does in RDF vocabularies.
@@ -36,16 +38,17 @@ _EXPECTED = {
 
 
 class Converter:
-    def __init__(self, columns: list[Column], lines: list[int], base: str, choices: Choices, notes: Notes) -> None:
-        self.columns, self.lines, self.base, self.choices, self.notes = columns, lines, base, choices, notes
-        self.subjects = subjects_of(columns, lines, base, choices, notes)
+    def __init__(self, columns: list[Column], lines: list[int], identity: TableIdentity, notes: Notes) -> None:
+        self.columns, self.lines, self.identity, self.notes = columns, lines, identity, notes
+        self.subjects = identity.subjects(columns, lines, notes)
+        self.labels: dict[str, str] = {}  # by predicate
         self.series = _series(columns)
         self.names = list(map(literal, self.subjects.names))
 
     def convert(self, title: str, separator: str, statements: Statements) -> TablePreview:
         preview = TablePreview(title, len(self.lines), key=self.subjects.key)
         statements.add_spelled(self._labels())
-        measures = MeasureReader(self.columns, separator, self.choices)
+        measures = MeasureReader(self.columns, separator, self.identity.choices)
         readers = {ColumnKind.NUMBER: measures.numbers, ColumnKind.DATE: measures.dates}
         for column in self.columns:
             values = readers.get(column.kind, values_of)(column)
@@ -81,8 +84,9 @@ class Converter:
             predicate = _STANDARD[column.kind]
         else:
             label = self._label(column, values)
-            predicate = self._predicate(label)
-            terms += predicate, _LABEL, literal(label)
+            predicate = self.identity.predicate(column, self._predicate(label), label, values.unit, _median(values))
+            terms += predicate, _LABEL, literal(self.labels.setdefault(predicate, label))
+        self.identity.note_use(column, predicate)
         for subject, name, cell in zip(self.subjects.terms, self.names, column.cells, strict=True):
             for value in values.terms.get(cell, ()):
                 if not is_name or value != name:
@@ -102,7 +106,8 @@ class Converter:
         if not values.misfits:
             return []
         label = f"{values.label}, as written"
-        predicate = self._predicate(label)
+        predicate = self.identity.predicate_of_misfits(column, self._predicate(label))
+        self.identity.note_use(column, predicate)
         expected = f"a number in {values.unit}" if values.unit else _EXPECTED[column.kind]
         terms = [predicate, _LABEL, literal(label)]
         for subject, line, cell in zip(self.subjects.terms, self.lines, column.cells, strict=True):
@@ -117,7 +122,7 @@ class Converter:
         return terms
 
     def _predicate(self, label: str) -> str:
-        return f"<{self.base}{COLUMN_PREFIX}{slug(re.sub(r'[(),?]', ' ', label))}>"
+        return f"<{self.identity.base}{COLUMN_PREFIX}{slug(re.sub(r'[(),?]', ' ', label))}>"
 
 
 def _series(columns: list[Column]) -> dict[Column, str]:
@@ -133,6 +138,11 @@ def _series(columns: list[Column]) -> dict[Column, str]:
         and group[-1].known.total() < len(group[-1].cells)
         for column in group
     }
+
+
+def _median(values: ColumnValues) -> float | None:
+    numbers = (term[1 : term.rindex('"')] for terms in values.terms.values() for term in terms)
+    return median(map(float, numbers)) if values.unit else None
 
 
 def _previewed(column: Column, values: ColumnValues) -> ColumnPreview:

@@ -37,7 +37,7 @@ class MeasureReader:
             if numbers != found or is_qualified(cell):
                 values.misfits.add(cell)
             if numbers == found and (decimal or not any(amount.is_ambiguous for amount in amounts)):
-                values.terms[cell] = [_number(number) for number in numbers if number not in unknowns]
+                values.terms[cell] = [number_term(number) for number in numbers if number not in unknowns]
         return values
 
     def dates(self, column: Column) -> ColumnValues:
@@ -96,6 +96,6 @@ def _commonest_unit(column: Column) -> str:
     return max(sorted(uses), key=uses.__getitem__, default="")
 
 
-def _number(number: Decimal) -> str:
+def number_term(number: Decimal) -> str:
     digits = f"{number.normalize() + 0:f}"  # adding turns -0 into 0
     return typed(digits, "decimal" if "." in digits else "integer")

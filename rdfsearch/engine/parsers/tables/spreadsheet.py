@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from kxsite.engine.formats.table_reader import Table, TableError, read_tables
 from rdfsearch.engine.parsers.notes import Notes, Unreadable
 from rdfsearch.engine.parsers.statements import Statements
-from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind, ColumnOverrides
-from rdfsearch.engine.parsers.tables.columns import Column, decide
+from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind
+from rdfsearch.engine.parsers.tables.columns import Column
 from rdfsearch.engine.parsers.tables.conversion import Converter
+from rdfsearch.engine.parsers.tables.identity import TableIdentity
 from rdfsearch.engine.parsers.tables.layout import columns_of, stacked
 from rdfsearch.engine.parsers.tables.preview import TablePreview
+from rdfsearch.engine.parsers.tables.recognition import SourceTables
 
 _ABOUT_THE_DATA = re.compile(
     r"(?i)read ?me|notes?|legend|about|info|instructions|metadata|(data )?dictionary|lists|lookups?"
@@ -22,10 +24,14 @@ _UNTITLED = re.compile(r"(?i)(sheet|tabelle|feuil|hoja|blad|foglio|table|page) ?
 class _ParsedTable:
     table: Table
     title: str
-    choices: Choices
+    identity: TableIdentity
     notes: Notes
     columns: list[Column]
     lines: list[int]
+
+    @property
+    def choices(self) -> Choices:
+        return self.identity.choices
 
     def labels(self, *kinds: ColumnKind) -> set[str]:
         """Of the columns of these kinds, or of all that are read."""
@@ -35,31 +41,29 @@ class _ParsedTable:
 
 
 def read_spreadsheet(
-    name: str, data: bytes, base: str, overrides: ColumnOverrides, statements: Statements, notes: Notes
+    name: str, data: bytes, base: str, source: SourceTables, statements: Statements, notes: Notes
 ) -> list[TablePreview]:
     try:
-        tables = read_tables(name, data)
+        tables = read_tables(name, data, with_hidden=source.as_format_1)
     except TableError as error:
         raise Unreadable(str(error)) from error
-    sheets = []
-    for table in tables:
-        place = f"{name}, worksheet “{table.title}”" if tables[1:] else name
-        for number, part in enumerate(stacked(table), 1):
-            sheets.append(_sheet(part, f"{place}, table {number}" if number > 1 else place, overrides))
+    sheets = _parsed(name, tables, base if base.endswith(("/", "#", ":")) else f"{base}/", source)
     main = max(sheets, key=lambda sheet: (not _ABOUT_THE_DATA.fullmatch(sheet.table.title), len(sheet.lines)))
     if not main.lines:
         raise Unreadable("it has a header but no rows under it")
     wanted = [sheet for sheet in sheets if _is_wanted(sheet, main)]
     _name_groups([sheet for sheet in wanted if _has_same_columns(sheet, main)])
-    base = base if base.endswith(("/", "#", ":")) else f"{base}/"
     previews = []
     for sheet in sheets:
         if sheet in wanted:
-            converter = Converter(sheet.columns, sheet.lines, base, sheet.choices, sheet.notes)
+            converter = Converter(sheet.columns, sheet.lines, sheet.identity, sheet.notes)
             previews.append(converter.convert(sheet.title, sheet.table.separator, statements))
         else:
             previews.append(TablePreview(sheet.title, len(sheet.lines), is_read=False))
             cause = "as you chose" if sheet.choices.wanted is False else "since it does not list the same kind of thing"
+            sheet.identity.subjects(
+                sheet.columns, sheet.lines, sheet.notes
+            )  # so that it is recognised in the next version
             sheet.notes = Notes(sheet.title)
             sheet.notes.skipped(
                 f"the table is left out, {cause}. You can include it on the file's page", sheet.table.line
@@ -68,13 +72,21 @@ def read_spreadsheet(
     return previews
 
 
-def _sheet(table: Table, title: str, overrides: ColumnOverrides) -> _ParsedTable:
-    choices, notes = Choices.of(overrides, title), Notes(title)
-    for note in table.notes:
-        (notes.skipped if note.action == "skipped" else notes.repaired)(note.message, note.line)
-    columns, lines = columns_of(table, notes)
-    decide(columns, choices)
-    return _ParsedTable(table, title, choices, notes, columns, lines)
+def _parsed(name: str, tables: list[Table], base: str, source: SourceTables) -> list[_ParsedTable]:
+    parts = []
+    for table in tables:
+        place = f"{name}, worksheet “{table.title}”" if tables[1:] else name
+        for number, part in enumerate(stacked(table), 1):
+            notes = Notes(title := f"{place}, table {number}" if number > 1 else place)
+            for note in part.notes:
+                (notes.skipped if note.action == "skipped" else notes.repaired)(note.message, note.line)
+            parts.append((part, title, notes, *columns_of(part, notes)))
+    identities = source.recognise([(title, columns) for _, title, _, columns, _ in parts], base)
+    sheets = []
+    for (part, title, notes, columns, lines), identity in zip(parts, identities, strict=True):
+        identity.decide(notes)
+        sheets.append(_ParsedTable(part, title, identity, notes, columns, lines))
+    return sheets
 
 
 def _is_wanted(sheet: _ParsedTable, main: _ParsedTable) -> bool:
@@ -94,5 +106,5 @@ def _name_groups(sheets: list[_ParsedTable]) -> None:
     """Where beetles and moths each have a worksheet, only its title says which a row is."""
     for sheet in sheets if len({sheet.table.title for sheet in sheets}) > 1 else []:
         if not _UNTITLED.fullmatch(sheet.table.title) and "worksheet" not in sheet.labels():
-            kind = ColumnKind(sheet.choices.kinds.get("Worksheet", ColumnKind.ONE_VALUE))
+            kind = sheet.choices.kind_of("Worksheet") or ColumnKind.ONE_VALUE
             sheet.columns.append(Column("Worksheet", [sheet.table.title] * len(sheet.lines), "Worksheet", kind))

@@ -1,4 +1,4 @@
-"""Each row's name and IRI. Both come from its content, so they outlive sorting, new rows and a new file name."""
+"""Each row's name, and the IRI that its content gives. A row that is known from an earlier version keeps its own."""
 
 import re
 from collections import defaultdict
@@ -20,10 +20,17 @@ class Subjects:
     terms: list[str]
     names: list[str]  # a row may have an identifier or an IRI instead
     identifiers: list[str]
+    keys: list[str]  # what tells a row from the others, where that is not its name
     key: str  # the heading of the column that gave the IRIs; empty for the names
+    naming: list[Column]  # those that gave the names
+    keyed_by: list[Column]
+    stated: set[str]  # the terms that the table gives as IRIs
 
 
-def subjects_of(columns: list[Column], lines: list[int], base: str, choices: Choices, notes: Notes) -> Subjects:
+def subjects_of(
+    columns: list[Column], lines: list[int], base: str, choices: Choices, notes: Notes, as_format_1: bool
+) -> Subjects:
+    """An IRI is public, so a cell that may be withheld appears in it only as a digest."""
     used, count = [column for column in columns if column.kind != ColumnKind.IGNORED], len(lines)
     names, identifiers = _names(used, count), _first_known(used, ColumnKind.IDENTIFIER, count)
     key = next((column for column in columns if column.heading == choices.key), None) or _key(used)
@@ -31,7 +38,8 @@ def subjects_of(columns: list[Column], lines: list[int], base: str, choices: Cho
     terms = [
         (node(iri) or "") if ABSOLUTE_IRI.fullmatch(iri) else "" for iri in _first_known(used, ColumnKind.IRI, count)
     ]
-    groups: dict[str, list[int]] = defaultdict(list)
+    own_keys = [iri or cell for iri, cell in zip(terms, key.said if key else [""] * count, strict=True)]
+    stated, groups = set(terms) - {""}, defaultdict(list)
     for row in range(count):
         if not terms[row]:
             groups[slug(keys[row])].append(row)
@@ -42,8 +50,9 @@ def subjects_of(columns: list[Column], lines: list[int], base: str, choices: Cho
     homonyms = []
     for stem, group in groups.items():
         endings = [""] * len(group) if stem and (len(group) == 1 or choices.merge) else _endings(group, telling)
+        start = _digest(stem) if key and key.kind == ColumnKind.IGNORED and not as_format_1 else stem
         for row, ending in zip(group, endings, strict=True):
-            terms[row] = f"<{base}row/{stem or '_'}{ending}>"
+            terms[row] = f"<{base}row/{start or '_'}{ending if as_format_1 or not ending else f'/{_digest(ending)}'}>"
         if stem and len(set(endings)) > 1:
             homonyms.append(group)
     if homonyms:
@@ -54,7 +63,10 @@ def subjects_of(columns: list[Column], lines: list[int], base: str, choices: Cho
     for row in groups.get("", []):
         notes.repaired("the row has no name, so it is called “Unnamed”", lines[row])
         names[row] = "Unnamed"
-    return Subjects(terms, names, identifiers, key.heading if key else "")
+    naming = [column for column in used if column.kind == ColumnKind.NAME][:1] or name_parts(used)
+    return Subjects(
+        terms, names, identifiers, own_keys, key.heading if key else "", naming, [key] if key else naming, stated
+    )
 
 
 def slug(text: str) -> str:

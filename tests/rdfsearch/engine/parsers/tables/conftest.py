@@ -4,6 +4,7 @@ import pytest
 
 from rdfsearch.engine.graph.terms import is_literal, local_name, text_of
 from rdfsearch.engine.parsers import read
+from rdfsearch.engine.parsers.tables.recognition import SourceTables
 
 LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
 
@@ -12,7 +13,9 @@ class Sheet:
     """A table, read. `things` is IRI (after the base) → the label of a predicate → its sorted values."""
 
     def __init__(self, content, name="t.csv", **choices):
-        self.document = read(name, content if isinstance(content, bytes) else content.encode(), "b:/", {"*": choices})
+        self.document = read(
+            name, content if isinstance(content, bytes) else content.encode(), "b:/", SourceTables({"*": choices})
+        )
         self.statements = {tuple(self.document.terms[term] for term in row) for row in self.document.triples}
         predicates = {predicate for _, predicate, _ in self.statements}
         labels = {s: text_of(o) for s, p, o in self.statements if p == LABEL and s in predicates}

@@ -1,0 +1,1 @@
+"""Curators' edits laid over the files' statements, so that they outlive new versions of the files."""

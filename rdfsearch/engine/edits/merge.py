@@ -1,0 +1,100 @@
+"""The three-way merge of what the files said when an edit was made, what they say now, and the edit."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from rdfsearch.engine.edits.anchors import Blanks
+from rdfsearch.engine.edits.changes import CHANGED, DETACHED, Cells, Change
+from rdfsearch.engine.edits.likeness import is_same, number_in
+from rdfsearch.engine.edits.moves import move
+from rdfsearch.engine.edits.withholding import Suspects
+from rdfsearch.engine.graph import vocabulary
+from rdfsearch.engine.graph.curation import IDENTIFYING, PREFERRED_LABEL, is_ours
+from rdfsearch.engine.graph.labels import NONE, ranks
+from rdfsearch.engine.graph.tensor import Graph, Statement
+from rdfsearch.engine.parsers.tables.lineage import Lineage
+
+
+def merge(
+    graph: Graph, changes: list[Change], lineage: Lineage, live: Graph | None = None, has_new_files: bool = False
+) -> tuple[Graph, list[Change]]:
+    """The files' graph with the changes, which are updated, and the new retractions that a curator must confirm."""
+    if not changes:
+        return graph, []
+    files = Cells(graph)
+    uncertain = move(changes, files, lineage, live)
+    by_cell: dict[tuple[str, str], list[Change]] = defaultdict(list)
+    for change in changes:
+        by_cell[change.statement[:2]].append(change)
+    for cell, together in by_cell.items():
+        _update(together, files.values(*cell))
+    held = _held(changes, Suspects(files, lineage, live, has_new_files, uncertain))
+    retracted = {change.statement for change in [*changes, *held] if change.holds is False}
+    # What only says which feature a node stands for is not worth stating alone.
+    described = {c.statement[0] for c in changes if c.holds and c.statement[1] not in IDENTIFYING}
+    added = [
+        change.statement
+        for change in changes
+        if change.holds
+        and change.statement[0] in described
+        and change.statement not in retracted
+        and _applies(change, files, retracted, lineage)
+    ]
+    return (_without_orphans(graph.edited(added, retracted), retracted) if len(graph) else graph), held
+
+
+def _update(changes: list[Change], stated: set[str]) -> None:
+    """For the changes of one cell. Those made before bases were stored know only which values were in the files."""
+    were_stated = {change.statement[2] for change in changes if change.in_files}
+    for change in changes:
+        if change.base is None:
+            change.base = sorted(stated if were_stated <= stated else were_stated)
+        change.in_files, change.conflict, change.file_values = change.statement[2] in stated, "", []
+
+
+def _held(changes: list[Change], suspects: Suspects) -> list[Change]:
+    decided = {change.statement for change in changes if change.holds is not None}
+    retractions = [change for change in changes if change.holds is False and not is_ours(change.statement[0])]
+    found = {said for retraction in retractions for said in suspects.of(retraction)} - decided
+    if found and suspects.live:  # what visitors have seen all along is no news
+        found -= set(suspects.live.spelled(np.flatnonzero(suspects.live.among(found))))
+    files, blanks = suspects.files, Blanks(suspects.files.graph)
+    return [Change(said, False, True, sorted(files.values(*said[:2])), blanks.anchors(said)) for said in sorted(found)]
+
+
+def _applies(change: Change, files: Cells, retracted: set[Statement], lineage: Lineage) -> bool:
+    """Whether to add a statement. If it is at odds with the files, they win and the change says so."""
+    subject, predicate, value = change.statement
+    if is_ours(subject):
+        return True
+    base, stated = set(change.base or []), files.values(subject, predicate)
+    shown = {term for term in stated if (subject, predicate, term) not in retracted}
+    if value in base or any(is_same(value, term) for term in shown - base):
+        return False  # it restores what a file said, or the file has caught up with it
+    has_column = predicate in files or is_ours(predicate) or predicate == PREFERRED_LABEL
+    # Adding to an entity or a column that was withdrawn would bring it back.
+    if subject not in files or not has_column or lineage.is_ignored(subject, predicate):
+        change.conflict = DETACHED
+        return False
+    arrived, left = shown - base, base - stated
+    replaces_it = number_in(value) is not None or any((subject, predicate, term) in retracted for term in left)
+    if (arrived and not base) or (left and (not stated or (arrived and replaces_it))):
+        change.conflict, change.file_values = CHANGED, sorted(arrived)
+    return not change.conflict
+
+
+def _without_orphans(graph: Graph, retracted: set[Statement]) -> Graph:
+    """A nameless blank node goes with the last link to it, or it would be taken for an entity."""
+    blanks = [graph.terms.find(value) for _, _, value in retracted if value.startswith("_:")]
+    loose = np.array([number for number in blanks if number is not None], np.int32)
+    if not len(loose):
+        return graph
+    kept = np.ones(len(graph), bool)
+    is_named = graph.mask(graph.subjects[ranks(graph, vocabulary.name_rank) != NONE])
+    while len(loose):
+        statements = graph.about(loose[~graph.mask(graph.objects[kept])[loose] & ~is_named[loose]])[1]
+        statements = statements[kept[statements]]
+        kept[statements] = False
+        loose = graph.objects[statements][graph.objects[statements] >= graph.first_blank]
+    return graph.where(kept).edited([], [])  # which drops the terms that are left over

@@ -1,0 +1,128 @@
+"""Reading a dataset's files, with what is remembered of their earlier versions."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from kxsite.engine.formats.archives import unpack
+from kxsite.engine.formats.report import Note, capped
+from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.parsers import DEFAULT_BASE, ParsedFile, read
+from rdfsearch.engine.parsers.resemblance import Contents
+from rdfsearch.engine.parsers.tables import memory
+from rdfsearch.engine.parsers.tables.lineage import Lineage
+from rdfsearch.engine.parsers.tables.recognition import SourceTables
+from rdfsearch.models import Dataset, Source, SourceFile
+from rdfsearch.services import table_choices
+
+MAX_NOTES = 5000  # for one file, such as an archive of many
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
+
+OnProgress = Callable[[float], None]
+
+
+class FileReader:
+    """Reads one version of each source. What it finds is on the rows, but not saved until `save`."""
+
+    def __init__(self, dataset: Dataset, files: list[SourceFile], lineage: Lineage) -> None:
+        self.files = sorted(files, key=lambda file: file.source_id or 0)
+        self.first_read = [file for file in files if file.statement_count is None]
+        self._sources = {source.pk: source for source in dataset.sources.order_by("pk")}
+        added = {file.source_id: file.choices for file in files}
+        self.tables = {
+            pk: SourceTables(table_choices.overlaid(source.choices, added.get(pk, {})), _known(source), lineage)
+            for pk, source in self._sources.items()
+        }
+        self._changed_files: list[SourceFile] = []
+        self._changed_sources: list[Source] = []
+
+    def graph(self, progress: OnProgress = lambda _: None) -> Graph:
+        return Graph.of(self._documents(progress))
+
+    @property
+    def has_findings(self) -> bool:
+        return bool(self.first_read or self._changed_sources)
+
+    def save(self) -> None:
+        SourceFile.objects.bulk_update(self._changed_files, ["statement_count", "notes", "previews"], batch_size=200)
+        Source.objects.bulk_update(self._changed_sources, ["choices", "memory", "signature"], batch_size=200)
+
+    def _documents(self, progress: OnProgress) -> Iterator[ParsedFile]:
+        total, done = sum(file.size for file in self.files) or 1, 0
+        for file in self.files:
+            assert file.source_id is not None
+            source, tables = self._sources[file.source_id], self.tables[file.source_id]
+            contents = Contents() if file.statement_count is None or not source.signature else None
+            count, notes, previews = 0, [], []
+            for position, document in documents_of(file, tables):
+                progress((done + position * file.size) / total)
+                if isinstance(document, Note):
+                    notes.append(document)
+                    continue
+                count += len(document.triples)
+                notes += document.notes
+                previews += document.tables
+                if contents:
+                    contents.add(document)
+                yield document
+            done += file.size
+            self._record(file, count, notes, table_choices.stored(previews))
+            if count and _remember(source, tables, contents):
+                self._changed_sources.append(source)
+
+    def _record(self, file: SourceFile, count: int, notes: list[Note], previews: list[dict[str, Any]]) -> None:
+        if not count and not notes:
+            notes = [Note("skipped", file.name, "it holds no files")]
+        outcome = count, [_storable(note) for note in capped(notes, MAX_NOTES, file.name)], previews
+        if outcome != (file.statement_count, file.notes, file.previews):
+            file.statement_count, file.notes, file.previews = outcome
+            self._changed_files.append(file)
+
+
+def documents_of(file: SourceFile, tables: SourceTables) -> Iterator[tuple[float, ParsedFile | Note]]:
+    """Each with the share of the file that has been read. A note stands for a member that could not be unpacked."""
+    tables.file_name, position = file.name, 0.0
+    for member in unpack(file.path, file.name):
+        if isinstance(member, Note):
+            yield position, member
+            continue
+        position, document = member.position, read(member.name, member.data, file.base or DEFAULT_BASE, tables)
+        del member  # the bytes of a large file need not outlive their reading
+        yield position, document
+
+
+def contents_of(file: SourceFile, tables: SourceTables) -> Contents:
+    contents = Contents()
+    for _, document in documents_of(file, tables):
+        if isinstance(document, ParsedFile):
+            contents.add(document)
+    return contents
+
+
+def remember_format_1(dataset: Dataset) -> None:
+    """Format 1 kept no memory of tables. Reading them as it did gives the IRIs that edits and links depend on."""
+    for file in dataset.files.filter(is_format_1=True).select_related("source"):
+        assert file.source is not None
+        tables = SourceTables(file.source.choices, as_format_1=True)
+        _remember(file.source, tables, contents_of(file, tables))
+        file.source.save(update_fields=["memory", "signature"])
+        dataset.files.filter(pk=file.pk).update(is_format_1=False)
+
+
+def _known(source: Source) -> list[memory.KnownTable]:
+    return memory.loads(bytes(source.memory))
+
+
+def _remember(source: Source, tables: SourceTables, contents: Contents | None) -> bool:
+    """Returns whether that changes the source."""
+    tables.finish()
+    before = source.choices, bytes(source.memory), source.signature
+    source.choices, source.memory = tables.overrides, memory.dumps(tables.known)
+    source.signature = contents.signature() if contents else source.signature
+    return before != (source.choices, source.memory, source.signature)
+
+
+def _storable(note: Note) -> dict[str, Any]:
+    """A note quotes its file, and PostgreSQL stores neither NUL nor half of a surrogate pair."""
+    return asdict(note) | {"file": _UNSTORABLE.sub("�", note.file), "message": _UNSTORABLE.sub("�", note.message)}
