@@ -17,6 +17,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 DISK_FULL = "The server's disk is full."
 NOT_SAVED_DISK_FULL = f"{DISK_FULL} What you sent was not saved. Once there is room, go back and send it again."
 MIN_ROOM_BYTES = 256 * 1024
+RETRY_SECONDS = 3
 POSTGRES_DISK_FULL = "53100"
 
 
@@ -25,7 +26,7 @@ def is_api_call(request: HttpRequest) -> bool:
 
 
 def error_response(request: HttpRequest, status: int, reason: str) -> HttpResponse:
-    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    headers = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": str(RETRY_SECONDS)}}.get(status, {})
     if is_api_call(request):
         return JsonResponse({"detail": reason}, status=status, headers=headers)
     return HttpResponse(reason, status=status, content_type="text/plain; charset=utf-8", headers=headers)

@@ -1,7 +1,8 @@
-"""What every request passes through. Nothing here touches the database unless it is about to refuse."""
+"""What every request passes through. Nothing here touches the database unless it is about to refuse or admit."""
 
 import re
 from collections.abc import Callable
+from enum import Enum, auto
 from functools import cache
 
 from django.conf import settings
@@ -19,6 +20,26 @@ CONTENT_SECURITY_POLICY = (
     "form-action 'self'; frame-ancestors 'none'"
 )
 
+ADMISSION = "kx.admission"  # in META
+
+
+class Admission(Enum):
+    """The server sends a request with a large body through twice: before it reads the body, and after."""
+
+    ASKED = auto()
+    GRANTED = auto()
+
+
+class Admitted(HttpResponse):
+    """Tells the server to read the body."""
+
+    status_code = 100
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__()
+        self.is_curator = is_curator(request.user)
+        self.max_bytes = settings.MAX_UPLOAD_BYTES if self.is_curator else _visitor_max_bytes(request)
+
 
 def content_security_policy(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
@@ -33,12 +54,15 @@ def limit_visitors(get_response: View) -> View:
     """Holds everyone but curators to KX_RATE_LIMIT and to small requests."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        refused = _refuse_if_too_large(request) or _refuse_if_too_frequent(request)
+        admission = request.META.get(ADMISSION)
+        refused = _refuse_if_too_large(request)
+        if not refused and admission is not Admission.GRANTED:  # or it would be counted twice
+            refused = _refuse_if_too_frequent(request)
         if refused and not is_curator(request.user):
             return refused
         if _length(request) > settings.MAX_UPLOAD_BYTES:
             return error_response(request, 413, f"Send at most {settings.MAX_UPLOAD_BYTES // 2**30} GiB at once.")
-        return get_response(request)
+        return Admitted(request) if admission is Admission.ASKED else get_response(request)
 
     return middleware
 
@@ -48,15 +72,18 @@ def _length(request: HttpRequest) -> int:
     return int(length) if length.isdecimal() else 0
 
 
+def _visitor_max_bytes(request: HttpRequest) -> int:
+    # Parsed JSON takes up to thirty times its size, so only a form with a photo may be large.
+    may_hold_photo = request.content_type == "multipart/form-data"
+    return settings.MAX_VISITOR_UPLOAD_BYTES if may_hold_photo else settings.MAX_VISITOR_TEXT_BYTES
+
+
 def _refuse_if_too_large(request: HttpRequest) -> HttpResponse | None:
     if len(request.META.get("QUERY_STRING", "")) > settings.MAX_VISITOR_QUERY_BYTES:
         return error_response(
             request, 414, f"The address is longer than {settings.MAX_VISITOR_QUERY_BYTES // 2**10} KiB."
         )
-    # Parsed JSON takes up to thirty times its size, so only a form with a photo may be large.
-    may_hold_photo = request.content_type == "multipart/form-data"
-    most = settings.MAX_VISITOR_UPLOAD_BYTES if may_hold_photo else settings.MAX_VISITOR_TEXT_BYTES
-    if _length(request) > most:
+    if _length(request) > (most := _visitor_max_bytes(request)):
         return error_response(request, 413, f"Sign in, or use a token, to send more than {most // 2**20} MiB.")
     return None
 

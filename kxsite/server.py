@@ -1,21 +1,20 @@
-"""The web server, which is waitress on a socket of ours, and how long-running commands start and stop."""
+"""The web server, which is uvicorn on a socket of ours, and how long-running commands start and stop."""
 
 import signal
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-import waitress
 from django.conf import settings
 from django.core.management.base import CommandError
-from django.core.wsgi import get_wsgi_application
 
-from kxsite import request_buffer
+if TYPE_CHECKING:
+    import uvicorn
 
-# Room for the form's own framing around the largest allowed upload.
-FORM_OVERHEAD_BYTES = 16 * 1024**2
+MAX_HEAD_BYTES = 256 * 1024  # of a request's address and headers
+STOP_WAIT_SECONDS = 5
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -30,18 +29,33 @@ def local_host(listener: socket.socket) -> str:
     return f"[{host}]" if ":" in host else host
 
 
-def create_server(listener: socket.socket) -> Any:
-    server = waitress.create_server(
-        get_wsgi_application(),
-        sockets=[listener],
-        threads=8,
-        connection_limit=200,
-        max_request_body_size=settings.MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES,
-        ident="KX",
-        **_proxy_options(listener),
+def create_server(listener: socket.socket) -> "uvicorn.Server":
+    """Start it with `run([listener])`."""
+    import uvicorn  # workers import this module too
+
+    from kxsite.web import connections
+    from kxsite.web.gateway import Gateway
+
+    connections.allow_enough_descriptors()
+    config = uvicorn.Config(
+        Gateway(scheme=urlsplit(settings.PUBLIC_URL or "http:").scheme),
+        interface="asgi3",
+        loop="asyncio",
+        http=connections.Connection,
+        ws="none",
+        lifespan="off",
+        workers=1,
+        h11_max_incomplete_event_size=MAX_HEAD_BYTES,
+        timeout_keep_alive=connections.SILENCE_SECONDS,
+        timeout_graceful_shutdown=STOP_WAIT_SECONDS,
+        # Only a proxy on this machine may name the client; anyone else could dodge the rate limits that way.
+        proxy_headers=bool(settings.PUBLIC_URL),
+        forwarded_allow_ips=local_host(listener).strip("[]"),
+        server_header=False,
+        log_config=None,
+        access_log=False,
     )
-    server.channel_class = request_buffer.Channel
-    return server
+    return uvicorn.Server(config)
 
 
 def require_redis_if_configured() -> None:
@@ -63,14 +77,3 @@ def until_stopped() -> Iterator[None]:
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         yield
-
-
-def _proxy_options(listener: socket.socket) -> dict[str, Any]:
-    if not settings.PUBLIC_URL:
-        return {}
-    return {
-        "url_scheme": urlsplit(settings.PUBLIC_URL).scheme,
-        # Only a proxy on this machine may name the client; anyone else could dodge the rate limits that way.
-        "trusted_proxy": local_host(listener).strip("[]"),
-        "trusted_proxy_headers": "x-forwarded-for",
-    }

@@ -109,6 +109,7 @@ AUTH_PASSWORD_VALIDATORS = [
 # docs/reference/limits.md lists these.
 MAX_UPLOAD_BYTES = 2 * 1024**3
 MAX_VISITOR_UPLOAD_BYTES = 32 * 1024**2
+MAX_ALL_VISITORS_UPLOAD_BYTES = 256 * 1024**2  # at one moment
 MAX_VISITOR_TEXT_BYTES = 1024**2
 MAX_VISITOR_QUERY_BYTES = 64 * 1024
 # The upload page sends each file's path, description and tags in one field.
@@ -137,6 +138,6 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
-        "waitress.queue": {"level": "ERROR"},
+        "uvicorn": {"level": "ERROR"},  # it warns of each malformed request
     },
 }

@@ -6,7 +6,13 @@ document.addEventListener("submit", (event) => {
 });
 
 const failure = document.getElementById("request-failed");
+const unexplained = failure.textContent;
 for (const name of ["htmx:sendError", "htmx:responseError"]) {
-  document.addEventListener(name, () => (failure.hidden = false));
+  document.addEventListener(name, ({ detail: { xhr } }) => {
+    // KX gives its reasons for refusing a request as plain text.
+    const reason = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain") && xhr.responseText;
+    failure.textContent = reason || unexplained;
+    failure.hidden = false;
+  });
 }
 document.addEventListener("htmx:afterSwap", () => (failure.hidden = true));

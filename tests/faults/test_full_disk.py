@@ -3,19 +3,15 @@
 import errno
 import os
 import sqlite3
-import tempfile
-import threading
 from contextlib import closing
 from pathlib import Path
 
-import httpx
 import numpy as np
 import pytest
-import waitress
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
-from kxsite import errors, request_buffer
+from kxsite import errors
 from kxsite.engine import builds
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import retry
@@ -97,25 +93,6 @@ def test_the_panel_says_why_a_job_waits_when_the_database_cannot(curator, monkey
     page = curator.get("/jobs/").text
     assert "disk is full" in page and "No worker" not in page
     assert Job.objects.get().error == ""
-
-
-@needs_dev_full
-def test_an_upload_that_the_web_server_has_no_room_to_receive_is_answered(monkeypatch):
-    def application(environment, start_response):
-        start_response("200 OK", [])
-        return [str(len(environment["wsgi.input"].read())).encode()]
-
-    server = waitress.create_server(application, host="127.0.0.1", port=0, threads=1)
-    server.channel_class, url = request_buffer.Channel, f"http://127.0.0.1:{server.effective_port}"
-    threading.Thread(target=server.run, daemon=True).start()
-    with httpx.Client(trust_env=False, timeout=60) as client:
-        with monkeypatch.context() as full:
-            full.setattr(tempfile, "TemporaryFile", Path("/dev/full").open)
-            refused = client.post(url, content=bytes(20_000_000))
-        accepted = client.post(url, content=bytes(2_000_000))
-    server.task_dispatcher.shutdown()
-    server.trigger.pull_trigger(server.close)
-    assert (refused.status_code, "disk is full" in refused.text, accepted.text) == (507, True, "2000000")
 
 
 @needs_dev_full

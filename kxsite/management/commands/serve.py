@@ -32,7 +32,7 @@ class Command(BaseCommand):
             web_server = server.create_server(listener)
             self._announce(listener, accounts.create_first_curator())
             with workers:  # last, as their own start would compete with this one for the processor
-                web_server.run()
+                web_server.run([listener])
 
     def _announce(self, listener: socket.socket, password: str | None) -> None:
         host, port = listener.getsockname()[:2]
