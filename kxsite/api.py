@@ -9,7 +9,7 @@ from ninja.errors import AuthenticationError
 from ninja.parser import Parser
 
 from kxsite.collections.builds import NotReadyError
-from kxsite.engine.formats.images import PhotoError
+from kxsite.engine.formats.images import PhotoError, PhotoSearchBusyError
 from kxsite.errors import error_response
 
 
@@ -50,6 +50,7 @@ def ask_for_a_token(request: HttpRequest, error: Exception) -> HttpResponse:
 
 
 @api.exception_handler(NotReadyError)
+@api.exception_handler(PhotoSearchBusyError)
 def ask_to_wait(request: HttpRequest, error: Exception) -> HttpResponse:
     return error_response(request, 503, str(error))
 

@@ -8,7 +8,7 @@ from django.conf import settings
 
 from kxsite.collections.builds import NotReadyError
 from kxsite.engine import encoders
-from kxsite.engine.formats.images import open_photo
+from kxsite.engine.formats.images import query_photo
 from mediaretrieval.engine import ranking
 from mediaretrieval.engine.ranking.snippets import Snippet
 from mediaretrieval.models import Cluster, Item, Library
@@ -81,9 +81,8 @@ def search_library(
 
 def _photo_vector(library: Library, photo: bytes, index: ranking.LibraryIndex, has_words: bool) -> np.ndarray | None:
     """None if pictures cannot be compared, but the words about the photo can."""
-    image = open_photo(photo)
-    if settings.PRETRAINED and index.pictures is not None:
-        with suppress(encoders.EncoderUnavailable):
+    with query_photo(photo) as image, suppress(encoders.EncoderUnavailable):
+        if settings.PRETRAINED and index.pictures is not None:
             return encoders.pictures().images([image])[0]
     if not has_words:
         raise NotReadyError(

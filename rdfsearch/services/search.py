@@ -7,7 +7,7 @@ import numpy as np
 from django.conf import settings
 
 from kxsite.collections.builds import NotReadyError
-from kxsite.engine.formats.images import open_photo
+from kxsite.engine.formats.images import query_photo
 from rdfsearch.engine.classifiers.interface import Classifier
 from rdfsearch.engine.features.clues import Clue
 from rdfsearch.engine.index.dataset_index import DatasetIndex
@@ -57,9 +57,8 @@ def photo_prior_of(dataset: Dataset, photo: bytes) -> PhotoPrior:
     """Raises `PhotoError`, or `NotReadyError` where there is nothing to compare the photo with."""
     from kxsite.engine import encoders
 
-    image = open_photo(photo)
-    if (labels := _label_embeddings(dataset)) is not None:
-        with suppress(encoders.EncoderUnavailable):
+    with query_photo(photo) as image, suppress(encoders.EncoderUnavailable):
+        if (labels := _label_embeddings(dataset)) is not None:
             return PhotoPrior.of(labels @ encoders.pictures().images([image])[0])
     raise NotReadyError(dataset, f"{dataset} cannot recognise photos at present. Describe what you see instead.")
 

@@ -3,6 +3,8 @@
 import io
 import struct
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,6 +38,10 @@ _SIDEWAYS = (5, 6, 7, 8)
 
 ENCODED_SIDE = 896  # pixels on the long side of what the encoder is shown, of an item and of a query photo alike
 
+# Each holds one of the server's threads, even while it waits for its turn, and other pages need the rest.
+MAX_PHOTO_SEARCHES = 4
+
+_photo_searches = threading.BoundedSemaphore(MAX_PHOTO_SEARCHES)
 _decoding = threading.Lock()  # one photo at a time, so that visitors together cannot exhaust the memory
 
 try:
@@ -53,6 +59,10 @@ class PictureError(Exception):
 
 class PhotoError(Exception):
     """Why a query photo cannot be used, in words for whoever sent it."""
+
+
+class PhotoSearchBusyError(PhotoError):
+    """The photo may be fine, but too many others are being searched for."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +91,17 @@ def open_photo(data: bytes) -> Image.Image:
             return decode(data, ENCODED_SIDE, MAX_QUERY_PIXELS).image
     except PictureError as error:
         raise PhotoError(f"That photo cannot be used: {error}.") from error
+
+
+@contextmanager
+def query_photo(data: bytes) -> Iterator[Image.Image]:
+    """`open_photo` for a request. Encode the photo inside the block, as that is slow too."""
+    if not _photo_searches.acquire(blocking=False):
+        raise PhotoSearchBusyError("KX is busy with other photos. Try again in a moment.")
+    try:
+        yield open_photo(data)
+    finally:
+        _photo_searches.release()
 
 
 def rendition(image: Image.Image, longest: int) -> bytes:
