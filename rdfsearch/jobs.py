@@ -1,12 +1,13 @@
 """Every kind of job on a dataset."""
 
 from kxsite.collections.jobs import JobKind
+from kxsite.jobs.models import Queue
 from rdfsearch.models import Dataset
 
 BUILD = JobKind(Dataset, "rdfsearch.build", "rdfsearch.tasks.build.build", "Import and train {}")
 TRAIN = JobKind(Dataset, "rdfsearch.training", "rdfsearch.tasks.train.train", "Train networks for {}")
 FETCH_PICTURES = JobKind(
-    Dataset, "rdfsearch.pictures", "rdfsearch.tasks.pictures.fetch_pictures", "Fetch pictures for {}"
+    Dataset, "rdfsearch.pictures", "rdfsearch.tasks.pictures.fetch_pictures", "Fetch pictures for {}", Queue.FETCH
 )
 EMBED_TEXTS = JobKind(
     Dataset, "rdfsearch.encode", "rdfsearch.tasks.embed.embed_texts", "Prepare search by meaning for {}"

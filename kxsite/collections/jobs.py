@@ -7,8 +7,8 @@ from django.db.models import Model
 from django.utils.module_loading import import_string
 
 from kxsite.collections.models import Collection
-from kxsite.jobs import queue
-from kxsite.jobs.models import Job, JobQuerySet
+from kxsite.jobs.models import Job, JobQuerySet, Queue
+from kxsite.jobs.queue import enqueue, run_here
 from kxsite.jobs.runner import JobError, Run, handler
 
 MAX_TITLE_LENGTH = 200
@@ -22,19 +22,23 @@ class JobKind:
     name: str  # stored in the job's row, so it never changes
     function: str  # the path of `function(run, target)`, imported only when a job runs: torch takes seconds
     title: str = ""  # {} stands for the target. Child jobs take their parent's.
-    short: bool = False
+    queue: Queue = Queue.LONG
 
     def __post_init__(self) -> None:
         handler(self.name)(self._run)
 
-    def enqueue(self, target: Any, *, title: str = "", short: bool = False, **arguments: Any) -> Job:
-        """Queues a job, or returns the same one if it is still waiting."""
+    def enqueue(
+        self, target: Any, *, title: str = "", queue: Queue | None = None, short: bool = False, **arguments: Any
+    ) -> Job:
+        """Queues a job, or returns the same one if it is still waiting. `short` stands for `queue=Queue.SHORT`."""
         title, arguments = self._title(target, title), self.arguments(target, **arguments)
-        return queue.enqueue(self.name, target.job_subject, title, arguments, short=short or self.short)
+        queue = queue or (Queue.SHORT if short else self.queue)
+        return enqueue(self.name, target.job_subject, title, arguments, queue=queue)
 
     def run_here(self, target: Any, **arguments: Any) -> Job:
         """For a command: runs the job in this process, and returns its ended row."""
-        return queue.run_here(self.name, target.job_subject, self._title(target), self.arguments(target, **arguments))
+        arguments = self.arguments(target, **arguments)
+        return run_here(self.name, target.job_subject, self._title(target), arguments, queue=self.queue)
 
     def jobs(self, target: Any) -> JobQuerySet:
         return Job.objects.filter(kind=self.name, subject=target.job_subject)

@@ -9,6 +9,7 @@ class Queue(models.TextChoices):
 
     SHORT = "short"
     LONG = "long"
+    FETCH = "fetch"  # mostly waits for other sites
 
 
 class JobQuerySet(models.QuerySet["Job"]):

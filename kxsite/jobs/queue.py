@@ -15,23 +15,28 @@ from kxsite.jobs.runner import COMMAND_LINE, ProgressListener, Run, claimed_fiel
 
 
 @transaction.atomic
-def enqueue(kind: str, subject: str, title: str, arguments: dict[str, Any], *, short: bool = False) -> Job:
+def enqueue(kind: str, subject: str, title: str, arguments: dict[str, Any], *, queue: Queue = Queue.LONG) -> Job:
     """Queues a job, or returns the same one if it is still waiting."""
-    queue = Queue.SHORT if short else Queue.LONG
     as_stored = json.loads(json.dumps(arguments))
     # The lock keeps a worker from starting the waiting job before the caller's changes are committed.
     waiting = Job.objects.select_for_update().filter(kind=kind, subject=subject, state=Job.State.QUEUED)
     for job in waiting:
         if job.arguments == as_stored:
+            if queue == Queue.SHORT and job.queue == Queue.LONG:  # or a small change would wait after all
+                job.queue = queue
+                job.save(update_fields=["queue"])
             return job
     return Job.objects.create(kind=kind, subject=subject, title=title, arguments=arguments, queue=queue)
 
 
-def run_here(kind: str, subject: str, title: str, arguments: dict[str, Any]) -> Job:
-    """Runs a job in this process and returns its ended row. Ctrl-C cancels the job and is raised again."""
+def run_here(kind: str, subject: str, title: str, arguments: dict[str, Any], *, queue: Queue = Queue.LONG) -> Job:
+    """Runs a job in this process and returns its ended row. Ctrl-C cancels the job and is raised again.
+
+    The queue is where the job goes if this process dies, or if it is retried.
+    """
     with new_claim() as claim, _progress_bar(title) as on_progress:
         fields = claimed_fields(claim, worker=COMMAND_LINE)
-        job = Job.objects.create(kind=kind, subject=subject, title=title, arguments=arguments, **fields)
+        job = Job.objects.create(kind=kind, subject=subject, title=title, arguments=arguments, queue=queue, **fields)
         # The handler gets its arguments as JSON gives them back, just as it would in a worker.
         job.refresh_from_db()
         Run(job, on_progress).execute()

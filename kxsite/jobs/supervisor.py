@@ -1,18 +1,25 @@
-"""Keeps one worker process alive for each queue, and has the data folder tidied every hour."""
+"""Keeps a worker process alive for each queue that needs one, and has the data folder tidied every hour."""
 
 import logging
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from kxsite.jobs.models import Queue
+from django.db import Error, connection
+
+from kxsite.jobs.models import Job, Queue
 
 logger = logging.getLogger(__name__)
 
 RESTART_PAUSE_SECONDS = 1
 STOP_WAIT_SECONDS = 10
+LOOK_SECONDS = 0.5
+# Most sites seldom fetch, and a worker holds some 130 MB. Its start takes no longer than fetching a page or two.
+ON_DEMAND = {Queue.FETCH}
+LINGER_SECONDS = 60
 FIRST_TIDY_SECONDS, TIDY_SECONDS = 300, 3600
 
 PYTHON = (
@@ -42,15 +49,39 @@ def supervised_workers() -> Iterator[None]:
             keeper.join()
 
 
+class Demand:
+    """Whether a queue needs its worker: always, or for as long as it has had a job lately."""
+
+    def __init__(self, queue: str) -> None:
+        self._queue = queue
+        self._until = 0.0
+
+    def __call__(self) -> bool:
+        if self._queue not in ON_DEMAND:
+            return True
+        try:
+            if Job.objects.active().filter(queue=self._queue).exists():
+                self._until = time.monotonic() + LINGER_SECONDS
+        except Error:
+            connection.close()  # the other queues' workers report it
+        return time.monotonic() < self._until
+
+
 def _keep_alive(queue: str, stopping: threading.Event) -> None:
+    is_needed = Demand(queue)
     while not stopping.is_set():
+        if not is_needed():
+            stopping.wait(LOOK_SECONDS)
+            continue
         # A worker stops when its standard input closes, which happens even if this process is killed.
         # Its own session keeps the terminal's Ctrl-C from it.
         worker = subprocess.Popen([*WORKER_PROGRAM, queue], stdin=subprocess.PIPE, start_new_session=True)
-        _watch(worker, stopping)
+        _watch(worker, stopping, is_needed)
+        has_died = worker.poll() is not None
         _stop(worker)
-        if not stopping.wait(RESTART_PAUSE_SECONDS):
+        if has_died and not stopping.wait(RESTART_PAUSE_SECONDS):
             logger.warning("The worker for %s jobs ended with status %s; restarting it", queue, worker.returncode)
+    connection.close()
 
 
 def _keep_tidy(stopping: threading.Event) -> None:
@@ -63,8 +94,10 @@ def _keep_tidy(stopping: threading.Event) -> None:
         pause = TIDY_SECONDS
 
 
-def _watch(process: subprocess.Popen[bytes], stopping: threading.Event) -> None:
-    while process.poll() is None and not stopping.wait(0.5):
+def _watch(
+    process: subprocess.Popen[bytes], stopping: threading.Event, is_needed: Callable[[], bool] = lambda: True
+) -> None:
+    while process.poll() is None and not stopping.wait(LOOK_SECONDS) and is_needed():
         pass
 
 

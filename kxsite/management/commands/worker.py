@@ -8,7 +8,7 @@ from kxsite.server import require_redis_if_configured, until_stopped
 
 
 class Command(BaseCommand):
-    help = "Runs one more Celery worker for each of the two queues, short and long."
+    help = "Runs one more Celery worker for each queue: short, long and fetch."
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -16,8 +16,8 @@ class DrillSite(Site):
         assert result.returncode == 0, result.stderr
         return json.loads(result.stdout)
 
-    def enqueue(self, kind, short=False, **arguments):
-        return self.evaluate(f"enqueue({kind!r}, 'drill', 'A drill', {arguments!r}, short={short}).pk")
+    def enqueue(self, kind, queue="long", **arguments):
+        return self.evaluate(f"enqueue({kind!r}, 'drill', 'A drill', {arguments!r}, queue={queue!r}).pk")
 
     def job(self, job_id):
         return self.evaluate(f"Job.objects.values('state', 'crashes', 'error').get(pk={job_id})")

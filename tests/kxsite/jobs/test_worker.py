@@ -5,6 +5,7 @@ import signal
 import subprocess
 
 import httpx
+import psutil
 import pytest
 
 from kxsite.jobs.models import Worker
@@ -48,11 +49,11 @@ def test_ending_the_server_ends_its_workers_and_requeues_their_job(drill, how):
 def test_short_jobs_pass_a_long_one_even_after_their_idle_child_is_killed(drill):
     long_job = drill.start().enqueue("drill.wait")
     drill.started(attempt=1)
-    assert drill.ended(drill.enqueue("drill.quick", short=True))["state"] == "done"
+    assert drill.ended(drill.enqueue("drill.quick", queue="short"))["state"] == "done"
 
     os.kill(int(drill.notes("quick")[0]), signal.SIGKILL)
 
-    assert drill.ended(drill.enqueue("drill.quick", short=True))["state"] == "done"
+    assert drill.ended(drill.enqueue("drill.quick", queue="short"))["state"] == "done"
     assert drill.job(long_job)["state"] == "running"
 
 
@@ -81,3 +82,20 @@ def test_worker_command_runs_a_cancelled_job_again_when_it_is_retried(drill):
         worker.terminate()
     assert worker.wait(60) == 0
     assert drill.notes("published") == ["wait"]
+
+
+def test_fetching_has_a_worker_of_its_own_only_while_it_needs_one(drill):
+    def queues():
+        return sorted(worker.cmdline()[-1] for worker in psutil.Process(drill.server.pid).children())
+
+    drill.start()
+    assert wait_for(lambda: len(queues()) > 1 and queues()) == ["long", "short"]
+    fetching = drill.enqueue("drill.wait", queue="fetch")
+    processes = drill.started(attempt=1)
+
+    assert drill.ended(drill.enqueue("drill.quick"))["state"] == "done"
+
+    drill.let_finish()
+    wait_for(lambda: all(map(is_gone, processes)))
+    assert drill.job(fetching) == {"state": "done", "crashes": 0, "error": ""}
+    assert drill.log.read_text().endswith("Press Ctrl-C to stop.\n")
