@@ -13,6 +13,7 @@ from django.db import DatabaseError, connection
 from filelock import FileLock
 
 from kxsite import errors
+from kxsite.sqlite.busy import waiting_while_busy
 
 # These work on the schema or the source, and must find the database as it is.
 COMMANDS_THAT_SKIP_MIGRATION = {
@@ -31,9 +32,10 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kxsite.settings")
     try:
         django.setup()
-        if _needs_database(sys.argv[1:]):
-            bring_up_to_date(settings.DATA_DIR)
-        execute_from_command_line()
+        with waiting_while_busy():
+            if _needs_database(sys.argv[1:]):
+                bring_up_to_date(settings.DATA_DIR)
+            execute_from_command_line()
     except ImproperlyConfigured as error:
         sys.exit(f"KX cannot start. {error}")
     except KeyboardInterrupt:

@@ -89,7 +89,7 @@ def _embedded_database(path: Path) -> dict[str, Any]:
     if not path.exists():
         path.touch(mode=0o600)
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "kxsite.sqlite",
         "NAME": path,
         # A deferred transaction that turns into a write fails at once on a busy database; an immediate one waits.
         "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": "PRAGMA journal_mode=WAL"},

@@ -14,8 +14,11 @@ from django.core.management.base import CommandError
 from django.core.signals import got_request_exception
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
+from kxsite.sqlite.busy import is_busy_error
+
 DISK_FULL = "The server's disk is full."
 NOT_SAVED_DISK_FULL = f"{DISK_FULL} What you sent was not saved. Once there is room, go back and send it again."
+DATABASE_BUSY = "The database is busy with other work, so this could not be finished. Try again in a moment."
 MIN_ROOM_BYTES = 256 * 1024
 RETRY_SECONDS = 3
 POSTGRES_DISK_FULL = "53100"
@@ -82,18 +85,22 @@ def reporting_full_disk() -> Iterator[None]:
         raise
 
 
-def full_disk_middleware(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
-    """Middleware. `process_exception` would miss an upload, which is spooled while its CSRF token is checked."""
+def explain_failures(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware that answers a full disk or a busy database with its cause, in place of a 500.
+
+    `process_exception` would miss an upload, which is spooled while its CSRF token is checked.
+    """
     got_request_exception.connect(_note_cause)
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        if not request.META.get("kx.disk_was_full"):
-            return response
-        return error_response(request, 507, NOT_SAVED_DISK_FULL)
+        return error_response(request, *cause) if (cause := request.META.get("kx.failure")) else response
 
     return middleware
 
 
 def _note_cause(request: HttpRequest, **_: Any) -> None:
-    request.META["kx.disk_was_full"] = is_disk_full_error(sys.exception())
+    if is_disk_full_error(sys.exception()):
+        request.META["kx.failure"] = 507, NOT_SAVED_DISK_FULL
+    elif is_busy_error(sys.exception()):
+        request.META["kx.failure"] = 503, DATABASE_BUSY

@@ -60,7 +60,7 @@ INSTALLED_APPS = [
     "django_htmx",
 ]
 MIDDLEWARE = [
-    "kxsite.errors.full_disk_middleware",
+    "kxsite.errors.explain_failures",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "kxsite.middleware.content_security_policy",

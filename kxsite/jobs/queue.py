@@ -12,6 +12,7 @@ from django.db import transaction
 from kxsite.jobs.models import Job, Queue
 from kxsite.jobs.recovery import new_claim, recover_abandoned_jobs
 from kxsite.jobs.runner import COMMAND_LINE, ProgressListener, Run, claimed_fields, run_queued
+from kxsite.sqlite.busy import waiting_while_busy
 
 
 @transaction.atomic
@@ -29,6 +30,7 @@ def enqueue(kind: str, subject: str, title: str, arguments: dict[str, Any], *, q
     return Job.objects.create(kind=kind, subject=subject, title=title, arguments=arguments, queue=queue)
 
 
+@waiting_while_busy()
 def run_here(kind: str, subject: str, title: str, arguments: dict[str, Any], *, queue: Queue = Queue.LONG) -> Job:
     """Runs a job in this process and returns its ended row. Ctrl-C cancels the job and is raised again.
 

@@ -20,6 +20,7 @@ from kxsite import errors
 from kxsite.jobs import children
 from kxsite.jobs.models import Job, JobQuerySet
 from kxsite.jobs.recovery import new_claim, one_at_a_time
+from kxsite.sqlite.busy import waiting_while_busy
 
 logger = logging.getLogger(__name__)
 
@@ -177,6 +178,7 @@ def claimed_fields(claim: UUID, worker: str) -> dict[str, Any]:
     return {"state": Job.State.RUNNING, "claim": claim, "worker": worker, "started_at": now, "heartbeat_at": now}
 
 
+@waiting_while_busy()
 def run_queued(job_id: int, worker: str, on_progress: ProgressListener | None = None) -> None:
     """Runs the job if this call wins the claim, so a message that is delivered twice does no harm."""
     with new_claim() as claim:
