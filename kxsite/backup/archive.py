@@ -16,6 +16,7 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo, is_zipfile
 
 from kxsite.backup import CARRIED, DATABASE, BackupError
+from kxsite.backup.stage import note_partial
 
 FORMAT = 1  # of the zip file itself. A change of schema needs none, as the manifest lists the migrations
 MANIFEST = "kx-backup.json"
@@ -44,6 +45,7 @@ def write(path: Path, folder: Path, names: Iterable[str], manifest: Manifest) ->
     descriptor, partial = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.", suffix=".partial")
     try:
         with os.fdopen(descriptor, "wb") as file:
+            note_partial(Path(partial))
             with ZipFile(file, "w", ZIP_DEFLATED) as archive:
                 manifest.files = {_checked(name): _add(archive, folder / name, name) for name in sorted(names)}
                 archive.writestr(MANIFEST, json.dumps(asdict(manifest), indent=1))

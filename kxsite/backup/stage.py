@@ -13,23 +13,51 @@ from filelock import FileLock, Timeout
 from kxsite.backup import CARRIED, STAGE, BackupError
 
 UNFINISHED = (".part", ".sqlite3-journal")
+PARTIAL_NOTE = "backup-partial"
 
 
 @contextmanager
 def empty_stage() -> Iterator[Path]:
-    (settings.DATA_DIR / "locks").mkdir(exist_ok=True)
+    _locks().mkdir(exist_ok=True)
     try:
-        held = FileLock(settings.DATA_DIR / "locks" / "backup.lock").acquire(blocking=False)
+        with FileLock(_locks() / "stage.lock"):
+            held = FileLock(_locks() / "backup.lock").acquire(blocking=False)
     except Timeout:
         raise BackupError("Another backup or restore is running on this data folder.") from None
     with held:
-        folder = settings.DATA_DIR / STAGE
-        shutil.rmtree(folder, ignore_errors=True)  # left by one that was killed
-        folder.mkdir(mode=0o700)
+        _clear()  # after one that was killed
+        (folder := settings.DATA_DIR / STAGE).mkdir(mode=0o700)
         try:
             yield folder
         finally:
-            shutil.rmtree(folder, ignore_errors=True)
+            _clear()
+
+
+def note_partial(path: Path) -> None:
+    """An unfinished zip file lies beside its destination, where it would outlast a kill unless it is noted."""
+    _locks().mkdir(exist_ok=True)
+    (_locks() / PARTIAL_NOTE).write_bytes(bytes(path.absolute()))
+
+
+def remove_abandoned_stage() -> None:
+    """A killed backup's hard links would keep originals that the site has deleted."""
+    if (settings.DATA_DIR / STAGE).exists():
+        # The first lock has a backup that starts just now wait, where it would take this for another backup.
+        with suppress(Timeout), FileLock(_locks() / "stage.lock"), FileLock(_locks() / "backup.lock", blocking=False):
+            _clear()
+
+
+def _clear() -> None:
+    note = _locks() / PARTIAL_NOTE
+    with suppress(OSError):
+        if (partial := Path(os.fsdecode(note.read_bytes()))).suffix == ".partial":
+            partial.unlink()
+    note.unlink(missing_ok=True)
+    shutil.rmtree(settings.DATA_DIR / STAGE, ignore_errors=True)
+
+
+def _locks() -> Path:
+    return settings.DATA_DIR / "locks"
 
 
 class Mirror:

@@ -12,6 +12,7 @@ from django.db.models import Exists, Min, OuterRef, Q
 from django.utils import timezone
 from filelock import FileLock
 
+from kxsite.backup.stage import remove_abandoned_stage
 from kxsite.collections.deletion import finish_deletions
 from kxsite.collections.models import Collection, collection_models
 from kxsite.errors import is_disk_full_error
@@ -71,6 +72,7 @@ def clean_up() -> list[Exception]:
         started = Job.objects.filter(state=Job.State.RUNNING).aggregate(first=Min("started_at"))["first"]
         before = min(now, started or now) - GRACE
         # Files come first, since a full disk takes no change to the database.
+        remove_abandoned_stage()
         for model in collection_models():
             try:
                 _clean_up_collections(model, before)

@@ -6,10 +6,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from django.db import Error, connection
 
+from kxsite.backup.stage import remove_abandoned_stage
 from kxsite.jobs.models import Job, Queue
 
 logger = logging.getLogger(__name__)
@@ -20,6 +21,7 @@ LOOK_SECONDS = 0.5
 # Most sites seldom fetch, and a worker holds some 130 MB. Its start takes no longer than fetching a page or two.
 ON_DEMAND = {Queue.FETCH}
 LINGER_SECONDS = 60
+STAGE_LOOK_SECONDS = 2
 FIRST_TIDY_SECONDS, TIDY_SECONDS = 300, 3600
 
 PYTHON = (
@@ -38,7 +40,7 @@ TIDY_PROGRAM = (*PYTHON, PRELUDE + "from kxsite.cli import main; main()", "tidy"
 def supervised_workers() -> Iterator[None]:
     stopping = threading.Event()
     keepers = [threading.Thread(target=_keep_alive, args=[queue, stopping], daemon=True) for queue in Queue.values]
-    keepers.append(threading.Thread(target=_keep_tidy, args=[stopping], daemon=True))
+    keepers += [threading.Thread(target=keep, args=[stopping], daemon=True) for keep in (_keep_tidy, _keep_stage_clear)]
     for keeper in keepers:
         keeper.start()
     try:
@@ -92,6 +94,12 @@ def _keep_tidy(stopping: threading.Event) -> None:
             _watch(tidier, stopping)
             tidier.kill()
         pause = TIDY_SECONDS
+
+
+def _keep_stage_clear(stopping: threading.Event) -> None:
+    while not stopping.wait(STAGE_LOOK_SECONDS):
+        with suppress(OSError):  # which the hourly tidying reports
+            remove_abandoned_stage()
 
 
 def _watch(
