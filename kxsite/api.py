@@ -9,6 +9,7 @@ from ninja.errors import AuthenticationError
 from ninja.parser import Parser
 
 from kxsite.collections.builds import NotReadyError
+from kxsite.collections.readiness import Unready
 from kxsite.engine.formats.images import PhotoError, PhotoSearchBusyError
 from kxsite.errors import error_response
 
@@ -52,7 +53,10 @@ def ask_for_a_token(request: HttpRequest, error: Exception) -> HttpResponse:
 @api.exception_handler(NotReadyError)
 @api.exception_handler(PhotoSearchBusyError)
 def ask_to_wait(request: HttpRequest, error: Exception) -> HttpResponse:
-    return error_response(request, 503, str(error))
+    response = error_response(request, 503, str(error))
+    if isinstance(error, NotReadyError) and error.reason is not Unready.PREPARING:
+        del response["Retry-After"]  # waiting will not help
+    return response
 
 
 @api.exception_handler(PhotoError)

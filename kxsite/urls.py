@@ -11,6 +11,7 @@ admin.site.site_header = admin.site.site_title = "KX administration"
 admin.site.site_url = None  # the header has a plainer way back
 
 handler400 = "kxsite.errors.bad_request"
+handler404 = "kxsite.collections.first_upload.not_found"
 urlpatterns = [
     path("api/", RedirectView.as_view(pattern_name="api:openapi-view")),
     path("api/", api.urls),

@@ -18,10 +18,11 @@ from django.db.utils import ConnectionHandler
 from kxsite.accounts import CURATOR
 from kxsite.backup import BackupError
 from kxsite.jobs.models import Worker
+from kxsite.models import FirstUpload
 
 ALIAS = "backup"
 BATCH = 200  # rows; a page's blocks or an upload's notes make one large
-NOT_COPIED = (Session, Worker)
+NOT_COPIED = (FirstUpload, Session, Worker)
 MADE_BY_MIGRATING = (ContentType, Permission)
 
 

@@ -16,6 +16,7 @@ from django.db.models import Q, QuerySet
 from django.utils.module_loading import import_string
 
 from kxsite.collections.models import Collection
+from kxsite.collections.readiness import why_unready
 from kxsite.engine import builds
 from kxsite.engine.orphans import orphans_in, remove_older
 from kxsite.jobs.runner import Run
@@ -30,7 +31,8 @@ class NotReadyError(Exception):
     """The collection has no build that can answer. The message says so to a visitor."""
 
     def __init__(self, collection: Collection, message: str = "") -> None:
-        super().__init__(message or f"{collection} is being prepared. Try again in a moment.")
+        self.reason = None if message else why_unready([collection])[collection]
+        super().__init__(f"{collection} {self.reason.predicate}" if self.reason else message)
         self.collection = collection
 
 

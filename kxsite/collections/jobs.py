@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Model
 from django.utils.module_loading import import_string
 
+from kxsite.collections.first_upload import NothingLoadedError, discard_if_left_empty
 from kxsite.collections.models import Collection
 from kxsite.jobs.models import Job, JobQuerySet, Queue
 from kxsite.jobs.queue import enqueue, run_here
@@ -58,6 +59,9 @@ class JobKind:
             raise JobError(f"The {self._argument} has been deleted.")
         try:
             import_string(self.function)(run, target)
+        except NothingLoadedError as error:
+            discard_if_left_empty(run, error)
+            raise
         finally:
             if isinstance(target, Collection):
                 target.remove_folder_if_deleted()

@@ -18,6 +18,7 @@ from kxsite.collections.models import Collection, collection_models
 from kxsite.errors import is_disk_full_error
 from kxsite.jobs import recovery
 from kxsite.jobs.models import Job
+from kxsite.models import FirstUpload
 
 # Ample for an upload to get its row, and for a backup to copy what its snapshot of the database names.
 GRACE = timedelta(hours=1)
@@ -80,6 +81,7 @@ def clean_up() -> list[Exception]:
                 logger.exception("Could not clean up the %s", model.plural)
                 errors.append(error)
         recovery.remove_unheld(before)
+        FirstUpload.objects.filter(created_at__lt=now - JOBS_KEPT).delete()
         _delete_ended_jobs(now - JOBS_KEPT)
         Session.objects.filter(expire_date__lt=now).delete()
     return errors

@@ -15,6 +15,7 @@ from django.shortcuts import render
 
 from kxsite.collections.builds import NotReadyError
 from kxsite.collections.models import C, Collection
+from kxsite.collections.readiness import Unready
 from kxsite.engine.text.query import MAX_QUERY_LENGTH
 
 SEARCHED_AT_ONCE = 12  # collections of one kind
@@ -64,8 +65,9 @@ def show_results(
         try:
             if finding := search(collection, query):
                 findings.append(finding)
-        except NotReadyError:
-            unready.append(collection)
+        except NotReadyError as error:
+            if error.reason is not Unready.EMPTY:
+                (broken if error.reason is Unready.FAILED else unready).append(collection)
         except Exception:
             logger.exception("Could not search %s", collection)
             broken.append(collection)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
+from django.core.exceptions import ObjectDoesNotExist
 from django.core.paginator import Page, Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
@@ -21,7 +22,10 @@ NOTES_PER_PAGE = 200
 def progress_context(collection: Collection) -> dict[str, Any]:
     """For a page that shows the collection's jobs. Call it before reading anything that a job may change."""
     jobs_panel = panel_url(collection.job_subject)
-    collection.refresh_from_db()  # a job that ended just now is not one that the panel will announce
+    try:
+        collection.refresh_from_db()  # a job that ended just now is not one that the panel will announce
+    except ObjectDoesNotExist:
+        raise Http404 from None
     return {"jobs_panel": jobs_panel, str(collection._meta.model_name): collection}
 
 

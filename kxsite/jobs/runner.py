@@ -59,7 +59,7 @@ class Run:
         self.arguments: dict[str, Any] = job.arguments
         self.in_foreground = job.worker == COMMAND_LINE
         self.is_child = job.parent_id is not None
-        self._job = job
+        self.job = job
         self._on_progress = on_progress
         self._stage = ""
         self._next_write = 0.0
@@ -88,10 +88,10 @@ class Run:
         Until all are done this does not return: the job gives up its worker, and is run again from its start.
         """
         with self.publishing():
-            if (results := children.take_results(self._job, kind, parts)) is not None:
+            if (results := children.take_results(self.job, kind, parts)) is not None:
                 return results
             self._row().update(state=Job.State.WAITING, claim=None, worker="")
-        children.update_parent(self._job.pk)
+        children.update_parent(self.job.pk)
         raise ClaimLost
 
     def shard(self, kind: str, arguments: dict[str, Any], parts: float) -> None:
@@ -114,13 +114,13 @@ class Run:
     def execute(self) -> None:
         """Runs the handler and records how it ended."""
         self._attempt()
-        if self._job.parent_id:
-            children.update_parent(self._job.parent_id)
+        if self.job.parent_id:
+            children.update_parent(self.job.parent_id)
 
     def _attempt(self) -> None:
         try:
             with self._heartbeat():
-                _handler_for(self._job.kind)(self)
+                _handler_for(self.job.kind)(self)
         except ClaimLost:
             pass
         except JobError as error:
@@ -140,13 +140,13 @@ class Run:
 
     def _explain(self, error: Exception) -> str:
         if errors.is_disk_full_error(error):
-            logger.error("Job %s (%s) found the disk full", self._job.pk, self._job.kind)
+            logger.error("Job %s (%s) found the disk full", self.job.pk, self.job.kind)
             return f"{errors.DISK_FULL} Nothing is lost. Make room, then retry."
-        logger.exception("Job %s (%s) failed", self._job.pk, self._job.kind)
+        logger.exception("Job %s (%s) failed", self.job.pk, self.job.kind)
         return f"Unexpected {type(error).__name__}. The log has the details."
 
     def _row(self) -> JobQuerySet:
-        return Job.objects.filter(pk=self._job.pk, claim=self._job.claim, state=Job.State.RUNNING)
+        return Job.objects.filter(pk=self.job.pk, claim=self.job.claim, state=Job.State.RUNNING)
 
     def _write(self, **fields: Any) -> None:
         if not self._row().update(heartbeat_at=timezone.now(), **fields):
@@ -168,7 +168,7 @@ class Run:
             try:
                 self._row().update(heartbeat_at=timezone.now())
             except Error as error:
-                logger.warning("Job %s missed a heartbeat: %s", self._job.pk, error)
+                logger.warning("Job %s missed a heartbeat: %s", self.job.pk, error)
                 connection.close()
         connection.close()
 

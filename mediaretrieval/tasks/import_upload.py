@@ -3,8 +3,9 @@
 import shutil
 from dataclasses import asdict
 
-from kxsite.engine.formats.report import Note, capped, nothing_loaded, skipped_first
-from kxsite.jobs.runner import JobError, Run
+from kxsite.collections.first_upload import NothingLoadedError
+from kxsite.engine.formats.report import Note, capped, skipped_first
+from kxsite.jobs.runner import Run
 from mediaretrieval import jobs
 from mediaretrieval.models import Item, Upload
 from mediaretrieval.tasks.import_images import import_images
@@ -24,7 +25,7 @@ def import_upload(run: Run, upload: Upload) -> None:
                 jobs.FETCH.enqueue(upload.library)
     shutil.rmtree(upload.folder, ignore_errors=True)
     if not upload.added + upload.updated + upload.unchanged:
-        raise JobError(nothing_loaded(upload.report or [f"The upload holds no {upload.kind}s."]))
+        raise NothingLoadedError(upload.report or [f"The upload holds no {upload.kind}s."])
 
 
 def _mark_read(upload: Upload, notes: list[Note]) -> None:

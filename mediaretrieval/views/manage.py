@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from kxsite.auth import curator_required
 from kxsite.collections.exports import MEDIA_TYPES, download
+from kxsite.collections.first_upload import start_collection
 from kxsite.collections.views import (
     change_collection,
     manage_context,
@@ -30,7 +31,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     form = bound_if_posted(NewLibraryForm, request)
     if not form.is_valid():
         return render(request, "libraries/upload.html", {"form": form})
-    return _take_files(Library.objects.create_titled(form.library_title(), "images"), form)
+    return start_collection(request, Library, form.library_title(), "images", lambda new: _take_files(new, form))
 
 
 @curator_required

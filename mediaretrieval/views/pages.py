@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from kxsite.auth import curator_required
+from kxsite.collections.first_upload import start_collection
 from kxsite.forms import bound_if_posted
 from kxsite.text import counted
 from mediaretrieval import jobs
@@ -23,7 +24,7 @@ def start_library(request: HttpRequest) -> HttpResponse:
     form = bound_if_posted(NewPagesForm, request)
     if not form.is_valid():
         return render(request, "libraries/add_pages.html", {"form": form})
-    return _take(Library.objects.create_titled(form.library_title(), "pages"), form)
+    return start_collection(request, Library, form.library_title(), "pages", lambda new: _take(new, form))
 
 
 @curator_required

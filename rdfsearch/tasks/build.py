@@ -2,7 +2,7 @@
 
 from django.db.models import Q
 
-from kxsite.engine.formats.report import nothing_loaded
+from kxsite.collections.first_upload import NothingLoadedError
 from kxsite.engine.progress import between
 from kxsite.engine.text import wordnet
 from kxsite.jobs.runner import JobError, Run
@@ -95,4 +95,4 @@ def _index(run: Run, dataset: Dataset, graph: Graph) -> DatasetIndex:
 def _fail_if_nothing_loaded(reader: FileReader, graph: Graph) -> None:
     judged = reader.first_read if len(graph) else reader.files
     if judged and not any(file.statement_count for file in judged):
-        raise JobError(nothing_loaded([note for file in judged for note in file.report]))
+        raise NothingLoadedError([note for file in judged for note in file.report])

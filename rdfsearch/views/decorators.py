@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from kxsite.collections.builds import NotReadyError
+from kxsite.collections.readiness import Unready
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.services.builds import open_dataset
 
@@ -25,8 +26,10 @@ def with_index(view: View) -> View:
         try:
             dataset, index = open_dataset(request, slug)
         except NotReadyError as error:
-            response = render(request, "datasets/not_ready.html", {"dataset": error.collection}, status=503)
-            response["Retry-After"] = response["Refresh"] = 3
+            context = {"dataset": error.collection, "reason": error.reason}
+            response = render(request, "datasets/not_ready.html", context, status=503)
+            if error.reason is Unready.PREPARING:
+                response["Retry-After"] = response["Refresh"] = 3
             return response
         return view(request, dataset, index, **route)
 

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from kxsite.auth import curator_required
+from kxsite.collections.first_upload import start_collection
 from kxsite.collections.views import (
     change_collection,
     manage_context,
@@ -39,7 +40,9 @@ def upload(request: HttpRequest) -> HttpResponse:
         return render(request, "datasets/upload.html", {"form": form})
     stem = form.cleaned_data["upload"][0].name.partition(".")[0].replace("-", " ").replace("_", " ")[:200]
     title = form.cleaned_data["title"] or stem[:1].upper() + stem[1:] or "Dataset"
-    return _take_files(request, Dataset.objects.create_titled(title, "dataset"), form.cleaned_data)
+    return start_collection(
+        request, Dataset, title, "dataset", lambda new: _take_files(request, new, form.cleaned_data)
+    )
 
 
 @curator_required

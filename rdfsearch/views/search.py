@@ -12,6 +12,7 @@ from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import push_url
 
 from kxsite.collections.builds import NotReadyError
+from kxsite.collections.readiness import why_unready
 from kxsite.engine.arrays import best
 from kxsite.engine.formats.images import PhotoError
 from kxsite.engine.text.query import MAX_QUERY_LENGTH
@@ -36,7 +37,9 @@ EXAMPLES = 12
 @vary_on_headers("HX-Request")
 def dataset_list(request: HttpRequest) -> HttpResponse:
     template = "datasets/list.html" if "HX-Request" in request.headers else "datasets/index.html"
-    return render(request, template, {"datasets": Dataset.objects.visible_to(request.user)})
+    datasets = Dataset.objects.visible_to(request.user)
+    reasons = why_unready(dataset for dataset in datasets if not dataset.build)
+    return render(request, template, {"datasets": [(dataset, reasons.get(dataset)) for dataset in datasets]})
 
 
 @vary_on_headers("HX-Target")
