@@ -9,7 +9,7 @@ import asyncio
 import io
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -24,6 +24,7 @@ from kxsite import errors
 from kxsite.middleware import ADMISSION, Admission, Admitted
 
 THREADS = 8
+EXPORTS_AT_WORK = 2  # more would only take the interpreter from the views
 SMALL_BODY_BYTES = 64 * 1024  # which anyone may send, and which stays in memory
 VISITOR_BODY_SECONDS = 300
 BLOCK_BYTES = 256 * 1024
@@ -49,6 +50,7 @@ class Gateway:
         self.handler = BaseHandler()
         self.handler.load_middleware()
         self.threads = ThreadPoolExecutor(THREADS, "view")
+        self.export_turns = asyncio.Semaphore(EXPORTS_AT_WORK)
         self.visitors_bytes = 0  # in the bodies that all visitors together have here now
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
@@ -172,9 +174,13 @@ class Exchange:
         try:
             await self._start(response)
             blocks = _blocks(response)
-            while not hung_up.done() and (block := await loop.run_in_executor(thread, next, blocks, b"")):
-                await self._write(block, more=True)
-            await self._write(b"")
+            is_file = response.has_header("Content-Length")
+            while True:
+                async with nullcontext() if is_file else self._gateway.export_turns:
+                    block = b"" if hung_up.done() else await loop.run_in_executor(thread, next, blocks, b"")
+                await self._write(block, more=bool(block))
+                if not block:
+                    break
         finally:
             hung_up.cancel()
             thread.submit(response.close)
