@@ -82,12 +82,38 @@ class Rows:
         """Every cell of the given rows, as (index into `rows`, index into `columns` and `values`)."""
         return expand_ranges(self.offsets[rows], self.offsets[rows + 1])
 
+    def gather_within(self, rows: np.ndarray, budget: int) -> tuple[np.ndarray, np.ndarray]:
+        """`gather`, with long rows that are asked for many times cut short. See `ends_within`."""
+        starts = self.offsets[rows]
+        return expand_ranges(starts, ends_within(starts, self.offsets[rows + 1], budget))
+
 
 def expand_ranges(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Every position in some ranges, as (which range, position)."""
     sizes = ends - starts
     which = np.repeat(np.arange(len(sizes)), sizes)
     return which, np.arange(len(which)) + (starts - (np.cumsum(sizes) - sizes))[which]
+
+
+def ends_within(starts: np.ndarray, ends: np.ndarray, budget: int) -> np.ndarray:
+    """New ends for ranges that are disjoint or the same, so that those that repeat fit into a budget of positions.
+
+    This bounds a join: n references to one range of n would give n². The longest are cut, all to one length.
+    """
+    sizes = ends - starts
+    if sizes.sum() <= budget:
+        return ends
+    _, which, counts = np.unique(pack(starts, ends), return_inverse=True, return_counts=True)
+    is_repeated = counts[which] > 1
+    repeated = sizes[is_repeated]
+    too_long = bisect_left(range(sizes.max() + 1), True, key=lambda size: np.minimum(repeated, size).sum() > budget)
+    return np.where(is_repeated, np.minimum(ends, starts + max(1, too_long - 1)), ends)
+
+
+def ranks_in_runs(*columns: np.ndarray) -> np.ndarray:
+    """For each row of sorted columns, how many equal rows come before it."""
+    positions = np.arange(len(columns[0]))
+    return positions - np.maximum.accumulate(positions * firsts(*columns))
 
 
 def pack(high: np.ndarray, low: np.ndarray) -> np.ndarray:

@@ -13,9 +13,9 @@ from rdfsearch.engine.features.paths import Facts, Path
 from rdfsearch.engine.features.quantities import measure
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.curation import UNIT, Curation
-from rdfsearch.engine.graph.hierarchy import ancestors, broader_links
+from rdfsearch.engine.graph.hierarchy import MAX_DEPTH, ancestors, broader_links
 from rdfsearch.engine.graph.labels import NONE, OTHER_LANGUAGE, Labels, has_text
-from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.graph.tensor import Graph, copy_budget
 from rdfsearch.engine.graph.terms import MAX_VALUE_BYTES, is_code, web_address, words_from
 
 NUMBER_USEFULNESS = 0.5
@@ -137,7 +137,7 @@ def _with_broader(
     downward = {*vocabulary.NARROWER, *(f"^{step}" for step in vocabulary.BROADER)}
     rises = np.array([facet.paths[0][-1] not in downward for facet in facets], bool)
     sources = np.flatnonzero(rises[written.paths])
-    which, cells = above.gather(values[sources])
+    which, cells = above.gather_within(values[sources], copy_budget(len(graph)) + MAX_DEPTH * len(sources))
     origin = np.concatenate([np.arange(len(values)), sources[which]])
     facts = replace(written.where(origin), values=np.concatenate([values, above.columns[cells]]))
     facts, kept, is_stated = rules.applied(facts, np.arange(len(origin)) < len(values))

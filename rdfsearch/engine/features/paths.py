@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kxsite.engine.arrays import Rows, distinct, pack, unpack
+from kxsite.engine.arrays import Rows, distinct, ends_within, expand_ranges, pack, ranks_in_runs, unpack
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.hierarchy import ancestors
 from rdfsearch.engine.graph.labels import NONE, Labels, name_links, ranks
-from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.graph.tensor import Graph, copy_budget
 from rdfsearch.engine.graph.terms import local_name
 
 MAX_STEPS = 3
@@ -57,6 +57,7 @@ def walk(graph: Graph, labels: Labels, entities: np.ndarray) -> tuple[list[Path]
 class _Walker:
     def __init__(self, graph: Graph, labels: Labels, entities: np.ndarray) -> None:
         self.graph, self.labels, self.entities = graph, labels, entities
+        self.budget = copy_budget(len(graph))
         self.paths: list[Path] = [()]
         self.is_entity = graph.mask(entities)
         self.is_type = graph.using([vocabulary.TYPE])
@@ -72,7 +73,7 @@ class _Walker:
 
     def forward(self, frontier: Facts, from_entity: bool) -> Facts:
         graph = self.graph
-        which, statements = graph.about(frontier.values)
+        which, statements = self._about(frontier.values)
         objects = graph.objects[statements]
         kept = self.describes[statements]
         if from_entity:
@@ -106,10 +107,10 @@ class _Walker:
         lists = facts.where(is_list)
         count = len(graph.terms)
         tails = ancestors(count, graph.subjects[rest], graph.objects[rest], lists.values)
-        which, cells = tails.gather(lists.values)
+        which, cells = tails.gather_within(lists.values, self.budget)
         which = np.concatenate([np.arange(len(lists.values)), which])
         members = Rows.of(count, graph.subjects[first], graph.objects[first])
-        list_cell, cells = members.gather(np.concatenate([lists.values, tails.columns[cells]]))
+        list_cell, cells = members.gather_within(np.concatenate([lists.values, tails.columns[cells]]), self.budget)
         stems, renumbered = np.unique(lists.paths[which[list_cell]], return_inverse=True)
         paths = (len(self.paths) + renumbered).astype(np.int32)
         flat = replace(lists.where(which[list_cell]), paths=paths, values=members.columns[cells])
@@ -125,6 +126,17 @@ class _Walker:
         hides_value &= mostly_private[facts.paths] | (self.labels.label[values] == NONE)
         is_class = self.graph.mask(distinct(self.graph.objects[self.is_type]))[values]
         return (values >= self.graph.first_blank) | (hides_value & ~self.is_entity[values] & ~is_class)
+
+    def _about(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """`Graph.about` within the budget. A node that is cut short keeps the first values of each property."""
+        graph = self.graph
+        starts, ends = graph.spans(nodes)
+        kept_ends = ends_within(starts, ends, self.budget)
+        which, statements = expand_ranges(starts, kept_ends)
+        if (is_cut := (kept_ends < ends)[which]).any():
+            in_turns = np.lexsort((ranks_in_runs(graph.subjects, graph.predicates), graph.subjects))
+            statements[is_cut] = in_turns[statements[is_cut]]
+        return which, statements
 
     def _extended(self, paths: np.ndarray, predicates: np.ndarray, prefix: str = "") -> np.ndarray:
         pairs, renumbered = np.unique(pack(paths, predicates), return_inverse=True)

@@ -12,13 +12,14 @@ from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.paths import Facts, Path
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import NONE, Labels, name_links, ranks
-from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.graph.tensor import Graph, copy_budget
 from rdfsearch.engine.graph.terms import is_literal, text_of, web_address
 
 NAME_WEIGHT = 2.5
 DESCRIPTION_WEIGHT = 1.0
 FEATURE_WEIGHT = 1.0
 OTHER_WEIGHT = 0.5
+USUAL_NAMES = 300  # a value with no more is never cut short; Wikidata has one in each language
 _RECORD_NUMBER = re.compile(r"(?=.*\d)\S{3,40}(?: \S{1,20})?")
 
 Pairs = tuple[np.ndarray, np.ndarray]  # entities and terms
@@ -79,9 +80,12 @@ def plain_texts(graph: Graph, labels: Labels, terms: np.ndarray) -> list[str]:
 
 def names_of(labels: Labels, nodes: np.ndarray) -> Pairs:
     """Each node's names, as (index into `nodes`, term). A node without any stands for the words in its IRI."""
-    which, cells = labels.names.gather(nodes)
-    nameless = np.flatnonzero(labels.names.sizes[nodes] == 0)
-    return np.concatenate([which, nameless]), np.concatenate([labels.names.columns[cells], nodes[nameless]])
+    names = labels.names
+    which, cells = names.gather_within(nodes, copy_budget(len(names.columns)) + USUAL_NAMES * len(nodes))
+    nameless = np.flatnonzero(names.sizes[nodes] == 0)
+    cut = np.flatnonzero(np.bincount(which, minlength=len(nodes)) < names.sizes[nodes])  # which keep their best name
+    terms = [names.columns[cells], nodes[nameless], labels.label[nodes[cut]]]
+    return np.concatenate([which, nameless, cut]), np.concatenate(terms)
 
 
 def _text(graph: Graph, labels: Labels, term: int, spelling: str) -> str:

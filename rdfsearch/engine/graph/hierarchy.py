@@ -4,7 +4,7 @@ import numpy as np
 
 from kxsite.engine.arrays import Rows, distinct, pack, unpack
 from rdfsearch.engine.graph import vocabulary
-from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.graph.tensor import Graph, copy_budget
 
 MAX_DEPTH = 50
 
@@ -22,7 +22,7 @@ def ancestors(count: int, children: np.ndarray, parents: np.ndarray, nodes: np.n
     reached = frontier = distinct(pack(nodes, nodes))
     for _ in range(MAX_DEPTH):
         starts, ends = unpack(frontier)
-        which, cells = links.gather(ends)
+        which, cells = links.gather_within(ends, copy_budget(len(children)))
         frontier = np.setdiff1d(distinct(pack(starts[which], links.columns[cells])), reached, assume_unique=True)
         if not len(frontier):
             break

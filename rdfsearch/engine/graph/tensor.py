@@ -13,6 +13,16 @@ from rdfsearch.engine.parsers import ParsedFile
 
 Statement = tuple[str, str, str]
 
+FREE_COPIES = 1_000_000
+
+
+def copy_budget(size: int) -> int:
+    """How many values the nodes that entities share may pass on to them in all, where the input has this size.
+
+    Ordinary data stays far below it. Without it, memory would grow with the square of a file's size.
+    """
+    return FREE_COPIES + 10 * size
+
 
 @dataclass
 class Graph:
@@ -98,8 +108,12 @@ class Graph:
 
     def about(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The statements about some nodes, as (index into `nodes`, statement)."""
+        return expand_ranges(*self.spans(nodes))
+
+    def spans(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where each node's statements start and end."""
         nodes = nodes.astype(self.subjects.dtype)  # or numpy converts the whole column instead
-        return expand_ranges(np.searchsorted(self.subjects, nodes), np.searchsorted(self.subjects, nodes, "right"))
+        return np.searchsorted(self.subjects, nodes), np.searchsorted(self.subjects, nodes, "right")
 
     def among(self, statements: Collection[Statement]) -> np.ndarray:
         """Which of the graph's statements are one of these."""
