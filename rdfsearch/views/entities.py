@@ -63,8 +63,10 @@ def picture(request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: st
 def facts_of(dataset: Dataset, index: DatasetIndex, entity: int) -> list[tuple[str, list[Value]]]:
     features = index.features
     numbers = features.numbers_of(entity)
-    by_facet = {facet: list(map(Value, features.numbers_written(facet, numbers[facet]))) for facet in numbers}
-    for feature in features.stated(entity).tolist():
+    by_facet = {
+        facet: list(map(Value, features.numbers_written(facet, numbers[facet][:VALUES_SHOWN]))) for facet in numbers
+    }
+    for feature in features.first_in_each_facet(features.stated(entity)).tolist():
         values = by_facet.setdefault(int(features.facet[feature]), [])
         if len(values) < VALUES_SHOWN and is_shown_value(index, feature):
             values.append(Value(index.feature_name(feature), _url(dataset, index, feature)))

@@ -11,7 +11,7 @@ from kxsite.engine.formats.csv_writer import Verbatim, csv_chunks
 from rdfsearch.engine.features.matrix import Facet
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import NONE, OTHER_LANGUAGE
-from rdfsearch.engine.graph.terms import iri_of, is_literal, text_of
+from rdfsearch.engine.graph.terms import iri_of, is_code, is_literal, text_of
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 
 MAX_FACETS = 16_384 - 4  # a worksheet's columns; the least useful facets come last
@@ -40,7 +40,7 @@ def _rows(index: DatasetIndex, entities: Sequence[int]) -> Iterator[list[str]]:
         node = index.node(entity)
         yield [
             index.entity_name(entity),
-            "; ".join(index.labels.other_names(index.graph, node)),
+            "; ".join(index.labels.other_names(index.graph, node, most=None)),
             index.description(node),
             *(cells.get(facet, "") for facet in facets),
             index.entity_iri(entity) if node < index.graph.first_blank else "",
@@ -114,7 +114,8 @@ def _words(index: DatasetIndex, term: int) -> str:
     spelling = graph.terms[term]
     if is_literal(spelling):
         return Verbatim(typed[1]) if (typed := _TYPED_VALUE.fullmatch(spelling)) else text_of(spelling).strip()
-    is_unnamed = labels.label[term] == NONE and index.scope.entity_of(term) is None
-    if is_unnamed and term >= graph.first_blank:
+    is_labelled = labels.label[term] != NONE
+    if not is_labelled and term >= graph.first_blank and index.scope.entity_of(term) is None:
         return ""
-    return labels.name(graph, term) if labels.is_worded(graph, term) else iri_of(spelling)
+    name = labels.name(graph, term)
+    return name if is_labelled or not is_code(name) else iri_of(spelling)

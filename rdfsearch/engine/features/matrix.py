@@ -6,13 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from kxsite.engine.arrays import Rows, best, firsts
+from kxsite.engine.arrays import Rows, best, firsts, ranks_in_runs
 from kxsite.engine.text.words import folded
 from rdfsearch.engine.features.numbers import Scale, written
 from rdfsearch.engine.features.paths import LIST_MEMBER
 from rdfsearch.engine.graph.vocabulary import description_rank
 
 FULL_RECORD = 6  # features and numbers
+VALUES_READ = 500  # of one entity in one facet
 
 # How readily a person can answer, as a share of a question's worth.
 RANK_EASE = 0.15
@@ -109,6 +110,10 @@ class Features:
         """An entity's features, without those that a narrower value only implies."""
         return self.traits[entity][self.traits.values_of(entity)]
 
+    def first_in_each_facet(self, features: np.ndarray) -> np.ndarray:
+        """As many of some sorted features as a page has time to put into words."""
+        return features[ranks_in_runs(self.facet[features]) < VALUES_READ]
+
     def commonest(self, facet: int, count: int) -> list[int]:
         """A facet's offered features."""
         offered = self.offered_in(facet)
@@ -124,8 +129,9 @@ class Features:
     def numbers_of(self, entity: int) -> dict[int, list[float]]:
         """An entity's numbers, by facet."""
         found: dict[int, list[float]] = {}
-        for facet, number in zip(self._by_entity[entity].tolist(), self._by_entity.values_of(entity), strict=True):
-            found.setdefault(facet, []).append(float(number))
+        facets, numbers = self._by_entity[entity].tolist(), self._by_entity.values_of(entity).tolist()
+        for facet, number in zip(facets, numbers, strict=True):
+            found.setdefault(facet, []).append(number)
         return found
 
     def numbers_written(self, facet: int, numbers: list[float]) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kxsite.engine.arrays import Rows, firsts
+from kxsite.engine.arrays import Rows, distinct, firsts
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import (
@@ -21,6 +21,7 @@ from rdfsearch.engine.graph.terms import (
 
 NONE = -1
 ENGLISH, NO_LANGUAGE, OTHER_LANGUAGE = 0, 1, 2
+NAMES_READ = 500
 
 
 @dataclass
@@ -70,8 +71,7 @@ class Labels:
         if not self.preferred:
             return int(self.description[node])
         statements = graph.about(np.array([node]))[1]
-        describing = [vocabulary.description_rank(graph.terms[at]) is not None for at in graph.predicates[statements]]
-        texts = graph.objects[statements][np.array(describing, bool)]
+        texts = graph.objects[having(graph, statements, lambda term: vocabulary.description_rank(term) is not None)]
         return self._first_preferred(graph, texts[texts < graph.literal_count], self.description[node])
 
     def _first_preferred(self, graph: Graph, literals: np.ndarray, otherwise: int) -> int:
@@ -84,11 +84,11 @@ class Labels:
         """Whether a term's name is words, rather than a code or a file name out of its IRI."""
         return self.label[term] != NONE or term < graph.literal_count or not is_code(self.name(graph, term))
 
-    def other_names(self, graph: Graph, node: int) -> list[str]:
+    def other_names(self, graph: Graph, node: int, most: int | None = NAMES_READ) -> list[str]:
         """A node's further names that a reader of its label can read, best first."""
         texts, rank = self.names[node], self.names.values_of(node)
         shown = (rank != vocabulary.HIDDEN_NAME) & (self.language[texts] != OTHER_LANGUAGE)
-        names = [self.name(graph, text) for text in texts[shown][np.argsort(rank[shown], kind="stable")]]
+        names = [self.name(graph, text) for text in texts[shown][np.argsort(rank[shown], kind="stable")[:most]]]
         label = self.name(graph, node).casefold()
         others = [name for name in dict.fromkeys(names) if name.casefold() != label]
         # "Harpia harpyja" adds more to "Harpy eagle" than "American harpy eagle" does.
@@ -108,6 +108,12 @@ def ranks(graph: Graph, rank_of: Callable[[str], int | None]) -> np.ndarray:
         if (rank := rank_of(predicate)) is not None:
             table[number] = rank
     return table[graph.predicates]
+
+
+def having(graph: Graph, statements: np.ndarray, is_wanted: Callable[[str], bool]) -> np.ndarray:
+    """Those of the statements whose predicate is wanted. Each predicate is judged once."""
+    predicates = graph.predicates[statements]
+    return statements[np.isin(predicates, [at for at in distinct(predicates).tolist() if is_wanted(graph.terms[at])])]
 
 
 def name_links(graph: Graph) -> np.ndarray:

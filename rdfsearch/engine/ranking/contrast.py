@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 
+from kxsite.engine.arrays import contains, distinct
 from rdfsearch.engine.features.clues import NEAR, Clue
-from rdfsearch.engine.features.matrix import Facet
+from rdfsearch.engine.features.matrix import VALUES_READ, Facet
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.index.facts import is_shown_facet, is_shown_value
 from rdfsearch.engine.ranking.explain import MatchStatus, clue_name, match_statuses
@@ -23,6 +24,7 @@ class Cell:
     shared: list[str] = field(default_factory=list)
     lacking: list[str] = field(default_factory=list)  # the others' values, where it has none of its own to set against
     said: list[tuple[MatchStatus, str]] = field(default_factory=list)  # on each of the visitor's clues
+    unread: int = 0  # values that were too many to compare
 
     @property
     def is_recorded(self) -> bool:
@@ -52,6 +54,26 @@ class _Record:
     stated: dict[int | str, str] = field(default_factory=dict)  # value → its name
     held: set[int | str] = field(default_factory=set)  # those, and the broader ones that they imply
     positions: list[float] = field(default_factory=list)  # of its numbers
+    unread: int = 0
+
+
+@dataclass
+class _Sample:
+    """The values that are compared: each entity's first in each facet, which is all of them in ordinary data.
+
+    Every entity is judged on the whole sample, so none is said to lack a value only because that came late in its own.
+    """
+
+    terms: np.ndarray
+    numbers: set[float]
+
+    @classmethod
+    def of(cls, index: DatasetIndex, entities: Sequence[int]) -> "_Sample":
+        features = index.features
+        held = [part for entity in entities for part in (features.stated(entity), features.traits[entity])]
+        numbers = (own[:VALUES_READ] for entity in entities for own in features.numbers_of(entity).values())
+        terms = features.value[np.concatenate([features.first_in_each_facet(part) for part in held])]
+        return cls(distinct(terms), set(chain.from_iterable(numbers)))
 
 
 def contrast(
@@ -62,7 +84,8 @@ def contrast(
 ) -> Contrast:
     """Facets that have one label make one row."""
     facets = index.features.facets
-    records = [_records(index, entity, shows_facet) for entity in entities]
+    sample = _Sample.of(index, entities)
+    records = [_records(index, entity, shows_facet, sample) for entity in entities]
     used = {label for own in records for label in own} | {facets[clue.facet].label for clue in clues}
     askable = {facet.label for facet in facets if facet.askable}
     rows = {
@@ -82,21 +105,30 @@ def contrast(
     return found
 
 
-def _records(index: DatasetIndex, entity: int, shows_facet: Callable[[Facet], bool]) -> dict[str, _Record]:
+def _records(
+    index: DatasetIndex, entity: int, shows_facet: Callable[[Facet], bool], sample: _Sample
+) -> dict[str, _Record]:
     features = index.features
     records: dict[str, _Record] = {}
-    for facet, numbers in features.numbers_of(entity).items():
+    for facet, own in features.numbers_of(entity).items():
         if shows_facet(features.facets[facet]):
             record = records.setdefault(features.facets[facet].label, _Record())
+            numbers = [number for number in own if number in sample.numbers]
+            record.unread += len(own) - len(numbers)
             record.stated |= {text: text for text in features.numbers_written(facet, numbers)}
             record.held |= record.stated.keys()
             record.positions += [features.scale(facet).position_of(number) for number in numbers]
-    for feature, is_stated in zip(features.traits[entity].tolist(), features.traits.values_of(entity), strict=True):
+    held, are_stated = features.traits[entity], features.traits.values_of(entity)
+    is_read = contains(sample.terms, features.value[held])
+    for feature, is_stated in zip(held[is_read].tolist(), are_stated[is_read], strict=True):
         if shows_facet(about := features.facets[features.facet[feature]]) and is_shown_value(index, feature):
             record, term = records.setdefault(about.label, _Record()), int(features.value[feature])
             record.held.add(term)
             if is_stated:
                 record.stated[term] = index.feature_name(feature)
+    for facet, count in zip(*np.unique(features.facet[held[are_stated & ~is_read]], return_counts=True), strict=True):
+        if shows_facet(about := features.facets[facet]) and about.label in records:
+            records[about.label].unread += int(count)
     return {label: record for label, record in records.items() if record.stated}
 
 
@@ -106,7 +138,7 @@ def _row(label: str, records: list[_Record], is_askable: bool) -> ContrastRow:
     counts = {value: sum(value in record.held for record in recorded) for value in names}
     order = list(names) if any(record.positions for record in recorded) else sorted(names, key=names.__getitem__)
     order.sort(key=counts.__getitem__)
-    cells = [Cell() for _ in records]
+    cells = [Cell(unread=record.unread) for record in records]
     for cell, record in zip(cells, records, strict=True):
         own = [value for value in order if value in record.stated]
         cell.distinct = [names[value] for value in own if counts[value] < len(recorded)]

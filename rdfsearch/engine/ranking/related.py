@@ -12,6 +12,7 @@ NUMBER_WEIGHT = 1.5  # about that of a feature which one entity in four has
 NUMBER_WIDTH = 0.5
 
 ENTITIES_READ = 40
+FEATURES_READ = 2000  # the rarest, which weigh most
 
 
 def similar(index: DatasetIndex, entity: int, limit: int) -> np.ndarray:
@@ -19,7 +20,8 @@ def similar(index: DatasetIndex, entity: int, limit: int) -> np.ndarray:
     features = index.features
     scores = np.zeros(features.entity_count)
     held = features.traits[entity]
-    for feature in held[features.listed[held]].tolist():
+    shared = held[features.listed[held] & (features.postings.sizes[held] > 1)]
+    for feature in np.sort(shared[best(-features.postings.sizes[shared], FEATURES_READ)]).tolist():
         postings = features.postings[feature]
         scores[postings] += np.log1p(features.entity_count / len(postings))
     for facet, numbers in features.numbers_of(entity).items():

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rdfsearch.engine.features.clues import Clue, Measure
+from rdfsearch.engine.features.matrix import VALUES_READ
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.lookup import entity_called
 from rdfsearch.engine.ranking.explain import match_statuses
@@ -32,11 +33,13 @@ def recorded_instead(index: DatasetIndex, entity: int, clue: Clue) -> str:
     """What the data says of an entity that conflicts with the clue."""
     features = index.features
     if isinstance(clue, Measure):
-        values = features.numbers_written(clue.facet, features.numbers_of(entity)[clue.facet])
+        numbers = features.numbers_of(entity)[clue.facet]
+        values, unread = features.numbers_written(clue.facet, numbers[:VALUES_READ]), len(numbers[VALUES_READ:])
     elif clue.absent:
-        values = [index.feature_name(clue.feature)]
+        values, unread = [index.feature_name(clue.feature)], 0
     else:
         stated = features.stated(entity)
-        values = sorted(map(index.feature_name, stated[features.facet[stated] == clue.facet].tolist()))
-    more = f" and {len(values) - VALUES_QUOTED} more" if len(values) > VALUES_QUOTED else ""
+        stated = stated[features.facet[stated] == clue.facet]
+        values, unread = sorted(map(index.feature_name, stated[:VALUES_READ].tolist())), len(stated[VALUES_READ:])
+    more = f" and {len(values) + unread - VALUES_QUOTED} more" if len(values) > VALUES_QUOTED else ""
     return f"{features.facets[clue.facet].label}: {', '.join(values[:VALUES_QUOTED])}{more}"
