@@ -37,7 +37,7 @@ def start_collection(
     fingerprint = _fingerprint(request)
     with _lock(fingerprint):
         earlier = FirstUpload.objects.filter(fingerprint=fingerprint).first()
-        collection = earlier and model._default_manager.filter(key=_key(earlier.subject)).first()
+        collection: C | None = model.objects.filter(key=_key(earlier.subject)).first() if earlier else None
         if earlier and (earlier.failure or (collection and earlier.revision is not None)):
             return redirect(collection.manage_url if collection else earlier.manage_url)
         if not collection:  # otherwise the server was killed while it stored the files

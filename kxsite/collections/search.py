@@ -60,7 +60,7 @@ def show_results(
     query, typed = query_of(request), request.GET.get("from", "")
     start = int(typed[:6]) if typed.isdecimal() else 0
     end = start + SEARCHED_AT_ONCE
-    findings, unready, broken = [], [], []
+    findings, unready, broken = [], list[C](), list[C]()
     for collection in collections[start:end] if query else []:
         try:
             if finding := search(collection, query):

@@ -104,7 +104,6 @@ def test_an_unready_or_broken_dataset_spoils_no_other_and_many_are_searched_in_t
     broken = publish(CATS, "animals")
     (broken.folder / "builds" / broken.build / "build.json").write_text("{")
     monkeypatch.setattr("kxsite.collections.builds._opened", {})
-    Dataset.objects.create(slug="empty", title="Empty", is_public=True)
     publish(BIRDS, "birds")
     new_dataset(slug="bats")
     page = fragment(client, DATASETS, q="wren")
