@@ -13,7 +13,6 @@ from django.core.management.base import CommandError
 if TYPE_CHECKING:
     import uvicorn
 
-MAX_HEAD_BYTES = 256 * 1024  # of a request's address and headers
 STOP_WAIT_SECONDS = 5
 
 
@@ -40,12 +39,10 @@ def create_server(listener: socket.socket) -> "uvicorn.Server":
     config = uvicorn.Config(
         Gateway(scheme=urlsplit(settings.PUBLIC_URL or "http:").scheme),
         interface="asgi3",
-        loop="asyncio",
         http=connections.Connection,
         ws="none",
         lifespan="off",
         workers=1,
-        h11_max_incomplete_event_size=MAX_HEAD_BYTES,
         timeout_keep_alive=connections.SILENCE_SECONDS,
         timeout_graceful_shutdown=STOP_WAIT_SECONDS,
         # Only a proxy on this machine may name the client; anyone else could dodge the rate limits that way.

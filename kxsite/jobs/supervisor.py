@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 RESTART_PAUSE_SECONDS = 1
 STOP_WAIT_SECONDS = 10
 LOOK_SECONDS = 0.5
-# Most sites seldom fetch, and a worker holds some 130 MB. Its start takes no longer than fetching a page or two.
+# Most sites seldom fetch, and a worker is three more processes. Its start takes no longer than fetching a page or two.
 ON_DEMAND = {Queue.FETCH}
 LINGER_SECONDS = 60
 STAGE_LOOK_SECONDS = 2

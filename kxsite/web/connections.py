@@ -1,7 +1,7 @@
-"""Limits on connections that wait for their client.
+"""Limits on what a connection may hold, and for how long.
 
-uvicorn times out only between two requests, and its `limit_concurrency` turns newcomers away in favour of idle
-connections. This is its HTTP protocol with both put right, given to it through its `http` setting.
+uvicorn times out only between two requests, takes headers of any size, and with `limit_concurrency` turns newcomers
+away in favour of idle connections. This is its HTTP protocol with those put right, for its `http` setting.
 """
 
 import asyncio
@@ -9,19 +9,22 @@ import socket
 import sys
 from typing import cast
 
-from uvicorn.protocols.http.h11_impl import H11Protocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 MAX_CONNECTIONS = 1000
+MAX_HEAD_BYTES = 256 * 1024  # of a request's address and headers
+MAX_PIPELINED = 16
 # Longer than Caddy keeps an idle connection, so that it never sends a request down one that is being closed.
 SILENCE_SECONDS = 130
 
 
-class Connection(H11Protocol):
+class Connection(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         # asyncio does this only on sockets that it made. Without it a body waits 40 ms behind its headers.
         transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._heard_at = self.loop.time()
+        self._head_bytes = 0
         self._timer = self.loop.call_later(SILENCE_SECONDS, self._drop_if_silent)
         if len(self.connections) > MAX_CONNECTIONS:
             waiting = (other for other in cast(set[Connection], self.connections) if other._waits_for_client())
@@ -33,7 +36,20 @@ class Connection(H11Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._heard_at = self.loop.time()
+        self._head_bytes += len(data)
         super().data_received(data)
+        if len(self.pipeline) > MAX_PIPELINED:
+            self._drop()
+        elif self._head_bytes > MAX_HEAD_BYTES:
+            self.send_400_response("The request's address and headers are too long.")
+
+    def on_headers_complete(self) -> None:
+        self._head_bytes = 0
+        super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._head_bytes = 0
+        super().on_body(body)
 
     def pause_writing(self) -> None:
         self._heard_at = self.loop.time()
@@ -65,6 +81,7 @@ class Connection(H11Protocol):
 
     def _drop(self) -> None:
         self.connections.discard(self)
+        self.pipeline.clear()
         self.transport.abort()
 
 

@@ -178,7 +178,20 @@ def test_a_silent_connection_is_closed(web, monkeypatch):
 
 def test_headers_without_end_are_refused(web):
     connection = connect(web)
-    connection.sendall(b"GET /?".ljust(server.MAX_HEAD_BYTES + 1, b"a"))
+    connection.sendall(b"GET /?".ljust(connections.MAX_HEAD_BYTES + 1, b"a"))
+    assert answer(connection)[0] == 400
+
+
+def test_a_few_requests_may_be_sent_ahead_but_not_thousands(web):
+    request, few, many = b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n", connect(web), connect(web)
+    few.sendall(2 * request + request.replace(b"Host", b"Connection: close\r\nHost"))
+    many.sendall(100 * request)
+    assert [connection.makefile("rb").read().count(b"200 OK") for connection in (few, many)] == [3, 0]
+
+
+def test_an_address_that_is_not_ascii_is_refused(web):
+    connection = connect(web)
+    connection.sendall(b"GET /?q=\xff HTTP/1.1\r\nHost: localhost\r\n\r\n")
     assert answer(connection)[0] == 400
 
 
