@@ -16,11 +16,14 @@ from kxsite.engine.formats import archives, images, table_reader, xlsx
 from kxsite.engine.http import fetcher
 from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from kxsite.middleware import CONTENT_SECURITY_POLICY
+from kxsite.web import connections, gateway
 from mediaretrieval import forms
 from mediaretrieval.engine import addresses, bookmarks
 from mediaretrieval.engine.baps import markup
 from mediaretrieval.services import pages
 from mediaretrieval.services.search import MAX_RESULTS
+from rdfsearch.engine.features.matrix import VALUES_READ
+from rdfsearch.engine.graph.tensor import copy_budget
 from rdfsearch.engine.parsers import DEFAULT_BASE, expansion, json_bounds, jsonld, read
 from rdfsearch.engine.query import lookup
 from rdfsearch.services import judgment_import, judgments
@@ -70,6 +73,14 @@ def limits_in_the_code():
         "A visitor's form with a photo": [settings.MAX_VISITOR_UPLOAD_BYTES],
         "A visitor's other requests": [settings.MAX_VISITOR_TEXT_BYTES],
         "A visitor's query string": [settings.MAX_VISITOR_QUERY_BYTES],
+        "A request's address and headers": [connections.MAX_HEAD_BYTES],
+        "Time to send a visitor's large request": [gateway.VISITOR_BODY_SECONDS],
+        "What all visitors are sending at one moment": [settings.MAX_ALL_VISITORS_UPLOAD_BYTES],
+        "Searches by photo at one moment": [images.MAX_PHOTO_SEARCHES],
+        "Open connections": [connections.MAX_CONNECTIONS],
+        "Silence on a connection": [connections.SILENCE_SECONDS],
+        "An entity's values in one facet that are compared": [VALUES_READ],
+        "Values that entities get from nodes that they share": [copy_budget(0), copy_budget(1) - copy_budget(0)],
         "A visitor's requests": [settings.RATE_LIMIT],
         "Failed sign-ins": [accounts.FAILED_SIGN_INS_ALLOWED, accounts.SIGN_IN_WINDOW_MINUTES],
         "A visitor's verdicts": [feedback.CLICK_RATE],
