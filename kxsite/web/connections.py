@@ -7,6 +7,7 @@ away in favour of idle connections. This is its HTTP protocol with those put rig
 import asyncio
 import socket
 import sys
+import time
 from typing import cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -23,7 +24,7 @@ class Connection(HttpToolsProtocol):
         super().connection_made(transport)
         # asyncio does this only on sockets that it made. Without it a body waits 40 ms behind its headers.
         transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._heard_at = self.loop.time()
+        self._heard_at = time.monotonic()
         self._head_bytes = 0
         self._timer = self.loop.call_later(SILENCE_SECONDS, self._drop_if_silent)
         if len(self.connections) > MAX_CONNECTIONS:
@@ -35,7 +36,7 @@ class Connection(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        self._heard_at = self.loop.time()
+        self._heard_at = time.monotonic()
         self._head_bytes += len(data)
         super().data_received(data)
         if len(self.pipeline) > MAX_PIPELINED:
@@ -52,11 +53,11 @@ class Connection(HttpToolsProtocol):
         super().on_body(body)
 
     def pause_writing(self) -> None:
-        self._heard_at = self.loop.time()
+        self._heard_at = time.monotonic()
         super().pause_writing()
 
     def on_response_complete(self) -> None:
-        self._heard_at = self.loop.time()
+        self._heard_at = time.monotonic()
         super().on_response_complete()
 
     def shutdown(self) -> None:
@@ -73,7 +74,7 @@ class Connection(HttpToolsProtocol):
         return self.cycle is None or self.cycle.response_complete or self._is_receiving() or self.flow.write_paused
 
     def _drop_if_silent(self) -> None:
-        left = self._heard_at + SILENCE_SECONDS - self.loop.time() if self._waits_for_client() else SILENCE_SECONDS
+        left = self._heard_at + SILENCE_SECONDS - time.monotonic() if self._waits_for_client() else SILENCE_SECONDS
         if left > 0:
             self._timer = self.loop.call_later(left, self._drop_if_silent)
         else:
