@@ -137,7 +137,11 @@ def test_sorting_extending_and_renaming_keep_every_statement(sheet, rows):
 def test_rows_of_one_name_stay_apart_unless_merged(sheet):
     text = "Name,Habitat\nOtter,river\nMole,meadow\notter,coast\n"
     read = sheet(text)
-    assert (set(read.things), read.notes) == ({"otter/river", "otter/coast", "mole"}, [("repaired", 4)])
+    assert (sorted(iri.partition("/")[0] for iri in read.things), read.notes) == (
+        ["mole", "otter", "otter"],
+        [("repaired", 4)],
+    )
+    assert not any("river" in iri or "coast" in iri for iri in read.things)  # a cell may be withheld, and an IRI is not
     assert sheet(text, merge=True).things["otter"]["Habitat"] == ["coast", "river"]
     assert set(sheet("Name,Age\nC,50\nC++,40\nC#,25\n").things) == {"c", "c%2B%2B", "c%23"}
 
@@ -155,7 +159,7 @@ def test_a_record_number_is_the_key_but_a_row_count_is_not(sheet):
 def test_careless_new_rows_leave_the_other_iris_alone(sheet):
     text = "ID,Name\n" + "".join(f"B-{number},Beetle {number}\n" for number in range(5))
     after = sheet(text + ",Weevil\nB-4,Chafer\n").things
-    assert set(after) == {"b-0", "b-1", "b-2", "b-3", "b-4/beetle-4", "b-4/chafer", "weevil"}
+    assert sorted(iri.partition("/")[0] for iri in after) == ["b-0", "b-1", "b-2", "b-3", "b-4", "b-4", "weevil"]
 
 
 def test_an_export_comes_back_as_the_same_things(sheet):
