@@ -40,6 +40,11 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: "playwright" in item.fixturenames)
 
 
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings_parallel_suffix():
+    """Each process has its database in memory. pytest-django knows that only of Django's own SQLite backend."""
+
+
 @pytest.fixture(autouse=True)
 def data_dir(settings, tmp_path_factory):
     """An empty data folder, and no rate-limit counts, for each test."""
