@@ -2,7 +2,7 @@
 
 from kxsite.collections.jobs import JobKind
 from kxsite.jobs.models import Queue
-from mediaretrieval.models import Library, Upload
+from mediaretrieval.models import Deletion, Library, Upload
 
 IMPORT = JobKind(Upload, "mediaretrieval.import", "mediaretrieval.tasks.import_upload.import_upload", "Import {}")
 FETCH = JobKind(Library, "mediaretrieval.fetch", "mediaretrieval.tasks.fetch.fetch_waiting", "Fetch pages", Queue.FETCH)
@@ -14,3 +14,7 @@ EMBED = JobKind(Library, "mediaretrieval.encode", "mediaretrieval.tasks.embed.em
 EMBED_SHARD = JobKind(Library, "mediaretrieval.encode_part", "mediaretrieval.tasks.embed.embed_shard")
 CLUSTER = JobKind(Library, "mediaretrieval.cluster", "mediaretrieval.tasks.cluster.cluster_library", "Find clusters")
 SUGGEST = JobKind(Library, "mediaretrieval.suggest", "mediaretrieval.tasks.index.suggest", "Suggest tags")
+FINISH_EDITS = JobKind(
+    Library, "mediaretrieval.finish_edits", "mediaretrieval.tasks.finish.finish_edits", "Save an edit", Queue.SHORT
+)
+PURGE = JobKind(Deletion, "mediaretrieval.purge", "mediaretrieval.tasks.finish.purge", "Remove what was deleted")

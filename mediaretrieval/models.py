@@ -1,5 +1,6 @@
 import re
 from pathlib import Path
+from typing import ClassVar
 from uuid import uuid4
 
 from django.conf import settings
@@ -8,7 +9,7 @@ from django.db import models
 from django.templatetags.static import static
 from django.urls import reverse
 
-from kxsite.collections.models import Collection, HistoryEntry
+from kxsite.collections.models import Collection, CollectionQuerySet, HistoryEntry
 from kxsite.engine.formats.report import Note
 
 _SITE = re.compile(r"https?://(?:[^/?#]*@)?(\[[^/]*]|[^/?#:]*)")
@@ -19,8 +20,14 @@ def site_of(address: str) -> str:
     return match[1] if match else ""
 
 
+class LibraryManager(models.Manager.from_queryset(CollectionQuerySet)):  # type: ignore[misc]
+    def get_queryset(self) -> "CollectionQuerySet[Library]":
+        return super().get_queryset().filter(is_deleted=False)
+
+
 class Library(Collection):
     plural = "libraries"
+    deletion_service = "mediaretrieval.services.deletion"
     # One page asks for a hundred thumbnails, each hardly dearer than a static file.
     unmetered_path = r"items/\d+/\w+\.webp"
 
@@ -49,6 +56,10 @@ class Library(Collection):
         default=0, editable=False, help_text="How many of those lack the vector of their picture."
     )
     encoder_failure = models.TextField(blank=True, editable=False, help_text="Why a pretrained model is missing.")
+    is_deleted = models.BooleanField(default=False, editable=False, help_text="Its rows are still being purged.")
+
+    objects: ClassVar[LibraryManager] = LibraryManager()
+    with_deleted = models.Manager()  # noqa: DJ012 (the first manager is the default)
 
     class Meta(Collection.Meta):
         verbose_name_plural = "libraries"
@@ -87,6 +98,11 @@ class ItemQuerySet(models.QuerySet["Item"]):
         """Keeping a block overrules the verdict that a page's content was not captured."""
         is_rescued = models.Exists(Correction.objects.filter(item=models.OuterRef("pk"), kept=True))
         return models.Q(status=Item.Status.READY) | models.Q(is_rescued, status=Item.Status.UNCAPTURED)
+
+
+class ItemManager(models.Manager.from_queryset(ItemQuerySet)):  # type: ignore[misc]
+    def get_queryset(self) -> ItemQuerySet:
+        return super().get_queryset().filter(~models.Exists(DeletedItem.objects.filter(item=models.OuterRef("pk"))))
 
 
 class Item(models.Model):
@@ -132,7 +148,8 @@ class Item(models.Model):
         Cluster, models.SET_NULL, null=True, editable=False, related_name="+", help_text="Whose name may quote it."
     )
 
-    objects = ItemQuerySet.as_manager()
+    objects = ItemManager()
+    with_deleted = models.Manager()  # noqa: DJ012 (the first manager is the default)
 
     class Meta:
         ordering = ["pk"]
@@ -174,6 +191,29 @@ class Item(models.Model):
     @property
     def preview_url(self) -> str:
         return reverse("libraries:rendition", args=[self.library.slug, self.pk, "preview"])
+
+
+class Deletion(models.Model):
+    """Items, or a whole library, that nobody sees any more, but whose rows are still to be purged."""
+
+    library = models.ForeignKey(Library, models.CASCADE, related_name="deletions")
+
+    def __str__(self) -> str:
+        return f"Deletion in {self.library}"
+
+    @property
+    def job_subject(self) -> str:
+        return self.library.job_subject
+
+
+class DeletedItem(models.Model):
+    """The mark lies apart, because setting a column would rewrite every item's row in one transaction."""
+
+    item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="deleted")
+    deletion = models.ForeignKey(Deletion, models.CASCADE, related_name="items")
+
+    def __str__(self) -> str:
+        return str(self.item)
 
 
 class Extraction(models.Model):
@@ -304,3 +344,16 @@ class Change(models.Model):
     @property
     def subject(self) -> Item | Cluster | TagSuggestion | Correction | None:
         return self.item or self.cluster or self.suggestion or self.correction
+
+
+class PendingBatch(models.Model):
+    """A part of a large edit that is still to be written to its rows."""
+
+    library = models.ForeignKey(Library, models.CASCADE, related_name="+")
+    edit = models.ForeignKey(Edit, models.CASCADE, related_name="+")
+    column = models.CharField(max_length=20, help_text="Of Change, for the kind of row.")
+    fields = models.TextField(help_text="Those that it changes, with spaces between.")
+    steps = models.TextField(help_text="JSON, encoded before the write lock is taken.")
+
+    def __str__(self) -> str:
+        return f"Part of {self.edit}"

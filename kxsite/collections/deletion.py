@@ -3,7 +3,9 @@
 import shutil
 from contextlib import suppress
 from datetime import datetime
+from importlib import import_module
 from pathlib import Path
+from typing import Any, Protocol, cast
 
 from django.conf import settings
 from django.db import transaction
@@ -11,6 +13,16 @@ from django.db import transaction
 from kxsite.collections.models import Collection
 from kxsite.engine.orphans import is_older
 from kxsite.jobs.queue import cancel_all
+
+
+class DeletionService(Protocol):
+    """The module that a model names as its `deletion_service`, if it has too many rows for one transaction."""
+
+    def delete_collection(self, collection: Any) -> None:
+        """Take it out of the model's default manager, and queue the removal of its rows. Its lock is held."""
+
+    def resume_deletions(self) -> None:
+        """Queue the removals that have stopped."""
 
 
 @transaction.atomic
@@ -21,7 +33,10 @@ def delete_collection(collection: Collection) -> None:
         tombstones.mkdir(parents=True, exist_ok=True)
         (tombstones / folder.name).touch()
     transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
-    collection.delete()
+    if service := _service(type(collection)):
+        service.delete_collection(collection)
+    else:
+        collection.delete()
 
 
 def finish_deletions(model: type[Collection], before: datetime) -> None:
@@ -31,6 +46,13 @@ def finish_deletions(model: type[Collection], before: datetime) -> None:
             if not model._default_manager.filter(key=tombstone.name).exists():
                 shutil.rmtree(settings.DATA_DIR / model.plural / tombstone.name, ignore_errors=True)
             tombstone.unlink()
+    if service := _service(model):
+        service.resume_deletions()
+
+
+def _service(model: type[Collection]) -> DeletionService | None:
+    path = getattr(model, "deletion_service", None)
+    return cast(DeletionService, import_module(path)) if path else None
 
 
 def _tombstones(model: type[Collection]) -> Path:

@@ -7,7 +7,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
@@ -18,7 +18,9 @@ from kxsite.collections.admin import RowActionAdmin, curator, link
 from kxsite.text import counted
 from mediaretrieval.admin.forms import RowsFormSet, SelectionForm
 from mediaretrieval.models import Edit, Item, Library
-from mediaretrieval.services.edits.history import SUBJECTS
+from mediaretrieval.services.edits.writing import SUBJECTS
+
+ITEM_COUNT = Count("items", filter=Q(items__deleted=None))  # a join passes by the items' manager
 
 
 def list_url(model_name: str, **filters: object) -> str:
@@ -54,8 +56,8 @@ class CurationAdmin(RowActionAdmin):
         return super().get_changelist_formset(request, formset=RowsFormSet, **options)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        if request.method != "POST":
-            return super().changelist_view(request, extra_context)
+        if "_save" not in request.POST or "index" in request.POST or "row_action" in request.POST:
+            return super().changelist_view(request, extra_context)  # an action takes short transactions of its own
         # One transaction, so that what a form has checked still holds when it is saved.
         with transaction.atomic():
             response = super().changelist_view(request, extra_context)
@@ -79,12 +81,11 @@ class CurationAdmin(RowActionAdmin):
         announce(request, *edits)
 
     def only_library(self, request: HttpRequest, rows: QuerySet) -> Library | None:
-        """The rows' library, locked; or None, with a message, unless they have exactly one."""
+        """The rows' library; or None, with a message, unless they have exactly one."""
         libraries = list(self.libraries_of(rows))
         if len(libraries) != 1:
             messages.error(request, f"Select {self.opts.verbose_name_plural} of one library.")
             return None
-        libraries[0].lock()
         return libraries[0]
 
     def ask(

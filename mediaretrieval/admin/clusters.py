@@ -4,12 +4,12 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from kxsite.collections.admin import curator, link
 from kxsite.text import counted
-from mediaretrieval.admin.base import CurationAdmin, announce, list_url, thumbnail
+from mediaretrieval.admin.base import ITEM_COUNT, CurationAdmin, announce, list_url, thumbnail
 from mediaretrieval.admin.forms import SelectionForm, SharedForm
 from mediaretrieval.models import Cluster
 from mediaretrieval.services.edits.clusters import merge_clusters, rename_cluster
@@ -17,7 +17,7 @@ from mediaretrieval.services.edits.clusters import merge_clusters, rename_cluste
 
 def in_use() -> QuerySet[Any]:
     """The clusters, each with its `size`, less those that are kept only for the history's sake."""
-    return Cluster.objects.filter(merged_into=None).annotate(size=Count("items")).exclude(size=0, curator_name="")
+    return Cluster.objects.filter(merged_into=None).annotate(size=ITEM_COUNT).exclude(size=0, curator_name="")
 
 
 class ClusterForm(SharedForm):
@@ -50,7 +50,12 @@ class ClusterAdmin(CurationAdmin):
     actions = ["merge"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Cluster]:
-        return in_use().select_related("library", "cover__library").order_by("-size", "pk")
+        return (
+            in_use()
+            .filter(library__is_deleted=False)
+            .select_related("library", "cover__library")
+            .order_by("-size", "pk")
+        )
 
     @admin.display(description="Cover")
     def picture(self, cluster: Cluster) -> str:

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 
 from mediaretrieval.fields import TagsField, read_tags
 from mediaretrieval.models import Library
-from mediaretrieval.services.edits.history import Values, carry_over
+from mediaretrieval.services.edits.writing import Values, carry_over
 
 
 class SharedForm(forms.ModelForm):

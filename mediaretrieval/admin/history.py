@@ -33,7 +33,8 @@ class LibraryEditAdmin(HistoryAdmin, CurationAdmin):
     when_empty = "Nothing has been edited yet. Edits of items, tags and clusters appear here, and can be undone."
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Edit]:
-        return super().get_queryset(request).select_related("who", "library", "undone_by")
+        edits = super().get_queryset(request).filter(library__is_deleted=False)
+        return edits.select_related("who", "library", "undone_by")
 
     def undo_edit(self, edit: Edit, who: User) -> Edit:
         return history.undo(edit, who)

@@ -23,7 +23,7 @@ from mediaretrieval.admin.filters import ClusterFilter, TagFilter, TagLines
 from mediaretrieval.admin.forms import SelectionForm, SharedForm
 from mediaretrieval.fields import TagsField, TextField
 from mediaretrieval.models import Cluster, Item, Library
-from mediaretrieval.services import libraries
+from mediaretrieval.services import deletion
 from mediaretrieval.services.blocks import blocks_of
 from mediaretrieval.services.edits import clusters
 from mediaretrieval.services.edits.items import edit_item, set_kept, set_published
@@ -121,7 +121,7 @@ class ItemAdmin(CurationAdmin):
         return [str(item) for item in objs], {"items": len(objs)}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Item) -> None:
-        libraries.delete_items(Item.objects.filter(pk=obj.pk))
+        deletion.delete_items(Item.objects.filter(pk=obj.pk))
 
     @admin.action(description="Add tags…", permissions=["change"])
     def add_tags(self, request: HttpRequest, items: QuerySet[Item]) -> HttpResponse | None:
@@ -173,7 +173,7 @@ class ItemAdmin(CurationAdmin):
         answer = self.ask(request, items, DeleteForm, "Delete")
         if isinstance(answer, HttpResponse):
             return answer
-        libraries.delete_items(Item.objects.filter(pk__in=items.values("pk")))
+        deletion.delete_items(Item.objects.filter(pk__in=items.values("pk")))
         messages.success(request, f"Deleted {counted(answer.cleaned_data['count'], 'item')}.")
         return None
 

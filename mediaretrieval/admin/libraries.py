@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path, reverse
@@ -11,7 +11,7 @@ from django.utils.html import format_html_join
 
 from kxsite.collections.admin import CollectionAdmin, link
 from kxsite.text import counted
-from mediaretrieval.admin.base import CurationAdmin, list_url
+from mediaretrieval.admin.base import ITEM_COUNT, CurationAdmin, list_url
 from mediaretrieval.admin.forms import SharedForm
 from mediaretrieval.admin.tags import vocabulary
 from mediaretrieval.fields import TextField
@@ -32,7 +32,7 @@ class LibraryAdmin(CollectionAdmin, CurationAdmin):
     actions = ["publish", "unpublish", "recluster"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Library]:
-        return super().get_queryset(request).annotate(size=Count("items"))
+        return super().get_queryset(request).annotate(size=ITEM_COUNT)
 
     def get_urls(self) -> list[URLPattern]:
         tags = path("<int:pk>/tags/", self.admin_site.admin_view(self.tags_view), name="mediaretrieval_library_tags")

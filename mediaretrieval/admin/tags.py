@@ -19,6 +19,7 @@ from mediaretrieval.engine.images.annotation import clean
 from mediaretrieval.fields import write_tags
 from mediaretrieval.models import Library, TagSuggestion
 from mediaretrieval.services.edits.tags import accept, reject, remove_tags, rename_tags, tag_counts
+from mediaretrieval.services.suggestions import undecided
 
 TAGS_PER_PAGE = 200
 
@@ -71,8 +72,7 @@ class SuggestionAdmin(CurationAdmin):
     actions = ["accept", "reject"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[TagSuggestion]:
-        pending = super().get_queryset(request).filter(state=TagSuggestion.State.PENDING)
-        return pending.select_related("item__library")
+        return undecided().select_related("item__library").order_by(*self.ordering)
 
     def save_model(self, request: HttpRequest, obj: TagSuggestion, form: Any, change: bool) -> None:
         """Its page has nothing to edit, and saving the row whole could take back a decision."""

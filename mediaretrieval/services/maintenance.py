@@ -17,6 +17,7 @@ from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Library
 from mediaretrieval.services import libraries, storage, uploads
 from mediaretrieval.services.builds import INDEX
+from mediaretrieval.services.edits.writing import pending
 from mediaretrieval.services.snapshot import texts_by_key
 
 # Lists the samples in scikit-image's wheel that its documentation calls CC0 or public domain.
@@ -38,11 +39,7 @@ def remove_orphans(library: Library, before: datetime) -> None:
     INDEX.remove_orphans(library, before)
     unread = {key.hex for key in library.uploads.filter(is_read=False).values_list("key", flat=True)}
     remove_older(orphans_in(library.folder / "incoming", unread), before)
-    if orphans := storage.orphans(library):
-        with transaction.atomic():
-            library.lock()
-            named = storage.names_in_use(library)
-            remove_older([path for path in orphans if path.name not in named], before)
+    storage.remove_orphans(library, before)
 
 
 def vector_keys(library: Library) -> set[str]:
@@ -51,6 +48,8 @@ def vector_keys(library: Library) -> set[str]:
 
 
 def resume(library: Library, before: datetime) -> None:
+    if pending(library).exists():
+        jobs.FINISH_EDITS.enqueue(library)
     for upload in library.uploads.filter(is_read=False, created_at__lt=before):
         if not uploads.import_jobs(upload).exists():
             jobs.IMPORT.enqueue(upload)

@@ -11,7 +11,7 @@ from mediaretrieval.engine import baps
 from mediaretrieval.engine.addresses import MAX_ADDRESS_BYTES
 from mediaretrieval.engine.images.annotation import clean
 from mediaretrieval.models import Extraction, Item
-from mediaretrieval.services import libraries, storage
+from mediaretrieval.services import deletion, libraries, storage
 
 MAX_PAGE_BYTES = 50_000_000
 MAX_TITLE = 300
@@ -51,6 +51,7 @@ def capture(item: Item, copy: Copy) -> None:
         item.address = clean(copy.page.address)
     item.status = Item.Status.UNCAPTURED if copy.page.problem else Item.Status.READY
     item.problem = copy.page.problem
+    deletion.make_room(library, [item.digest], item.submitted)
     item.save()
     blocks = [asdict(block) | {"text": clean(block.text)} for block in copy.page.blocks]
     Extraction(item=item, version=baps.VERSION, charset=copy.charset, blocks=blocks).save()

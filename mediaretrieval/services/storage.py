@@ -1,12 +1,14 @@
 """Where an item's original and renditions lie in its library's folder."""
 
 import hashlib
+from datetime import datetime
 from pathlib import Path
 
 from django.db import transaction
 
-from kxsite.engine.orphans import orphans_in
+from kxsite.engine.orphans import orphans_in, remove_older
 from mediaretrieval.models import Library
+from mediaretrieval.services.turns import Turns, batches
 
 # The longest side of each rendition, in pixels.
 RENDITIONS = {"thumbnail": 480, "preview": 1600}
@@ -45,20 +47,26 @@ def remove_unused(library: Library, *digests: str) -> None:
     if not any(digests):
         return
     library.lock()  # an import may be adding the same bytes
-    for digest in set(filter(None, digests)) - _awaiting_import(library):
-        if not library.items.filter(digest=digest).exists():
-            for path in _paths(library, digest):
-                path.unlink(missing_ok=True)
+    for digest in _unused(library, set(filter(None, digests))):
+        for path in _paths(library, digest):
+            path.unlink(missing_ok=True)
 
 
-def names_in_use(library: Library) -> set[str]:
+def remove_orphans(library: Library, before: datetime) -> None:
     digests = _awaiting_import(library) | set(library.items.values_list("digest", flat=True))
-    return digests | {rendition_name(digest, size) for digest in digests for size in RENDITIONS}
+    named = digests | {rendition_name(digest, size) for digest in digests for size in RENDITIONS}
+    orphans = orphans_in(originals_folder(library), named) + orphans_in(library.folder / "renditions", named)
+    turns = Turns(library)
+    for batch in batches(orphans):
+        owners = {path: path.name.partition("-")[0] for path in batch}
+        with turns.take():
+            added_since = set(owners.values()) - digests - _unused(library, set(owners.values()))
+            remove_older([path for path in batch if owners[path] not in added_since], before)
 
 
-def orphans(library: Library) -> list[Path]:
-    named = names_in_use(library)
-    return orphans_in(originals_folder(library), named) + orphans_in(library.folder / "renditions", named)
+def _unused(library: Library, digests: set[str]) -> set[str]:
+    used = library.items.filter(digest__in=digests).order_by().values_list("digest", flat=True)
+    return digests - set(used) - _awaiting_import(library)
 
 
 def _awaiting_import(library: Library) -> set[str]:

@@ -1,42 +1,51 @@
 """The job that keeps a library's clusters: it places new items, or clusters afresh, and renews names and covers."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from kxsite.engine.text import wordnet
 from kxsite.jobs.runner import Run
 from mediaretrieval.engine import clustering
 from mediaretrieval.engine.clustering import FoundCluster, Items, Previous
 from mediaretrieval.models import Change, Cluster, Item, Library
+from mediaretrieval.services import libraries
+from mediaretrieval.services.edits.writing import pending
 from mediaretrieval.services.snapshot import Snapshot
+from mediaretrieval.services.turns import Turns, batches
 
 # Clustering afresh only after such growth keeps clusters steady, and the total cost in proportion to the size.
 GROWTH = 1.5
-ROWS_PER_QUERY = 500
+NO_FACE = "", None  # a cluster's name and cover
 
-Placements = dict[int, tuple[int | None, bool]]  # each published item's cluster, and whether it is pinned
+
+class Placement(NamedTuple):
+    cluster: int | None
+    is_pinned: bool
+    named_cluster: int | None
+
+
+Placements = dict[int, Placement]  # by item
 
 
 def cluster_library(run: Run, library: Library) -> None:
+    """It saves in many transactions, and each leaves the library fit to be shown."""
     run.progress("Comparing the items", 0.1)
-    before, snapshot = _placements(library), Snapshot.of(library)
+    known = set(library.clusters.values_list("pk", flat=True))
+    snapshot, before = Snapshot.of(library), _placements(library.items.all())
     afresh = run.arguments["afresh"] or _has_outgrown_its_clusters(library, snapshot)
     groups = _groups(library, snapshot, before, afresh) if snapshot.documents else []
     run.progress("Saving", 0.9)
-    sizes = {"clustered_size": len(snapshot.documents), "clustered_vectors": snapshot.vector_count} if afresh else {}
-    with run.publishing():
-        # The update also takes the lock that a curator's edit waits for.
-        library.row.update(cluster_revision=F("cluster_revision") + 1, **sizes)
-        now = _placements(library)
-        homes = _save_clusters(library, groups, now)
-        # An item that a curator has pinned, or has moved while this job ran, stays where it is.
-        free = {pk: home for pk, (home, pinned) in now.items() if not pinned and before.get(pk) == (home, False)}
-        _assign("cluster", {pk: homes.get(pk) for pk, home in free.items() if homes.get(pk) != home})
-        if afresh:
-            library.items.withheld().filter(pinned=False).update(cluster=None)
-        _delete_unused(library)
+    turns = Turns(library, run.publishing)
+    by_id = _with_rows(turns, library, groups)
+    _move_items(turns, library, by_id, before, afresh)
+    _name_clusters(turns, library, by_id)
+    _delete_unused(turns, library, known | by_id.keys())
+    if afresh:
+        with turns.take():
+            library.row.update(clustered_size=len(snapshot.documents), clustered_vectors=snapshot.vector_count)
 
 
 def _has_outgrown_its_clusters(library: Library, snapshot: Snapshot) -> bool:
@@ -45,16 +54,17 @@ def _has_outgrown_its_clusters(library: Library, snapshot: Snapshot) -> bool:
     return knows_more or len(snapshot.documents) > GROWTH * library.clustered_size
 
 
-def _placements(library: Library) -> Placements:
-    rows = library.items.shown().values_list("pk", "cluster", "pinned")
-    return {pk: (cluster, pinned) for pk, cluster, pinned in rows}
+def _placements(items: QuerySet[Item]) -> Placements:
+    rows = items.order_by().values_list("pk", "cluster", "pinned", "named_cluster")
+    return {row[0]: Placement(*row[1:]) for row in rows}
 
 
 def _groups(library: Library, snapshot: Snapshot, placements: Placements, afresh: bool) -> list[FoundCluster]:
     items = Items.of(wordnet.load(), snapshot.documents, snapshot.sentences, snapshot.pictures, snapshot.passages)
+    shown = {pk: placements[pk] for pk in items.ids if pk in placements}
     previous = Previous(
-        clusters={pk: cluster for pk, (cluster, _) in placements.items() if cluster},
-        pinned={pk for pk, (_, pinned) in placements.items() if pinned},
+        clusters={pk: placement.cluster for pk, placement in shown.items() if placement.cluster},
+        pinned={pk for pk, placement in shown.items() if placement.is_pinned},
         named=set(library.clusters.exclude(curator_name="").values_list("pk", flat=True)),
         merged=set(library.clusters.exclude(merged=None).values_list("pk", flat=True)),
     )
@@ -64,30 +74,54 @@ def _groups(library: Library, snapshot: Snapshot, placements: Placements, afresh
     return clustering.join(items, library.method, library.threshold, previous, loose)
 
 
-def _save_clusters(library: Library, groups: list[FoundCluster], now: Placements) -> dict[int, int]:
-    """Write the names and covers, and return each member's cluster."""
-    known = library.clusters.in_bulk()
-    rows = [known.get(group.id) or Cluster(library=library) for group in groups]
-    renewed = []
-    for row, group in zip(rows, groups, strict=True):
-        # A member that was withdrawn while this job ran must not speak through the name. The next run names it.
-        face = (group.name, group.cover) if all(member in now for member in group.members) else ("", None)
-        if row.pk and face != (row.machine_name, row.cover_id):
-            renewed.append(row)
-        row.machine_name, row.cover_id = face
-    Cluster.objects.bulk_update(renewed, ["machine_name", "cover"], batch_size=ROWS_PER_QUERY)
-    Cluster.objects.bulk_create([row for row in rows if row.pk is None], batch_size=ROWS_PER_QUERY)
-    members = [(member, row) for row, group in zip(rows, groups, strict=True) for member in group.members]
-    _record_whom_names_quote(library, {member: row.pk for member, row in members})
-    return {member: row.merged_into_id or row.pk for member, row in members}
+def _with_rows(turns: Turns, library: Library, groups: list[FoundCluster]) -> dict[int, FoundCluster]:
+    """The groups by the ids of their clusters, of which the new ones are made."""
+    existing = set(library.clusters.values_list("pk", flat=True))
+    by_id = {group.id: group for group in groups if group.id in existing}
+    for batch in batches(group for group in groups if group.id not in existing):
+        with turns.take():
+            rows = Cluster.objects.bulk_create(Cluster(library=library) for _ in batch)
+        by_id |= {row.pk: group for row, group in zip(rows, batch, strict=True)}
+    return by_id
 
 
-def _record_whom_names_quote(library: Library, quoted: dict[int, int]) -> None:
-    """Lets unpublishing an item blank the name that was made from it. Clusters that were not named lose theirs."""
-    quoting = library.items.exclude(named_cluster=None)
-    before = dict(quoting.values_list("pk", "named_cluster"))
-    _assign("named_cluster", {pk: quoted.get(pk) for pk in before | quoted if quoted.get(pk) != before.get(pk)})
-    library.clusters.exclude(pk__in=quoting.values("named_cluster")).update(machine_name="", cover=None)
+def _move_items(
+    turns: Turns, library: Library, groups: dict[int, FoundCluster], before: Placements, afresh: bool
+) -> None:
+    """An item's `named_cluster` lets its withdrawal blank the name that was made from it."""
+    found = {member: pk for pk, group in groups.items() for member in group.members}
+    unsettled = [
+        pk
+        for pk, was in before.items()
+        if was.named_cluster != found.get(pk) or (was.cluster != found.get(pk) and (afresh or pk in found))
+    ]
+    for batch in batches(sorted(unsettled, key=lambda pk: found.get(pk, 0))):
+        with turns.take():
+            now = _placements(Item.objects.filter(pk__in=batch))
+            named = {pk: found.get(pk) for pk in now if found.get(pk) != now[pk].named_cluster}
+            libraries.withdraw(library, Item.objects.filter(pk__in=named))  # their old names would lose that guard
+            _assign("named_cluster", named)
+            # An item that a curator has pinned, or has moved while this job ran, stays where it is.
+            free = [pk for pk in now if now[pk].cluster == before[pk].cluster and not now[pk].is_pinned]
+            _assign("cluster", _homes({pk: found.get(pk) for pk in free if afresh or pk in found}))
+            library.row.update(cluster_revision=F("cluster_revision") + 1)
+
+
+def _homes(found: dict[int, int | None]) -> dict[int, int | None]:
+    """A curator may have merged a cluster into another while this job ran."""
+    merges = dict(Cluster.objects.filter(pk__in=set(filter(None, found.values()))).values_list("pk", "merged_into"))
+    return {pk: cluster and (merges[cluster] or cluster) for pk, cluster in found.items()}
+
+
+def _name_clusters(turns: Turns, library: Library, groups: dict[int, FoundCluster]) -> None:
+    faces = {pk: (group.name, group.cover) for pk, group in groups.items()}
+    rows = library.clusters.values_list("pk", "machine_name", "cover")
+    for pk in [pk for pk, name, cover in rows if (name, cover) != faces.get(pk, NO_FACE)]:
+        with turns.take():
+            # A member that was withdrawn while this job ran must not speak through the name. The next run names it.
+            quoted = Item.objects.shown().filter(named_cluster=pk)
+            name, cover = faces[pk] if pk in groups and quoted.count() == len(groups[pk].members) else NO_FACE
+            Cluster.objects.filter(pk=pk).update(machine_name=name, cover=cover)
 
 
 def _assign(field: str, clusters: dict[int, int | None]) -> None:
@@ -95,12 +129,16 @@ def _assign(field: str, clusters: dict[int, int | None]) -> None:
     for pk, cluster in clusters.items():
         members[cluster].append(pk)
     for cluster, pks in members.items():
-        for start in range(0, len(pks), ROWS_PER_QUERY):
-            Item.objects.filter(pk__in=pks[start : start + ROWS_PER_QUERY]).update(**{field: cluster})
+        Item.with_deleted.filter(pk__in=pks).update(**{field: cluster})
 
 
-def _delete_unused(library: Library) -> None:
-    """Delete the empty clusters that no curator has had a hand in."""
-    in_history = Change.objects.filter(edit__library=library).exclude(cluster=None).values("cluster")
-    untouched = Q(curator_name="", merged_into=None, merged=None) & ~Q(pk__in=in_history)
-    library.clusters.filter(untouched, items=None).delete()
+def _delete_unused(turns: Turns, library: Library, known: set[int]) -> None:
+    """Delete the empty clusters that no curator has had a hand in. A newer one may be about to get its items."""
+    untouched = Q(curator_name="", merged_into=None, merged=None) & ~Exists(
+        Change.objects.filter(cluster=OuterRef("pk"))
+    )
+    unused = library.clusters.filter(untouched, items=None)
+    for batch in batches(known.intersection(unused.values_list("pk", flat=True))):
+        with turns.take():
+            if not pending(library).exists():
+                unused.filter(pk__in=batch).delete()

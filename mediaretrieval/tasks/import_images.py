@@ -1,7 +1,6 @@
 """Sorts an upload's files into pictures and sheets, makes the renditions, and saves the images."""
 
 import io
-import time
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
@@ -13,19 +12,18 @@ from kxsite.engine.formats.images import PictureError, decode, rendition
 from kxsite.engine.formats.report import Note
 from kxsite.engine.formats.table_reader import TableError
 from kxsite.jobs.runner import Run
-from mediaretrieval import jobs
 from mediaretrieval.engine.images.annotation import Annotation, clean
 from mediaretrieval.engine.images.metadata import embedded
 from mediaretrieval.engine.images.paths import Paths, match
 from mediaretrieval.engine.images.sheet import Annotated, read_sheet
 from mediaretrieval.models import Item, Library, Upload
-from mediaretrieval.services import libraries, storage
+from mediaretrieval.services import deletion, libraries, storage
 from mediaretrieval.services.annotations import annotate_again, layered
+from mediaretrieval.services.turns import Turns, batches
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
-ITEMS_PER_TRANSACTION = 200
-PAUSE_SHARE = 0.25  # of a transaction's time. SQLite's other writers poll, and would never find the database free.
+ITEMS_PER_TRANSACTION = 100
 READING_SHARE = 0.95
 ANNOTATION_FIELDS = ["description", "tags", "credit", "licence"]
 
@@ -71,13 +69,11 @@ def import_images(run: Run, upload: Upload) -> list[Note]:
     run.progress("Reading images", 0)
     contents = read(upload, lambda done: run.progress("Reading images", READING_SHARE * done))
     saver = _Saver(upload, contents, _all_that_is_said(upload.library, contents))
-    digests = list(saver.said)
-    for start in range(0, len(digests), ITEMS_PER_TRANSACTION):
-        run.progress("Saving", READING_SHARE + (1 - READING_SHARE) * start / len(digests))
-        with run.publishing():
-            began = time.monotonic()
-            saver.save(digests[start : start + ITEMS_PER_TRANSACTION])
-        time.sleep(PAUSE_SHARE * (time.monotonic() - began))
+    turns = Turns(upload.library, run.publishing)
+    for done, digests in enumerate(batches(saver.said, ITEMS_PER_TRANSACTION)):
+        run.progress("Saving", READING_SHARE + (1 - READING_SHARE) * done * ITEMS_PER_TRANSACTION / len(saver.said))
+        with turns.take():
+            saver.save(digests)
     return contents.notes + saver.notes
 
 
@@ -134,7 +130,7 @@ class _Saver:
 
     def save(self, digests: list[str]) -> None:
         library = self.upload.library
-        library.lock()  # a command may import the same bytes meanwhile
+        deletion.make_room(library, digests)
         # To give them in order, SQLite would read the whole library rather than use the index of digests.
         known = {item.digest: item for item in library.items.select_for_update().filter(digest__in=digests).order_by()}
         arrivals = [self.contents.arrivals[digest] for digest in digests if digest in self.contents.arrivals]
@@ -147,11 +143,8 @@ class _Saver:
         self.upload.added += len(new)
         self.upload.updated += len(updated)
         self.upload.unchanged += len(known) - len(updated)
-        if updated:
+        if new or updated:
             libraries.changed(library)
-        elif new:  # these withdraw nothing, and `changed` would go through the whole library for each batch
-            library.revise()
-            jobs.INDEX.enqueue(library)
 
     def _new_item(self, arrival: Arrival) -> Item:
         annotation = asdict(layered(arrival.embedded, self.said[arrival.digest], Annotation(**self.upload.for_all)))

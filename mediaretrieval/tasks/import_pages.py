@@ -12,9 +12,10 @@ from mediaretrieval.engine.addresses import AddressError, normalised, read_paste
 from mediaretrieval.engine.bookmarks import Bookmark, TooManyBookmarksError, read_bookmarks
 from mediaretrieval.engine.images.annotation import Annotation, clean
 from mediaretrieval.models import Extraction, Item, Library, Upload
-from mediaretrieval.services import libraries, storage
+from mediaretrieval.services import deletion, libraries, storage
 from mediaretrieval.services.annotations import annotate_again, layered
 from mediaretrieval.services.pages import MAX_PAGE_BYTES, MAX_TITLE, Copy, PageError, capture
+from mediaretrieval.services.turns import Turns
 
 _PAGE_NAME = re.compile(r"(.+)\.x?html?", re.IGNORECASE)
 # Beside "Tides.html" a browser saves "Tides_files/", with the second word in its own language.
@@ -120,12 +121,12 @@ def _save_all(run: Run, upload: Upload) -> Iterator[Note]:
     own = upload.library.items.filter(last_upload=upload, created_at__gte=upload.created_at)
     saved_earlier = set(own.values_list("pk", flat=True))
     upload.added = len(saved_earlier)
+    turns = Turns(upload.library, run.publishing)
     for found in read(upload, lambda done: run.progress("Reading pages", done)):
         if isinstance(found, Note):
             yield found
             continue
-        with run.publishing():
-            upload.library.lock()
+        with turns.take():
             notes = (
                 _save_copy(upload, found, saved_earlier)
                 if isinstance(found, Saved)
@@ -151,6 +152,7 @@ def _save_address(upload: Upload, wanted: Wanted, saved_earlier: set[int]) -> li
         notes = _update(upload, known, wanted.tags, saved_earlier)
         libraries.await_fetching(Item.objects.filter(pk=known.pk))
         return notes
+    deletion.make_room(upload.library, [""], wanted.address)
     item = _new_page(upload, short_name(wanted.address), wanted.tags)
     item.submitted, item.title, item.status = wanted.address, wanted.title[:MAX_TITLE], Item.Status.WAITING
     item.save()

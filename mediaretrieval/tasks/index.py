@@ -7,11 +7,11 @@ from mediaretrieval import jobs
 from mediaretrieval.engine.ranking import LibraryIndex, suggest_tags
 from mediaretrieval.engine.ranking.suggestions import meaning
 from mediaretrieval.models import Library, TagSuggestion
-from mediaretrieval.services import libraries
+from mediaretrieval.services import libraries, suggestions
 from mediaretrieval.services.builds import INDEX
 from mediaretrieval.services.snapshot import Snapshot
+from mediaretrieval.services.turns import Turns, batches
 
-ROWS_PER_QUERY = 500
 State = TagSuggestion.State
 
 
@@ -36,18 +36,22 @@ def suggest(run: Run, library: Library) -> None:
         return  # the build that is on its way queues this job again
     run.progress("Comparing tags", 0.2)
     wanted = {(found.id, found.tag): found.confidence for found in suggest_tags(index)}
-    with run.publishing():
-        if not Library.objects.select_for_update().filter(pk=library.pk, revision=library.build_revision):
-            return
-        rows = TagSuggestion.objects.filter(item__library=library).values_list("pk", "item", "tag", "state")
-        known = {(item, tag): (pk, state) for pk, item, tag, state in rows}
-        rejected = {(item, meaning(tag)) for (item, tag), (_, state) in known.items() if state == State.REJECTED}
-        rejecting = {item for item, _ in rejected}
-        for item, tag in [key for key in wanted if key[0] in rejecting]:
-            if (item, meaning(tag)) in rejected:
-                del wanted[item, tag]
-        stale = [pk for key, (pk, state) in known.items() if key not in wanted and state == State.PENDING]
-        for start in range(0, len(stale), ROWS_PER_QUERY):
-            TagSuggestion.objects.filter(pk__in=stale[start : start + ROWS_PER_QUERY]).delete()
-        new = [TagSuggestion(item_id=key[0], tag=key[1], score=wanted[key]) for key in wanted if key not in known]
-        TagSuggestion.objects.bulk_create(new, batch_size=ROWS_PER_QUERY)
+    rows = TagSuggestion.objects.filter(item__library=library).values_list("pk", "item", "tag", "state")
+    known = {(item, tag): (pk, state) for pk, item, tag, state in rows}
+    rejected = {(item, meaning(tag)) for (item, tag), (_, state) in known.items() if state == State.REJECTED}
+    rejecting = {item for item, _ in rejected}
+    for item, tag in [key for key in wanted if key[0] in rejecting]:
+        if (item, meaning(tag)) in rejected:
+            del wanted[item, tag]
+    as_indexed, turns = library.row.filter(revision=library.build_revision), Turns(library, run.publishing)
+    if not as_indexed.exists():
+        return
+    suggestions.remove(
+        turns, [pk for key, (pk, state) in known.items() if key not in wanted and state == State.PENDING]
+    )
+    for batch in batches(key for key in wanted if key not in known):
+        new = [TagSuggestion(item_id=item, tag=tag, score=wanted[item, tag]) for item, tag in batch]
+        with turns.take():
+            if not as_indexed.exists():
+                return
+            TagSuggestion.objects.bulk_create(new, ignore_conflicts=True)

@@ -16,7 +16,7 @@ from kxsite.auth import curator_required, is_curator
 from kxsite.collections.builds import NotReadyError
 from kxsite.engine.formats.images import RENDITION_MEDIA_TYPE
 from mediaretrieval.models import Item
-from mediaretrieval.services import libraries, search, storage
+from mediaretrieval.services import deletion, search, storage
 from mediaretrieval.services.blocks import blocks_of
 from mediaretrieval.services.edits.items import set_published
 
@@ -72,7 +72,7 @@ def change(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             set_published(found.library, cast(User, request.user), row, action == "publish")
             return redirect(found)
         case "delete":
-            libraries.delete_items(row)
+            deletion.delete_items(row)
             messages.success(request, f"{found.name} was deleted.")
             return redirect(found.library)
     return HttpResponseBadRequest()

@@ -20,7 +20,7 @@ from kxsite.jobs.models import Job
 from kxsite.jobs.queue import retry
 from mediaretrieval import jobs as library_jobs
 from mediaretrieval.models import Item, Library, Upload
-from mediaretrieval.services import libraries
+from mediaretrieval.services import deletion
 from rdfsearch import jobs as dataset_jobs
 from rdfsearch.engine.ranking.text_score import profile
 from rdfsearch.models import Dataset
@@ -138,7 +138,7 @@ def test_only_the_vectors_of_what_was_deleted_go(dataset, farm, run_jobs):
     heron = text_key(profile(INDEX.load(dataset), 0))
     entities.put(SentenceEncoder, [heron, *map(str, range(200))], np.ones((201, 384)))
     farm.items.filter(digest=digests[1]).update(published=False)
-    libraries.delete_items(farm.items.filter(digest=digests[0]))
+    deletion.delete_items(farm.items.filter(digest=digests[0]))
     run_jobs()
     assert clean_up() == []
     assert (cache.missing(PictureEncoder, digests), cache.missing(SentenceEncoder, texts)) == (digests[:1], texts[1:])

@@ -1,7 +1,6 @@
 """Overruling the clustering: moves, pins, names and merges."""
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import QuerySet
 
 from kxsite.text import counted, quoted
@@ -9,7 +8,6 @@ from mediaretrieval.models import Cluster, Edit, Item, Library
 from mediaretrieval.services.edits.history import RowDraft
 
 
-@transaction.atomic
 def move_items(who: User, items: QuerySet[Item], target: Cluster) -> Edit | None:
     """Also pins the items, or the next clustering would put them back."""
     draft = RowDraft(target.library, who)
@@ -17,7 +15,6 @@ def move_items(who: User, items: QuerySet[Item], target: Cluster) -> Edit | None
     return draft.save(f"Moved {counted(count, 'item')} to {quoted(target.name)}")
 
 
-@transaction.atomic
 def move_to_new_cluster(library: Library, who: User, items: QuerySet[Item], name: str) -> Edit | None:
     draft = RowDraft(library, who)
     # The name is part of the edit, so that an undo leaves a cluster that nobody cares about.
@@ -27,24 +24,21 @@ def move_to_new_cluster(library: Library, who: User, items: QuerySet[Item], name
     return draft.save(f"Moved {counted(count, 'item')} to the new cluster {quoted(name)}")
 
 
-@transaction.atomic
 def set_pinned(library: Library, who: User, items: QuerySet[Item], pinned: bool) -> Edit | None:
     draft = RowDraft(library, who)
     count = draft.assign(items, pinned=pinned)
     return draft.save(f"{'Pinned' if pinned else 'Unpinned'} {counted(count, 'item')}")
 
 
-@transaction.atomic
 def rename_cluster(cluster: Cluster, who: User, name: str) -> Edit | None:
     """An empty name hands the naming back to the machine."""
-    draft = RowDraft(cluster.library, who)
+    draft = RowDraft(cluster.library, who, is_single=True)
     row = Cluster.objects.filter(pk=cluster.pk)
     old = row.get()
     draft.assign(row, curator_name=name)
     return draft.save(f"Renamed the cluster {quoted(old.name)} to {quoted(name or old.machine_name)}")
 
 
-@transaction.atomic
 def merge_clusters(who: User, clusters: QuerySet[Cluster], target: Cluster) -> Edit | None:
     draft = RowDraft(target.library, who)
     sources = list(target.library.clusters.filter(pk__in=clusters.values("pk")).exclude(pk=target.pk))

@@ -1,52 +1,40 @@
-"""Writing an edit under the library's lock, and undoing it whole or not at all. Undoing an undo is a redo."""
+"""Drafting an edit, and undoing it whole or not at all. Undoing an undo is a redo."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 
 from kxsite.collections.models import EditRefusedError
 from kxsite.text import quoted
-from mediaretrieval.engine.images.annotation import distinct_tags
-from mediaretrieval.models import Change, Cluster, Correction, Edit, Item, Library, TagSuggestion
-from mediaretrieval.services import libraries
-
-Values = dict[str, Any]  # a row's values, by attribute name
-
-# For each model that history covers: its column in Change, and the way from it to its library.
-SUBJECTS: dict[Any, tuple[str, str]] = {
-    Item: ("item_id", "library"),
-    Cluster: ("cluster_id", "library"),
-    TagSuggestion: ("suggestion_id", "item__library"),
-    Correction: ("correction_id", "item__library"),
-}
-
-
-class Step(NamedTuple):
-    """The fields of one row that an edit changed."""
-
-    before: Values
-    after: Values
+from mediaretrieval import jobs
+from mediaretrieval.models import Change, Edit, Item, Library, PendingBatch
+from mediaretrieval.services import libraries, suggestions, turns
+from mediaretrieval.services.edits import writing
+from mediaretrieval.services.edits.writing import SUBJECTS, Step, Values, carry_over
 
 
 class RowDraft:
-    """An edit in the making. Use it inside one transaction; nothing is written before `save`."""
+    """An edit in the making. Nothing is written before `save`.
 
-    def __init__(self, library: Library, who: User) -> None:
-        library.lock()
-        self.library, self.who = library, who
+    Use it outside any transaction. Only an edit of one row may be inside one, and says so with `is_single`.
+    """
+
+    def __init__(self, library: Library, who: User, is_single: bool = False) -> None:
+        self.library, self.who, self._is_single = library, who, is_single
         self._steps: dict[Any, dict[int, Step]] = defaultdict(dict)
+        self._latest = self._latest_edit()
 
     def revise(self, rows: QuerySet, fields: Sequence[str], revised: Callable[[Values], Values]) -> int:
         """Give each of this library's rows the values that `revised` makes of its `pk` and `fields`.
 
         Returns how many rows that changes. A draft revises a row once.
         """
+        self._await_earlier(fields)
         _, to_library = SUBJECTS[rows.model]
         steps = {}
         for row in rows.order_by("pk").values("pk", to_library, *fields):
@@ -62,21 +50,46 @@ class RowDraft:
         return self.revise(rows, list(values), lambda row: values)
 
     def save(self, summary: str, undoes: Edit | None = None) -> Edit | None:
-        """Returns None, and leaves no trace, if nothing would change."""
-        if not any(self._steps.values()):
+        """Returns once every row is written; or None, and leaves no trace, if nothing would change."""
+        parts = [(model, steps) for model in SUBJECTS for steps in turns.batches(self._steps[model].items())]
+        if not (batches := [writing.pending_batch(model, steps) for model, steps in parts]):
             return None
-        edit = Edit.objects.create(library=self.library, who=self.who, summary=summary, undoes=undoes)
-        # The ORM's bulk methods build objects and expressions for every row, and so hold the lock much longer.
-        for model, steps in self._steps.items():
-            _update_rows(model, steps)
-            _insert_changes(edit, SUBJECTS[model][0], steps)
-        libraries.changed(self.library)
+        is_large = sum(len(steps) for _, steps in parts) > turns.BATCH_SIZE
+        with transaction.atomic():
+            self.library.lock()
+            if undoes and self._latest_edit() != self._latest:
+                raise EditRefusedError("Someone was editing the library at that moment. Try again.")
+            edit = Edit.objects.create(library=self.library, who=self.who, summary=summary, undoes=undoes)
+            for batch in batches:
+                batch.library, batch.edit = self.library, edit
+            if is_large:
+                PendingBatch.objects.bulk_create(batches)
+                jobs.FINISH_EDITS.enqueue(self.library)  # in case this process dies
+            elif sum(map(writing.write, batches)):
+                libraries.changed(self.library)
+            else:
+                edit.delete()  # someone else was quicker to do the same
+                return None
+        if is_large:
+            writing.write_pending(self.library)
+        if any(step.after.get("published") is False for step in self._steps[Item].values()):
+            unpublished = edit.changes.filter(item__published=False).values_list("item__tags", flat=True)
+            transaction.on_commit(partial(suggestions.forget_tags, self.library, unpublished))
         return edit
 
+    def _await_earlier(self, fields: Sequence[str]) -> None:
+        """A row that an unfinished edit has yet to reach might seem to need no change."""
+        unfinished = " ".join(writing.pending(self.library).values_list("fields", flat=True)).split()
+        if not self._is_single and set(fields) & set(unfinished):
+            writing.write_pending(self.library)
 
-@transaction.atomic
+    def _latest_edit(self) -> int | None:
+        return self.library.edits.values_list("pk", flat=True).first()
+
+
 def undo(edit: Edit, who: User) -> Edit:
     draft = RowDraft(edit.library, who)
+    writing.write_pending(edit.library)
     edit.refuse_if_undone()
     later, homes = edit.later_in_force(), _homes(edit)
     for model, (column, _) in SUBJECTS.items():
@@ -92,49 +105,15 @@ def undo(edit: Edit, who: User) -> Edit:
     raise EditRefusedError("What it changed has since been changed back or deleted.")
 
 
-def carry_over(before: list[str], after: list[str], current: list[str]) -> list[str]:
-    """Do to `current` what turned `before` into `after`, and keep whatever else has happened to it."""
-    if current == before:
-        return after
-    removed, known = set(before) - set(after), set(before)
-    return distinct_tags([tag for tag in current if tag not in removed] + [tag for tag in after if tag not in known])
-
-
-def _update_rows(model: Any, steps: dict[int, Step]) -> None:
-    with connection.cursor() as cursor:
-        for name in {name for step in steps.values() for name in step.after}:
-            field = model._meta.get_field(name)
-            values = ((step.after[name], pk) for pk, step in steps.items() if name in step.after)
-            cursor.executemany(
-                f'UPDATE {model._meta.db_table} SET "{field.column}" = %s WHERE id = %s',
-                [(field.get_db_prep_save(value, cursor.db), pk) for value, pk in values],
-            )
-
-
-def _insert_changes(edit: Edit, column: str, steps: dict[int, Step]) -> None:
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f'INSERT INTO {Change._meta.db_table} (edit_id, {column}, "before", "after") VALUES (%s, %s, %s, %s)',
-            [(edit.pk, pk, json.dumps(step.before), json.dumps(step.after)) for pk, step in steps.items()],
-        )
-
-
 def _refuse_if_edited_again(steps: dict[int, Step], since: QuerySet[Change], column: str, in_force: set[int]) -> None:
     latest_first = since.order_by("-edit_id").values_list("pk", "edit", column, "before", "after")
     for pk, edit_id, subject_id, before, after in latest_first:
-        if edit_id in in_force and _decisions(Step(before, after)) & _decisions(steps[subject_id]):
+        if edit_id in in_force and Step(before, after).decisions & steps[subject_id].decisions:
             change = Change.objects.get(pk=pk)
             raise EditRefusedError(
                 f"It would overwrite a later edit of {quoted(str(change))} by "
                 f"{change.edit.who or 'a former curator'}: {change.edit}. Undo that first."
             )
-
-
-def _decisions(step: Step) -> set[str]:
-    """Each tag is a decision of its own, while an item's cluster and its pin are one."""
-    fields = {"cluster_id" if field == "pinned" else field for field in step.after if field != "tags"}
-    tags = set(step.before.get("tags", [])) ^ set(step.after.get("tags", []))
-    return fields | {f"tag {tag.casefold()}" for tag in tags}
 
 
 def _homes(edit: Edit) -> dict[int, int]:

@@ -1,33 +1,30 @@
 """Changing what an item says, which of a page's blocks are kept, and whether visitors see it."""
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.text import get_text_list
 
 from kxsite.text import counted, quoted
 from mediaretrieval.models import Correction, Edit, Item, Library
 from mediaretrieval.services.blocks import blocks_of
-from mediaretrieval.services.edits.history import RowDraft, Values
+from mediaretrieval.services.edits.history import RowDraft
+from mediaretrieval.services.edits.writing import Values
 
 EXCERPT = 200
 
 
-@transaction.atomic
 def edit_item(item: Item, who: User, values: Values) -> Edit | None:
-    draft = RowDraft(item.library, who)
+    draft = RowDraft(item.library, who, is_single=True)
     draft.assign(Item.objects.filter(pk=item.pk), **values)
     return draft.save(f"Changed {get_text_list([*values], 'and')} of {quoted(item.name)}")
 
 
-@transaction.atomic
 def set_published(library: Library, who: User, items: QuerySet[Item], published: bool) -> Edit | None:
     draft = RowDraft(library, who)
     count = draft.assign(items, published=published)
     return draft.save(f"{'Published' if published else 'Unpublished'} {counted(count, 'item')}")
 
 
-@transaction.atomic
 def set_kept(page: Item, who: User, key: str, kept: bool) -> Edit | None:
     draft = RowDraft(page.library, who)
     block = next((block for block in blocks_of(page) if block.key == key), None)

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import QuerySet
 
 from kxsite.text import counted, quoted
 from mediaretrieval.engine.images.annotation import distinct_tags
 from mediaretrieval.models import Edit, Item, Library, TagSuggestion
 from mediaretrieval.services.edits.history import RowDraft
+from mediaretrieval.services.turns import Turns, batches
 
 State = TagSuggestion.State
 
@@ -19,14 +19,12 @@ def tag_counts(library: Library) -> Counter[str]:
     return Counter(tag for tags in library.items.order_by().values_list("tags", flat=True) for tag in tags)
 
 
-@transaction.atomic
 def add_tags(library: Library, who: User, items: QuerySet[Item], tags: Sequence[str]) -> Edit | None:
     draft = RowDraft(library, who)
     count = _retag(draft, items, lambda current: distinct_tags([*current, *tags]))
     return draft.save(f"Added {quoted(*tags)} to {counted(count, 'item')}")
 
 
-@transaction.atomic
 def remove_tags(library: Library, who: User, items: QuerySet[Item], tags: Sequence[str]) -> Edit | None:
     """Removes the tags in any case."""
     draft = RowDraft(library, who)
@@ -35,7 +33,6 @@ def remove_tags(library: Library, who: User, items: QuerySet[Item], tags: Sequen
     return draft.save(f"Removed {quoted(*tags)} from {counted(count, 'item')}")
 
 
-@transaction.atomic
 def rename_tags(library: Library, who: User, old: Sequence[str], new: str) -> Edit | None:
     """Gives tags, as spelt, one name throughout the library. That merges them, also with a tag already so named."""
     draft = RowDraft(library, who)
@@ -51,7 +48,6 @@ def rename_tags(library: Library, who: User, old: Sequence[str], new: str) -> Ed
     return draft.save(f"{verb.format(quoted(*old), quoted(new))} on {counted(count, 'item')}")
 
 
-@transaction.atomic
 def accept(library: Library, who: User, suggestions: QuerySet[TagSuggestion]) -> Edit | None:
     draft = RowDraft(library, who)
     pending = suggestions.filter(item__library=library, state=State.PENDING)
@@ -64,7 +60,6 @@ def accept(library: Library, who: User, suggestions: QuerySet[TagSuggestion]) ->
     return draft.save(f"Accepted {_described(pending)}")
 
 
-@transaction.atomic
 def reject(library: Library, who: User, suggestions: QuerySet[TagSuggestion]) -> Edit | None:
     draft = RowDraft(library, who)
     pending = suggestions.filter(item__library=library, state=State.PENDING)
@@ -80,9 +75,13 @@ def _keep_rejected(draft: RowDraft, old: Sequence[str], new: str) -> None:
     """A rejected suggestion would otherwise come back under the tag's new name."""
     state = TagSuggestion.State
     items = TagSuggestion.objects.filter(item__library=draft.library, tag__in=old, state=state.REJECTED).values("item")
-    TagSuggestion.objects.bulk_create(
-        [TagSuggestion(item_id=row["item"], tag=new) for row in items], ignore_conflicts=True
-    )
+    turns = Turns(draft.library)
+    for batch in batches([row["item"] for row in items]):
+        with turns.take():
+            present = Item.objects.filter(pk__in=batch).values_list("pk", flat=True)
+            TagSuggestion.objects.bulk_create(
+                [TagSuggestion(item_id=pk, tag=new) for pk in present], ignore_conflicts=True
+            )
     draft.assign(TagSuggestion.objects.filter(item__in=items, tag=new, state=state.PENDING), state=state.REJECTED)
 
 

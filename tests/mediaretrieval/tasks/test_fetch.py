@@ -1,7 +1,7 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from mediaretrieval.models import Item
-from mediaretrieval.services import libraries, storage
+from mediaretrieval.services import deletion, storage
 from tests.mediaretrieval.websites import ESPRESSO, PURR, SHELL, found_pages, ok, send_pages
 
 
@@ -67,5 +67,5 @@ def test_a_saved_copy_replaces_one_of_several_pages_behind_the_same_wall(
     run_jobs()
     assert found_pages(curator, "cheetah") == ["Why cats purr"] and wall.exists()
     with django_capture_on_commit_callbacks(execute=True):
-        libraries.delete_items(Item.objects.filter(pk=second.pk))
+        deletion.delete_items(Item.objects.filter(pk=second.pk))
     assert not wall.exists()

@@ -11,7 +11,7 @@ from kxsite.jobs.models import Job
 from kxsite.jobs.runner import run_queued
 from mediaretrieval import jobs
 from mediaretrieval.models import Library, TagSuggestion
-from mediaretrieval.services import libraries, maintenance
+from mediaretrieval.services import deletion, libraries, maintenance
 from mediaretrieval.services.edits import clusters, items
 from mediaretrieval.tasks.cluster import clustering
 from tests.mediaretrieval.albums import FARM, described, found, png, send
@@ -163,7 +163,7 @@ def test_edits_made_while_clustering_runs_are_respected(farm, curator, monkeypat
 
     def edit_meanwhile(*arguments):
         clusters.move_items(curator.user, farm.items.filter(name="tractor.png"), dogs)
-        libraries.delete_items(farm.items.filter(name="old-tractor.png"))
+        deletion.delete_items(farm.items.filter(name="old-tractor.png"))
         return compute(*arguments)
 
     monkeypatch.setattr(clustering, "cluster", edit_meanwhile)
@@ -173,12 +173,15 @@ def test_edits_made_while_clustering_runs_are_respected(farm, curator, monkeypat
     assert not farm.clusters.filter(pk=tractors.pk).exclude(machine_name="").exists()
 
 
-def test_a_suggestion_waits_unseen_and_goes_with_the_only_image_that_had_its_tag(farm, client, curator, run_jobs):
+def test_a_suggestion_waits_unseen_and_goes_with_the_only_image_that_had_its_tag(
+    farm, client, curator, run_jobs, django_capture_on_commit_callbacks
+):
     send(described({"lamb.png": ("Spring", "sheep")}))
     run_jobs()
     assert ("collie.png", "sheep") in TagSuggestion.objects.values_list("item__name", "tag")
     assert client.get("/api/libraries/farm/images").json()["items"][0]["tags"] == ["dog", "pet"]
-    items.set_published(farm, curator.user, farm.items.filter(name="lamb.png"), False)
+    with django_capture_on_commit_callbacks(execute=True):
+        items.set_published(farm, curator.user, farm.items.filter(name="lamb.png"), False)
     assert not TagSuggestion.objects.filter(tag="sheep").exists()
 
 
@@ -186,7 +189,7 @@ def test_deleting_removes_the_files_and_an_emptied_library_still_answers(
     farm, client, run_jobs, django_capture_on_commit_callbacks
 ):
     with django_capture_on_commit_callbacks(execute=True):
-        libraries.delete_items(farm.items.all())
+        deletion.delete_items(farm.items.all())
     assert [*(farm.folder / "originals").iterdir(), *(farm.folder / "renditions").iterdir()] == []
     assert found(client, "dog") == []
     assert {job.state for job in run_jobs()} == {"done"}

@@ -1,0 +1,97 @@
+"""Deleting items and libraries. They are marked in one short transaction, which hides them, and purged in batches."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+
+from mediaretrieval import jobs
+from mediaretrieval.models import DeletedItem, Deletion, Item, Library
+from mediaretrieval.services import libraries, storage, suggestions
+from mediaretrieval.services.turns import batches
+
+PURGE_SIZE = 100  # each item takes its suggestions, its history and three files with it
+
+
+def delete_items(items: QuerySet[Item]) -> None:
+    """Delete items, of one library or several, with their files."""
+    rows = list(items.order_by().values_list("library", "pk", "tags"))
+    for library in Library.objects.filter(pk__in={library for library, _, _ in rows}):
+        own = {pk: tags for owner, pk, tags in rows if owner == library.pk}
+        with transaction.atomic():
+            library.lock()
+            deletion = _mark(library, own)
+            libraries.withdraw(library, Item.with_deleted.filter(deleted__deletion=deletion))
+            libraries.changed(library)
+            library.clusters.filter(cover__deleted__isnull=False).update(cover=None)
+            _begin_purging(deletion)
+            transaction.on_commit(partial(suggestions.forget_tags, library, own.values()))
+
+
+def delete_collection(library: Library) -> None:
+    """See `DeletionService`. The library's slug is free at once."""
+    if library.row.update(is_deleted=True, is_public=False, slug=f"~{library.key.hex}"):
+        _begin_purging(_mark(library, library.items.order_by().values_list("pk", flat=True)))
+
+
+def purge_batch(deletion: Deletion) -> bool:
+    """Call this in a transaction. Returns whether anything is left."""
+    if items := list(_marked(deletion).values_list("item", flat=True)[:PURGE_SIZE]):
+        _purge(deletion.library, Item.with_deleted.filter(pk__in=items))
+        if len(items) == PURGE_SIZE:
+            return True
+    library = Library.with_deleted.filter(pk=deletion.library_id, is_deleted=True).first()
+    if library is None:
+        Deletion.objects.filter(pk=deletion.pk).delete()
+        return False
+    for rows, size in ((library.clusters, PURGE_SIZE), (library.edits, PURGE_SIZE), (library.uploads, 5)):
+        if len(batch := list(rows.values_list("pk", flat=True)[:size])) == size:
+            rows.filter(pk__in=batch).delete()
+            return True
+    library.delete()
+    return False
+
+
+def make_room(library: Library, digests: Iterable[str], submitted: str = "") -> None:
+    """Purge the deleted items that are about to be added again. Hold the library's lock."""
+    if library.deletions.exists():
+        same = Item.with_deleted.filter(library=library, digest__in=digests, submitted=submitted)
+        _purge(library, same.filter(deleted__isnull=False))
+
+
+def resume_deletions() -> None:
+    """A purge may have failed, or been cancelled."""
+    for deletion in Deletion.objects.select_related("library"):
+        if not jobs.PURGE.jobs(deletion).active().exists():
+            jobs.PURGE.enqueue(deletion)
+
+
+def _mark(library: Library, items: Iterable[int]) -> Deletion:
+    deletion = Deletion.objects.create(library=library)
+    # The ORM would build an object for each row, and fail on an item that someone else has just deleted.
+    with connection.cursor() as cursor:
+        for batch in batches(items):
+            cursor.execute(
+                f"INSERT INTO {DeletedItem._meta.db_table} (item_id, deletion_id) SELECT id, %s "
+                f"FROM {Item._meta.db_table} WHERE id IN ({', '.join(['%s'] * len(batch))}) ON CONFLICT DO NOTHING",
+                [deletion.pk, *batch],
+            )
+    return deletion
+
+
+def _marked(deletion: Deletion) -> QuerySet[DeletedItem]:
+    """Also those of the library's other deletions, whose jobs are cancelled if the library itself goes."""
+    return DeletedItem.objects.filter(deletion__in=deletion.library.deletions.all())
+
+
+def _begin_purging(deletion: Deletion) -> None:
+    """A small deletion needs no job, and a large one is left to it whole, as marking has taken long enough."""
+    if _marked(deletion)[PURGE_SIZE:].exists() or purge_batch(deletion):
+        jobs.PURGE.enqueue(deletion)
+
+
+def _purge(library: Library, items: QuerySet[Item]) -> None:
+    digests = list(items.order_by().values_list("digest", flat=True))
+    transaction.on_commit(partial(storage.remove_unused, library, *digests))
+    items.order_by().only("pk").delete()
