@@ -27,7 +27,7 @@ from mediaretrieval.services import deletion
 from mediaretrieval.services.blocks import blocks_of
 from mediaretrieval.services.edits import clusters
 from mediaretrieval.services.edits.items import edit_item, set_kept, set_published
-from mediaretrieval.services.edits.tags import add_tags, remove_tags
+from mediaretrieval.services.edits.tags import add_tags, remove_typed_tags
 
 SEPARATORS = 'With commas between. Put quotes round a tag that has a comma in it: "Paris, France".'
 
@@ -129,7 +129,7 @@ class ItemAdmin(CurationAdmin):
 
     @admin.action(description="Remove tags…", permissions=["change"])
     def remove_tags(self, request: HttpRequest, items: QuerySet[Item]) -> HttpResponse | None:
-        return self._retag(request, items, remove_tags, "Remove tags from")
+        return self._retag(request, items, remove_typed_tags, "Remove tags from")
 
     def _retag(self, request: HttpRequest, items: QuerySet[Item], verb: Any, title: str) -> HttpResponse | None:
         answer = self.ask(request, items, TagsForm, title)

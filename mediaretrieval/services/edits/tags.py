@@ -26,11 +26,17 @@ def add_tags(library: Library, who: User, items: QuerySet[Item], tags: Sequence[
 
 
 def remove_tags(library: Library, who: User, items: QuerySet[Item], tags: Sequence[str]) -> Edit | None:
-    """Removes the tags in any case."""
+    """Removes the tags as they are spelt. "Turkey" and "turkey" may well be two things."""
     draft = RowDraft(library, who)
-    unwanted = {tag.casefold() for tag in tags}
-    count = _retag(draft, items, lambda current: [tag for tag in current if tag.casefold() not in unwanted])
-    return draft.save(f"Removed {quoted(*tags)} from {counted(count, 'item')}")
+    count = _retag(draft, items, lambda current: [tag for tag in current if tag not in tags])
+    return draft.save(f"Removed {quoted(*tags)} from {counted(count, 'item')}") if count else None
+
+
+def remove_typed_tags(library: Library, who: User, items: QuerySet[Item], typed: Sequence[str]) -> Edit | None:
+    """A tag that none of the items has as it was typed is taken to mean the same in any case."""
+    present = {tag for tags in items.values_list("tags", flat=True) for tag in tags}
+    loose = {tag.casefold() for tag in typed if tag not in present}
+    return remove_tags(library, who, items, sorted(tag for tag in present if tag in typed or tag.casefold() in loose))
 
 
 def rename_tags(library: Library, who: User, old: Sequence[str], new: str) -> Edit | None:

@@ -159,3 +159,12 @@ def test_library_with_history_can_be_published_and_deleted(curator, visit):
     assert Library.objects.get().is_public
     page.act("delete_selected", [library]).submit()
     assert not Library.objects.exists()
+
+
+def test_removing_a_tag_leaves_the_same_word_in_another_case(visit):
+    library = library_of(["Boat", "Hen"], ["boat", "hen"])
+    page = visit(f"library/{library.pk}/tags/")
+    assert "Removed “Boat” from 1 item" in page.submit(chosen="Boat", remove="").text
+    assert "nothing to change" in page.submit(chosen="Boat", remove="").text
+    visit("item/").act("remove_tags", library.items.all()).submit(tags="Hen")
+    assert column(library, "tags") == [[], ["boat", "hen"]]

@@ -10,9 +10,9 @@ def test_adding_skips_items_that_have_the_tag_in_any_case(who):
     assert (edit.summary, edit.who) == ("Added “cow” to 1 item", who)
 
 
-def test_removing_takes_whole_tags_in_any_case(who):
+def test_a_typed_tag_that_no_item_spells_so_is_removed_in_any_case(who):
     library = library_of(["Émeu", "cow"], ["cowshed"])
-    tags.remove_tags(library, who, library.items.all(), ["COW", "émeu"])
+    tags.remove_typed_tags(library, who, library.items.all(), ["COW", "émeu"])
     assert column(library, "tags") == [[], ["cowshed"]]
 
 
