@@ -83,6 +83,16 @@ class Cluster(models.Model):
         return self.curator_name or self.machine_name or f"Cluster {self.pk}"
 
 
+class ClusterCore(models.Model):
+    """The items that a cluster had when a curator named or merged it. Those that joined later may leave again."""
+
+    cluster = models.OneToOneField(Cluster, models.CASCADE, primary_key=True, related_name="core")
+    items = models.JSONField(help_text="Their ids. They lie apart because a cluster is read with each of its items.")
+
+    def __str__(self) -> str:
+        return f"Core of {self.cluster}"
+
+
 class ItemQuerySet(models.QuerySet["Item"]):
     def shown(self) -> "ItemQuerySet":
         """What visitors, searches and clusters see."""

@@ -28,13 +28,15 @@ class ClusterForm(SharedForm):
 
 class MergeForm(SelectionForm):
     verb = "Merge"
-    explanation = "Their items stay together through re-clustering."
+    explanation = (
+        "Their items stay together through re-clustering. A name that a curator gave is kept over one that KX gave."
+    )
     target = forms.ModelChoiceField(Cluster.objects.none(), widget=forms.RadioSelect, label="Merge into")
 
     def __init__(self, data: Any, count: int, clusters: QuerySet[Cluster]) -> None:
         super().__init__(data, count)
         self.fields["target"].queryset = clusters  # type: ignore[attr-defined]
-        self.initial["target"] = clusters.first()
+        self.initial["target"] = clusters.exclude(curator_name="").first() or clusters.first()
 
 
 @admin.register(Cluster)

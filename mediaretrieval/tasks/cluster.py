@@ -11,7 +11,7 @@ from kxsite.jobs.runner import Run
 from mediaretrieval.engine import clustering
 from mediaretrieval.engine.clustering import FoundCluster, Items, Previous
 from mediaretrieval.models import Change, Cluster, Item, Library
-from mediaretrieval.services import libraries
+from mediaretrieval.services import cores, libraries
 from mediaretrieval.services.edits.writing import pending
 from mediaretrieval.services.snapshot import Snapshot
 from mediaretrieval.services.turns import Turns, batches
@@ -62,8 +62,10 @@ def _placements(items: QuerySet[Item]) -> Placements:
 def _groups(library: Library, snapshot: Snapshot, placements: Placements, afresh: bool) -> list[FoundCluster]:
     items = Items.of(wordnet.load(), snapshot.documents, snapshot.sentences, snapshot.pictures, snapshot.passages)
     shown = {pk: placements[pk] for pk in items.ids if pk in placements}
+    homes = {pk: placement.cluster for pk, placement in shown.items() if placement.cluster}
     previous = Previous(
-        clusters={pk: placement.cluster for pk, placement in shown.items() if placement.cluster},
+        clusters=homes,
+        cores=cores.by_item(library, homes),
         pinned={pk for pk, placement in shown.items() if placement.is_pinned},
         named=set(library.clusters.exclude(curator_name="").values_list("pk", flat=True)),
         merged=set(library.clusters.exclude(merged=None).values_list("pk", flat=True)),

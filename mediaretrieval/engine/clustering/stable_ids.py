@@ -17,19 +17,27 @@ class Previous:
     pinned: Collection[int] = frozenset()  # items that stay where they are, in a cluster or in none
     named: Collection[int] = frozenset()  # clusters that must not vanish
     merged: Collection[int] = frozenset()  # clusters that others were merged into, which must not fall apart again
+    cores: Mapping[int, int] = field(default_factory=dict)  # item → the cluster that was named or merged with it in
 
     def labels(self, items: Sequence[int]) -> np.ndarray:
         return np.array([self.clusters.get(item, NONE) for item in items], np.int64)
 
+    def meant(self, items: Sequence[int]) -> np.ndarray:
+        """Like `labels`, with each named or merged cluster as its curator left it, whoever came or went since."""
+        cores = {item: self.cores[item] for item in items if item in self.cores and item not in self.pinned}
+        curated = set(cores.values())
+        others = {item: home for item, home in self.clusters.items() if home not in curated or item in self.pinned}
+        return Previous(others | cores).labels(items)
+
     @property
     def unused(self) -> int:
         """The first label that is no earlier cluster's id."""
-        return max(self.clusters.values(), default=0) + 1
+        return max([*self.clusters.values(), *self.cores.values()], default=0) + 1
 
 
 def continued(items: Sequence[int], found: np.ndarray, previous: Previous) -> np.ndarray:
     """Relabel found clusters with the ids of earlier ones, or else from `previous.unused` up, and apply the pins."""
-    before = previous.labels(items)
+    before = previous.meant(items)
     earlier_ids = _earlier_ids(found, before, set(previous.merged))
     labels = np.array([earlier_ids.get(label, label + previous.unused) for label in found.tolist()], np.int64)
     labels[found == NONE] = NONE

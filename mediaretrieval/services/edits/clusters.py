@@ -1,10 +1,11 @@
 """Overruling the clustering: moves, pins, names and merges."""
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from kxsite.text import counted, quoted
 from mediaretrieval.models import Cluster, Edit, Item, Library
+from mediaretrieval.services import cores
 from mediaretrieval.services.edits.history import RowDraft
 
 
@@ -21,7 +22,9 @@ def move_to_new_cluster(library: Library, who: User, items: QuerySet[Item], name
     target = Cluster.objects.create(library=library, cover=items.first())
     draft.assign(Cluster.objects.filter(pk=target.pk), curator_name=name)
     count = draft.assign(items, cluster_id=target.pk, pinned=True)
-    return draft.save(f"Moved {counted(count, 'item')} to the new cluster {quoted(name)}")
+    edit = draft.save(f"Moved {counted(count, 'item')} to the new cluster {quoted(name)}")
+    cores.record(library, [target])
+    return edit
 
 
 def set_pinned(library: Library, who: User, items: QuerySet[Item], pinned: bool) -> Edit | None:
@@ -35,13 +38,21 @@ def rename_cluster(cluster: Cluster, who: User, name: str) -> Edit | None:
     draft = RowDraft(cluster.library, who, is_single=True)
     row = Cluster.objects.filter(pk=cluster.pk)
     old = row.get()
-    draft.assign(row, curator_name=name)
+    if draft.assign(row, curator_name=name) and name and not old.merged.exists():
+        cores.record(cluster.library, [old])
     return draft.save(f"Renamed the cluster {quoted(old.name)} to {quoted(name or old.machine_name)}")
 
 
 def merge_clusters(who: User, clusters: QuerySet[Cluster], target: Cluster) -> Edit | None:
+    """A target that only the machine has named takes the curator's name of the largest cluster that has one."""
     draft = RowDraft(target.library, who)
-    sources = list(target.library.clusters.filter(pk__in=clusters.values("pk")).exclude(pk=target.pk))
+    others = target.library.clusters.filter(pk__in=clusters.values("pk")).exclude(pk=target.pk)
+    sources = list(others.alias(size=Count("items")).order_by("-size", "pk"))
+    if not sources:
+        return None
+    cores.record(target.library, [target, *sources])
+    if name := next((source.curator_name for source in sources if source.curator_name), ""):
+        draft.assign(Cluster.objects.filter(pk=target.pk, curator_name=""), curator_name=name)
     # What was merged into them earlier follows, so that `merged_into` is never more than one step from the end.
     absorbed = Cluster.objects.filter(pk__in=[source.pk for source in sources])
     draft.assign(absorbed | Cluster.objects.filter(merged_into__in=sources), merged_into_id=target.pk)

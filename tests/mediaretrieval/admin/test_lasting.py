@@ -1,10 +1,13 @@
 """Edits in the admin, against real imports, builds and clusterings."""
 
+import numpy as np
 import pytest
 from django.core.management import call_command
 from PIL import Image
 
-from mediaretrieval.models import Cluster, Item, Library, TagSuggestion
+from mediaretrieval.admin.clusters import in_use
+from mediaretrieval.engine.clustering import partitions
+from mediaretrieval.models import Cluster, Edit, Item, Library, TagSuggestion
 from mediaretrieval.services import libraries
 
 PICTURES = {
@@ -84,3 +87,36 @@ def test_a_rejection_covers_other_spellings_of_the_tag(import_pictures, run_jobs
     libraries.changed(Library.objects.get())
     run_jobs()
     assert not TagSuggestion.objects.filter(item=item("cow3"), state="pending").exists()
+
+
+def members():
+    return {cluster.name: sorted({item.name[:-5] for item in cluster.items.all()}) for cluster in in_use()}
+
+
+def test_a_merge_keeps_the_name_that_a_curator_gave_whichever_is_the_target(visit, import_pictures):
+    cows, boats = item("cow0").cluster, item("boat0").cluster
+    visit(f"cluster/{boats.pk}/change/").save(curator_name="Leisure")
+    for typed in ({}, {"target": cows.pk}):
+        visit("cluster/").act("merge", [cows, boats]).submit(**typed)
+        assert members()["Leisure"] == ["boat", "cow"]
+        visit("edit/").act("undo", [Edit.objects.first()])
+        assert (members()["Leisure"], item("cow0").cluster.curator_name) == (["boat"], "")
+
+
+@pytest.mark.parametrize("merged", [["boat"], ["boat", "piano"]], ids=["named", "merged"])
+def test_a_threshold_can_be_tried_and_taken_back(visit, import_pictures, run_jobs, monkeypatch, merged):
+    def try_threshold(threshold):
+        visit(f"library/{Library.objects.get().pk}/change/").save(threshold=threshold)
+        assert {job.state for job in run_jobs()} == {"done"}
+
+    chosen = [item(f"{topic}0").cluster for topic in merged]
+    visit(f"cluster/{chosen[0].pk}/change/").save(curator_name="Leisure")
+    if len(chosen) > 1:
+        visit("cluster/").act("merge", chosen).submit()
+    before = members()
+    with monkeypatch.context() as patch:  # these topics are too far apart for any threshold to join them
+        patch.setattr(partitions, "place", lambda vectors, threshold, labels, free: np.zeros_like(labels))
+        try_threshold(0.1)
+    assert len(members()) <= 2
+    try_threshold(0.5)
+    assert members() == before and before["Leisure"] == merged
