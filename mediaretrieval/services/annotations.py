@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
 from kxsite.engine.formats.report import Note
-from mediaretrieval.engine.images.annotation import Annotation, distinct_tags
+from mediaretrieval.engine.images.annotation import Annotation, distinct_tags, is_private
 from mediaretrieval.models import Item
 
 
@@ -15,10 +15,16 @@ def layered(known: Annotation, said: list[Annotation], for_all: Annotation) -> A
         description = _joined("\n", [description, for_all.description])
     return Annotation(
         description=description,
-        tags=distinct_tags(tag for each in [known, *said, for_all] for tag in each.tags),
+        tags=[tag for tag in _all_tags([known, *said, for_all]) if not is_private(tag)],
         credit=_joined("; ", (each.credit for each in said)) or known.credit or for_all.credit,
         licence=_joined("; ", (each.licence for each in said)) or known.licence or for_all.licence,
     )
+
+
+def notes_on_private_tags(name: str, said: list[Annotation]) -> list[Note]:
+    private = [tag for tag in _all_tags(said) if is_private(tag)]
+    message = f"machine tags and coordinates may be private, so these are not among its tags: {'; '.join(private)}"
+    return [Note("repaired", name, message)] if private else []
 
 
 def annotate_again(item: Item, said: list[Annotation], for_all: Annotation) -> list[Note]:
@@ -42,6 +48,10 @@ def _update_texts(item: Item, known: Annotation, latest: Annotation) -> Iterator
         setattr(item, field, new)
         if old not in new:
             yield Note("repaired", item.name, f"its {field} was replaced; the earlier one was “{old}”")
+
+
+def _all_tags(said: list[Annotation]) -> list[str]:
+    return distinct_tags(tag for each in said for tag in each.tags)
 
 
 def _joined(separator: str, texts: Iterable[str]) -> str:

@@ -18,7 +18,7 @@ from mediaretrieval.engine.images.paths import Paths, match
 from mediaretrieval.engine.images.sheet import Annotated, read_sheet
 from mediaretrieval.models import Item, Library, Upload
 from mediaretrieval.services import deletion, libraries, storage
-from mediaretrieval.services.annotations import annotate_again, layered
+from mediaretrieval.services.annotations import annotate_again, layered, notes_on_private_tags
 from mediaretrieval.services.turns import Turns, batches
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
@@ -159,6 +159,8 @@ class _Saver:
             **annotation,
         )
         self._add_paths(item, arrival)
+        said = [arrival.embedded, *self.said[arrival.digest], Annotation(**self.upload.for_all)]
+        self.notes += notes_on_private_tags(item.name, said)
         return item
 
     def _update(self, item: Item) -> bool:

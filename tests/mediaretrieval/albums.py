@@ -4,7 +4,7 @@ import io
 import random
 import zipfile
 
-from PIL import Image
+from PIL import ExifTags, Image
 
 from mediaretrieval import jobs
 from mediaretrieval.engine.images.annotation import Annotation
@@ -24,6 +24,14 @@ def png(seed, size=(24, 16)):
     """A picture whose bytes differ for each seed."""
     file = io.BytesIO()
     Image.frombytes("RGB", size, random.Random(seed).randbytes(3 * size[0] * size[1])).save(file, "PNG")
+    return file.getvalue()
+
+
+def with_keywords(picture, *keywords):
+    """The same pixels, with other metadata."""
+    exif, file = Image.Exif(), io.BytesIO()
+    exif[ExifTags.Base.XPKeywords] = ";".join(keywords).encode("utf-16-le")
+    Image.open(io.BytesIO(picture)).save(file, "PNG", exif=exif)
     return file.getvalue()
 
 

@@ -10,7 +10,7 @@ from PIL.ImageFile import ImageFile
 
 from kxsite.engine.formats.images import open_header
 from mediaretrieval.engine.images import xmp
-from mediaretrieval.engine.images.annotation import Annotation, clean, distinct_tags
+from mediaretrieval.engine.images.annotation import Annotation, clean, distinct_tags, is_private
 
 Fields = dict[str, list[str]]
 
@@ -73,15 +73,24 @@ def _intact(copies: list[str]) -> str:
 
 
 def _tags(fields: Fields) -> list[str]:
-    whole = [level for keyword in _all(fields, "dc:subject") for level in keyword.split("|")]
+    whole = [level for keyword in _all(fields, "dc:subject") for level in _levels(keyword, "|")]
     for name, separator in _HIERARCHIES.items():
-        whole += [level for path in fields.get(name, []) for level in path.split(separator)]
+        whole += [level for path in fields.get(name, []) for level in _levels(path, separator)]
     whole += [keyword for keywords in _all(fields, "exif:XPKeywords") for keyword in keywords.split(";")]
     cut = {keyword.encode()[:_IPTC_KEYWORD_BYTES].decode(errors="ignore").strip() for keyword in whole}
-    whole += [level for keyword in _all(fields, "iptc:keywords") if keyword not in cut for level in keyword.split("|")]
+    whole += [
+        level for keyword in _all(fields, "iptc:keywords") if keyword not in cut for level in _levels(keyword, "|")
+    ]
     # Windows and digiKam repeat a path among the plain keywords, where a slash may also be part of a name: AC/DC.
     paths = {path for path in _all(fields, "digiKam:TagsList MicrosoftPhoto:LastKeywordXMP") if "/" in path}
     return distinct_tags(tag for tag in whole if tag not in paths)
+
+
+def _levels(path: str, separator: str) -> list[str]:
+    """A private keyword stays whole, or the end of its value would pass for a tag."""
+    levels = path.split(separator)
+    first = next((at for at, level in enumerate(levels) if is_private(level)), len(levels))
+    return [*levels[:first], separator.join(levels[first:])]
 
 
 def _all(fields: Fields, names: str) -> list[str]:
