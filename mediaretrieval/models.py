@@ -157,6 +157,9 @@ class Item(models.Model):
     named_cluster = models.ForeignKey(
         Cluster, models.SET_NULL, null=True, editable=False, related_name="+", help_text="Whose name may quote it."
     )
+    redacted_in = models.PositiveIntegerField(
+        null=True, editable=False, help_text="The library's revision in which this page last lost some of its text."
+    )
 
     objects = ItemManager()
     with_deleted = models.Manager()  # noqa: DJ012 (the first manager is the default)

@@ -39,7 +39,8 @@ def visibility(library: Library, index: LibraryIndex) -> Visibility:
     version = library.build, library.revision, library.cluster_revision
     if (known := _visibilities.get(library.folder)) and known[0] == version:
         return known[1]
-    homes = dict(library.items.shown().values_list("pk", "cluster"))
+    as_indexed = library.items.shown().exclude(redacted_in__gt=library.build_revision)
+    homes = dict(as_indexed.values_list("pk", "cluster"))
     ids = index.ids.tolist()
     found = Visibility(
         visible=np.array([pk in homes for pk in ids], bool),

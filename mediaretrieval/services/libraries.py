@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Subquery
 
 from mediaretrieval import jobs
 from mediaretrieval.models import Item, ItemQuerySet, Library
@@ -23,6 +23,12 @@ def changed(library: Library) -> None:
 def withdraw(library: Library, items: QuerySet[Item]) -> None:
     """Blank the names that were made from these items' words, without waiting for a build that lacks them."""
     library.clusters.filter(pk__in=items.order_by().values("named_cluster")).update(machine_name="")
+
+
+def redact(library: Library, pages: QuerySet[Item]) -> None:
+    """Keep pages out of searches until there is a build without the text that they lost. Revise the library first."""
+    withdraw(library, pages)
+    pages.update(redacted_in=Subquery(library.row.values("revision")))
 
 
 def queue_indexing_if_due(library: Library) -> None:

@@ -72,3 +72,4 @@ def replace_copy(page: Item, name: str, data: bytes) -> None:
         page.address = page.submitted  # a fetch may have ended at the address of a consent wall
         capture(page, copy)
         libraries.changed(page.library)
+        libraries.redact(page.library, Item.objects.filter(pk=page.pk))

@@ -90,7 +90,8 @@ def _is_shown(item: Item) -> bool:
 
 
 def _text_of(page: Item, request: HttpRequest) -> dict[str, Any]:
-    blocks = blocks_of(page)
+    # Dropped blocks may tell who saved the page: "Signed in as …".
+    blocks = [block for block in blocks_of(page) if block.kept or is_curator(request.user)]
     kept, only_kept = [block for block in blocks if block.kept], request.GET.get("blocks") == "kept"
     return {
         "has_content": not Item.objects.without_content().filter(pk=page.pk).exists(),

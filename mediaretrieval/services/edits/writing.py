@@ -78,7 +78,8 @@ def write(batch: PendingBatch) -> int:
     _insert_changes(batch.edit, batch.column, steps)
     batch.library.revise()
     if model is Correction:
-        libraries.withdraw(batch.library, Item.objects.filter(corrections__in=steps).withheld())
+        dropped = [pk for pk, step in steps.items() if not step.after["kept"]]
+        libraries.redact(batch.library, Item.objects.filter(corrections__in=dropped))
     elif unpublished := [pk for pk, step in steps.items() if step.after.get("published") is False]:
         libraries.withdraw(batch.library, Item.objects.filter(pk__in=unpublished))
     return len(steps)

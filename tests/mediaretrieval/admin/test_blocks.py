@@ -1,4 +1,5 @@
 from django.urls import reverse
+from django.utils.html import strip_tags
 
 from mediaretrieval.engine import baps
 from mediaretrieval.models import Edit, Extraction, Item
@@ -43,3 +44,29 @@ def test_keeping_a_block_rescues_a_page_whose_content_was_not_captured(curator, 
     assert found_pages(outsider, "greyhound") == ["Kennel"]
     undo(Edit.objects.get(), curator.user)
     assert found_pages(outsider, "greyhound") == []
+
+
+def test_only_curators_see_dropped_blocks(client, outsider, curator, run_jobs):
+    send_pages({"purr.html": PURR.replace(b"Advertise", b"Signed in as Ann")})
+    run_jobs()
+    for query in ("", "?blocks=all", "?blocks=kept&blocks=all&page=1"):
+        texts = [who.get(Item.objects.get().get_absolute_url() + query).text for who in (client, outsider, curator)]
+        assert [("cheetahs" in text, "as Ann" in text) for text in texts] == [
+            (True, False),
+            (True, False),
+            (True, True),
+        ]
+
+
+def test_a_block_that_is_dropped_is_quoted_by_no_search_even_before_the_next_build(client, curator, run_jobs):
+    def quoting():
+        urls = ["/api/libraries/web/pages/search", "/libraries/web/", "/libraries/~matches"]
+        return ["cannot purr" in strip_tags(client.get(url, {"q": "cheetahs"}).text) for url in urls]
+
+    send_pages({"purr.html": PURR})
+    run_jobs()
+    assert quoting() == [True] * 3
+    flip(curator, "drop", "cheetahs")
+    assert quoting() == [False] * 3
+    run_jobs()
+    assert (quoting(), found_pages(client, "purr")) == ([False] * 3, ["Why cats purr"])
