@@ -140,6 +140,8 @@ class Item(models.Model):
     address = models.TextField("final address", blank=True, editable=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.READY, editable=False)
     problem = models.TextField(blank=True, editable=False, help_text="Why a page is not ready.")
+    duplicate_of = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="+")
+    held_for = models.TextField(blank=True, editable=False, help_text="The unpublished page that it seemed to be.")
     last_upload = models.ForeignKey(
         "Upload", models.SET_NULL, null=True, editable=False, related_name="+", help_text="The last to name this page."
     )
@@ -204,6 +206,21 @@ class Item(models.Model):
     @property
     def preview_url(self) -> str:
         return reverse("libraries:rendition", args=[self.library.slug, self.pk, "preview"])
+
+
+class Fingerprint(models.Model):
+    """A digest of something that an item shares with its other copies: its pixels, its text or an address."""
+
+    library = models.ForeignKey(Library, models.CASCADE, related_name="+", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="+", db_index=False)
+    value = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "value"], name="a_fingerprint_is_taken_once")]
+        indexes = [models.Index(fields=["library", "value"])]
+
+    def __str__(self) -> str:
+        return self.value
 
 
 class Deletion(models.Model):
@@ -300,6 +317,23 @@ class Upload(models.Model):
     @property
     def report(self) -> list[Note]:
         return [Note(**note) for note in self.notes]
+
+
+class Outcome(models.Model):
+    """What became of one picture, page or address of an upload that is still being read."""
+
+    class Result(models.TextChoices):
+        ADDED = "added"
+        UPDATED = "updated"
+        UNCHANGED = "unchanged"
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="outcomes")
+    entry = models.CharField(max_length=64, help_text="A picture's digest, or a page's place in the upload.")
+    result = models.CharField(max_length=10, choices=Result)
+    notes = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"{self.entry}: {self.result}"
 
 
 class TagSuggestion(models.Model):

@@ -1,11 +1,14 @@
 """How all that is said about one picture becomes its description, tags, credit and licence."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import asdict
 
 from kxsite.engine.formats.report import Note
 from mediaretrieval.engine.images.annotation import Annotation, distinct_tags, is_private
 from mediaretrieval.models import Item
+
+TEXTS = ("description", "credit", "licence")
 
 
 def layered(known: Annotation, said: list[Annotation], for_all: Annotation) -> Annotation:
@@ -37,8 +40,19 @@ def annotate_again(item: Item, said: list[Annotation], for_all: Annotation) -> l
     return list(_update_texts(item, known, latest))
 
 
+def notes_on_held_text(item: Item, said: list[Annotation], for_all: Annotation) -> list[Note]:
+    """For a published item in an upload that is held back. Its text would be public at once, so it is not taken."""
+    trial = copy(item)
+    annotate_again(trial, said, for_all)
+    new = {field: getattr(trial, field) for field in TEXTS if getattr(trial, field) != getattr(item, field)}
+    new["tags"] = "; ".join(tag for tag in trial.tags if tag not in item.tags)
+    quoted = ", ".join(f"{field} “{text}”" for field, text in new.items() if text)
+    message = f"it is published already and this upload is held back, so it was not given the {quoted}"
+    return [Note("skipped", item.name, message)] if quoted else []
+
+
 def _update_texts(item: Item, known: Annotation, latest: Annotation) -> Iterator[Note]:
-    for field in ("description", "credit", "licence"):
+    for field in TEXTS:
         old, new, current = getattr(known, field), getattr(latest, field), getattr(item, field)
         if new in (old, current):
             continue

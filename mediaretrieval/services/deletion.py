@@ -94,4 +94,12 @@ def _begin_purging(deletion: Deletion) -> None:
 def _purge(library: Library, items: QuerySet[Item]) -> None:
     digests = list(items.order_by().values_list("digest", flat=True))
     transaction.on_commit(partial(storage.remove_unused, library, *digests))
+    _release_duplicates(items)
     items.order_by().only("pk").delete()
+
+
+def _release_duplicates(items: QuerySet[Item]) -> None:
+    """They are not fetched unasked, which would bring back the page that was deleted."""
+    duplicates = Item.objects.filter(status=Item.Status.DUPLICATE, duplicate_of__in=items.values("pk"))
+    duplicates.filter(duplicate_of__published=False).update(published=False)
+    duplicates.update(status=Item.Status.FAILED, problem="it led to a page that has since been deleted")

@@ -7,10 +7,8 @@ from django.urls import reverse
 
 from kxsite.engine.formats.csv_writer import csv_chunks
 from kxsite.engine.formats.rdf_writer import FORMATS, TYPE, Statement, iri_or_literal, literal
+from mediaretrieval.engine.images.sheet import EXPORT_HEADER, tag_cell
 from mediaretrieval.models import Item, Library
-
-# A plain "title" would be read back as the description of an image that has none.
-HEADER = ["file", "description", "tags", "credit", "licence", "page title", "address", "cluster", "kind", "published"]
 
 
 def export_library(library: Library, extension: str, origin: str) -> Iterator[str]:
@@ -21,7 +19,7 @@ def export_library(library: Library, extension: str, origin: str) -> Iterator[st
 
 
 def _rows(library: Library) -> Iterator[list[str]]:
-    yield HEADER
+    yield EXPORT_HEADER
     clusters = {cluster.pk: cluster.name for cluster in library.clusters.all()}
     images = library.items.filter(kind=Item.Kind.IMAGE).values_list("name", "imported").iterator()
     same_name = Counter(
@@ -32,7 +30,7 @@ def _rows(library: Library) -> Iterator[list[str]]:
         yield [
             "" if item.is_page else path,  # a page's name could be taken for an image's
             item.description,
-            _tag_cell(item.tags),
+            tag_cell(item.tags),
             item.credit,
             item.licence,
             item.caption if item.is_page else "",
@@ -40,12 +38,8 @@ def _rows(library: Library) -> Iterator[list[str]]:
             clusters.get(item.cluster_id or 0, ""),
             item.kind,
             "yes" if item.published else "no",
+            "" if item.is_page else item.digest,
         ]
-
-
-def _tag_cell(tags: list[str]) -> str:
-    """A sheet without a semicolon has its tags split at commas, so "Washington, D.C." alone is given one."""
-    return "; ".join(tags) + (";" if len(tags) == 1 and "," in tags[0] else "")
 
 
 def _statements(library: Library, origin: str) -> Iterator[Statement]:

@@ -10,8 +10,8 @@ from kxsite.engine.formats import originals
 from mediaretrieval.engine import baps
 from mediaretrieval.engine.addresses import MAX_ADDRESS_BYTES
 from mediaretrieval.engine.images.annotation import clean
-from mediaretrieval.models import Extraction, Item
-from mediaretrieval.services import deletion, libraries, storage
+from mediaretrieval.models import Correction, Extraction, Item
+from mediaretrieval.services import deletion, fingerprints, libraries, storage
 
 MAX_PAGE_BYTES = 50_000_000
 MAX_TITLE = 300
@@ -55,8 +55,32 @@ def capture(item: Item, copy: Copy) -> None:
     item.save()
     blocks = [asdict(block) | {"text": clean(block.text)} for block in copy.page.blocks]
     Extraction(item=item, version=baps.VERSION, charset=copy.charset, blocks=blocks).save()
+    fingerprints.record(library, {item.pk: [*fingerprints.of_page(item, copy.page), fingerprints.COMPLETE]})
     if earlier != item.digest:
         transaction.on_commit(partial(storage.remove_unused, library, earlier))
+
+
+def admit(item: Item, copy: Copy) -> None:
+    """Capture a copy that has just arrived. What curators withheld of its other copies is withheld of it too.
+
+    Call `fingerprints.complete_pages` before the transaction.
+    """
+    capture(item, copy)
+    found = fingerprints.items_with(item.library, fingerprints.of_page(item, copy.page))
+    others = {other.pk: other for same in found.values() for other in same if other.status != Item.Status.DUPLICATE}
+    others.pop(item.pk, None)
+    if item.published and (withheld := next((other for other in others.values() if not other.published), None)):
+        item.published, item.held_for = False, withheld.name
+        item.save(update_fields=["published", "held_for"])
+    kept = {block.key for block in copy.page.blocks if block.kept}
+    dropped = Correction.objects.filter(item__in=others, kept=False).values_list("key", "excerpt")
+    inherited = [Correction(item=item, key=key, excerpt=excerpt, kept=False) for key, excerpt in dropped if key in kept]
+    Correction.objects.bulk_create(inherited, ignore_conflicts=True)
+
+
+def why_held(page: Item) -> str:
+    is_held = page.held_for and not page.published
+    return f"it seems to be the same page as the unpublished {page.held_for}, so it was held back" if is_held else ""
 
 
 def replace_copy(page: Item, name: str, data: bytes) -> None:
@@ -64,12 +88,13 @@ def replace_copy(page: Item, name: str, data: bytes) -> None:
     copy = Copy.of_file(name, data)
     if copy.page.problem:
         raise PageError(f"its content is missing too: {copy.page.problem}")
+    fingerprints.complete_pages(page.library)
     with transaction.atomic():
         page.library.lock()
         page.refresh_from_db()
         if duplicate := page.library.items.filter(digest=storage.digest_of(data)).exclude(pk=page.pk).first():
             raise PageError(f"it is in this library already, as {duplicate.name}")
         page.address = page.submitted  # a fetch may have ended at the address of a consent wall
-        capture(page, copy)
+        admit(page, copy)
         libraries.changed(page.library)
         libraries.redact(page.library, Item.objects.filter(pk=page.pk))

@@ -13,8 +13,8 @@ from mediaretrieval import jobs
 from mediaretrieval.engine import baps
 from mediaretrieval.engine.images.annotation import clean, distinct_tags
 from mediaretrieval.models import Item, Library
-from mediaretrieval.services import libraries, storage
-from mediaretrieval.services.pages import MAX_PAGE_BYTES, Copy, capture
+from mediaretrieval.services import fingerprints, libraries, storage
+from mediaretrieval.services.pages import MAX_PAGE_BYTES, Copy, admit
 
 PAUSE_SECONDS = 1.0
 PUBLISH_SECONDS = 30
@@ -55,6 +55,7 @@ def _fetch(run: Run, library: Library, fetcher: Fetcher, pk: int, address: str) 
         with run.publishing():
             still_waiting.update(status=Item.Status.FAILED, problem=clean(str(error)))
         return
+    fingerprints.complete_pages(library)
     with run.publishing():
         library.lock()
         if item := still_waiting.first():
@@ -73,11 +74,14 @@ def _download(fetcher: Fetcher, address: str) -> tuple[str, Copy]:
 def _keep(item: Item, copy: Copy) -> None:
     """Addresses that lead to one page make one result, which has the tags of them all."""
     same = Q(address=item.address) & ~Q(submitted="") | Q(digest=storage.digest_of(copy.data))
-    peers = item.library.items.filter(status=Item.Status.READY, published=item.published)
-    if copy.page.problem or (duplicate := peers.filter(same).first()) is None:
-        capture(item, copy)
+    peers = item.library.items.filter(same, status=Item.Status.READY).order_by("-published", "pk")
+    if not item.published:  # its tags are held back with it
+        peers = peers.filter(published=False)
+    if copy.page.problem or (first := peers.first()) is None:
+        admit(item, copy)
         return
-    duplicate.tags = distinct_tags([*duplicate.tags, *item.tags])
-    duplicate.save(update_fields=["tags"])
-    item.status, item.problem = Item.Status.DUPLICATE, f"it is the same page as {duplicate.name}"
+    first.tags = distinct_tags([*first.tags, *item.tags])
+    first.save(update_fields=["tags"])
+    fingerprints.record(item.library, {first.pk: fingerprints.of_page(item, copy.page)})
+    item.status, item.problem, item.duplicate_of = Item.Status.DUPLICATE, f"it is the same page as {first.name}", first
     item.save()

@@ -11,10 +11,10 @@ from mediaretrieval.engine import baps
 from mediaretrieval.engine.addresses import AddressError, normalised, read_pasted, short_name
 from mediaretrieval.engine.bookmarks import Bookmark, TooManyBookmarksError, read_bookmarks
 from mediaretrieval.engine.images.annotation import Annotation, clean
-from mediaretrieval.models import Extraction, Item, Library, Upload
-from mediaretrieval.services import deletion, libraries, storage
-from mediaretrieval.services.annotations import annotate_again, layered
-from mediaretrieval.services.pages import MAX_PAGE_BYTES, MAX_TITLE, Copy, PageError, capture
+from mediaretrieval.models import Extraction, Item, Library, Outcome, Upload
+from mediaretrieval.services import deletion, fingerprints, libraries, outcomes, storage
+from mediaretrieval.services.annotations import annotate_again, layered, notes_on_held_text, notes_on_private_tags
+from mediaretrieval.services.pages import MAX_PAGE_BYTES, MAX_TITLE, Copy, PageError, admit, capture, why_held
 from mediaretrieval.services.turns import Turns
 
 _PAGE_NAME = re.compile(r"(.+)\.x?html?", re.IGNORECASE)
@@ -117,50 +117,45 @@ def _bookmarked(path: str, bookmarks: list[Bookmark]) -> Iterator[Wanted | Note]
 
 def _save_all(run: Run, upload: Upload) -> Iterator[Note]:
     run.progress("Reading pages", 0)
-    # What an interrupted run of this job saved is still new to the curator, and counts so when it is met again.
-    own = upload.library.items.filter(last_upload=upload, created_at__gte=upload.created_at)
-    saved_earlier = set(own.values_list("pk", flat=True))
-    upload.added = len(saved_earlier)
-    turns = Turns(upload.library, run.publishing)
-    for found in read(upload, lambda done: run.progress("Reading pages", done)):
+    turns, saved_earlier = Turns(upload.library, run.publishing), outcomes.entries_done(upload)
+    for place, found in enumerate(read(upload, lambda done: run.progress("Reading pages", done))):
         if isinstance(found, Note):
             yield found
-            continue
-        with turns.take():
-            notes = (
-                _save_copy(upload, found, saved_earlier)
-                if isinstance(found, Saved)
-                else _save_address(upload, found, saved_earlier)
-            )
-        yield from notes
+        elif str(place) not in saved_earlier:
+            if isinstance(found, Saved):
+                fingerprints.complete_pages(upload.library)
+            with turns.take():
+                result, notes = _save_copy(upload, found) if isinstance(found, Saved) else _save_address(upload, found)
+                outcomes.outcome(upload, str(place), result, notes).save()
 
 
-def _save_copy(upload: Upload, saved: Saved, saved_earlier: set[int]) -> list[Note]:
+def _save_copy(upload: Upload, saved: Saved) -> tuple[Outcome.Result, list[Note]]:
     name = saved.path.rpartition("/")[2]
     # To give the oldest first, SQLite would read the whole library rather than use the index of digests.
     duplicates = upload.library.items.filter(digest=storage.digest_of(saved.copy.data)).order_by()
     if known := min(duplicates, key=lambda duplicate: duplicate.pk, default=None):
         same = Note("repaired", saved.path, f"it has the same bytes as {known.name}, so they are one page")
-        return _update(upload, known, [], saved_earlier) + ([same] if name != known.name else [])
-    capture(_new_page(upload, name, []), saved.copy)
+        result, notes = _update(upload, known, [])
+        return result, notes + ([same] if name != known.name else [])
+    item = _new_page(upload, name, [])
+    admit(item, saved.copy)
     upload.library.revise()
-    return []
+    return Outcome.Result.ADDED, [Note("repaired", saved.path, why_held(item))] if item.held_for else []
 
 
-def _save_address(upload: Upload, wanted: Wanted, saved_earlier: set[int]) -> list[Note]:
+def _save_address(upload: Upload, wanted: Wanted) -> tuple[Outcome.Result, list[Note]]:
     if known := upload.library.items.filter(submitted=wanted.address).first():
-        notes = _update(upload, known, wanted.tags, saved_earlier)
         libraries.await_fetching(Item.objects.filter(pk=known.pk))
-        return notes
+        known.refresh_from_db()
+        return _update(upload, known, wanted.tags)
     deletion.make_room(upload.library, [""], wanted.address)
     item = _new_page(upload, short_name(wanted.address), wanted.tags)
     item.submitted, item.title, item.status = wanted.address, wanted.title[:MAX_TITLE], Item.Status.WAITING
     item.save()
-    return []
+    return Outcome.Result.ADDED, notes_on_private_tags(item.name, [Annotation(tags=wanted.tags)])
 
 
 def _new_page(upload: Upload, name: str, tags: list[str]) -> Item:
-    upload.added += 1
     annotation = asdict(layered(Annotation(tags=tags), [], Annotation(**upload.for_all)))
     return Item(
         library=upload.library,
@@ -173,17 +168,15 @@ def _new_page(upload: Upload, name: str, tags: list[str]) -> Item:
     )
 
 
-def _update(upload: Upload, item: Item, tags: list[str], saved_earlier: set[int]) -> list[Note]:
-    if item.pk in saved_earlier:
-        saved_earlier.remove(item.pk)
-        return []
-    before = item.description, item.tags
-    notes = annotate_again(item, [Annotation(tags=tags)], Annotation(**upload.for_all))
+def _update(upload: Upload, item: Item, tags: list[str]) -> tuple[Outcome.Result, list[Note]]:
+    if not upload.publish and Item.objects.without_content().filter(pk=item.pk).exists():
+        item.published = False  # visitors have yet to see it, and this upload may get it its content
+    before, is_held = (item.description, item.tags), item.published and not upload.publish
+    annotate = notes_on_held_text if is_held else annotate_again
+    notes = annotate(item, [Annotation(tags=tags)], Annotation(**upload.for_all))
     item.last_upload = upload
     item.save()
     if before == (item.description, item.tags):
-        upload.unchanged += 1
-    else:
-        upload.updated += 1
-        upload.library.revise()
-    return notes
+        return Outcome.Result.UNCHANGED, notes
+    upload.library.revise()
+    return Outcome.Result.UPDATED, notes

@@ -19,6 +19,7 @@ from mediaretrieval.models import Item
 from mediaretrieval.services import deletion, search, storage
 from mediaretrieval.services.blocks import blocks_of
 from mediaretrieval.services.edits.items import set_published
+from mediaretrieval.services.pages import why_held
 
 ALIKE = 8
 BLOCKS_PER_PAGE = 500
@@ -97,6 +98,7 @@ def _text_of(page: Item, request: HttpRequest) -> dict[str, Any]:
         "has_content": not Item.objects.without_content().filter(pk=page.pk).exists(),
         "page": Paginator(kept if only_kept else blocks, BLOCKS_PER_PAGE).get_page(request.GET.get("page")),
         "only_kept": only_kept,
+        "why_held": why_held(page),
         "kept": len(kept),
         "dropped": len(blocks) - len(kept),
     }

@@ -48,10 +48,10 @@ def serving(answers):
             server.shutdown()
 
 
-def send_pages(files=None, addresses="", slug="web"):
+def send_pages(files=None, addresses="", slug="web", publish=True, **for_all):
     library, _ = Library.objects.get_or_create(slug=slug, defaults={"title": slug.title(), "is_public": True})
     sent = [uploads.IncomingFile(name, io.BytesIO(data)) for name, data in (files or {}).items()]
-    upload = uploads.receive_pages(library, sent, addresses, Annotation())
+    upload = uploads.receive_pages(library, sent, addresses, Annotation(**for_all), publish)
     jobs.IMPORT.enqueue(upload)
     return upload
 

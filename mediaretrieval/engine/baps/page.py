@@ -22,6 +22,7 @@ class Page:
     blocks: list[Block]
     problem: str = ""  # why the content was not captured, in plain words; no block is kept then
     address: str = ""  # the http(s) address that the page states for itself
+    aliases: tuple[str, ...] = ()  # every address that it states, as written
 
     @property
     def text(self) -> str:

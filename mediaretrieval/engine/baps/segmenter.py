@@ -61,7 +61,8 @@ def assemble(outline: Outline, kept: Sequence[bool]) -> Page:
     content = [block.text for block in blocks if block.kept and block.kind != "title"]
     if problem := find_problem(title, content, [block.text for block in blocks if not block.kept]):
         blocks = [replace(block, kept=False) for block in blocks]
-    return Page(title, blocks, problem, _address(outline))
+    aliases = _stated_addresses(outline)
+    return Page(title, blocks, problem, next(filter(_ADDRESS.fullmatch, aliases), ""), aliases)
 
 
 def _keys(passages: list[Passage]) -> list[str]:
@@ -74,9 +75,9 @@ def _keys(passages: list[Passage]) -> list[str]:
     return keys
 
 
-def _address(outline: Outline) -> str:
+def _stated_addresses(outline: Outline) -> tuple[str, ...]:
     stated = (outline.stated.get(source, "").strip() for source in ("saved from", "canonical", "og:url"))
-    return next(filter(_ADDRESS.fullmatch, stated), "")
+    return tuple(filter(None, stated))
 
 
 def _without_copies(layout: Layout, kept: np.ndarray) -> np.ndarray:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
 from kxsite.engine.formats.report import Note
-from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.engine.images.sheet import Annotated
 
 Parts = tuple[str, ...]
@@ -22,7 +21,9 @@ class Paths:
         self._within: dict[Parts, set[str]] = defaultdict(set)
         self._endings: dict[Parts, set[str]] = defaultdict(set)
         self._loose_endings: dict[Parts, set[str]] = defaultdict(set)
+        self.digests: set[str] = set()
         for path, digest in pictures:
+            self.digests.add(digest)
             parts = _parts(path)
             self._whole[parts].add(digest)
             self._within[_folded(tuple(part for part in parts if not _ARCHIVE.fullmatch(part)))].add(digest)
@@ -45,13 +46,14 @@ class Paths:
         return next(filter(None, map(self._within.get, _endings(_folded(_parts(file))))), set())
 
 
-def match(sheet: str, rows: list[Annotated], places: list[Paths]) -> Iterator[tuple[str, Annotation] | Note]:
-    """Each row's digest and annotation. The first of `places` in which anything fits decides."""
+def match(sheet: str, rows: list[Annotated], places: list[Paths]) -> Iterator[str | Note]:
+    """Each row's digest. The first of `places` in which anything fits decides."""
     spellings = defaultdict(set)
     for row in rows:
         spellings[_folded(_parts(row.file))[-1:]].add(row.file)
     for row in rows:
-        digests, by_end = _fitting(row.file, sheet, places)
+        is_known = any(row.digest in paths.digests for paths in places)
+        digests, by_end = ({row.digest}, False) if is_known else _fitting(row.file, sheet, places)
         if not digests:
             yield Note("skipped", sheet, f"there is no image called {row.file}", row.line)
         elif len(digests) > 1:
@@ -61,7 +63,12 @@ def match(sheet: str, rows: list[Annotated], places: list[Paths]) -> Iterator[tu
             message = f"{row.file} and another row fit the same image; upload it with its folder"
             yield Note("skipped", sheet, message, row.line)
         else:
-            yield next(iter(digests)), row.annotation
+            yield next(iter(digests))
+
+
+def could_be(row: Annotated, sheet: str, places: list[Paths]) -> set[str]:
+    """Every picture that a row may be about, if `match` cannot tell. At the least, the first place's of its name."""
+    return _fitting(row.file, sheet, places)[0] or places[0].ending_in(row.file.rpartition("/")[2], "")
 
 
 def _fitting(file: str, sheet: str, places: list[Paths]) -> tuple[set[str], bool]:

@@ -17,13 +17,25 @@ _HEADINGS = {
     "tags": "tags tag keywords keyword subject subjects labels",
     "credit": "credit credits creator photographer author artist",
     "licence": "licence license rights copyright",
+    "published": "published public",
+    "digest": "sha",
 }
+# A plain "title" would be read back as the description of an image that has none.
+EXPORT_HEADER = "file,description,tags,credit,licence,page title,address,cluster,kind,published,sha256".split(",")
+_RELEASED_EXPORT_HEADER = EXPORT_HEADER[:-1]
+_READ = "file, description, tags, credit, licence and published"
+_QUOTED_TAG = r' *"((?:[^"\n]|"")*)" *(?=[{0}]|$)|([^{0}]+)'
+_NEEDS_QUOTES = re.compile(r'^"|[;|]')
+_PUBLISHED = re.compile(r"|y|yes|true|1|x|public|published|.*\d{4}.*", re.IGNORECASE)  # or a date of publication
 
 
 class Annotated(NamedTuple):
     file: str  # a name or a path, with forward slashes
     annotation: Annotation
     line: int
+    is_withheld: bool = False
+    digest: str = ""  # of the file, which tells it from others of its name
+    is_complete: bool = False  # an exported row is all that is to be said: a curator may have erased the file's words
 
 
 @dataclass(frozen=True)
@@ -42,18 +54,20 @@ def read_sheet(name: str, data: bytes) -> Sheet:
     columns = _columns(table.header)
     used = {column for field in columns.values() for column in field}
     notes = table.notes + [
-        Note("skipped", name, f"the column “{heading or column + 1}” is not file, description, tags, credit or licence")
+        Note("skipped", name, f"the column “{heading or column + 1}” is none of those that are read: {_READ}")
         for column, heading in enumerate(table.header)
         if column not in used and any(row.cells[column] for row in table.rows)
     ]
-    rows = []
-    separator = "[;|\n]"
-    if _commas_part_tags([row.cells[column] for row in table.rows for column in columns["tags"]]):
-        separator = "[,|\n]"
+    rows, is_export = [], set(_RELEASED_EXPORT_HEADER) <= set(table.header)
+    separator = ";|\n"
+    if not is_export and _commas_part_tags([row.cells[column] for row in table.rows for column in columns["tags"]]):
+        separator = ",|\n"
         notes.append(Note("repaired", name, "the tags have commas and no semicolons, so they were split at the commas"))
     for row in table.rows:
         if file := _cell(row, columns["file"]).replace("\\", "/").removeprefix("./"):
-            rows.append(Annotated(file, _annotation(row, columns, separator), row.line))
+            is_withheld = not _PUBLISHED.fullmatch(_cell(row, columns["published"]))
+            digest = _cell(row, columns["digest"]).lower()
+            rows.append(Annotated(file, _annotation(row, columns, separator), row.line, is_withheld, digest, is_export))
         else:
             notes.append(Note("skipped", name, "it names no file", row.line))
     if not table.rows:
@@ -61,8 +75,15 @@ def read_sheet(name: str, data: bytes) -> Sheet:
     return Sheet(rows, notes)
 
 
+def tag_cell(tags: list[str]) -> str:
+    """A sheet without a semicolon has its tags split at commas, so "Washington, D.C." alone is given one."""
+    written = ('"{}"'.format(tag.replace('"', '""')) if _NEEDS_QUOTES.search(tag) else tag for tag in tags)
+    return "; ".join(written) + (";" if len(tags) == 1 and "," in tags[0] else "")
+
+
 def _is_header(cells: list[str]) -> bool:
     columns = _columns(cells)
+    del columns["digest"]
     return bool(columns.pop("file")) and any(columns.values())
 
 
@@ -82,7 +103,8 @@ def _commas_part_tags(cells: list[str]) -> bool:
 
 
 def _annotation(row: Row, columns: dict[str, list[int]], separator: str) -> Annotation:
-    tags = distinct_tags(tag for column in columns["tags"] for tag in re.split(separator, row.cells[column]))
+    found = (re.findall(_QUOTED_TAG.format(separator), row.cells[column]) for column in columns["tags"])
+    tags = distinct_tags(plain or in_quotes.replace('""', '"') for cell in found for in_quotes, plain in cell)
     description, credit, licence = (_cell(row, columns[field]) for field in ("description", "credit", "licence"))
     return Annotation(description, tags, credit, licence)
 

@@ -11,6 +11,7 @@ from mediaretrieval.engine.images.annotation import Annotation, clean
 from mediaretrieval.management.base import LibraryImportCommand, opened
 from mediaretrieval.models import Item, Library, Upload
 from mediaretrieval.services import uploads
+from mediaretrieval.services.pages import why_held
 
 
 class Command(LibraryImportCommand):
@@ -38,5 +39,7 @@ class Command(LibraryImportCommand):
         pages = Item.objects.filter(last_upload=upload)
         for page in pages.without_content():
             self.print_line(f"{page.get_status_display()}: {page.submitted or page.name}: {page.problem}")
+        for page in pages.filter(published=False).exclude(held_for="").exclude(submitted=""):
+            self.print_line(f"Unpublished: {page.submitted}: {why_held(page)}")
         if pages.without_content().exclude(status=Item.Status.DUPLICATE).count() == pages.count():
             raise CommandError("None of these pages has content. Import an address again, or upload a saved copy.")

@@ -7,7 +7,7 @@ from kxsite.jobs.models import Job
 from kxsite.jobs.queue import retry
 from mediaretrieval.models import Item, Upload
 from mediaretrieval.services import storage, uploads
-from mediaretrieval.tasks import import_images
+from mediaretrieval.tasks import import_images, import_upload
 from tests.mediaretrieval.albums import png, send, zipped
 
 
@@ -124,6 +124,18 @@ def test_an_import_that_broke_off_finishes_when_retried(load, run_jobs, monkeypa
     run_jobs()
     assert [name for name, _, _ in said()] == ["0.png", "1.png", "2.png"]
     assert len(list((upload.library.folder / "renditions").iterdir())) == 6
+    assert Upload.objects.get().outcome == "3 new"
+
+
+def test_the_report_of_an_import_that_broke_off_tells_what_the_first_run_replaced(load, run_jobs, monkeypatch):
+    load({"a.png": png(1), "s.csv": sheet("a.png,A crane,")})
+    with monkeypatch.context() as patch:
+        patch.setattr(import_upload, "_mark_read", lambda upload, notes: 1 / 0)
+        upload = load({"b.png": png(2), "s.csv": sheet("a.png,A stork,")})
+    retry(Job.objects.get(state="failed").pk)
+    run_jobs()
+    upload.refresh_from_db()
+    assert (upload.outcome, "“A crane”" in upload.report[0].message) == ("1 new, 1 updated", True)
 
 
 def test_a_discarded_upload_leaves_nothing(run_jobs, django_capture_on_commit_callbacks):

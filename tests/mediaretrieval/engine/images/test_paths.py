@@ -12,7 +12,7 @@ def matched(files, paths, sheet="s.csv"):
     """For each row, the path of its picture or the message about it."""
     rows = [Annotated(file, Annotation(), line) for line, file in enumerate(files, 2)]
     outcomes = match(sheet, rows, [Paths((path, path) for path in paths)])
-    return [outcome.message if isinstance(outcome, Note) else outcome[0] for outcome in outcomes]
+    return [outcome.message if isinstance(outcome, Note) else outcome for outcome in outcomes]
 
 
 @pytest.mark.parametrize("file", ["a.jpg", "A.JPG", "a", "may/a.jpg", "../may/a.jpg", "C:/Users/x/may/a.jpg"])

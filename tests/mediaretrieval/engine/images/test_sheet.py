@@ -2,7 +2,7 @@ import pytest
 
 from kxsite.engine.formats.table_reader import TableError
 from mediaretrieval.engine.images.annotation import Annotation
-from mediaretrieval.engine.images.sheet import read_sheet
+from mediaretrieval.engine.images.sheet import Annotated, read_sheet
 
 
 def tags(text):
@@ -13,7 +13,9 @@ def test_columns_are_found_by_their_usual_names_in_any_order():
     text = (
         "Holiday, 2020\nKeywords,Title,File name,Caption,Photographer,License\nGull; gull;Sea,T,day\\a.jpg,,Ann,CC0\n"
     )
-    assert read_sheet("s.csv", text.encode()).rows == [("day/a.jpg", Annotation("T", ["Gull", "Sea"], "Ann", "CC0"), 3)]
+    assert read_sheet("s.csv", text.encode()).rows == [
+        Annotated("day/a.jpg", Annotation("T", ["Gull", "Sea"], "Ann", "CC0"), 3)
+    ]
 
 
 def test_a_comma_parts_tags_only_where_the_sheet_plainly_means_it_to():
