@@ -22,7 +22,7 @@ CLUSTERS = 500
 ADMIN = "/admin/mediaretrieval/"
 PICTURES = 3000
 SPAWN = multiprocessing.get_context("spawn")
-longest_wait = SPAWN.Value("d")
+longest_wait = SPAWN.RawValue("d")
 
 
 def fill(path: str, slug: str) -> Any:

@@ -12,6 +12,7 @@ from kxsite.jobs.models import JobQuerySet
 from mediaretrieval import jobs
 from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Item, Library, Upload
+from mediaretrieval.services.turns import Turns, batches
 
 
 @dataclass(frozen=True)
@@ -59,10 +60,12 @@ def import_jobs(upload: Upload) -> JobQuerySet:
     return jobs.IMPORT.jobs(upload).filter(arguments__upload=upload.pk)
 
 
-@transaction.atomic
 def discard(upload: Upload) -> None:
     """Drop an upload that has not been read to its end. What it has added so far stays."""
     import_jobs(upload).cancel()
-    folder = upload.folder
+    folder, turns = upload.folder, Turns(upload.library)
+    for batch in batches(list(Item.objects.filter(last_upload=upload).values_list("pk", flat=True))):
+        with turns.take():
+            Item.objects.filter(pk__in=batch).update(last_upload=None)
     upload.delete()
     transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))

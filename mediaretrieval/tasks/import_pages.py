@@ -118,12 +118,15 @@ def _bookmarked(path: str, bookmarks: list[Bookmark]) -> Iterator[Wanted | Note]
 def _save_all(run: Run, upload: Upload) -> Iterator[Note]:
     run.progress("Reading pages", 0)
     turns, saved_earlier = Turns(upload.library, run.publishing), outcomes.entries_done(upload)
+    has_compared = False
     for place, found in enumerate(read(upload, lambda done: run.progress("Reading pages", done))):
         if isinstance(found, Note):
             yield found
         elif str(place) not in saved_earlier:
-            if isinstance(found, Saved):
+            # A curator may unpublish an old page meanwhile, which matters only if this one is to be published.
+            if isinstance(found, Saved) and (upload.publish or not has_compared):
                 fingerprints.complete_pages(upload.library)
+                has_compared = True
             with turns.take():
                 result, notes = _save_copy(upload, found) if isinstance(found, Saved) else _save_address(upload, found)
                 outcomes.outcome(upload, str(place), result, notes).save()
