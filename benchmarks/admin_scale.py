@@ -78,6 +78,7 @@ def measuring(label: str) -> Iterator[None]:
         type(connection).commit(connection)
         held.append(time.monotonic() - began[0])
 
+    time.sleep(0.3)  # a wait for what came before is not this step's
     connection.commit, longest_wait.value = commit, 0
     cpu, wall = time.process_time(), time.monotonic()
     with connection.execute_wrapper(watch):
