@@ -1,9 +1,13 @@
 """What a curator withheld stays so, however it comes again."""
 
 import io
+from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from PIL import ExifTags, Image
 
 from mediaretrieval.engine.addresses import page_key
@@ -152,3 +156,13 @@ def test_holding_back_neither_tags_a_public_page_nor_publishes_one_that_is_fetch
     server.answers["/late"] = ok(article(words="Egrets are white herons of the marshes and the shore."))
     load(send_pages(saved, "\n".join(server.url + path for path in server.answers), publish=False, tags=["secret"]))
     assert list(Item.objects.shown().values_list("tags", flat=True)) == [[], []]
+
+
+def test_the_duplicates_of_an_earlier_release_are_linked_to_their_pages_or_released(load):
+    library = load(send_pages({"herons.html": article()})).library
+    for name in ("herons.html", "deleted.html"):
+        library.items.create(kind="page", submitted=name, status="duplicate", problem=f"it is the same page as {name}")
+    migration = import_module("mediaretrieval.migrations.0007_link_duplicates")
+    migration.link_duplicates(apps, SimpleNamespace(connection=connection))
+    rows = library.items.values_list("status", "duplicate_of__name")
+    assert list(rows) == [("ready", None), ("duplicate", "herons.html"), ("failed", None)]
