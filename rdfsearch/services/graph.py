@@ -11,7 +11,7 @@ from rdfsearch.engine.parsers.tables.lineage import Lineage
 from rdfsearch.models import Dataset, Override, SourceFile
 from rdfsearch.services.builds import INDEX
 from rdfsearch.services.edits import upkeep
-from rdfsearch.services.reading import FileReader, OnProgress
+from rdfsearch.services.reading import FileReader, OnProgress, remember_format_1
 
 
 @dataclass
@@ -28,6 +28,7 @@ class Curated:
     @classmethod
     def of(cls, dataset: Dataset, progress: OnProgress = lambda _: None, pending: bool = False) -> "Curated":
         """With `pending`, as if the versions under review were in use."""
+        remember_format_1(dataset)
         files = {file.source_id: file for file in dataset.files.filter(state=SourceFile.State.IN_USE)}
         files |= {file.source_id: file for file in dataset.files.under_review()} if pending else {}
         rows, index = list(dataset.overrides.all()), INDEX.load(dataset)

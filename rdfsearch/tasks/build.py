@@ -16,7 +16,7 @@ from rdfsearch.services import versions
 from rdfsearch.services.builds import INDEX, STAGES
 from rdfsearch.services.embeddings import queue_text_embedding
 from rdfsearch.services.graph import Curated
-from rdfsearch.services.reading import FileReader, remember_format_1
+from rdfsearch.services.reading import FileReader
 from rdfsearch.services.transfer import queue_tuning_if_due
 
 READING_SHARE = 0.45
@@ -24,7 +24,6 @@ READING_SHARE = 0.45
 
 def build(run: Run, dataset: Dataset) -> None:
     try:
-        remember_format_1(dataset)
         has_placed = _place_new_files(run, dataset)
         is_reviewing = dataset.files.under_review().exists()
         is_due = dataset.build_revision < dataset.revision or not (has_placed or is_reviewing)

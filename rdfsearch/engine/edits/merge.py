@@ -29,8 +29,9 @@ def merge(
         by_cell[change.statement[:2]].append(change)
     for cell, together in by_cell.items():
         _update(together, files.values(*cell))
-    held = _held(changes, Suspects(files, lineage, live, has_new_files, uncertain))
-    retracted = {change.statement for change in [*changes, *held] if change.holds is False}
+    retracted = {change.statement for change in changes if change.holds is False}
+    held = _held(changes, Suspects(files, retracted, lineage, live, has_new_files, uncertain))
+    retracted |= {change.statement for change in held}
     # What only says which feature a node stands for is not worth stating alone.
     described = {c.statement[0] for c in changes if c.holds and c.statement[1] not in IDENTIFYING}
     added = [

@@ -19,6 +19,7 @@ RARE = 2  # statements with a value, up to which it points to its entity as a se
 @dataclass
 class Suspects:
     files: Cells
+    retracted: set[Statement]
     lineage: Lineage
     live: Graph | None  # the build that visitors have seen
     has_new_files: bool
@@ -33,17 +34,18 @@ class Suspects:
                     if reveals(stated, value) or stated in self.uncertain.get(value, []):
                         yield candidate, column, stated
         if subject in self.uncertain or not subject.startswith("_:"):
-            yield from self._in_new_rows_and_columns(subject, predicate, value)
+            yield from self._elsewhere(subject, predicate, value)
 
-    def _in_new_rows_and_columns(self, subject: str, predicate: str, value: str) -> Iterator[Statement]:
-        new = {said for item in items(value) for said in self._new_statements.get(item, ()) if reveals(said[2], value)}
-        for said in new:
-            is_row = said[0] == subject or (
-                self._is_new(said[0]) and (self._has_gone(subject) or self._are_namesakes(said[0], subject))
-            )
+    def _elsewhere(self, subject: str, predicate: str, value: str) -> Iterator[Statement]:
+        """In the rows and columns that are new or have changed."""
+        found = {said for item in items(value) for said in self._fresh.get(item, ()) if reveals(said[2], value)}
+        found -= self.retracted
+        for said in found:
+            is_heir = self._is_new(said[0]) and self._has_gone(subject)
+            is_row = said[0] == subject or is_heir or self._are_namesakes(said[0], subject)
             is_column = said[1] in self.lineage.same_column(predicate)
             may_be_column = is_column or (self._is_new(said[1]) and self._has_gone(predicate))
-            is_rare = len(new) <= RARE and not self._is_established(said[2], subject)
+            is_rare = len(found) <= RARE and not self._is_established(said[2], found)
             if (is_row and may_be_column) or (is_rare and (is_column or self._is_new(said[1]))):
                 yield said
 
@@ -55,12 +57,14 @@ class Suspects:
         names = (set(map(items, self.files.values(node, LABEL))) for node in (one, other))
         return bool(set.intersection(*names))
 
-    def _is_established(self, value: str, subject: str) -> bool:
-        """Whether another entity has had this value all along."""
+    def _is_established(self, value: str, fresh: set[Statement]) -> bool:
+        """Whether visitors have seen this value all along."""
         graph = self.files.graph
-        said = np.flatnonzero(graph.objects == graph.terms.find(value))
-        is_old = ~self._new[graph.subjects[said]] & ~self._new[graph.predicates[said]]
-        return bool((is_old & (graph.subjects[said] != graph.terms.find(subject))).any())
+        stating = graph.spelled(
+            np.flatnonzero(graph.objects == graph.terms.find(value))[: len(self.retracted) + RARE + 1]
+        )
+        is_live = self.live is not None and self.live.terms.find(value) is not None
+        return is_live or any(said not in fresh and said not in self.retracted for said in stating)
 
     def _is_new(self, term: str) -> bool:
         return bool(self._new[self.files.graph.terms.find(term)])
@@ -77,10 +81,12 @@ class Suspects:
         return (is_unseen & ~is_known) | np.array([term in lineage.new for term in terms], bool)
 
     @cached_property
-    def _new_statements(self) -> dict[object, list[Statement]]:
-        """Those in a new row or a new column, by the items of their values."""
-        graph, found = self.files.graph, defaultdict(list)
-        for said in graph.spelled(np.flatnonzero(self._new[graph.subjects] | self._new[graph.predicates])):
+    def _fresh(self) -> dict[object, list[Statement]]:
+        """The statements of new columns and of new or changed rows, by the items of their values."""
+        graph, found, rows = self.files.graph, defaultdict(list), self._new
+        if changed := self.lineage.changed:
+            rows = rows | np.array([term in changed for term in graph.terms.unpacked], bool)
+        for said in graph.spelled(np.flatnonzero(rows[graph.subjects] | self._new[graph.predicates])):
             for item in items(said[2]):
                 found[item].append(said)
         return found

@@ -129,8 +129,9 @@ class Command(ImportCommand[Dataset]):
             self.print_line(f"{name} was added beside another file of that name. Use --replace to replace it.")
         added, replaced = {file.pk for file in intake.added}, dataset.files.filter(state=SourceFile.State.REPLACED)
         earlier = dict(replaced.order_by("uploaded_at").values_list("source", "name"))
-        for file in (file for file in dataset.files.all() if file.pk in added and file.source_id in earlier):
-            self.print_line(f"{file.name} is the new version of {earlier[file.source_id]}.")
+        for pk, name, source in dataset.files.values_list("pk", "name", "source"):
+            if pk in added and source in earlier:
+                self.print_line(f"{name} is the new version of {earlier[source]}.")
         if conflicts := dataset.conflicts.count():
             address = reverse("admin:rdfsearch_dataset_conflicts", args=[dataset.pk])
             self.stdout.write(f"Edits in conflict with the files: {conflicts:,}. Settle them at {address}")

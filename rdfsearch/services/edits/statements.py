@@ -86,7 +86,12 @@ def correct(working_copy: WorkingCopy, line: Line, typed: str) -> StatementDraft
     )
     # Saving the form untouched must not swap a node for another of the same name.
     if typed != input.written(working_copy, predicate, old):
-        draft.replaces = True
+        # An earlier correction that the file's value had displaced must not return as that value goes.
+        displaced = working_copy.dataset.conflicts.filter(about=address_key(node), predicate=predicate).exclude(
+            conflict=""
+        )
+        draft.settled, draft.replaces = {row.statement for row in displaced}, True
+        draft.wanted |= dict.fromkeys(draft.settled, False)
         _withdraw(draft, line)
         draft.wanted[node, predicate, input.value_called(draft, predicate, typed, replacing=old)] = True
     return draft

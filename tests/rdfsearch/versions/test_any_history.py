@@ -18,7 +18,7 @@ from rdfsearch.services.edits import conflicts, facets, history, statements
 from rdfsearch.services.edits.working_copy import WorkingCopy
 from tests.rdfsearch.versions.curator import attached
 
-SEEDS, STEPS = range(6), 14
+SEEDS, STEPS = [0, 26, 44, 45, 60], 20
 HEADINGS = {
     "name": ["Name", "name", "Common name", "Bird"],
     "length": ["Length", "LENGTH", "Length (cm)", "Body length"],
@@ -42,6 +42,7 @@ class History:
     withheld: set = field(default_factory=set)
     withheld_columns: set = field(default_factory=set)
     colourless: set = field(default_factory=set)  # (row, colour)
+    superseded: set = field(default_factory=set)  # by a later correction of the same cell
     corrections: dict = field(default_factory=dict)  # value → row
 
     def cell(self, column):
@@ -128,6 +129,7 @@ class History:
             self.record(conflicts.settle(WorkingCopy(self.me.dataset, INDEX.load(self.me.dataset)), rows, "mine"))
 
     def record(self, draft):
+        self.superseded |= {said[2].split('"')[1] for said in draft.settled if not draft.wanted[said]}
         history.record(draft, self.me.client.user, self.me.dataset.revision)
 
     def node_of(self, row):
@@ -152,7 +154,7 @@ class History:
             if (row["id"], row["colour"]) in self.colourless and (node := self.node_of(row)):
                 assert row["colour"] not in cells[node]
         reported = {row.value.split('"')[1] for row in dataset.conflicts.filter(state=Override.State.ADDED)}
-        for value in self.corrections:
+        for value in self.corrections.keys() - self.superseded:
             assert (value in reported) != any(value in row for row in cells.values())
 
 

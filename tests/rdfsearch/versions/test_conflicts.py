@@ -2,6 +2,7 @@
 
 import pytest
 
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from tests.rdfsearch.versions.curator import TRAITS, attached
 
 
@@ -89,8 +90,6 @@ def test_all_of_a_kind_are_settled_at_once(me):
 
 
 def test_a_build_that_a_change_overtakes_leaves_the_matching_to_the_next(me, monkeypatch):
-    from rdfsearch.engine.index.dataset_index import DatasetIndex
-
     index_of, page = DatasetIndex.of, me.entity("Osprey")
 
     def retract_meanwhile(*arguments):
@@ -102,3 +101,8 @@ def test_a_build_that_a_change_overtakes_leaves_the_matching_to_the_next(me, mon
     unlike = TRAITS.replace("Osprey,55,300,brown", "Fish hawk,60,1500,white").replace("ann@", "zed@")
     me.client.post("/api/datasets/raptors/files", {"upload": attached("feb.csv", unlike), "replace": True})
     assert "Fish hawk" in me.public() and "Garten" not in me.public()
+
+
+def test_correcting_the_file_s_value_ends_the_earlier_correction(at_odds):
+    at_odds.correct("Osprey", "Weight", "1500")
+    assert at_odds.row("Osprey")["Weight"] == "1500" and at_odds.conflicts().rows == []

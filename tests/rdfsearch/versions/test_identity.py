@@ -4,7 +4,7 @@ import pytest
 
 from rdfsearch.models import Mistake
 from rdfsearch.services import judgments, sources
-from tests.rdfsearch.versions.curator import TRAITS, workbook
+from tests.rdfsearch.versions.curator import TRAITS, attached, workbook
 
 FEBRUARY = TRAITS.replace("Osprey,55", "Osprey,65") + "Goshawk,60,900,grey,larch,fay@example.org\n"
 
@@ -36,7 +36,7 @@ def test_choices_outlive_a_new_worksheet(empty):
 
 
 def test_worksheets_of_one_layout_keep_their_own_choices_when_they_swap_places(empty):
-    owls = "Name,Length,Weight,Colour,Nest site,Recorder\nBarn owl,34,330,white,barn,gil\nTawny owl,38,480,rufous,hole,hal\n"
+    owls = TRAITS.splitlines()[0] + "\nBarn owl,34,330,white,barn,gil\nTawny owl,38,480,rufous,hole,hal\n"
     empty.upload("birds.xlsx", workbook(Sheet1=TRAITS, Sheet2=owls))
     empty.choose(0, kinds={"Recorder": "ignored"})
     empty.replace(workbook(Sheet1=owls, Sheet2=FEBRUARY), "birds.xlsx")
@@ -58,6 +58,7 @@ def test_a_respelt_heading_keeps_its_edits_and_stays_hidden(me, heading):
     [
         "Western osprey,55,300,brown,Loch Garten,ann@example.org",
         "Western osprey,56,300,brown,Loch Garten,ann@example.org",
+        "Osprey,58,1400,white,pylon,gil@example.org\nWestern osprey,55,300,brown,Loch Garten,ann@example.org",
         "Osprey,58,1400,white,pylon,gil@example.org\nOsprey,55,300,brown,Loch Garten,ann@example.org",
         "Osprey,58,1400,white,pylon,gil@example.org\nOsprey,57,300,brown,Loch Garten,ann@example.org",
     ],
@@ -142,3 +143,14 @@ def test_any_version_can_be_put_back_alone(me):
     sources.restore_file(me.dataset.files.get(name="traits.csv"))
     assert me.table() == before
     assert [file.name for file in me.dataset.files.filter(state="in use")] == ["traits.csv"]
+
+
+def test_rows_keep_the_iris_that_format_1_gave_them(empty):
+    otters = "Name,Habitat,Mass\nOtter,river,8\nOtter,coast,9\n"
+    moths = workbook(
+        hidden_columns="A", Sheet1="Record ID,Name,Colour\nREC-001,Lime hawk,green\nREC-002,Emerald,green\n"
+    )
+    sources.take_files(empty.dataset, [attached("otters.csv", otters), attached("moths.xlsx", moths)], "", "ask")
+    empty.dataset.files.update(is_format_1=True)
+    iris = {row["IRI"].partition("row/")[2] for rows in empty.table().values() for row in rows}
+    assert iris == {"otter/river>", "otter/coast>", "rec-001>", "rec-002>"} and "REC-" not in empty.public()

@@ -1,5 +1,7 @@
 """What a curator withheld never comes back unasked."""
 
+import re
+
 import pytest
 from django.test import Client
 
@@ -9,11 +11,13 @@ from tests.rdfsearch.graphs import turtle
 from tests.rdfsearch.versions.curator import TRAITS, attached, workbook
 
 NESTS = """
-:osprey a :Bird ; rdfs:label "Osprey" ; :nest [ :site "Loch Garten" ; :eggs 3 ; :year 2020 ], [ :site "pylon" ; :eggs 3 ] .
+:osprey a :Bird ; rdfs:label "Osprey" ;
+    :nest [ :site "Loch Garten" ; :eggs 3 ; :year 2020 ], [ :site "pylon" ; :eggs 3 ] .
 :hobby a :Bird ; rdfs:label "Hobby" ; :nest [ :site "pine" ; :eggs 2 ] .
 """
 RECIPES = """
-[] a :Recipe ; rdfs:label "Soup" ; :with "leek", "salt", "Ann's secret" ; :serves 4 ; :oven [ :heat 180 ; :shelf "top" ] .
+[] a :Recipe ; rdfs:label "Soup" ; :with "leek", "salt", "Ann's secret" ; :serves 4 ;
+    :oven [ :heat 180 ; :shelf "top" ] .
 [] a :Recipe ; rdfs:label "Stew" ; :with "bean", "salt" ; :serves 6 .
 """
 
@@ -61,6 +65,7 @@ def test_unpublishing_a_file_withdraws_its_corrections(me):
         ("Loch Garten", "loch garten."),
         ("Loch Garten", '"Loch Garten, north shore"'),
         ("Osprey,55,300,brown,Loch Garten,ann@", "Fish hawk,60,1500,white,Loch Garten,zed@"),
+        ("church tower", "Loch Garten"),
         ("Kestrel,", "Osprey,58,1400,white,Loch Garten,\nKestrel,"),
     ],
 )
@@ -90,11 +95,7 @@ def test_a_retraction_holds_when_its_column_is_read_in_another_way(me):
 def test_a_hidden_column_does_not_become_the_description_as_its_cells_grow(me):
     me.act(None, "Hide", ["Nest site"])
     prose = " which lies a long way up the glen and over the hill on the left"
-    me.replace(
-        "\n".join(line.replace(f",{line.split(',')[-1]}", f"{prose},x") for line in TRAITS.splitlines()).replace(
-            f"site{prose},x", "site,Recorder"
-        )
-    )
+    me.replace(re.sub(r",(?=\w+@)", f"{prose},", TRAITS))
     assert "glen" not in me.public()
 
 

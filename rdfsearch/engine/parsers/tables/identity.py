@@ -210,6 +210,8 @@ class TableIdentity:
         now[list(matched)] = known.rows[list(matched.values())]  # for the cells of the columns that are missing
         now[:, :FIRST_CELL] = described
         now[:, [FIRST_CELL + at for at in self.positions.values()]] = self.cells[rows]
+        differs = (now[list(matched)] != known.rows[list(matched.values())]).any(axis=1)
+        self.lineage.changed.update(terms[new] for new in np.array(list(matched), int)[differs].tolist())
         free = sorted(set(range(len(known.terms))) - set(matched.values()))
         absent = [row for row in free if known.terms[row] not in present]
         self.lineage.gone.update(known.terms[row] for row in absent if known.rows[row, IS_PRESENT])

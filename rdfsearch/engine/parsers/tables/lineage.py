@@ -41,6 +41,7 @@ class Lineage:
 
     # What this reading found.
     new: set[str] = field(default_factory=set)  # rows and predicates
+    changed: set[str] = field(default_factory=set)  # rows
     gone: set[str] = field(default_factory=set)
     row_moves: dict[str, tuple[str, KnownTable]] = field(default_factory=dict)  # by the term that is given up
     column_moves: dict[str, list[ColumnMove]] = field(default_factory=lambda: defaultdict(list))  # likewise

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +20,16 @@ SAMPLED_ROWS = 2000
 
 SAME_ROW = 0.5  # the similarity of cells that makes two rows one, whatever their names
 CLEAR_LEAD = 0.1  # over the next most similar row
+TELLING = 2  # cells that only one row had, which outweigh a name
 RARE = 8  # rows that may share a cell for it to propose them as a match
 CANDIDATES = 3  # for each row
+
+
+class _Similar(NamedTuple):
+    score: float
+    new: int
+    old: int
+    rare_cells: int  # that the two share, and that no other old row has
 
 
 class Pairs:
@@ -42,9 +51,9 @@ class Pairs:
             if at is not None and (partner := olds.get(key)) is not None:
                 self.add(at, partner)
 
-    def add_best(self, scored: Iterable[tuple[float, int, int]], lead: float = 0.0) -> None:
+    def add_best(self, scored: Iterable[tuple[float, int, int] | _Similar], lead: float = 0.0) -> None:
         """Greedily, from (score, new, old). With a `lead`, only a pair that no rival comes that close to."""
-        free = sorted((pair for pair in scored if self.is_free(*pair[1:])), key=lambda pair: -pair[0])
+        free = sorted((pair[:3] for pair in scored if self.is_free(pair[1], pair[2])), key=lambda pair: -pair[0])
         scores: dict[tuple[str, int], list[float]] = defaultdict(list)
         for score, new, old in free:
             scores["new", new].append(score)
@@ -103,23 +112,32 @@ def match_rows(new: np.ndarray, new_terms: list[str], old: np.ndarray, old_terms
     The rows are laid out as in `KnownTable.rows`, with the cells of the columns that both versions have, less names.
     """
     pairs = Pairs()
-    was_present = old[:, IS_PRESENT]
-    new_content, old_content = _fingerprints(new[:, FIRST_CELL:]), _fingerprints(old[:, FIRST_CELL:])
-    new_all, old_all = _fingerprints(new), _fingerprints(old)  # which differ for a row that was absent
-    pairs.add_equal(new_all.tolist(), old_all.tolist())
+    pairs.add_equal(_fingerprints(new).tolist(), _fingerprints(old).tolist())  # which differ for an absent row
     if len(pairs.taken) == len(new):
         return pairs.old_of
     pairs.add_equal(new[:, KEY].tolist(), old[:, KEY].tolist())
-    pairs.add_equal(new[:, NAME].tolist(), old[:, NAME].tolist())
-    similar = _similar_rows(np.c_[new, new_content], np.c_[old, old_content], pairs)
-    namesakes = [pair for pair in similar if new[pair[1], NAME] == old[pair[2], NAME]]
-    pairs.add_best(namesakes, lead=1e-9)
-    pairs.add_equal(new[:, NAME].tolist(), (old[:, NAME] * was_present).tolist())
-    pairs.add_equal(new_terms, old_terms)
+    similar = _similar_rows(new, old, pairs)
+    namesakes = [pair for pair in similar if new[pair.new, NAME] == old[pair.old, NAME]]
     # Two identifiers are two things, however alike they are.
-    renamed = [(score, one, other) for score, one, other in similar if not (new[one, KEY] and old[other, KEY])]
-    pairs.add_best([pair for pair in renamed if pair[0] >= SAME_ROW], CLEAR_LEAD)
+    renamed = [p for p in similar if p.score >= SAME_ROW and not (new[p.new, KEY] and old[p.old, KEY])]
+    pairs.add_best([pair for pair in namesakes if pair.score >= SAME_ROW], lead=1e-9)
+    # A name may have passed to another row. Then the two have nothing else in common, and the cells say which is which.
+    kin = [pair for pair in namesakes if pair.rare_cells]
+    named_new, named_old = {pair.new for pair in kin}, {pair.old for pair in kin}
+    telling = [p for p in renamed if p.rare_cells >= TELLING and p.new not in named_new and p.old not in named_old]
+    _add_renamed(pairs, telling, old)
+    pairs.add_equal(new[:, NAME].tolist(), old[:, NAME].tolist())
+    pairs.add_best(namesakes, lead=1e-9)
+    pairs.add_equal(new[:, NAME].tolist(), (old[:, NAME] * old[:, IS_PRESENT]).tolist())
+    pairs.add_equal(new_terms, old_terms)
+    _add_renamed(pairs, renamed, old)
     return pairs.old_of
+
+
+def _add_renamed(pairs: Pairs, similar: list[_Similar], old: np.ndarray) -> None:
+    """The rows of the last version come before those that had left the table."""
+    pairs.add_best([pair for pair in similar if old[pair.old, IS_PRESENT]], CLEAR_LEAD)
+    pairs.add_best(similar, CLEAR_LEAD)
 
 
 def _by_key(keys: Sequence[Hashable], used: Iterable[int]) -> dict[Hashable, int | None]:
@@ -161,24 +179,23 @@ def _fingerprints(rows: np.ndarray) -> np.ndarray:
     return (rows.astype(np.uint64) @ multipliers >> np.uint64(1)).astype(np.int64)
 
 
-def _similar_rows(new: np.ndarray, old: np.ndarray, pairs: Pairs) -> list[tuple[float, int, int]]:
-    """(similarity, new, old) for free rows that share a rare cell. The last column, a fingerprint, only proposes."""
+def _similar_rows(new: np.ndarray, old: np.ndarray, pairs: Pairs) -> list[_Similar]:
+    """The free rows that share a rare cell, a rare name or all of their cells."""
     news = np.setdiff1d(np.arange(len(new)), list(pairs.old_of))
     olds = np.setdiff1d(np.arange(len(old)), list(pairs.taken))
     if not (len(news) and len(olds)):
         return []
-    one, other = _candidates(new[news], old[olds])
+    one, other = _candidates(*(np.c_[rows, _fingerprints(rows[:, FIRST_CELL:])] for rows in (new[news], old[olds])))
     one, other = news[one], olds[other]
-    shared, total = np.zeros(len(one)), np.full(len(one), 1e-9)
-    for column in range(FIRST_CELL, new.shape[1] - 1):  # weighted Jaccard, with inverse document frequencies
-        ordered = np.sort(old[:, column])
-        a, b = new[one, column], old[other, column]
-        weights = [
-            np.where(cells == EMPTY, 0, np.log1p(len(old) / _counts(ordered, cells).clip(1))) for cells in (a, b)
-        ]
+    shared, total, rare = np.zeros(len(one)), np.full(len(one), 1e-9), np.zeros(len(one), int)
+    for column in range(FIRST_CELL, new.shape[1]):  # weighted Jaccard, with inverse document frequencies
+        ordered, a, b = np.sort(old[:, column]), new[one, column], old[other, column]
+        counts = [_counts(ordered, cells).clip(1) for cells in (a, b)]
+        weights = [np.log1p(len(old) / count) * (cells != EMPTY) for cells, count in zip((a, b), counts, strict=True)]
         shared += weights[0] * (a == b)
         total += np.maximum(*weights)
-    return list(zip((shared / total).tolist(), one.tolist(), other.tolist(), strict=True))
+        rare += (a == b) & (a != EMPTY) & (counts[0] == 1)
+    return list(map(_Similar, (shared / total).tolist(), one.tolist(), other.tolist(), rare.tolist()))
 
 
 def _counts(ordered: np.ndarray, values: np.ndarray) -> np.ndarray:
