@@ -82,11 +82,15 @@ def _header(labels: list[str]) -> list[str]:
 
 
 def _terms_of(index: DatasetIndex, entity: int) -> dict[int, list[int]]:
-    """By facet, the values that are stated, without translations. Dates are whole, though a facet keeps only years."""
+    """By facet, the values without translations. Dates are whole, though a facet keeps only years.
+
+    The broader values follow the stated ones, as a table has no other way to say that one implies the other.
+    """
     features, graph = index.features, index.graph
     stated = features.stated(entity)
+    held = np.concatenate([stated, np.setdiff1d(features.traits[entity], stated)])
     found: dict[int, list[int]] = defaultdict(list)
-    for facet, term in zip(features.facet[stated].tolist(), features.value[stated].tolist(), strict=True):
+    for facet, term in zip(features.facet[held].tolist(), features.value[held].tolist(), strict=True):
         found[facet].append(term)
     for facet in features.numbers_of(entity):
         if features.facets[facet].is_year:

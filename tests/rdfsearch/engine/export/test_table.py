@@ -5,6 +5,7 @@ from rdfsearch.engine.export.table import entities_csv
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.services.maintenance import DEMO
 from tests.rdfsearch.graphs import EX, form, index_of
 
 BIRDS = """
@@ -32,7 +33,7 @@ def test_an_entity_is_a_row_and_a_facet_a_column():
         "Length (mm)": ("12", "11", "'300; 310"),
         "Ringed": ("2020-03-04", "", "1999-12-31"),
         "Code": ("'007", "", ""),
-        "Habitat": ("Rivers", "Wood", "Wood"),
+        "Habitat": ("Rivers; Wetland", "Wood", "Wood"),
         "IRI": (f"{EX}a", f"{EX}b", f"{EX}c"),
     }
 
@@ -51,3 +52,11 @@ def test_the_table_imports_again(birds):
     again = DatasetIndex.of(Graph.of([read("birds.csv", data, DEFAULT_BASE)]))
     assert "".join(entities_csv(again, range(6))).encode() == data
     assert form(again)["Colour"] == {"Brown": 3, "Grey": 1, "Blue": 1}
+
+
+def test_the_counts_of_broader_values_survive_the_round_trip():
+    animals = DatasetIndex.of(Graph.of([read(DEMO.name, DEMO.read_bytes(), DEFAULT_BASE)]))
+    data = "".join(entities_csv(animals, range(100))).encode()
+    again = form(DatasetIndex.of(Graph.of([read("animals.csv", data, DEFAULT_BASE)])))
+    assert again["Habitat"]["Forest"] == 48
+    assert again == form(animals)
