@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 from django.db import connection
 
+from kxsite.collections import turns as shared_turns
 from kxsite.collections.deletion import delete_collection
 from kxsite.collections.maintenance import clean_up
 from kxsite.jobs.models import Job
@@ -30,9 +31,9 @@ def kill():
 def in_pauses(monkeypatch):
     """A list of functions, of which one runs in each pause between two transactions."""
     todo = []
-    clock = SimpleNamespace(monotonic=turns.time.monotonic, sleep=lambda _: todo and todo.pop(0)())
-    monkeypatch.setattr(turns, "time", clock)
-    monkeypatch.setattr(turns, "TURN_SECONDS", 0)
+    clock = SimpleNamespace(monotonic=shared_turns.time.monotonic, sleep=lambda _: todo and todo.pop(0)())
+    monkeypatch.setattr(shared_turns, "time", clock)
+    monkeypatch.setattr(shared_turns, "TURN_SECONDS", 0)
     monkeypatch.setattr(turns, "BATCH_SIZE", 2)
     monkeypatch.setattr(deletion, "PURGE_SIZE", 2)
     return todo
