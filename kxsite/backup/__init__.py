@@ -6,8 +6,8 @@ DATABASE = "kx.sqlite3"
 # What a backup takes from the data folder, and what it leaves. The database goes row by row.
 CARRIED = (*(kind.plural for kind in collection_models()), "deleted", "demo-offered")
 STAGE = "backup-in-progress"
-LEFT_BEHIND = ("locks", "secret-key", STAGE)
+LEFT_BEHIND = ("locks", "moving", "secret-key", STAGE)
 
 
 class BackupError(Exception):
-    """Why a backup cannot be made or restored, in words for an operator."""
+    """Why a backup or a collection's export cannot be written or read, in words for a person."""

@@ -7,7 +7,7 @@ import re
 import shutil
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from lzma import LZMAError
@@ -19,10 +19,23 @@ from kxsite.backup import CARRIED, DATABASE, BackupError
 from kxsite.backup.stage import note_partial
 
 FORMAT = 1  # of the zip file itself. A change of schema needs none, as the manifest lists the migrations
-MANIFEST = "kx-backup.json"
+MAX_MANIFEST_BYTES = 1 << 28  # enough for a million files
 CHUNK_BYTES = 1 << 20
 SAMPLE_BYTES = 1 << 14
-NEWER = "It was made by a newer release of KX. Upgrade KX, and then restore it."
+NEWER = "It was made by a newer release of KX. Upgrade KX, and then try again."
+
+OnProgress = Callable[[float], None]
+
+
+@dataclass(frozen=True)
+class Form:
+    """What a zip is for. Its manifest's name tells which."""
+
+    manifest: str
+    noun: str
+
+
+BACKUP = Form("kx-backup.json", "a backup of KX")
 
 
 @dataclass
@@ -31,24 +44,49 @@ class Manifest:
     migrations: list[str]  # as "app.name"
     files: dict[str, str] = field(default_factory=dict)  # name → SHA-256
     format: int = FORMAT
+    about: dict[str, str] = field(default_factory=dict)  # what can be said of it without unpacking it
 
 
 def is_backup(path: Path) -> bool:
     if not (path.is_file() and is_zipfile(path)):
         return False
-    with _reading(), ZipFile(path) as archive:
-        return MANIFEST in archive.namelist()
+    with _reading(BACKUP), ZipFile(path) as archive:
+        return BACKUP.manifest in archive.namelist()
 
 
-def write(path: Path, folder: Path, names: Iterable[str], manifest: Manifest) -> None:
+def is_of_form(file: Path | IO[bytes], form: Form) -> bool:
+    """False too for whatever cannot be read as a zip."""
+    try:
+        with _reading(form), ZipFile(file) as archive:
+            return form.manifest in archive.namelist()
+    except (BackupError, OSError):
+        return False
+
+
+def read_manifest(file: Path | IO[bytes], form: Form) -> Manifest:
+    with _reading(form), ZipFile(file) as archive:
+        return _manifest(archive, form)
+
+
+def write(
+    path: Path,
+    folder: Path,
+    names: Iterable[str],
+    manifest: Manifest,
+    form: Form = BACKUP,
+    note: Callable[[Path], None] = note_partial,
+    progress: OnProgress = lambda _: None,
+) -> None:
     """`path` appears whole or not at all, and only its owner can read it."""
     descriptor, partial = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.", suffix=".partial")
     try:
         with os.fdopen(descriptor, "wb") as file:
-            note_partial(Path(partial))
+            note(Path(partial))
             with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-                manifest.files = {_checked(name): _add(archive, folder / name, name) for name in sorted(names)}
-                archive.writestr(MANIFEST, json.dumps(asdict(manifest), indent=1))
+                for done, name in enumerate(names := sorted(names)):
+                    progress(done / len(names))
+                    manifest.files[_checked(name)] = _add(archive, folder / name, name)
+                archive.writestr(form.manifest, json.dumps(asdict(manifest), indent=1))
             file.flush()
             os.fsync(file.fileno())
         Path(partial).replace(path)
@@ -56,14 +94,15 @@ def write(path: Path, folder: Path, names: Iterable[str], manifest: Manifest) ->
         Path(partial).unlink(missing_ok=True)
 
 
-def unpack(path: Path, folder: Path) -> Manifest:
+def unpack(path: Path, folder: Path, form: Form = BACKUP, progress: OnProgress = lambda _: None) -> Manifest:
     """Verifies each file as it writes it into `folder`, which the caller discards after an error."""
-    with path.open("rb") as file, _reading(), ZipFile(file) as archive:
-        manifest = _manifest(archive)
+    with path.open("rb") as file, _reading(form), ZipFile(file) as archive:
+        manifest = _manifest(archive, form)
         needed = sum(member.file_size for member in archive.infolist())
         if needed > shutil.disk_usage(folder).free:
             raise BackupError(f"It needs {needed / 1e9:,.1f} GB, which the data folder's disk does not have free.")
-        for name, digest in manifest.files.items():
+        for done, (name, digest) in enumerate(manifest.files.items()):
+            progress(done / len(manifest.files))
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             with archive.open(name) as member, (folder / name).open("xb") as copy:
                 if _copy(member, copy) != digest:
@@ -73,12 +112,14 @@ def unpack(path: Path, folder: Path) -> Manifest:
     return manifest
 
 
-def _manifest(archive: ZipFile) -> Manifest:
-    stated = json.loads(archive.read(MANIFEST))
+def _manifest(archive: ZipFile, form: Form) -> Manifest:
+    with archive.open(form.manifest) as file:
+        stated = json.loads(file.read(MAX_MANIFEST_BYTES))
     if stated["format"] > FORMAT:
         raise BackupError(NEWER)
     manifest = Manifest(stated["made_at"], list(map(str, stated["migrations"])), dict(stated["files"]))
-    if sorted(archive.namelist()) != sorted([*map(_checked, manifest.files), MANIFEST]):
+    manifest.about = {name: str(value) for name, value in dict(stated.get("about", {})).items()}
+    if sorted(archive.namelist()) != sorted([*map(_checked, manifest.files), form.manifest]):
         raise BackupError("It has been altered: its files are not those that its manifest lists.")
     if DATABASE not in manifest.files:
         raise BackupError("It has been altered: it holds no database.")
@@ -114,9 +155,9 @@ def _copy(source: IO[bytes], target: IO[bytes]) -> str:
 
 
 @contextmanager
-def _reading() -> Iterator[None]:
+def _reading(form: Form) -> Iterator[None]:
     """zipfile and json have no one exception for damaged input."""
     try:
         yield
     except (BadZipFile, zlib.error, LZMAError, EOFError, KeyError, TypeError, ValueError, RuntimeError) as error:
-        raise BackupError("It is cut short or damaged, or is not a backup of KX.") from error
+        raise BackupError(f"It is cut short or damaged, or is not {form.noun}.") from error

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from django.conf import settings
-from django.db import OperationalError, connection, connections, transaction
+from django.db import OperationalError, connection, connections
 from django.db.backends.base.base import BaseDatabaseWrapper as Connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
@@ -26,25 +26,30 @@ def back_up(path: Path) -> archive.Manifest:
     with empty_stage() as stage:
         mirror = Mirror(stage)
         mirror.update()
-        with _reading_transaction():
+        with reading_transaction():
             with _writers_paused():
                 migrations = list(MigrationRecorder(connection).applied_migrations())  # a first read fixes the snapshot
                 manifest = archive.Manifest(
                     timezone.now().isoformat(timespec="seconds"), sorted(map(".".join, migrations))
                 )
                 mirror.update()
-            _write_database(stage / DATABASE, migrations)
+            with rows.new_sqlite_file(stage / DATABASE, migrations) as copy:
+                rows.replace_all(connections["default"], copy)
         archive.write(path, stage, [DATABASE, *mirror.finish()], manifest)
     return manifest
 
 
-def _check_destination(path: Path) -> None:
+def check_place(path: Path) -> None:
     if not path.parent.is_dir():
         raise BackupError(f"There is no folder {path.parent}.")
     if path.is_dir():
         raise BackupError(f"{path} is a folder. Name a file, such as {path / 'kx.zip'}.")
     if any(path.resolve().is_relative_to((settings.DATA_DIR / name).resolve()) for name in (*CARRIED, STAGE)):
         raise BackupError(f"{path} lies among the site's own files. Choose another place.")
+
+
+def _check_destination(path: Path) -> None:
+    check_place(path)
     if path.exists() and not archive.is_backup(path):
         raise BackupError(f"{path} exists and is not a backup of KX.")
     if path.exists() and not rows.site_has_content():
@@ -54,7 +59,7 @@ def _check_destination(path: Path) -> None:
 
 
 @contextmanager
-def _reading_transaction() -> Iterator[None]:
+def reading_transaction() -> Iterator[None]:
     """Not `atomic`, which takes SQLite's write lock and lets PostgreSQL show later commits."""
     with connection.cursor() as cursor:
         cursor.execute("BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -91,17 +96,3 @@ def _take_write_lock(database: Connection) -> bool:
     except OperationalError:
         return False
     return True
-
-
-def _write_database(path: Path, migrations: list[tuple[str, str]]) -> None:
-    with rows.sqlite_file(path) as copy:
-        with copy.schema_editor() as editor:
-            for model in rows.models():
-                if not model._meta.auto_created:
-                    editor.create_model(model)
-        recorder = MigrationRecorder(copy)
-        recorder.ensure_schema()
-        with transaction.atomic(copy.alias):
-            for app, name in migrations:
-                recorder.record_applied(app, name)
-            rows.replace_all(connections["default"], copy)

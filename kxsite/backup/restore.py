@@ -1,19 +1,16 @@
 """Restoring into an empty site. Whatever can go wrong with the backup does so on the stage, away from the site."""
 
-import os
 import shutil
-import subprocess
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 
 from django.conf import settings
 from django.db import connections, transaction
-from django.db.migrations.loader import MigrationLoader
 from django.db.models import F
 
 from kxsite.backup import CARRIED, DATABASE, BackupError, archive, rows
 from kxsite.backup.stage import empty_stage, site_files
+from kxsite.backup.upgrade import migrate
 from kxsite.jobs.models import Job
 
 
@@ -21,7 +18,7 @@ def restore(path: Path) -> archive.Manifest:
     with empty_stage() as stage:
         _require_empty_site()
         manifest = archive.unpack(path, stage)
-        _migrate(stage, set(manifest.migrations))
+        migrate(stage, set(manifest.migrations))
         with rows.sqlite_file(stage / DATABASE) as saved, ExitStack() as undoing:
             with transaction.atomic():
                 _require_empty_site()  # unpacking may have taken long
@@ -38,22 +35,6 @@ def _require_empty_site() -> None:
         raise BackupError(f"The site in {name} has content. Use a new KX_DATA_DIR, and on PostgreSQL a new database.")
     if any("/" in name for name, _ in site_files()):
         raise BackupError(f"{settings.DATA_DIR} holds the files of another site. Use a new KX_DATA_DIR.")
-
-
-def _migrate(stage: Path, applied: set[str]) -> None:
-    """Upgrades the stage as the data folder that it is, in a process that cannot mistake it for the site."""
-    migrations = MigrationLoader(None).disk_migrations
-    known = set(map(".".join, migrations))
-    squashed = {".".join(name) for migration in migrations.values() for name in migration.replaces}
-    if applied - known - squashed:
-        raise BackupError(archive.NEWER)
-    if known <= applied:
-        return
-    apart = {"KX_DATA_DIR": str(stage), "DATABASE_URL": "", "REDIS_URL": "", "PYTHONPATH": os.pathsep.join(sys.path)}
-    command = [sys.executable, "-P", "-m", "django", "migrate", "--no-input", "--skip-checks"]
-    result = subprocess.run(command, env=os.environ | apart, capture_output=True, text=True)
-    if result.returncode:
-        raise BackupError(f"It cannot be migrated to this release:\n{result.stderr}")
 
 
 def _move_in(stage: Path, undoing: ExitStack) -> None:

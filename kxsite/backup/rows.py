@@ -1,24 +1,29 @@
 """Copying every model's rows from one database to another of the same schema, on either engine."""
 
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from django.apps import apps
 from django.contrib.auth.models import Permission, User
 from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.models import Session
 from django.core.management.color import no_style
-from django.db import DataError, connections
+from django.db import DataError, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper as Connection
-from django.db.models import Model
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model, QuerySet
 from django.db.utils import ConnectionHandler
 
 from kxsite.accounts import CURATOR
 from kxsite.backup import BackupError
 from kxsite.jobs.models import Worker
 from kxsite.models import FirstUpload
+
+Row = dict[str, Any]  # by attribute name
 
 ALIAS = "backup"
 BATCH = 200  # rows; a page's blocks or an upload's notes make one large
@@ -49,6 +54,22 @@ def sqlite_file(path: Path) -> Iterator[Connection]:
         del connections[ALIAS]
 
 
+@contextmanager
+def new_sqlite_file(path: Path, migrations: Iterable[tuple[str, str]]) -> Iterator[Connection]:
+    """With the site's tables, all empty, and in a transaction."""
+    with sqlite_file(path) as copy:
+        with copy.schema_editor() as editor:
+            for model in models():
+                if not model._meta.auto_created:
+                    editor.create_model(model)
+        recorder = MigrationRecorder(copy)
+        recorder.ensure_schema()
+        with transaction.atomic(copy.alias):
+            for app, name in migrations:
+                recorder.record_applied(app, name)
+            yield copy
+
+
 def replace_all(source: Connection, target: Connection) -> None:
     """Call this in a transaction on `target`: foreign keys are then checked at its end, so any order will do."""
     with target.cursor() as cursor:
@@ -56,28 +77,48 @@ def replace_all(source: Connection, target: Connection) -> None:
             cursor.execute(statement)
     for model in models():
         if model not in NOT_COPIED:
-            _copy(model, source, target)
+            write(model, read(model._base_manager.using(source.alias)), target)
         if model._meta.auto_field:
             _set_last_id(model, target, _last_id(model, source))
     target.check_constraints()
 
 
-def _copy(model: type[Model], source: Connection, target: Connection) -> None:
-    """By plain INSERTs, since the ORM would stamp `auto_now_add` fields with the present time."""
+def read(stored: QuerySet) -> Iterator[Row]:
+    fields = stored.model._meta.local_concrete_fields
+    return stored.order_by("pk").values(*(field.attname for field in fields)).iterator(BATCH)
+
+
+def write(model: type[Model], rows: Iterable[Row], target: Connection) -> None:
+    values = (prepared(model, row, target) for row in rows)
+    while batch := list(islice(values, BATCH)):
+        insert(model, batch, target)
+
+
+def prepared(model: type[Model], row: Row, target: Connection) -> list[Any]:
+    return [field.get_db_prep_save(row[field.attname], target) for field in model._meta.local_concrete_fields]
+
+
+def insert(model: type[Model], batch: list[list[Any]], target: Connection) -> None:
+    """Rows that have been `prepared`. The ORM would stamp `auto_now_add` fields with the present time."""
     fields, quoted = model._meta.local_concrete_fields, target.ops.quote_name
     columns, marks = ", ".join(quoted(str(field.column)) for field in fields), ", ".join(["%s"] * len(fields))
-    insert = f"INSERT INTO {quoted(model._meta.db_table)} ({columns}) VALUES ({marks})"
-    stored = model._base_manager.using(source.alias).order_by("pk").values_list(*(field.attname for field in fields))
-    rows = (
-        [field.get_db_prep_save(value, target) for field, value in zip(fields, row, strict=True)]
-        for row in stored.iterator(BATCH)
-    )
     with target.cursor() as cursor:
         try:
-            while batch := list(islice(rows, BATCH)):
-                cursor.executemany(insert, batch)
+            cursor.executemany(f"INSERT INTO {quoted(model._meta.db_table)} ({columns}) VALUES ({marks})", batch)
         except DataError as error:
             raise BackupError(f"This database refuses a value in {model._meta.db_table}: {error}") from error
+
+
+def reserve_ids(model: type[Model], count: int, database: Connection) -> Sequence[int]:
+    """Ascending ids that no other row will be given. Call this in a transaction."""
+    if database.vendor == "sqlite":
+        last = _last_id(model, database)
+        _set_last_id(model, database, last + count)
+        return range(last + 1, last + count + 1)
+    with database.cursor() as cursor:
+        values = [database.ops.quote_name(model._meta.db_table), model._meta.pk.column, count]
+        cursor.execute("SELECT nextval(pg_get_serial_sequence(%s, %s)) FROM generate_series(1, %s) ORDER BY 1", values)
+        return array("q", (pk for (pk,) in cursor))
 
 
 def _last_id(model: type[Model], database: Connection) -> int:

@@ -3,7 +3,7 @@
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -14,6 +14,8 @@ from kxsite.backup import CARRIED, STAGE, BackupError
 
 UNFINISHED = (".part", ".sqlite3-journal")
 PARTIAL_NOTE = "backup-partial"
+
+Files = Iterator[tuple[str, os.DirEntry[str]]]  # each with its name in the data folder
 
 
 @contextmanager
@@ -33,10 +35,19 @@ def empty_stage() -> Iterator[Path]:
             _clear()
 
 
-def note_partial(path: Path) -> None:
+def note_partial(path: Path, folder: Path | None = None) -> None:
     """An unfinished zip file lies beside its destination, where it would outlast a kill unless it is noted."""
-    _locks().mkdir(exist_ok=True)
-    (_locks() / PARTIAL_NOTE).write_bytes(bytes(path.absolute()))
+    (folder := folder or _locks()).mkdir(exist_ok=True)
+    (folder / PARTIAL_NOTE).write_bytes(bytes(path.absolute()))
+
+
+def remove_partial(folder: Path) -> None:
+    """The file that is noted in this folder."""
+    note = folder / PARTIAL_NOTE
+    with suppress(OSError):
+        if (partial := Path(os.fsdecode(note.read_bytes()))).suffix == ".partial":
+            partial.unlink()
+    note.unlink(missing_ok=True)
 
 
 def remove_abandoned_stage() -> None:
@@ -48,11 +59,7 @@ def remove_abandoned_stage() -> None:
 
 
 def _clear() -> None:
-    note = _locks() / PARTIAL_NOTE
-    with suppress(OSError):
-        if (partial := Path(os.fsdecode(note.read_bytes()))).suffix == ".partial":
-            partial.unlink()
-    note.unlink(missing_ok=True)
+    remove_partial(_locks())
     shutil.rmtree(settings.DATA_DIR / STAGE, ignore_errors=True)
 
 
@@ -63,15 +70,15 @@ def _locks() -> Path:
 class Mirror:
     """Hard links to the site's files, which keep them while the site deletes or replaces its own."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, files: Callable[[], Files] | None = None) -> None:
+        self._folder, self._files = folder, files or site_files
         self._versions: dict[str, tuple[int, int]] = {}
         self._caches: list[str] = []
 
     def update(self) -> None:
         """After the first call, this costs little more than listing the files."""
         earlier, self._versions, self._caches = self._versions, {}, []
-        for name, path in site_files():
+        for name, path in self._files():
             if name.endswith(".sqlite3"):
                 self._caches.append(name)
                 continue
@@ -106,12 +113,17 @@ class Mirror:
         return place
 
 
-def site_files() -> Iterator[tuple[str, os.DirEntry[str]]]:
-    """What a backup carries, each with its name in the data folder."""
+def site_files() -> Files:
+    """What a backup carries."""
     return _files([entry for entry in _entries(settings.DATA_DIR) if entry.name in CARRIED], "")
 
 
-def _files(entries: list[os.DirEntry[str]], prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+def files_in(folder: Path) -> Files:
+    """For a folder in the data folder."""
+    return _files(_entries(folder), f"{folder.relative_to(settings.DATA_DIR).as_posix()}/")
+
+
+def _files(entries: list[os.DirEntry[str]], prefix: str) -> Files:
     for entry in entries:
         if entry.is_dir() and not entry.name.startswith("incoming-"):  # which holds a file that is being received
             yield from _files(_entries(entry.path), f"{prefix}{entry.name}/")
