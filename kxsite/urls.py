@@ -17,6 +17,7 @@ urlpatterns = [
     path("api/", api.urls),
     path("datasets/", include("rdfsearch.urls")),
     path("libraries/", include("mediaretrieval.urls")),
+    path("", include("kxsite.collections.moving.urls")),
     path("jobs/", include("kxsite.jobs.urls")),
     path("", views.home, name="home"),
     path("healthz", views.health, name="health"),

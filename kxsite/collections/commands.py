@@ -11,6 +11,8 @@ from django.core.management.base import BaseCommand, CommandError
 
 from kxsite.collections.deletion import delete_collection
 from kxsite.collections.models import C
+from kxsite.collections.moving.arrivals import is_arriving
+from kxsite.collections.moving.format import is_export
 from kxsite.engine.formats.originals import files_under
 from kxsite.text import printable
 
@@ -44,6 +46,8 @@ class ImportCommand(CollectionCommand[C]):
             collection, is_new = self.model.objects.get_or_create_by_slug(slug)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
+        if is_arriving(collection):
+            raise CommandError(f"{slug!r} is still being imported from an export. Wait for that, or run `kxsite tidy`.")
         try:
             yield collection
         except (CommandError, KeyboardInterrupt):
@@ -68,5 +72,7 @@ def check_exist(paths: Iterable[Path]) -> None:
 
 
 def check_hold_files(paths: list[Path]) -> None:
+    if export := next((path for path in paths if path.is_file() and is_export(path)), None):
+        raise CommandError(f"{export} is a whole collection. Use `kxsite import_collection` for it.")
     if next(files_under(paths), None) is None:
         raise CommandError(f"There are no files in {', '.join(map(str, paths))}.")

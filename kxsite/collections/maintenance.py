@@ -15,6 +15,8 @@ from filelock import FileLock
 from kxsite.backup.stage import remove_abandoned_stage
 from kxsite.collections.deletion import finish_deletions
 from kxsite.collections.models import Collection, collection_models
+from kxsite.collections.moving import tidying
+from kxsite.collections.moving.arrivals import arrived
 from kxsite.errors import is_disk_full_error
 from kxsite.jobs import recovery
 from kxsite.jobs.models import Job
@@ -49,7 +51,7 @@ def catch_up() -> None:
     """On a full disk no job can be queued, but the last builds can still be served."""
     for model in collection_models():
         try:
-            for collection in model._default_manager.all():
+            for collection in arrived(model):
                 _maintenance(model).catch_up(collection)
         except Exception as error:
             if not is_disk_full_error(error):
@@ -74,6 +76,7 @@ def clean_up() -> list[Exception]:
         before = min(now, started or now) - GRACE
         # Files come first, since a full disk takes no change to the database.
         remove_abandoned_stage()
+        tidying.remove_files(now, before)
         for model in collection_models():
             try:
                 _clean_up_collections(model, before)
@@ -93,7 +96,8 @@ def _maintenance(model: type[Collection]) -> AppMaintenance:
 
 def _clean_up_collections(model: type[Collection], before: datetime) -> None:
     finish_deletions(model, before)
-    for collection in model._default_manager.all():
+    tidying.discard_abandoned(model)
+    for collection in arrived(model):
         _maintenance(model).remove_orphans(collection, before)
         _prune_vectors(collection)
         _maintenance(model).resume(collection, before)

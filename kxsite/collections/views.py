@@ -12,6 +12,8 @@ from django.urls import reverse
 
 from kxsite.collections.deletion import delete_collection
 from kxsite.collections.models import Collection
+from kxsite.collections.moving import jobs as moving_jobs
+from kxsite.collections.moving.views import export_context
 from kxsite.engine.formats.report import Note, skipped_first
 from kxsite.forms import AboutForm
 from kxsite.jobs.views import panel_url
@@ -35,6 +37,7 @@ def manage_context(collection: Collection) -> dict[str, Any]:
         "noun": collection._meta.verbose_name,
         "change": reverse(f"{collection.plural}:change", args=[collection.slug]),
         "about": AboutForm(initial=vars(collection), auto_id="about_%s"),
+        "export": export_context(collection),
     }
 
 
@@ -45,6 +48,8 @@ def change_collection(request: HttpRequest, collection: Collection) -> HttpRespo
             collection.set_public(action == "publish")
         case "about" if (form := AboutForm(request.POST)).is_valid():
             collection.row.update(**form.cleaned_data)
+        case "export":
+            moving_jobs.queue_export(collection)
         case "delete":
             delete_collection(collection)
             messages.success(request, f"{collection} was deleted.")

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from kxsite.auth import curator_required
 from kxsite.collections.exports import MEDIA_TYPES, download
 from kxsite.collections.first_upload import start_collection
+from kxsite.collections.moving.views import adds_to, takes_exports
 from kxsite.collections.views import (
     change_collection,
     manage_context,
@@ -27,6 +28,7 @@ UPLOADS_PER_PAGE = 10
 
 
 @curator_required
+@takes_exports
 def upload(request: HttpRequest) -> HttpResponse:
     form = bound_if_posted(NewLibraryForm, request)
     if not form.is_valid():
@@ -35,6 +37,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 
 
 @curator_required
+@adds_to(Library)
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
     library = get_object_or_404(Library, slug=slug)
     form = bound_if_posted(MoreImagesForm, request)

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from kxsite.auth import curator_required
 from kxsite.collections.first_upload import start_collection
+from kxsite.collections.moving.views import adds_to, takes_exports
 from kxsite.forms import bound_if_posted
 from kxsite.text import counted
 from mediaretrieval import jobs
@@ -20,6 +21,7 @@ PAGES_LISTED = 50
 
 
 @curator_required
+@takes_exports
 def start_library(request: HttpRequest) -> HttpResponse:
     form = bound_if_posted(NewPagesForm, request)
     if not form.is_valid():
@@ -28,6 +30,7 @@ def start_library(request: HttpRequest) -> HttpResponse:
 
 
 @curator_required
+@adds_to(Library)
 def add(request: HttpRequest, slug: str) -> HttpResponse:
     library = get_object_or_404(Library, slug=slug)
     form = bound_if_posted(MorePagesForm, request)

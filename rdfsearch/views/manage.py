@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from kxsite.auth import curator_required
 from kxsite.collections.first_upload import start_collection
+from kxsite.collections.moving.views import adds_to, takes_exports
 from kxsite.collections.views import (
     change_collection,
     manage_context,
@@ -34,6 +35,7 @@ FILE_VERBS = {
 
 
 @curator_required
+@takes_exports
 def upload(request: HttpRequest) -> HttpResponse:
     form = bound_if_posted(NewDatasetForm, request)
     if not form.is_valid():
@@ -46,6 +48,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 
 
 @curator_required
+@adds_to(Dataset)
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
     form = bound_if_posted(SourceFilesForm, request)
