@@ -110,7 +110,7 @@ def test_in_a_browser_a_double_click_makes_one_dataset_and_an_unusable_file_none
     expect(page.get_by_role("alert")).to_contain_text("blank.csv: it is empty")
 
     page.get_by_role("link", name="Upload again").click()
-    fields = {"csrfmiddlewaretoken": page.locator("main [name=csrfmiddlewaretoken]").input_value()}
+    fields = {"csrfmiddlewaretoken": page.locator("main [name=csrfmiddlewaretoken]").first.input_value()}
     cookies = {cookie["name"]: cookie["value"] for cookie in page.context.cookies()}
     with httpx.Client(cookies=cookies, trust_env=False, timeout=60) as client, ThreadPoolExecutor() as pool:
         url, files = page.url, {"upload": ("birds.ttl", turtle(BIRDS))}
