@@ -2,26 +2,31 @@ import signal
 
 import pytest
 from django.core.management import call_command
+from django.db.models import F
 
+from kxsite.jobs.models import Job
+from kxsite.jobs.runner import run_queued
+from mediaretrieval.models import Cluster
 from mediaretrieval.services.edits import items
 from tests.mediaretrieval.albums import FARM, described, send
 from tests.rdfsearch.conftest import quick_training  # noqa: F401
-from tests.releases.contents import run_jobs
 
 
 @pytest.fixture(autouse=True)
 def commands_in_this_process(monkeypatch):
     """Training networks takes seconds, and the commands would keep SIGTERM."""
-    monkeypatch.setattr("rdfsearch.tasks.train.train", lambda run, dataset: None)
+    monkeypatch.setattr("rdfsearch.jobs.TRAIN.enqueue", lambda dataset: None)
     monkeypatch.setattr(signal, "signal", lambda *arguments: None)
 
 
 @pytest.fixture
 def farm(transactional_db, curator):
     library = send(described(FARM)).library
-    run_jobs()
+    run_queued(Job.objects.get().pk, worker="test")
+    Cluster.objects.create(library=library, curator_name="Yard")
     items.edit_item(library.items.first(), curator.user, {"description": "At the gate"})
-    run_jobs()
+    Job.objects.all().delete()  # no test needs its index
+    library.row.update(build_revision=F("revision"))
     return library.row.get()
 
 

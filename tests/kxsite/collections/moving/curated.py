@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from kxsite.collections.models import EditRefusedError
-from mediaretrieval.models import ClusterCore, Library, TagSuggestion
+from mediaretrieval.models import Change, ClusterCore, Library, TagSuggestion
 from mediaretrieval.services.blocks import blocks_of
 from mediaretrieval.services.deletion import delete_items
 from mediaretrieval.services.edits import clusters, tags
@@ -105,6 +105,12 @@ def _of_library(library):
     names = dict(library.items.values_list("pk", "name"))
     cores = ClusterCore.objects.filter(cluster__library=library).order_by("pk")
     decided = TagSuggestion.objects.filter(item__library=library).exclude(state="pending")
+    homes = {None: None} | dict(library.clusters.values_list("pk", "curator_name"))
+    changes = Change.objects.filter(edit__library=library).order_by("pk").values_list("item__name", "before", "after")
+
+    def in_words(values):
+        return {name: homes.get(value, "gone") if name.endswith("_id") else value for name, value in values.items()}
+
     said = "name", "description", "tags", "published", "pinned", "cluster__curator_name", "last_upload__title"
     return {
         "settings": [library.method, library.threshold],
@@ -119,6 +125,7 @@ def _of_library(library):
             .order_by("pk")
             .values_list("curator_name", "merged_into__curator_name", "cover__name")
         ),
+        "changes": [[name, in_words(before), in_words(after)] for name, before, after in changes],
         "cores": [[names[pk] for pk in core.items] for core in cores],
         "blocks": [[block.text, block.kept] for page in library.items.filter(kind="page") for block in blocks_of(page)],
         "suggestions": list(decided.values_list("item__name", "tag", "state")),

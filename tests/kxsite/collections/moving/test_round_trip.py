@@ -17,12 +17,12 @@ from tests.kxsite.collections.moving.zips import members, rewritten
 from tests.kxsite.sites import ROOT, Site
 
 ON_POSTGRES = """
-import json, rdfsearch.tasks.train
+import json, rdfsearch.jobs
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from kxsite.collections.moving.format import kinds
 from tests.kxsite.collections.moving import curated
-rdfsearch.tasks.train.train = lambda run, dataset: None
+rdfsearch.jobs.TRAIN.enqueue = lambda dataset: None
 User.objects.bulk_create([User(username="guest"), User(username="curator")])
 found = []
 for kind, model in kinds().items():
