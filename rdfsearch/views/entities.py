@@ -11,6 +11,7 @@ from rdfsearch.engine.features.clues import Trait
 from rdfsearch.engine.graph.records import notes_about, pages_about
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.index.facts import is_shown_facet, is_shown_value
+from rdfsearch.engine.parsers.shares import with_share
 from rdfsearch.engine.ranking.related import containing_names, similar
 from rdfsearch.models import Dataset
 from rdfsearch.services.pictures import picture_key, picture_path
@@ -29,6 +30,7 @@ VALUES_SHOWN = 60
 class Value:
     name: str
     url: str = ""
+    share: float = 1.0
 
 
 @visitor_page
@@ -69,12 +71,16 @@ def facts_of(dataset: Dataset, index: DatasetIndex, entity: int) -> list[tuple[s
     for feature in features.first_in_each_facet(features.stated(entity)).tolist():
         values = by_facet.setdefault(int(features.facet[feature]), [])
         if len(values) < VALUES_SHOWN and is_shown_value(index, feature):
-            values.append(Value(index.feature_name(feature), _url(dataset, index, feature)))
+            share = features.share(entity, feature)
+            values.append(Value(with_share(index.feature_name(feature), share), _url(dataset, index, feature), share))
     by_label: dict[str, dict[str, Value]] = {}
     for facet, values in sorted(by_facet.items()):
         if values and is_shown_facet(about := features.facets[facet]):
             by_label.setdefault(about.label, {}).update((value.name, value) for value in values)
-    return [(label, sorted(values.values(), key=lambda value: value.name)) for label, values in by_label.items()]
+    return [
+        (label, sorted(values.values(), key=lambda value: (-value.share, value.name)))
+        for label, values in by_label.items()
+    ]
 
 
 def _names_query(index: DatasetIndex, number: int) -> str:

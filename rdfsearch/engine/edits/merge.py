@@ -12,6 +12,7 @@ from rdfsearch.engine.edits.withholding import Suspects
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.curation import IDENTIFYING, PREFERRED_LABEL, is_ours
 from rdfsearch.engine.graph.labels import NONE, ranks
+from rdfsearch.engine.graph.shares import without_shares, without_stale_shares
 from rdfsearch.engine.graph.tensor import Graph, Statement
 from rdfsearch.engine.parsers.tables.lineage import Lineage
 
@@ -22,7 +23,7 @@ def merge(
     """The files' graph with the changes, which are updated, and the new retractions that a curator must confirm."""
     if not changes:
         return graph, []
-    files = Cells(graph)
+    files = Cells(without_shares(graph))
     uncertain = move(changes, files, lineage, live)
     by_cell: dict[tuple[str, str], list[Change]] = defaultdict(list)
     for change in changes:
@@ -42,7 +43,9 @@ def merge(
         and change.statement not in retracted
         and _applies(change, files, retracted, lineage)
     ]
-    return (_without_orphans(graph.edited(added, retracted), retracted) if len(graph) else graph), held
+    if len(graph):
+        graph = without_stale_shares(_without_orphans(graph.edited(added, retracted), retracted))
+    return graph, held
 
 
 def _update(changes: list[Change], stated: set[str]) -> None:

@@ -2,17 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
 
 from kxsite.engine.formats.csv_writer import Verbatim, csv_chunks
-from rdfsearch.engine.features.matrix import Facet
+from rdfsearch.engine.features.matrix import Facet, Features
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import NONE, OTHER_LANGUAGE
 from rdfsearch.engine.graph.terms import iri_of, is_code, is_literal, text_of
 from rdfsearch.engine.index.dataset_index import DatasetIndex
+from rdfsearch.engine.parsers.shares import with_share
 
 MAX_FACETS = 16_384 - 4  # a worksheet's columns; the least useful facets come last
 VALUES_REMEMBERED = 20_000
@@ -33,7 +34,10 @@ def _rows(index: DatasetIndex, entities: Sequence[int]) -> Iterator[list[str]]:
     for entity in entities:
         values: dict[int, list[str]] = defaultdict(list)
         for facet, terms in _terms_of(index, entity).items():
-            values[facet] = [text for text in dict.fromkeys(map(words, terms)) if text]
+            texts = (
+                _with_shares(features, entity, facet, terms, words) if features.has_shares[facet] else map(words, terms)
+            )
+            values[facet] = [text for text in dict.fromkeys(texts) if text]
         for facet, numbers in features.numbers_of(entity).items():
             values[facet] = values[facet] or [Verbatim.number(number) for number in numbers]
         cells = {facet: texts[0] if len(texts) == 1 else "; ".join(texts) for facet, texts in values.items()}
@@ -45,6 +49,15 @@ def _rows(index: DatasetIndex, entities: Sequence[int]) -> Iterator[list[str]]:
             *(cells.get(facet, "") for facet in facets),
             index.entity_iri(entity) if node < index.graph.first_blank else "",
         ]
+
+
+def _with_shares(
+    features: Features, entity: int, facet: int, terms: list[int], words: Callable[[int], str]
+) -> list[str]:
+    """The commonest first."""
+    held = features.stated(entity)
+    shares = {features.value[at]: features.share(entity, at) for at in held[features.facet[held] == facet].tolist()}
+    return [with_share(words(term), shares[term]) for term in sorted(terms, key=lambda at: -shares[at]) if words(term)]
 
 
 def _filled_facets(index: DatasetIndex, entities: Sequence[int]) -> list[int]:

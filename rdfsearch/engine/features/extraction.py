@@ -11,10 +11,12 @@ from rdfsearch.engine.features.aliases import canonical_values, merged_paths
 from rdfsearch.engine.features.matrix import Facet, Features
 from rdfsearch.engine.features.paths import Facts, Path
 from rdfsearch.engine.features.quantities import measure
+from rdfsearch.engine.features.shares import cell_shares
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.curation import UNIT, Curation
 from rdfsearch.engine.graph.hierarchy import MAX_DEPTH, ancestors, broader_links
 from rdfsearch.engine.graph.labels import NONE, OTHER_LANGUAGE, Labels, has_text
+from rdfsearch.engine.graph.shares import Shares
 from rdfsearch.engine.graph.tensor import Graph, copy_budget
 from rdfsearch.engine.graph.terms import MAX_VALUE_BYTES, is_code, web_address, words_from
 
@@ -22,7 +24,7 @@ NUMBER_USEFULNESS = 0.5
 
 
 def extract(
-    graph: Graph, labels: Labels, entity_count: int, paths: list[Path], facts: Facts, curation: Curation
+    graph: Graph, labels: Labels, entity_count: int, paths: list[Path], facts: Facts, curation: Curation, shares: Shares
 ) -> Features:
     """`labels` are the data's own, so that a curator's name for a value never parts it from its aliases."""
     is_prose = (facts.values < graph.literal_count) & (np.diff(graph.terms.offsets)[facts.values] > MAX_VALUE_BYTES)
@@ -46,7 +48,7 @@ def extract(
     measured, written = (_renumbered(part, order[:, None].tolist(), len(facets)) for part in (measured, written))
     facets = [facets[at] for at in order]
     rules = overrides.ValueRules.of(graph, curation, facets, canonical)
-    return _matrix(graph, labels, entity_count, facets, written, _distinct(measured), numbers, canonical, rules)
+    return _matrix(graph, labels, entity_count, facets, written, _distinct(measured), numbers, canonical, rules, shares)
 
 
 def _renumbered(facts: Facts, groups: list[list[int]], count: int) -> Facts:
@@ -87,6 +89,7 @@ def _matrix(
     numbers: np.ndarray,
     canonical: np.ndarray,
     rules: overrides.ValueRules,
+    shares: Shares,
 ) -> Features:
     facts, spelling, is_stated = _with_broader(graph, facets, written, canonical, rules)
     pairs, feature = np.unique(pack(facts.paths, facts.values), return_inverse=True)
@@ -94,7 +97,8 @@ def _matrix(
     order = np.lexsort((~is_stated, pack(facts.entities, feature)))
     order = order[firsts(facts.entities[order], feature[order])]
     entities, held, is_stated = facts.entities[order], feature[order], is_stated[order]
-    postings = Rows.of(len(pairs), held, entities)
+    seen = cell_shares(graph, shares, facets, facts, spelling, feature) if len(shares.nodes) else np.ones(len(held))
+    postings = Rows.of(len(pairs), held, entities, seen.astype(np.float32))
     known = distinct(np.concatenate([pack(part.paths, part.entities) for part in (facts, measured)]))
     askable = np.array([candidate.askable for candidate in facets], bool)
     listed = (

@@ -85,7 +85,7 @@ class Features:
     canonical: np.ndarray  # term → its canonical alias
     merged: Rows  # facet → the terms that curators merged or renamed in it; the value is the term that each became
     spellings: Rows  # feature → the terms in the data that lead to it: aliases and narrower values
-    postings: Rows  # feature → entities
+    postings: Rows  # feature → entities; the value is the share of cases in which the entity shows it
     traits: Rows  # entity → features; the value is False for one that a narrower value only implies
     known: Rows  # facet → the entities that have any value for it, and how many offered ones
     numbers: Rows  # numeric facet → entities, once for each of their numbers
@@ -95,6 +95,25 @@ class Features:
     @property
     def entity_count(self) -> int:
         return len(self.traits)
+
+    @property
+    def shares(self) -> np.ndarray:
+        """How often each of `postings.columns` is seen with its feature: 1 where the data does not say."""
+        return self.postings.values
+
+    def shares_of(self, feature: int) -> np.ndarray:
+        """To go with `postings[feature]`."""
+        return self.postings.values_of(feature)
+
+    def share(self, entity: int, feature: int) -> float:
+        """For a feature that the entity has."""
+        return float(self.shares_of(feature)[self.postings[feature].searchsorted(np.int32(entity))])
+
+    @cached_property
+    def has_shares(self) -> np.ndarray:
+        """Of each facet."""
+        partial = self.postings.offsets.searchsorted(np.flatnonzero(self.shares < 1), "right") - 1
+        return np.bincount(self.facet[partial], minlength=len(self.facets)) > 0
 
     def of_facet(self, facet: int) -> range:
         return range(self._facet_starts[facet], self._facet_starts[facet + 1])

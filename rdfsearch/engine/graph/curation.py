@@ -11,6 +11,7 @@ from rdflib.namespace import RDFS, SKOS
 from kxsite.engine.arrays import Rows
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import Labels
+from rdfsearch.engine.graph.shares import without_shares
 from rdfsearch.engine.graph.tensor import Graph, Statement
 from rdfsearch.engine.graph.terms import address_key, is_literal, text_of
 
@@ -118,7 +119,8 @@ class Curation:
         return {self.term(node, VALUE) or node: self.term(node, LABEL) for node in labelled}
 
     def data(self, graph: Graph) -> Graph:
-        """The graph less these statements, which would otherwise be taken for entities."""
+        """The graph less these statements and those of shares, which would otherwise be taken for entities."""
+        graph = without_shares(graph)
         if not self:
             return graph
         kept = ~graph.among([(node, PREFERRED_LABEL, name) for node, name in self.names().items()])

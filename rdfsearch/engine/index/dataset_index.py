@@ -17,6 +17,7 @@ from rdfsearch.engine.features.texts import EntityTexts
 from rdfsearch.engine.graph.classes import Scope
 from rdfsearch.engine.graph.curation import Curation
 from rdfsearch.engine.graph.labels import NONE, Labels
+from rdfsearch.engine.graph.shares import Shares
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import iri_of, text_of, web_address
 from rdfsearch.engine.index.completions import Completions
@@ -52,7 +53,7 @@ class DatasetIndex:
         progress("Finding features", 0.15)
         paths, facts = walk(data, labels, scope.entities)
         facts = without_hidden_paths(curation, paths, facts)
-        features = extract(data, labels, len(scope.entities), paths, facts, curation)
+        features = extract(data, labels, len(scope.entities), paths, facts, curation, Shares.of(graph))
         progress("Indexing words", 0.45)
         shown, facts = curation.shown(data), without_hidden_values(data, curation, features, paths, facts)
         labels = curation.describing(shown, curation.renaming(data, labels))

@@ -7,6 +7,7 @@ from collections.abc import Collection
 
 from kxsite.engine.formats.csv_writer import unguarded
 from kxsite.engine.text.words import STOP_WORDS
+from rdfsearch.engine.parsers import shares
 
 _UNKNOWN = re.compile(
     r"\?+|[-–—.…]+|NA|N[aA]N|nan|NULL|null|\\N|#[A-Z/0]+[!?]|#N/A"
@@ -82,12 +83,37 @@ def list_separators(label: str, cells: Collection[str]) -> str:
     cells = [cell for cell in cells if "://" not in cell or "; " in cell]
     if lists := [items(cell, _SURE_SEPARATORS) for cell in cells if re.search(f"[{_SURE_SEPARATORS}]", cell)]:
         return _SURE_SEPARATORS if 2 * sum(map(_is_prose, lists)) < len(lists) else ""
+    if any("," in cell and _lists_shares(items(cell, ",")) for cell in cells):
+        return ","
     return "" if _ONE_THING.search(label) else "".join(mark for mark in ",/" if _parts_lists(mark, label, cells))
 
 
 def forced_separators(cells: Collection[str]) -> str:
     """For a column that is known to hold lists."""
     return next((marks for marks in (_SURE_SEPARATORS, ",") if any(set(marks) & set(cell) for cell in cells)), "/")
+
+
+def with_shares(values: Collection[str]) -> dict[str, tuple[str, float]]:
+    """Those of a column's values that say how often they are seen, as the bare value and its share.
+
+    "Sometimes a Great Notion" and "usually not" say no such thing.
+    """
+    found = {value: parts for value in values if (parts := shares.bracketed(value))}
+    worded = {value: parts for value in values if (parts := shares.prefixed(value)) and not _denies(parts[0])}
+    uses = Counter((found.get(value) or worded.get(value) or [value])[0].casefold() for value in values if worded)
+    return found | {
+        value: (bare, share)
+        for value, (bare, share) in worded.items()
+        if value not in found and (uses[bare.casefold()] > 1 or (bare.islower() and bare.split()[0] not in STOP_WORDS))
+    }
+
+
+def _denies(text: str) -> bool:
+    return text.split()[0].lower() in ("no", "not", "never", "without")
+
+
+def _lists_shares(parts: list[str]) -> bool:
+    return len(parts) > 1 and not _is_prose(parts) and set(parts[1:]) <= with_shares(parts).keys()
 
 
 def _is_prose(parts: list[str]) -> bool:

@@ -9,6 +9,7 @@ from rdflib.namespace import DCTERMS, FOAF, RDFS, SKOS
 
 from kxsite.engine.formats.rdf_writer import literal
 from rdfsearch.engine.parsers.notes import Notes
+from rdfsearch.engine.parsers.shares import reified
 from rdfsearch.engine.parsers.statements import Statements
 from rdfsearch.engine.parsers.tables.choices import ColumnKind
 from rdfsearch.engine.parsers.tables.columns import Column
@@ -91,6 +92,9 @@ class Converter:
             for value in values.terms.get(cell, ()):
                 if not is_name or value != name:
                     terms += subject, predicate, value
+            if cell in values.shares:
+                for value, share in values.shares[cell].items():
+                    terms += reified(subject, predicate, value, share)
         return terms
 
     def _label(self, column: Column, values: ColumnValues) -> str:

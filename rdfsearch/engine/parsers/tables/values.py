@@ -32,6 +32,7 @@ class ColumnValues:
     unit: str = ""
     misfits: set[str] = field(default_factory=set)  # cells that say something else, or more, than their terms
     ambiguity: Ambiguity | None = None
+    shares: dict[str, dict[str, float]] = field(default_factory=dict)  # by cell and term, where one is stated
 
 
 def values_of(column: Column) -> ColumnValues:
@@ -51,7 +52,10 @@ def values_of(column: Column) -> ColumnValues:
             marks = cells.list_separators(label, known)
             if column.kind == ColumnKind.SEVERAL_VALUES:
                 marks = marks or cells.forced_separators(known)
+                return _with_shares(label, {cell: cells.items(cell, marks) for cell in known})
             return ColumnValues(label, {cell: list(map(literal, cells.items(cell, marks))) for cell in known})
+        case ColumnKind.ONE_VALUE:
+            return _with_shares(label, {cell: [cell] for cell in known})
         case ColumnKind.IDENTIFIER if column.amounts and not re.search(r"(?i)\b(id|code|identifier)\b", label):
             label += " (ID)"  # or its numbers would be offered as amounts
     return ColumnValues(label, {cell: [literal(cell)] for cell in known})
@@ -66,6 +70,18 @@ def node(iri: str) -> str | None:
         return str(NamedNode(iris.encoded(iri)))
     except ValueError:
         return None
+
+
+def _with_shares(label: str, items: dict[str, list[str]]) -> ColumnValues:
+    """A value that is seen in 0% of cases is not one of the cell's."""
+    stated = cells.with_shares({item for parts in items.values() for item in parts})
+    values = ColumnValues(label, {})
+    for cell, parts in items.items():
+        read = [stated.get(item, (item, 1.0)) for item in parts]
+        values.terms[cell] = [literal(value) for value, share in read if share]
+        if stated:
+            values.shares[cell] = {literal(value): share for value, share in read if 0 < share < 1}
+    return values
 
 
 def _links(cell: str) -> list[str]:

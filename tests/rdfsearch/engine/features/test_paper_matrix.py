@@ -19,6 +19,7 @@ from rdfsearch.engine.features.paths import walk
 from rdfsearch.engine.graph.classes import Scope
 from rdfsearch.engine.graph.curation import Curation
 from rdfsearch.engine.graph.labels import Labels
+from rdfsearch.engine.graph.shares import Shares
 from tests.rdfsearch.graphs import EX, facet, graph_of
 
 VALUES = {
@@ -40,7 +41,7 @@ def rows_of(entities, cap):
     )
     labels = Labels.of(graph)
     scope = Scope.of(graph, labels, f"{EX}Bird")
-    features = extract(graph, labels, len(entities), *walk(graph, labels, scope.entities), Curation())
+    features = extract(graph, labels, len(entities), *walk(graph, labels, scope.entities), Curation(), Shares.of(graph))
     table = combinations(features, paper_facets(features), np.arange(len(entities)), seed=0, cap=cap)
 
     def statement(column, code):
