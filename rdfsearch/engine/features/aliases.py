@@ -14,6 +14,7 @@ from rdfsearch.engine.graph.labels import NONE, Labels
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import local_name, text_of
 from rdfsearch.engine.parsers import DEFAULT_BASE
+from rdfsearch.engine.parsers.tables.conversion import COLUMN_PREFIX
 
 SAME_FACTS = 0.85
 # Two yes/no predicates often agree by chance. Predicates with this many values do not.
@@ -55,6 +56,9 @@ def merged_paths(
     # The Jaccard similarity of two paths' sets of (entity, value) pairs.
     same = shared.data >= SAME_FACTS * (sizes[shared.row] + sizes[shared.col] - shared.data)
     same &= np.minimum(variety[shared.row], variety[shared.col]) >= VALUES_TO_TELL
+    # Whoever gave a table two columns meant two things, however alike they are.
+    is_column = np.array([bool(path) and local_name(path[0]).startswith(COLUMN_PREFIX) for path in paths])
+    same &= ~(is_column[shared.row] & is_column[shared.col])
     links = sparse.coo_array((shared.data[same], (shared.row[same], shared.col[same])), shape=shared.shape)
     _, group = scipy.sparse.csgraph.connected_components(links + _same_name_links(graph, paths, facts), directed=False)
     labelled = np.bincount(facts.paths, labels.label[facts.values] != NONE, len(paths))
