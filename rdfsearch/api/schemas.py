@@ -1,6 +1,6 @@
 """What the dataset API takes and gives."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from ninja import Schema
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
@@ -58,10 +58,14 @@ class FeatureIn(BaseModel):
     min: Number | None = None
     max: Number | None = None
     absent: bool = False
-    asked: bool | None = Field(
+    asked: bool = Field(
+        default=False,
+        description="Whether this is the reply to a question, which says less than a volunteered feature.",
+    )
+    picked: bool | None = Field(
         default=None,
-        description="Whether this is the reply to a question, which says less than a volunteered feature. "
-        "By default it is if at least two features are absent, since people seldom volunteer those.",
+        description="Whether a reply is a pick among its facet's values, and not a yes. "
+        "By default it is if `questions` is `choice`.",
     )
 
     @model_validator(mode="after")
@@ -86,6 +90,9 @@ class SearchIn(BaseModel):
     skip: list[Text] = Field(
         default=[], max_length=1000, description="Predicates, facet ids or feature ids not to ask about."
     )
+    questions: Literal["yes-no", "choice"] = Field(
+        default="yes-no", description="`choice` asks about a whole facet, whose values are the question's `options`."
+    )
     photo: str = Field(
         default="", max_length=400, description="The `photo` of a reply from `identify`, to refine that result."
     )
@@ -105,12 +112,21 @@ class EntityResultOut(BaseModel):
     unknown: list[int]
 
 
+class OptionOut(BaseModel):
+    id: str
+    value: str
+    label: str
+
+
 class QuestionOut(BaseModel):
     id: str
     predicate: str = Field(description="The facet's id, where no single predicate names it.")
-    value: str = Field(description="For a number, a range such as `up to 5`, which a search takes as it is.")
+    value: str | None = Field(
+        description="For a number, a range such as `up to 5`, which a search takes as it is. Null for a choice."
+    )
     label: str
     max: float | None = None
+    options: list[OptionOut] = Field(default=[], description="What to pick from in a choice, the likeliest first.")
 
 
 class WhyNotOut(EntityResultOut):

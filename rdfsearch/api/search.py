@@ -19,7 +19,8 @@ from rdfsearch.engine.query import lookup
 from rdfsearch.engine.query.sentence import understand
 from rdfsearch.engine.ranking.explain import MatchStatus, amount_text, clue_name, exact_count
 from rdfsearch.engine.ranking.photo_prior import PhotoPrior
-from rdfsearch.engine.ranking.questions import next_question
+from rdfsearch.engine.ranking.questions import Choice, next_choice, next_question
+from rdfsearch.engine.ranking.search import Answer
 from rdfsearch.engine.ranking.why_not import explain_rank
 from rdfsearch.models import Dataset
 from rdfsearch.services.builds import MODEL_SET, live_models, open_dataset
@@ -100,14 +101,11 @@ def _search(
     dataset: Dataset, index: DatasetIndex, query: schemas.SearchIn, photo_prior: PhotoPrior | None
 ) -> HttpResponse:
     index, model = index.in_language(query.language), _model(dataset, index, query.model)
-    given = _clues(index, query.features)
+    given = _clues(index, query)
     clues = list(dict.fromkeys(clue for clue in given if clue))
     row_of = {position: clues.index(clue) for position, clue in enumerate(given) if clue}
     sentence = understand(index, query.text, query.correct)
     found = search_dataset(dataset, index, clues, sentence, query.limit, model, photo_prior)
-    skipped = [facet for name in query.skip for facet in _facets(index, name)]
-    unsure = [trait for name in query.skip if (trait := lookup.trait_by_id(index, name))]
-    question = next_question(index.features, found.probabilities, found.clues, skipped, unsure)
 
     def result(entity: int, judged: list[int]) -> dict[str, Any]:
         reasons = {name: [at for at, row in row_of.items() if judged[row] == kind] for name, kind in _STATUSES.items()}
@@ -129,7 +127,7 @@ def _search(
         "likely_mistake": mistake,
         "why_not": why_not,
         "photo": query.photo,
-        "next_question": question and _question(index, question),
+        "next_question": _next_question(index, query, found),
         "exact_matches": exact_count(index.features, found.clues) if found.clues else None,
         "unrecognised": [position for position, clue in enumerate(given) if clue is None],
     }
@@ -155,12 +153,13 @@ def _facets(index: DatasetIndex, name: str) -> list[int]:
     )
 
 
-def _clues(index: DatasetIndex, features: list[schemas.FeatureIn]) -> list[Clue | None]:
-    are_replies = sum(feature.absent for feature in features) >= 2
-    return [
-        (clue := _clue(index, feature)) and replace(clue, asked=are_replies if feature.asked is None else feature.asked)
-        for feature in features
-    ]
+def _clues(index: DatasetIndex, query: schemas.SearchIn) -> list[Clue | None]:
+    clues: list[Clue | None] = []
+    for given in query.features:
+        if isinstance(clue := _clue(index, given), Trait) and given.asked:
+            clue = replace(clue, picked=query.questions == "choice" if given.picked is None else given.picked)
+        clues.append(clue and replace(clue, asked=given.asked))
+    return clues
 
 
 def _clue(index: DatasetIndex, given: schemas.FeatureIn) -> Clue | None:
@@ -184,14 +183,28 @@ def _understood(index: DatasetIndex, clue: Clue) -> dict[str, Any]:
     return {"id": index.features.facets[clue.facet].key, "label": label, **bounds}
 
 
-def _question(index: DatasetIndex, clue: Clue) -> dict[str, Any]:
-    facet = index.features.facets[clue.facet]
-    predicate = facet.predicates[0] if facet.predicates else facet.key
+def _next_question(index: DatasetIndex, query: schemas.SearchIn, found: Answer) -> dict[str, Any] | None:
+    skipped = [facet for name in query.skip for facet in _facets(index, name)]
+    unsure = [trait for name in query.skip if (trait := lookup.trait_by_id(index, name))]
+    choose = next_choice if query.questions == "choice" else next_question
+    question = choose(index.features, found.probabilities, found.clues, skipped, unsure, index.error_rates)
+    if question is None:
+        return None
+    facet = index.features.facets[question.facet]
+    asking: dict[str, Any] = {"predicate": facet.predicates[0] if facet.predicates else facet.key}
+    if isinstance(question, Choice):
+        options = [_option(index, clue) for clue in question.options]
+        return asking | {"id": facet.key, "value": None, "label": facet.label, "options": options}
+    option, bound = _option(index, question), question.high if isinstance(question, Measure) else None
+    return asking | option | {"label": f"{facet.label}: {option['label']}", "max": bound}
+
+
+def _option(index: DatasetIndex, clue: Clue) -> dict[str, str]:
     if isinstance(clue, Measure):
-        label, value = f"{facet.label}: {amount_text(clue)}", amount_text(clue, exact=True)
-        return {"id": facet.key, "predicate": predicate, "value": value, "label": label, "max": clue.high}
-    label, value = f"{facet.label}: {index.feature_name(clue.feature)}", _value(index, clue.feature)
-    return {"id": index.feature_id(clue.feature), "predicate": predicate, "value": value, "label": label}
+        key = index.features.facets[clue.facet].key
+        return {"id": key, "value": amount_text(clue, exact=True), "label": amount_text(clue)}
+    feature = clue.feature
+    return {"id": index.feature_id(feature), "value": _value(index, feature), "label": index.feature_name(feature)}
 
 
 def _value(index: DatasetIndex, feature: int) -> str:

@@ -166,7 +166,7 @@ def question(dataset: Dataset, state: SearchState, found: Answer) -> QuestionCar
         return None
     skipped = [features.facet_by_key[given] for given in state.unsure if given in features.facet_by_key]
     unsure = [trait for given in state.unsure if (trait := lookup.trait_by_id(index, given))]
-    if (clue := next_question(features, found.probabilities, found.clues, skipped, unsure)) is None:
+    if (clue := next_question(features, found.probabilities, found.clues, skipped, unsure, index.error_rates)) is None:
         return None
     links = state.adding(clue).query, state.adding(opposite(clue)).query, state.unsure_of(clue).query
     facet = features.facets[clue.facet]
@@ -220,7 +220,9 @@ def why_not(dataset: Dataset, state: SearchState, found: Answer, name: str) -> W
         ],
         unknown=[clue_name(index, clue) for clue, status in judged.items() if status == MatchStatus.UNKNOWN],
         is_unlike_photo=bool(
-            state.photo_prior and state.photo_prior.log_odds[entity] < state.photo_prior.log_odds[found.entities[0]]
+            state.photo_prior
+            and not state.photo_prior.is_unrecognised
+            and state.photo_prior.log_odds[entity] < state.photo_prior.log_odds[found.entities[0]]
         ),
         leader=_card(dataset, index, found, int(found.entities[0])),
     )

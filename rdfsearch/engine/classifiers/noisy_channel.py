@@ -144,8 +144,7 @@ def _evidence(features: Features, clue: Clue, mention_rate: MentionRate) -> Evid
 def _fit(features: Features, clue: Clue) -> tuple[np.ndarray, np.ndarray]:
     """The entities that a clue may be true of, and how well it fits each, up to 1."""
     if isinstance(clue, Trait):
-        postings = features.postings[clue.feature]
-        return postings, np.ones(len(postings), np.float32)
+        return features.postings[clue.feature], features.shares_of(clue.feature)
     entities, fit = features.numbers[clue.facet], _nearness(features, clue)
     if len(entities) == len(features.known[clue.facet]):
         return entities, fit

@@ -60,8 +60,11 @@ class _SimulatedVisitor:
 
     def _true_clues(self, entity: int) -> list[Clue]:
         features = self.features
-        held = features.traits[entity]
-        held = held[features.listed[held]]
+        cells = features.traits.gather(np.array([entity]))[1]
+        cells = cells[features.listed[features.traits.columns[cells]]]
+        held, shares = features.traits.columns[cells], features.shares_at(cells)
+        if (shares < 1).any():  # one sighting, in which at least the commonest value shows
+            held = held[(self.random.random(len(held)) < shares) | (shares == shares.max())]
         true_clues: list[Clue] = [
             Trait(*pair) for pair in zip(features.facet[held].tolist(), held.tolist(), strict=True)
         ]

@@ -9,6 +9,7 @@ from kxsite.engine.formats.rdf_writer import FORMATS, STATEMENTS_PER_CHUNK, Stat
 from rdfsearch.engine.features.overrides import without_hidden_paths, without_hidden_values
 from rdfsearch.engine.features.paths import LIST_MEMBER, MAX_STEPS, Facts, Path
 from rdfsearch.engine.graph import vocabulary
+from rdfsearch.engine.graph.shares import positions
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 
@@ -24,7 +25,9 @@ def entity_rdf(index: DatasetIndex, entity: int, extension: str) -> Iterator[str
     shown = index.shown
     record = _record(index, index.node(entity))
     names = _names(index, distinct(shown.objects[record]))
-    statements = dict.fromkeys([*_spelled(shown, record), *_spelled(index.graph, names)])
+    statements = dict.fromkeys(
+        [*_spelled(shown, record), *_spelled(index.graph, names), *_spelled(index.graph, _shares(index, record))]
+    )
     return FORMATS[extension].write(statements, [predicate for _, predicate, _ in statements])
 
 
@@ -61,6 +64,14 @@ def _unhidden(index: DatasetIndex, paths: list[Path], statements: np.ndarray) ->
         return facts
     facts = without_hidden_paths(index.curation, paths, facts)
     return without_hidden_values(graph, index.curation, index.features, paths, facts)
+
+
+def _shares(index: DatasetIndex, record: np.ndarray) -> np.ndarray:
+    """The statements that give these their shares."""
+    shown, shares = index.shown, index.shares
+    stated = shown.subjects[record], shown.predicates[record], shown.objects[record]
+    is_wanted = positions(stated, (shares.subjects, shares.predicates, shares.objects)) >= 0
+    return index.graph.about(shares.nodes[is_wanted])[1]
 
 
 def _names(index: DatasetIndex, values: np.ndarray) -> np.ndarray:

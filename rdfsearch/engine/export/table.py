@@ -54,10 +54,10 @@ def _rows(index: DatasetIndex, entities: Sequence[int]) -> Iterator[list[str]]:
 def _with_shares(
     features: Features, entity: int, facet: int, terms: list[int], words: Callable[[int], str]
 ) -> list[str]:
-    """The commonest first."""
-    held = features.stated(entity)
+    held = features.traits[entity]
     shares = {features.value[at]: features.share(entity, at) for at in held[features.facet[held] == facet].tolist()}
-    return [with_share(words(term), shares[term]) for term in sorted(terms, key=lambda at: -shares[at]) if words(term)]
+    commonest_first = sorted(terms, key=lambda term: -shares[term])
+    return [with_share(words(term), shares[term]) for term in commonest_first if words(term)]
 
 
 def _filled_facets(index: DatasetIndex, entities: Sequence[int]) -> list[int]:

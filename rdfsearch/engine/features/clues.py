@@ -19,6 +19,7 @@ class Trait:
     feature: int
     absent: bool = False
     asked: bool = field(default=False, compare=False)  # the reply to a question, which the visitor did not volunteer
+    picked: bool = field(default=False, compare=False)  # a reply that chose it among its facet's values
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ from rdfsearch.engine.features.aliases import canonical_values, merged_paths
 from rdfsearch.engine.features.matrix import Facet, Features
 from rdfsearch.engine.features.paths import Facts, Path
 from rdfsearch.engine.features.quantities import measure
+from rdfsearch.engine.features.ranks import fine_ranks
+from rdfsearch.engine.features.resemblance import Resemblance
 from rdfsearch.engine.features.shares import cell_shares
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.curation import UNIT, Curation
@@ -111,8 +113,13 @@ def _matrix(
         if about.scale and not about.is_year and len(by_facet[at]):
             about.has_spans = bool(np.bincount(by_facet[at]).max() == 2)
     positions = [f.scale.position(by_facet.values_of(at)) for at, f in enumerate(facets) if f.scale is not None]
-    sayable = np.concatenate([entities[listed[held] & is_stated], measured.entities[askable[measured.paths]]])
-    offered = np.searchsorted(known, pack(facet[held], entities)[listed[held] & is_stated])
+    sayable = listed[held] & is_stated
+    detail = np.bincount(np.r_[entities[sayable], measured.entities[askable[measured.paths]]], minlength=entity_count)
+    offered = np.bincount(np.searchsorted(known, pack(facet[held], entities)[sayable]), seen[sayable], len(known))
+    recorded = Rows.of(len(facets), *unpack(known), offered.astype(np.float32))
+    traits = Rows.of(entity_count, entities, held, is_stated)
+    for at in fine_ranks(facet, listed, traits, len(facets)):
+        facets[at].is_rank = True
     return Features(
         facets=facets,
         facet=facet,
@@ -122,11 +129,12 @@ def _matrix(
         merged=Rows.of(len(facets), *unpack(rules.sources), rules.destinations),
         spellings=Rows.of(len(pairs), *unpack(distinct(pack(feature, spelling)))),
         postings=postings,
-        traits=Rows.of(entity_count, entities, held, is_stated),
-        known=Rows.of(len(facets), *unpack(known), np.bincount(offered, minlength=len(known)).astype(np.float32)),
+        traits=traits,
+        known=recorded,
         numbers=by_facet,
         positions=np.concatenate([[], *positions]).astype(np.float32),
-        detail=np.bincount(sayable, minlength=entity_count).astype(np.float32),
+        detail=detail.astype(np.float32),
+        resemblance=Resemblance.of(entity_count, facet, value, listed, postings, recorded),
     )
 
 

@@ -1,6 +1,5 @@
 """The entity × feature matrix, as searches read it."""
 
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,6 +9,7 @@ from kxsite.engine.arrays import Rows, best, firsts, ranks_in_runs
 from kxsite.engine.text.words import folded
 from rdfsearch.engine.features.numbers import Scale, written
 from rdfsearch.engine.features.paths import LIST_MEMBER
+from rdfsearch.engine.features.resemblance import Resemblance
 from rdfsearch.engine.graph.vocabulary import description_rank
 
 FULL_RECORD = 6  # features and numbers
@@ -18,9 +18,6 @@ VALUES_READ = 500  # of one entity in one facet
 # How readily a person can answer, as a share of a question's worth.
 RANK_EASE = 0.15
 HIDDEN_EASE = 0.5
-_RANK = re.compile(
-    r"\b((sub|super|infra|parv)?(genus|tribe|family|order|phylum)|(sub|super|infra)class|clade|taxon|taxonomy)\b", re.I
-)
 _DURATIONS = frozenset("h d y yr hour hours day days week weeks month months year years".split())
 
 
@@ -46,6 +43,7 @@ class Facet:
     conversions: list[Conversion] = field(default_factory=list)  # where the data gives each number a unit
     unit_predicates: list[str] = field(default_factory=list)  # which state it; none where it follows the number
     group: str = ""  # the heading that curators put it under
+    is_rank: bool = False  # a fine rank of a classification
 
     @property
     def key(self) -> str:
@@ -69,7 +67,7 @@ class Facet:
         """A colour can be seen. A life span or a link takes looking up, and whoever knows the genus, or the
         record's own description, needs no key.
         """
-        if _RANK.search(self.label) or self.is_description:
+        if self.is_rank or self.is_description:
             return RANK_EASE
         return HIDDEN_EASE if self.is_inverse or self.unit in _DURATIONS else 1.0
 
@@ -87,10 +85,11 @@ class Features:
     spellings: Rows  # feature → the terms in the data that lead to it: aliases and narrower values
     postings: Rows  # feature → entities; the value is the share of cases in which the entity shows it
     traits: Rows  # entity → features; the value is False for one that a narrower value only implies
-    known: Rows  # facet → the entities that have any value for it, and how many offered ones
+    known: Rows  # facet → the entities that have any value for it, and the shares of their offered ones added up
     numbers: Rows  # numeric facet → entities, once for each of their numbers
     positions: np.ndarray  # those numbers, on their facet's scale
     detail: np.ndarray  # how many things a person could say of each entity
+    resemblance: Resemblance
 
     @property
     def entity_count(self) -> int:
@@ -108,6 +107,14 @@ class Features:
     def share(self, entity: int, feature: int) -> float:
         """For a feature that the entity has."""
         return float(self.shares_of(feature)[self.postings[feature].searchsorted(np.int32(entity))])
+
+    def shares_at(self, cells: np.ndarray) -> np.ndarray:
+        """To go with `traits.columns[cells]`."""
+        return np.ones(len(cells), np.float32) if self._trait_shares is None else self._trait_shares[cells]
+
+    @cached_property
+    def _trait_shares(self) -> np.ndarray | None:
+        return self.shares[np.argsort(self.postings.columns, kind="stable")] if self.has_shares.any() else None
 
     @cached_property
     def has_shares(self) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 
 from rdfsearch.engine.classifiers.noisy_channel import NoisyChannel
 from rdfsearch.engine.classifiers.simulation import simulate_queries
+from rdfsearch.engine.classifiers.visitors import DEFAULT_RATES, ErrorRates
 from rdfsearch.engine.features.duplicates import duplicate_stubs
 from rdfsearch.engine.features.extraction import extract
 from rdfsearch.engine.features.matrix import Features
@@ -40,6 +41,7 @@ class DatasetIndex:
     model: NoisyChannel
     text_weight: float
     stubs: np.ndarray  # entities that only repeat another, and so are never a result
+    error_rates: ErrorRates = DEFAULT_RATES
 
     @classmethod
     def of(
@@ -78,6 +80,10 @@ class DatasetIndex:
     @cached_property
     def curation(self) -> Curation:
         return Curation.of(self.graph)
+
+    @cached_property
+    def shares(self) -> Shares:
+        return Shares.of(self.graph)
 
     @cached_property
     def shown(self) -> Graph:

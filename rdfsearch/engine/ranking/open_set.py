@@ -18,6 +18,7 @@ NUMBER_TOLERANCE = 0.2  # on a facet's scale: a number that misses by less than 
 # record, and with a relative's where it has none.
 VOLUNTEERED = (1.0, 23.0), (3.8, 15.0)
 ASKED = (1.0, 24.0), (3.3, 10.0)
+CARELESS = (2.0, 5.0), (2.5, 5.0)  # a careless visitor's replies
 
 
 @dataclass(frozen=True)
@@ -26,16 +27,21 @@ class OutlierClue:
     probability: float
 
 
-def open_set_probability(clues: Sequence[Clue], weights: np.ndarray, statuses: np.ndarray, prior: float) -> float:
+def open_set_probability(
+    clues: Sequence[Clue], weights: np.ndarray, statuses: np.ndarray, prior: float, careless: float
+) -> float:
     """That none of the entities is meant. `weights` and `statuses` are the leaders', supposing that one is.
 
     Whatever the data lacks is likely to resemble something that it has, so a description of it looks like one of that
-    relative with more conflicts than mistakes explain.
+    relative with more conflicts than mistakes explain. `careless` is the share of visitors whose replies have many.
     """
     asked = np.array([clue.asked for clue in clues], bool)
-    log_ratio = _log_ratio(statuses[:, asked], *ASKED) + _log_ratio(statuses[:, ~asked], *VOLUNTEERED)
+    replied = (1 - careless) * _likelihoods(statuses[:, asked], ASKED) + careless * _likelihoods(
+        statuses[:, asked], CARELESS
+    )
+    own, relative = replied * _likelihoods(statuses[:, ~asked], VOLUNTEERED)
     # Posterior odds: the prior odds times the Bayes factor, which is the leaders' weighted mean likelihood ratio.
-    odds = prior / (1 - prior) * float((np.exp(log_ratio) * weights).sum() / weights.sum(dtype=float))
+    odds = prior / (1 - prior) * float((relative / own * weights).sum() / weights.sum(dtype=float))
     return odds / (1 + odds)
 
 
@@ -48,15 +54,12 @@ def outlier_clue(weights: np.ndarray, statuses: np.ndarray) -> OutlierClue | Non
     return OutlierClue(likeliest, float(probabilities[likeliest])) if probabilities[likeliest] > LIKELY else None
 
 
-def _log_ratio(statuses: np.ndarray, own: tuple[float, float], relative: tuple[float, float]) -> np.ndarray:
-    """The beta-binomial log likelihood ratio of each candidate's conflicts: a relative is meant, against itself."""
+def _likelihoods(statuses: np.ndarray, betas: Sequence[tuple[float, float]]) -> np.ndarray:
+    """Beta distribution × candidate: the beta-binomial likelihood of the candidate's conflicts and matches."""
     if not statuses.size:
-        return np.zeros(len(statuses))
+        return np.ones((len(betas), len(statuses)))
     conflicts, matches = (
         (statuses == kind.value).sum(axis=1) for kind in (MatchStatus.CONFLICTING, MatchStatus.MATCHING)
     )
-
-    def log_likelihood(a: float, b: float) -> np.ndarray:
-        return betaln(a + conflicts, b + matches) - betaln(a, b)
-
-    return log_likelihood(*relative) - log_likelihood(*own)
+    a, b = np.array(betas).T[..., None]
+    return np.asarray(np.exp(betaln(a + conflicts, b + matches) - betaln(a, b)))

@@ -14,6 +14,7 @@ from rdfsearch.engine.ranking.open_set import OPEN_SET_PRIOR
 COSINE_LOG_ODDS = 117.0  # SigLIP's own scale
 OPEN_SET_COSINE = 0.075  # a name that is no nearer to the photo than this is as likely wrong as right
 MAX_LOG_ODDS_GAP = 12.0  # below the leader: a misleading photo lowers an entity and never removes it
+UNRECOGNISED = 0.99  # the highest "none of these": which name is then the least unlike the photo is only noise
 REMEMBERED = 30
 STEPS = 20  # to one unit of log odds, in a token
 _ENTRY = np.dtype([("key", ">u4"), ("depth", "u1")])
@@ -28,7 +29,11 @@ class PhotoPrior:
     def of(cls, cosines: np.ndarray) -> "PhotoPrior":
         log_odds = COSINE_LOG_ODDS * (cosines - cosines.max())
         unlike = float(expit(COSINE_LOG_ODDS * (OPEN_SET_COSINE - cosines.max())))
-        return cls(np.logaddexp(log_odds, -MAX_LOG_ODDS_GAP), min(max(unlike, OPEN_SET_PRIOR), 0.99))
+        return cls(np.logaddexp(log_odds, -MAX_LOG_ODDS_GAP), min(max(unlike, OPEN_SET_PRIOR), UNRECOGNISED))
+
+    @property
+    def is_unrecognised(self) -> bool:
+        return self.none_of_these >= UNRECOGNISED
 
     def token(self, index: DatasetIndex) -> str:
         """The leaders and their odds, short enough for a URL and valid in later builds. The photo is not in it."""

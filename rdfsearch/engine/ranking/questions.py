@@ -1,36 +1,38 @@
-"""How people reply to yes/no questions, and the question with the highest expected information gain.
-
-A volunteered feature says much, because it was picked out of all that could be said. A reply carries one bit at most,
-however rare the feature, so it has a likelihood of its own.
-"""
+"""The question with the highest expected information gain: a yes or no, or a pick among a facet's values."""
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
-from scipy.special import entr, expit
+from scipy.special import entr
 
-from kxsite.engine.arrays import best, contains, firsts
+from kxsite.engine.arrays import best, contains, firsts, ranks_in_runs
+from rdfsearch.engine.classifiers.replies import REPLY_BLUR, seems_below
+from rdfsearch.engine.classifiers.visitors import DEFAULT_RATES, ErrorRates, Visitor
 from rdfsearch.engine.features.clues import Clue, Measure, Trait
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.numbers import Scale
+from rdfsearch.engine.ranking.candidates import Candidates, Held, likely_candidates
 
-REPLY_ERROR_RATE = 0.07  # the probability of a wrong reply
-REPLY_BLUR = 0.07  # on a facet's scale: nearer to a bound than this, a reply could go either way
-
-MIN_CANDIDATES, MAX_CANDIDATES = 20, 1000
-NEGLIGIBLE = 1e-3  # of the leader's probability
 NUMBERS_TRIED = 8
+SHORTLIST = 64  # features whose gain is worked out again, with smoothing
+MAX_OPTIONS = 20
+WORTHLESS = 1e-9  # nats
 CLEARANCE = 4 * REPLY_BLUR  # from this far, a bound is plainly above or below a number
 
 UNSURE_EASE = 0.6  # what is left of a question's worth, for each "not sure" about another value of the same facet
 
+Question = TypeVar("Question")
 
-@dataclass
-class _Candidates:
-    entities: np.ndarray
-    weights: np.ndarray
+
+@dataclass(frozen=True)
+class Choice:
+    """A question that is answered by picking one of a facet's values, or one side of a bound."""
+
+    facet: int
+    options: list[Clue]  # the likeliest first
 
 
 def next_question(
@@ -39,92 +41,134 @@ def next_question(
     clues: Sequence[Clue],
     skipped: Collection[int] = (),
     unsure: Collection[Trait] = (),
+    rates: ErrorRates = DEFAULT_RATES,
 ) -> Clue | None:
     """A feature, or an upper bound for a number. Never of a skipped facet, nor one that the visitor is unsure of."""
-    if (candidates := _candidates(probabilities)) is None:
+    if (candidates := likely_candidates(probabilities)) is None:
         return None
+    ease, visitor = _ease(features, clues, skipped, unsure), rates.careless_visitor
+    settled = [at for clue in (*clues, *unsure) if isinstance(clue, Trait) for at in _settled_by(features, clue)]
+    # Smoothing takes time that only someone who is following the key gets back.
+    is_key = not clues or any(clue.asked for clue in clues)
+    traits = _best_trait(features, candidates, ease, settled, visitor, SHORTLIST if is_key else 1)
+    return _worthiest([*traits, *_best_bounds(features, candidates, ease, clues, visitor)])
+
+
+def next_choice(
+    features: Features,
+    probabilities: np.ndarray,
+    clues: Sequence[Clue],
+    skipped: Collection[int] = (),
+    unsure: Collection[Trait] = (),
+    rates: ErrorRates = DEFAULT_RATES,
+) -> Choice | None:
+    """Never of a skipped facet, nor of one in which the visitor has already named a value."""
+    if (candidates := likely_candidates(probabilities)) is None:
+        return None
+    ease, visitor = _ease(features, clues, skipped, unsure), rates.careless_visitor
+    traits = [clue for clue in clues if isinstance(clue, Trait)]
+    ease[[trait.facet for trait in traits if not trait.absent]] = 0
+    choices = _best_pick(features, candidates, ease, [trait.feature for trait in traits], visitor)
+    for worth, below in _best_bounds(features, candidates, ease, clues, visitor):
+        choices.append((worth, Choice(below.facet, [below, replace(below, low=below.high, high=math.inf)])))
+    return _worthiest(choices)
+
+
+def _ease(features: Features, clues: Sequence[Clue], skipped: Collection[int], unsure: Collection[Trait]) -> np.ndarray:
     ease = features.ease.copy()
     for trait in unsure:
         ease[trait.facet] *= UNSURE_EASE
     ease[[*skipped, *(clue.facet for clue in clues if isinstance(clue, Measure) and not clue.asked)]] = 0
-    settled = [clue.feature for clue in (*clues, *unsure) if isinstance(clue, Trait)]
-    options = [*_best_trait(features, candidates, ease, settled), *_best_bounds(features, candidates, ease, clues)]
-    worth, question = max(options, key=lambda option: option[0], default=(0.0, None))
-    return question if worth > 1e-9 else None
+    return ease
 
 
-def reply_log_odds(features: Features, replies: Sequence[Clue]) -> np.ndarray:
-    """Relative to an entity with no value for the facet, which replies as any of the others might."""
-    total = np.zeros(features.entity_count, np.float32)
-    for reply in replies:
-        known, membership = features.known[reply.facet], _membership(features, reply)
-        probability = probability_of_yes(1 - membership if reply.absent else membership)
-        total[known] += np.log(probability / probability.mean())
-    return total
+def _settled_by(features: Features, trait: Trait) -> Sequence[int]:
+    """Where every entity has one of two values, as yes or no, a question about the other is the same question."""
+    values = features.of_facet(trait.facet)
+    is_binary = len(values) == 2 and features.postings.sizes[values].sum() == features.known.sizes[trait.facet]
+    return values if is_binary else [trait.feature]
 
 
-def probability_of_yes(membership: np.ndarray) -> np.ndarray:
-    """A binary symmetric channel: the true answer is flipped at the error rate."""
-    return REPLY_ERROR_RATE + (1 - 2 * REPLY_ERROR_RATE) * membership
-
-
-def seems_below(positions: np.ndarray, bound: np.ndarray | float) -> np.ndarray:
-    return expit((bound - positions) / REPLY_BLUR)
-
-
-def _membership(features: Features, clue: Clue) -> np.ndarray:
-    """How true the clue is, from 0 to 1, of each entity that has a value for its facet."""
-    known = features.known[clue.facet]
-    if not isinstance(clue, Measure):
-        membership = np.zeros(len(known))
-        membership[known.searchsorted(features.postings[clue.feature])] = 1
-        return membership
-    positions, (low, high) = features.positions_of(clue.facet), clue.positions(features)
-    owners = known.searchsorted(features.numbers[clue.facet])
-    return np.bincount(owners, seems_below(positions, high) - seems_below(positions, low)) / np.bincount(owners)
-
-
-def _candidates(probabilities: np.ndarray) -> _Candidates | None:
-    if not (highest := probabilities.max()):
-        return None
-    likely = np.flatnonzero(probabilities >= NEGLIGIBLE * highest)
-    if len(likely) < MIN_CANDIDATES:
-        likely = best(probabilities, MIN_CANDIDATES)
-        likely = likely[probabilities[likely] > 0]
-    weights = probabilities[likely].astype(float)
-    if len(likely) > MAX_CANDIDATES:
-        # Systematic resampling, so that the start of the alphabet does not stand for a flat distribution.
-        mass = np.cumsum(weights, out=weights)
-        drawn = mass.searchsorted((np.arange(MAX_CANDIDATES) + 0.5) * mass[-1] / MAX_CANDIDATES)
-        drawn, weights = np.unique(drawn, return_counts=True)
-        likely = likely[drawn]
-    return _Candidates(likely.astype(np.int32), weights / weights.sum())
+def _worthiest(questions: list[tuple[float, Question]]) -> Question | None:
+    worth, question = max(questions, key=lambda option: option[0], default=(0.0, None))
+    return question if worth > WORTHLESS else None
 
 
 def _best_trait(
-    features: Features, candidates: _Candidates, ease: np.ndarray, settled: list[int]
+    features: Features, candidates: Candidates, ease: np.ndarray, settled: list[int], visitor: Visitor, tried: int
 ) -> list[tuple[float, Clue]]:
-    which, cells = features.traits.gather(candidates.entities)
-    held = features.traits.columns[cells]
-    if not len(held):
+    held = Held.of(features, candidates)
+    if not len(held.options):
         return []
-    options, option = np.unique(held, return_inverse=True)
-    facets = features.facet[options]
-    held_facets, weights = features.facet[held], candidates.weights[which]
-    once = firsts(which, held_facets)  # an entity's features are sorted by facet
-    known = np.bincount(held_facets[once], weights[once], len(features.facets))[facets]
-    has = np.bincount(option, weights, len(options))
+    facets, known = features.facet[held.options], held.known(features)
     # Expected information gain, H(reply) - H(reply | entity). An entity with no value for the facet replies as the
     # others do, which says nothing about it.
-    worth = ease[facets] * features.listed[options] * known * (_reply_entropy(has / known) - _MIN_ENTROPY)
-    worth[contains(np.sort(settled), options)] = 0
-    at = worth.argmax()
-    return [(float(worth[at]), Trait(int(facets[at]), int(options[at]), asked=True))]
+    certain = _reply_entropy(np.zeros(1), visitor)
+    doubt = held.summed(_reply_entropy(held.shares, visitor) - certain) if features.has_shares.any() else 0
+    gain = known[facets] * (_reply_entropy(held.summed(held.shares) / known[facets], visitor) - certain) - doubt
+    worth = ease[facets] * features.listed[held.options] * gain
+    worth[contains(np.sort(settled), held.options)] = 0
+    shortlist = best(worth, tried)
+    if not len(shortlist := shortlist[worth[shortlist] > WORTHLESS]):
+        return []
+    at = shortlist[0]
+    if len(shortlist) > 1:
+        at = shortlist[
+            (ease[facets[shortlist]] * _smoothed_gain(features, candidates, held, shortlist, visitor)).argmax()
+        ]
+    # Numbers are not smoothed, so they compete with the worth that a feature has without it.
+    return [(float(worth.max()), Trait(int(facets[at]), int(held.options[at]), asked=True))]
+
+
+def _smoothed_gain(
+    features: Features, candidates: Candidates, held: Held, shortlist: np.ndarray, visitor: Visitor
+) -> np.ndarray:
+    """The gain again, now that a reply is doubtful where a candidate's record differs from those of its like."""
+    wanted = held.options[shortlist]
+    facets, row = np.unique(features.facet[wanted], return_inverse=True)
+    smoothing = visitor.smoothing(features)[facets][row, None]
+    expected = features.resemblance.expected(wanted, candidates.entities)
+    seen = (1 - smoothing) * held.table(shortlist, len(candidates.entities)) + smoothing * expected
+    is_known = np.array([contains(features.known[facet], candidates.entities) for facet in facets.tolist()])
+    weights = is_known[row] * candidates.weights
+    known = weights.sum(axis=1)
+    unconditional = known * _reply_entropy((seen * weights).sum(axis=1) / known, visitor)
+    return np.asarray(unconditional - (_reply_entropy(seen, visitor) * weights).sum(axis=1))
+
+
+def _best_pick(
+    features: Features, candidates: Candidates, ease: np.ndarray, denied: list[int], visitor: Visitor
+) -> list[tuple[float, Choice]]:
+    held = Held.of(features, candidates, stated=True)
+    if not len(held.options):
+        return []
+    facets, known = features.facet[held.options], held.known(features)
+    record = np.cumsum(firsts(held.which, facets[held.option])) - 1  # one entity's values in one facet
+    seen = held.shares / np.bincount(record, held.shares)[record]
+    picked = held.summed(seen) / known[facets]
+    # Only the values that fit on the list count.
+    order = np.lexsort((-picked, facets))
+    is_shown = np.zeros(len(order), bool)
+    is_shown[order] = ranks_in_runs(facets[order]) < MAX_OPTIONS
+    counts = np.bincount(features.facet[features.offered], minlength=len(ease)).clip(2, MAX_OPTIONS)[facets]
+
+    def entropy(chance: np.ndarray, options: np.ndarray) -> np.ndarray:
+        """One option's part of it, beyond what guessing alone gives."""
+        return np.asarray(entr(visitor.says(chance, options)) - entr(visitor.guessing / options))
+
+    # The mutual information of the pick and the entity, as a sum over the options.
+    gain = known[facets] * entropy(picked, counts) - held.summed(entropy(seen, counts[held.option]))
+    worth = ease * np.bincount(facets, gain * is_shown, len(ease))
+    facet = int(worth.argmax())
+    likeliest = held.options[order[facets[order] == facet]].tolist()
+    shown = [at for at in dict.fromkeys([*likeliest, *features.commonest(facet, MAX_OPTIONS)]) if at not in denied]
+    options: list[Clue] = [Trait(facet, feature, asked=True, picked=True) for feature in shown[:MAX_OPTIONS]]
+    return [(float(worth[facet]), Choice(facet, options))] if options else []
 
 
 def _best_bounds(
-    features: Features, candidates: _Candidates, ease: np.ndarray, clues: Sequence[Clue]
-) -> list[tuple[float, Clue]]:
+    features: Features, candidates: Candidates, ease: np.ndarray, clues: Sequence[Clue], visitor: Visitor
+) -> list[tuple[float, Measure]]:
     facets = features.numeric[ease[features.numeric] > 0][:NUMBERS_TRIED].tolist()
     if not facets:
         return []
@@ -136,8 +180,8 @@ def _best_bounds(
     bounds = _bounds(positions, weights)  # facet × bound
     below = seems_below(np.where(unknown, 0, positions)[:, None], bounds[..., None])  # facet × bound × candidate
     # Expected information gain, as for a trait. Near a bound, even a known entity's reply is uncertain.
-    conditional_entropy = (_reply_entropy(below) * weights[:, None]).sum(axis=2)
-    gain = _reply_entropy((below * weights[:, None]).sum(axis=2)) - conditional_entropy
+    conditional_entropy = (_reply_entropy(below, visitor) * weights[:, None]).sum(axis=2)
+    gain = _reply_entropy((below * weights[:, None]).sum(axis=2), visitor) - conditional_entropy
     worth = np.where(np.isnan(gain), 0, ease[facets, None] * known * gain)
     for clue in clues:
         if isinstance(clue, Measure) and clue.facet in facets:
@@ -176,10 +220,7 @@ def _round(scale: Scale, position: float) -> float:
     return next((near for near in rounded if abs(scale.position_of(near) - position) < REPLY_BLUR), number)
 
 
-def _reply_entropy(membership: np.ndarray) -> np.ndarray:
+def _reply_entropy(seen: np.ndarray, visitor: Visitor) -> np.ndarray:
     """Binary entropy, in nats."""
-    probability = probability_of_yes(membership)
+    probability = visitor.says(seen)
     return entr(probability) + entr(1 - probability)
-
-
-_MIN_ENTROPY = _reply_entropy(np.zeros(1))  # what is left where the true answer is certain

@@ -7,11 +7,12 @@ import numpy as np
 
 from kxsite.engine.arrays import best
 from rdfsearch.engine.classifiers.interface import Classifier
+from rdfsearch.engine.classifiers.replies import reply_log_odds
 from rdfsearch.engine.features.clues import Clue, Trait, contradicts
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.sentence import Sentence, understand
-from rdfsearch.engine.ranking import open_set, questions
+from rdfsearch.engine.ranking import open_set
 from rdfsearch.engine.ranking.explain import match_statuses
 from rdfsearch.engine.ranking.photo_prior import PhotoPrior
 from rdfsearch.engine.ranking.text_score import text_score
@@ -41,9 +42,11 @@ def answer(
 ) -> Answer:
     """By the index's own noisy-channel model, unless another is given. `cosines` compare the words with each entity."""
     features = index.features
+    unrecognised = photo_prior.none_of_these if photo_prior and photo_prior.is_unrecognised else 0.0
+    photo_prior = None if unrecognised else photo_prior
     sentence = understand(index, text) if isinstance(text, str) else text
     clues = all_clues(given, sentence)
-    log_odds = _log_odds(features, model or index.model, clues, photo_prior)
+    log_odds = _log_odds(index, model or index.model, clues, photo_prior)
     is_described = bool(clues or photo_prior)
     words_found = False
     if sentence.text:
@@ -62,11 +65,14 @@ def answer(
     )
     if is_described and found:
         _add_open_set(
-            features,
+            index,
             result,
             leaders[: open_set.LEADERS],
             photo_prior.none_of_these if photo_prior else open_set.OPEN_SET_PRIOR,
         )
+    elif unrecognised and not sentence.text:
+        result.none_of_these = unrecognised
+        result.probabilities *= 1 - unrecognised
     return result
 
 
@@ -93,12 +99,13 @@ def _softmax(log_odds: np.ndarray) -> np.ndarray:
 
 
 def _log_odds(
-    features: Features, model: Classifier, clues: Sequence[Clue], photo_prior: PhotoPrior | None
+    index: DatasetIndex, model: Classifier, clues: Sequence[Clue], photo_prior: PhotoPrior | None
 ) -> np.ndarray:
+    features = index.features
     volunteered, asked = [clue for clue in clues if not clue.asked], [clue for clue in clues if clue.asked]
     log_odds = model.log_odds(features, volunteered)
     if asked or photo_prior:
-        replied = questions.reply_log_odds(features, asked)
+        replied = reply_log_odds(features, asked, index.error_rates)
         log_odds += np.add(replied, features.prior, out=replied)
         if photo_prior:
             log_odds += photo_prior.log_odds
@@ -107,13 +114,15 @@ def _log_odds(
     return log_odds
 
 
-def _add_open_set(features: Features, result: Answer, leaders: np.ndarray, prior: float) -> None:
+def _add_open_set(index: DatasetIndex, result: Answer, leaders: np.ndarray, prior: float) -> None:
     weights, statuses = (
         result.probabilities[leaders],
-        match_statuses(features, result.clues, leaders, open_set.NUMBER_TOLERANCE),
+        match_statuses(index.features, result.clues, leaders, open_set.NUMBER_TOLERANCE),
     )
     result.outlier = open_set.outlier_clue(weights, statuses)
-    result.none_of_these = open_set.open_set_probability(result.clues, weights, statuses, prior)
+    result.none_of_these = open_set.open_set_probability(
+        result.clues, weights, statuses, prior, index.error_rates.careless
+    )
     result.probabilities *= 1 - result.none_of_these
 
 

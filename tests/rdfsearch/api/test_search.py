@@ -68,3 +68,25 @@ def test_no_text_or_value_causes_an_error(client, dataset, text, value):
 def test_the_reference_is_served_without_a_cdn(client, db):
     assert "/api/datasets/{slug}/search" in client.get("/api/openapi.json").json()["paths"]
     assert "https://" not in client.get("/api/docs").text
+
+
+def test_a_choice_lists_options_that_can_be_sent_back(client, dataset):
+    features, labels = [], []
+    while question := post(client, features=features, questions="choice").json()["next_question"]:
+        assert question["value"] is None
+        labels.append(question["label"])
+        features.append({"predicate": question["predicate"], "value": question["options"][0]["value"], "asked": True})
+        assert len(features) < 20
+    assert {"Colour", "Habitat", "Eats", "Mass"} == set(labels)
+    assert labels.count("Colour") == 1
+    assert post(client, features=features, questions="choice").json()["unrecognised"] == []
+
+
+def test_features_are_replies_only_where_the_request_says_so(client, dataset):
+    features = [{"predicate": EX + "colour", "value": "Blue"}]
+    features += [{"predicate": EX + "eats", "value": EX + food, "absent": True} for food in ("mice", "insects")]
+    unmarked, volunteered, asked = (
+        post(client, features=[feature | mark for feature in features]).json()["results"]
+        for mark in ({}, {"asked": False}, {"asked": True})
+    )
+    assert unmarked == volunteered != asked

@@ -1,11 +1,14 @@
 import io
 
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from PIL import Image
 from skimage import data as samples
 
+from rdfsearch.engine.ranking.photo_prior import PhotoPrior
 from rdfsearch.services import embeddings
+from rdfsearch.services.builds import INDEX
 from tests.rdfsearch.graphs import BIRDS, EX, new_dataset
 
 EXPLAINED = ':fish rdfs:comment "Swallows them whole, head first." .'
@@ -95,6 +98,13 @@ def test_without_the_model_a_photo_gets_a_message(client, published):
     assert client.post("/api/datasets/birds/identify", {"photo": jpeg(samples.chelsea())}).status_code == 503
     assert not page(client).select("#photo")
     assert "could not be read from this link" in words(page(client, "?photo=abc"))
+
+
+def test_the_page_says_when_nothing_looks_like_the_photo(client, dataset):
+    token = PhotoPrior.of(np.zeros(6)).token(INDEX.load(dataset))
+    shown = page(client, f"?photo={token}")
+    assert not shown.select(".result")
+    assert "Nothing here looks like the photo" in words(shown)
 
 
 def test_a_photo_starts_a_search_that_features_refine(client, run_jobs, settings, real_encoders, monkeypatch):

@@ -1,13 +1,22 @@
-import pytest
+import io
 
+import pytest
+from django.urls import reverse
+
+from rdfsearch import jobs
 from rdfsearch.engine.edits.changes import Change
 from rdfsearch.engine.edits.merge import merge
+from rdfsearch.engine.export.statements import entity_rdf
 from rdfsearch.engine.export.table import entities_csv
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.shares import reified
 from rdfsearch.engine.parsers.tables.lineage import Lineage
-from tests.rdfsearch.graphs import facet, form, ntriples
+from rdfsearch.models import Dataset
+from rdfsearch.services import sources
+from rdfsearch.services.builds import INDEX
+from tests.rdfsearch.graphs import EX, facet, form, graph_of, index_of, ntriples
 
 TABLE = """Name,Colour
 Crow,black (62%); grey (31%); white (0%)
@@ -77,3 +86,36 @@ def test_a_retracted_value_takes_its_share_along():
     assert "violet" not in ntriples(edited)
     assert "0.333" not in ntriples(edited)
     assert shares_in(edited) == pytest.approx({cell: share for cell, share in SHARES.items() if "Violet" not in cell})
+
+
+def test_an_entitys_own_record_has_its_shares_and_no_others():
+    index = DatasetIndex.of(graph_from(TABLE))
+    record = "".join(entity_rdf(index, 0, "nt"))
+    assert ('"0.62"' in record, '"0.31"' in record, "0.333" in record) == (True, True, False)
+
+
+def test_a_broader_value_is_seen_as_often_as_its_narrower_ones_together():
+    said = ":crow a :Bird ; :colour :jet, :slate . :dove a :Bird ; :colour :white ."
+    said += ":jet skos:broader :dark . :slate skos:broader :dark ."
+    for value, share in (("jet", 0.5), ("slate", 0.25)):
+        terms = reified(f"<{EX}crow>", f"<{EX}colour>", f"<{EX}{value}>", share)
+        said += "".join(f"{s} {p} {o} ." for s, p, o in zip(terms[::3], terms[1::3], terms[2::3], strict=True))
+    assert shares_in(graph_of(said))["Crow", "Dark"] == 0.75
+    assert "Dark (75%); Jet (50%); Slate (25%)" in "".join(entities_csv(index_of(said), [0]))
+
+
+def test_an_entitys_page_shows_the_commonest_value_first(client, run_jobs):
+    dataset = Dataset.objects.create(slug="birds", title="Birds", is_public=True)
+    table = io.BytesIO(b"Name,Colour\nCrow,black (rarely); grey (70%)\nDove,white\nRook,black\n")
+    sources.add_sources(dataset, sources.store_files(dataset, [("birds.csv", table)]))
+    jobs.BUILD.enqueue(dataset)
+    run_jobs()
+    dataset.refresh_from_db()
+    key = INDEX.load(dataset).entity_key(0)
+    page = client.get(reverse("datasets:entity", args=["birds", key])).text
+    assert page.index("Grey (70%)") < page.index("Black (rarely)")
+
+
+def test_two_columns_that_nearly_agree_stay_two_facets():
+    rows = "".join(f"Bird {n},colour {n % 6},colour {n % 6}\n" for n in range(30))
+    assert set(form(DatasetIndex.of(graph_from("Name,Wing,Back\n" + rows)))) == {"Wing", "Back"}

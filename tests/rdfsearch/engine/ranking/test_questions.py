@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rdfsearch.engine.classifiers.visitors import ErrorRates
 from rdfsearch.engine.features.clues import Measure, Trait
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.parsers import DEFAULT_BASE, read
 from rdfsearch.engine.query.lookup import entity_called
 from rdfsearch.engine.ranking.photo_prior import PhotoPrior
-from rdfsearch.engine.ranking.questions import next_question
+from rdfsearch.engine.ranking.questions import next_choice, next_question
 from rdfsearch.engine.ranking.search import answer, rank_of
 from rdfsearch.services.maintenance import DEMO
 from tests.rdfsearch.graphs import EX, clue, facet, index_of
@@ -64,7 +65,8 @@ def test_a_number_that_is_a_little_out_is_no_mistake(birds):
 def test_a_yes_to_a_rare_feature_says_less_than_volunteering_it(animals):
     rare = int(np.flatnonzero(animals.features.listed & (animals.features.postings.sizes == 1))[0])
     trait, (holder,) = Trait(int(animals.features.facet[rare]), rare), animals.features.postings[rare]
-    asked = answer(animals, [replace(trait, asked=True)], "", 1)
+    careful = replace(animals, error_rates=ErrorRates(careless=0, careful_guessing=0.14))
+    asked = answer(careful, [replace(trait, asked=True)], "", 1)
     # One animal says yes rightly 93 times in 100, and each of the other 99 wrongly 7 times.
     assert asked.probabilities[holder] / (1 - asked.none_of_these) == pytest.approx(93 / (93 + 99 * 7), rel=0.01)
     assert answer(animals, [trait], "", 1).probabilities[holder] > 2 * asked.probabilities[holder]
@@ -97,12 +99,30 @@ def test_a_number_is_asked_as_a_round_bound_that_halves_the_candidates():
 
 
 def test_what_can_be_seen_is_asked_before_a_rank_that_divides_better():
-    colours = ["red", "red", "blue", "blue", "blue", "blue", "blue", "blue"]
     index = index_of(
-        "".join(f':e{n} a :T ; :genus :g{n % 2} ; :colour "{colour}" .' for n, colour in enumerate(colours))
+        "".join(f':e{n} a :T ; :sippe :s{n % 12} ; :stamm :t{n % 2} ; :colour "c{n // 40}" .' for n in range(42))
     )
-    assert first_question(index).facet == facet(index, "Colour")
-    assert first_question(index, skipped=[facet(index, "Colour")]).facet == facet(index, "Genus")
+    assert first_question(index, skipped=[facet(index, "Stamm")]).facet == facet(index, "Colour")
+    assert [about.label for about in index.features.facets if about.is_rank] == ["Sippe"]
+
+
+def test_a_facet_is_no_rank_for_its_name_or_its_many_values():
+    index = index_of("".join(f':e{n} a :T ; :fontFamily :f{n % 12} ; :weight "w{n % 5}" .' for n in range(60)))
+    assert not any(about.is_rank for about in index.features.facets)
+
+
+def test_a_yes_or_no_facet_is_asked_about_once():
+    index = index_of("".join(f":e{n} a :T ; :flies {str(n < 3).lower()} ." for n in range(6)))
+    assert first_question(index, first_question(index)) is None
+
+
+def test_a_choice_is_of_the_facet_whose_pick_says_most():
+    index = index_of("".join(f':e{n} a :T ; :side "s{n % 2}" ; :colour "c{min(n // 2, 5)}" .' for n in range(14)))
+    flat = np.full(14, 1 / 14)
+    assert next_question(index.features, flat, []).facet == facet(index, "Side")
+    choice = next_choice(index.features, flat, [])
+    assert [index.feature_name(option.feature) for option in choice.options] == ["c5", "c0", "c1", "c2", "c3", "c4"]
+    assert next_choice(index.features, flat, choice.options[:1]).facet == facet(index, "Side")
 
 
 def test_a_question_that_the_visitor_is_unsure_of_is_not_asked_again(animals):
@@ -127,6 +147,15 @@ def test_a_photo_is_a_prior_that_clues_overrule(birds):
     assert answer(birds, [], "", 2, photo_prior=photo_prior).entities.tolist() == [wren, owl]
     assert answer(birds, [clue(birds, "Eats", EX + "mice")], "", 1, photo_prior=photo_prior).entities.tolist() == [owl]
     assert answer(birds, [], "", 1, photo_prior=PhotoPrior.of(cosines / 4)).none_of_these > 0.9
+
+
+def test_a_photo_that_is_like_nothing_ranks_nothing(birds):
+    invoice = PhotoPrior.read(birds, PhotoPrior.of(np.linspace(-0.05, -0.02, 6)).token(birds))
+    alone = answer(birds, [], "", 6, photo_prior=invoice)
+    assert (len(alone.entities), alone.none_of_these) == (0, 0.99)
+    brown = [clue(birds, "Colour", "brown")]
+    with_photo, without = answer(birds, brown, "", 6, photo_prior=invoice), answer(birds, brown, "", 6)
+    assert with_photo.probabilities == pytest.approx(without.probabilities)
 
 
 @given(token=st.text(max_size=40) | st.from_regex(r"[A-Za-z0-9_-]{0,40}", fullmatch=True))
