@@ -1,22 +1,19 @@
 """Training and running a network, on a GPU when there is one."""
 
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from rdfsearch.engine.classifiers.networks.threads import one_thread
 from rdfsearch.engine.transfer.inputs import Matches
 
 BATCH = 64
 RUNNING_BATCH = 512
 RATE = 0.02
 DECAY = 0.05
-
-_THREAD_SETTING = threading.Lock()  # or one search could save another's 1, and restore it for good
 
 Network = TypeVar("Network", bound=nn.Module)
 Inputs = Sequence[Tensor]  # a network's arguments, each with one row for each pair
@@ -48,7 +45,7 @@ def trained(
     batches = np.random.default_rng(0).choice(len(labels), (steps, BATCH), p=shares / shares.sum())
     optimiser = torch.optim.AdamW(network.parameters(), RATE, weight_decay=DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, steps)
-    with _one_thread():
+    with one_thread():
         for step, rows in enumerate(torch.from_numpy(batches).to(where)):
             log_odds = network(*(part[rows] for part in inputs))
             optimiser.zero_grad()
@@ -80,18 +77,6 @@ def with_weights(network: Network, weights: np.ndarray) -> Network:
 
 def _outputs(network: nn.Module, inputs: Inputs) -> list:
     where = next(network.parameters()).device
-    with torch.no_grad(), _one_thread():
+    with torch.no_grad(), one_thread():
         batches = zip(*(part.split(RUNNING_BATCH) for part in inputs), strict=True)
         return [network(*(part.to(where) for part in batch)) for batch in batches]
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """The layers are so small that threads spend longer waiting for each other than working."""
-    with _THREAD_SETTING:
-        before = torch.get_num_threads()
-        torch.set_num_threads(1)
-        try:
-            yield
-        finally:
-            torch.set_num_threads(before)

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 
 from rdfsearch.engine.classifiers.networks.activations import log_softmax, logistic, softmax
+from rdfsearch.engine.classifiers.networks.batches import search_epochs
 from rdfsearch.engine.classifiers.networks.estimator import Cost, NetworkEstimator, Range, TrainingData
 from rdfsearch.engine.classifiers.networks.inputs import Inputs, blocks
-from rdfsearch.engine.classifiers.networks.optim import Adam, batches, search_epochs
 from rdfsearch.engine.classifiers.networks.weights import Hidden, Output, Weights
 
 CACHED_CELLS = 100_000
@@ -66,7 +66,10 @@ class DRBMC(NetworkEstimator):
         W, U = training.normal(0.1, training.inputs.width, units), training.normal(0.1, units, classes)
         machine = Machine(W, np.zeros(units, np.float32), U, np.zeros(classes, np.float32))
         if self.batch_size:
-            self._descend_by_batches(machine, training, self.batch_size)
+            from rdfsearch.engine.classifiers.networks import descent  # the web process lists the networks
+
+            schedule = descent.Schedule(self.epochs, self.batch_size, self.rate, self.decay)
+            descent.fit_machine(machine, training, schedule)
         else:
             machine = self._minimise(machine, training)
         hidden, output = Hidden("linear", machine.W, machine.b), Output("boltzmann", machine.U, machine.d)
@@ -96,23 +99,6 @@ class DRBMC(NetworkEstimator):
             options={"maxiter": self.epochs},
         )
         return shaped(found.x)
-
-    def _descend_by_batches(self, machine: Machine, training: TrainingData, batch_size: int) -> None:
-        shares = np.bincount(training.labels) / len(training.labels)
-        # The logQ correction: a class is weighted by the inverse of its probability of being in a batch.
-        correction = -np.log(1 - (1 - shares) ** batch_size).astype(np.float32)
-
-        def gradient(rows: np.ndarray) -> Machine:
-            batch_classes, labels = np.unique(training.labels[rows], return_inverse=True)
-            among = machine._replace(
-                U=machine.U.take(batch_classes, axis=1), d=machine.d[batch_classes] + correction[batch_classes]
-            )
-            _, slopes = loss_and_gradient(among, training.inputs[rows], labels)
-            U, d = np.zeros_like(machine.U), np.zeros_like(machine.d)
-            U[:, batch_classes], d[batch_classes] = slopes.U, slopes.d
-            return slopes._replace(U=U, d=d)
-
-        Adam(machine, self.rate, self.decay).descend(gradient, batches(training, self.epochs, batch_size))
 
 
 def loss_and_gradient(machine: Machine, inputs: Inputs, labels: np.ndarray) -> tuple[float, Machine]:

@@ -35,6 +35,12 @@ class Layers:
         upper[-1] = np.log(target / (1 - target)) - upper[:-1].sum(axis=0) / 2
         return cls(np.vstack([lower, -np.diag(through @ lower)]), upper)
 
+    @classmethod
+    def small(cls, training: TrainingData, hidden_units: int) -> Self:
+        """Random weights near zero, for wide inputs. They know nothing: every class starts about equally likely."""
+        lower = training.normal(0.1, training.inputs.width + 1, hidden_units)
+        return cls(lower, training.normal(0.01, hidden_units + 1, training.n_classes))
+
     def moved(self, step: np.ndarray) -> "Layers":
         lower, upper = np.split(step, [self.lower.size])
         return Layers(self.lower + lower.reshape(self.lower.shape), self.upper + upper.reshape(self.upper.shape))

@@ -4,9 +4,9 @@ from typing import Self
 
 import numpy as np
 
+from rdfsearch.engine.classifiers.networks.batches import batches, search_epochs
 from rdfsearch.engine.classifiers.networks.estimator import STATED_INPUTS, Cost, NetworkEstimator, Range, TrainingData
 from rdfsearch.engine.classifiers.networks.inputs import Inputs, blocks
-from rdfsearch.engine.classifiers.networks.optim import batches, search_epochs
 from rdfsearch.engine.classifiers.networks.readout import with_fitted_scale
 from rdfsearch.engine.classifiers.networks.weights import Output, Weights
 

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from rdfsearch.engine.classifiers.networks.batches import batches, search_epochs
 from rdfsearch.engine.classifiers.networks.estimator import STATED_INPUTS, Cost, NetworkEstimator, TrainingData
-from rdfsearch.engine.classifiers.networks.optim import batches, search_epochs
 from rdfsearch.engine.classifiers.networks.vpc_weights import VotedWeights, with_ones
 from rdfsearch.engine.classifiers.networks.weights import Weights
 
