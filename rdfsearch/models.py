@@ -23,6 +23,7 @@ class Dataset(Collection):
     model_set = models.CharField(max_length=40, blank=True, editable=False)
     embeddings = models.CharField(max_length=40, blank=True, editable=False)
     health = models.CharField(max_length=40, blank=True, editable=False)
+    lessons = models.CharField(max_length=40, blank=True, editable=False)
     wanted_model = models.CharField(max_length=20, blank=True, editable=False)
     previous_model = models.CharField(max_length=20, null=True, editable=False)  # noqa: DJ001
 
@@ -181,16 +182,19 @@ class Evaluation(models.Model):
 
 
 class Judgment(models.Model):
-    """That an entity is, or is not, an answer to a query. It names both as text, so it outlives every build."""
+    """That an entity is, or is not, an answer to a search. It names both as text, so it outlives every build."""
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="judgments")
-    query = models.TextField()
+    query = models.TextField(blank=True, help_text="The search in words. A photo alone has none.")
+    description = models.JSONField(default=dict, help_text="Its words, clues and photo prior, unless it is only words.")
+    address = models.TextField(blank=True, help_text="The query string of such a search.")
     iri = models.TextField("IRI")
     name = models.TextField("entity", help_text="Its name when it was judged.")
-    pair = models.CharField(max_length=32, help_text="A digest of query and IRI, which may be too long to index.")
+    pair = models.CharField(max_length=32, help_text="A digest of search and IRI, which may be too long to index.")
     is_right = models.BooleanField("verdict", choices=[(True, "Right"), (False, "Wrong")])
     is_accepted = models.BooleanField("review", choices=[(False, "Waiting"), (True, "Accepted")], default=False)
-    clicks = models.PositiveBigIntegerField(default=0)
+    clicks = models.PositiveBigIntegerField("visitors", default=0)
+    marks = models.JSONField(default=list, help_text="While it waits: a keyed hash for each visitor who clicked.")
     created_at = models.DateTimeField("first given", auto_now_add=True)
 
     class Meta:

@@ -25,13 +25,24 @@ class JudgmentAdmin(admin.ModelAdmin):
     list_select_related = ["dataset"]
     ordering = ["is_accepted", "-clicks", "-pk"]
     search_fields = ["query", "name", "iri"]
-    fields = readonly_fields = ("dataset", "query", "name", "iri", "is_right", "is_accepted", "clicks", "created_at")
+    fields = readonly_fields = (
+        "dataset",
+        "search",
+        "query",
+        "name",
+        "iri",
+        "is_right",
+        "is_accepted",
+        "clicks",
+        "created_at",
+    )
     actions = ["accept"]
 
-    @admin.display(description="Query", ordering="query")
+    @admin.display(description="Search", ordering="query")
     def search(self, judgment: Judgment) -> str:
-        address = f"{judgment.dataset.get_absolute_url()}?{urlencode({'q': judgment.query})}"
-        return link(address, Truncator(judgment.query).chars(QUERY_LETTERS_SHOWN))
+        address = judgment.dataset.get_absolute_url() + (judgment.address or f"?{urlencode({'q': judgment.query})}")
+        parts = ["A photo" if judgment.description.get("photo") else "", judgment.query]
+        return link(address, Truncator(", ".join(filter(None, parts))).chars(QUERY_LETTERS_SHOWN))
 
     @admin.action(description="Accept selected judgments", permissions=["change"])
     def accept(self, request: HttpRequest, queryset: QuerySet[Judgment]) -> None:

@@ -4,8 +4,9 @@ from django.core.management.base import CommandError
 
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import finish_here
+from rdfsearch.engine.classifiers.gate import MIN_QUERIES
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.models import Dataset, Evaluation
+from rdfsearch.models import Dataset
 from rdfsearch.services import transfer
 from rdfsearch.services.builds import INDEX
 
@@ -30,11 +31,11 @@ def see_through(job: Job) -> None:
 
 
 def tuning_outcome(dataset: Dataset) -> str:
-    if (comparison := dataset.evaluations.filter(protocol=Evaluation.RERANKING).first()) is None:
-        return f"The GRU is tried once {transfer.MIN_QUERIES} queries have an accepted right answer."
-    report = comparison.report
-    outcome = "The GRU now re-ranks searches." if report["gains"] else "That is no clear gain, so the GRU is not used."
-    return (
-        f"nDCG@10 on {report['queries']:,} unseen queries: {report['ndcg_without']:.3f} without the GRU, "
-        f"{report['ndcg_with']:.3f} with it. {outcome}"
-    )
+    if (report := transfer.learning_report(dataset)) is None:
+        return f"Learning starts once {MIN_QUERIES} searches have an accepted right answer."
+    lines = [
+        f"  {trial['title']}: {trial['before']:.3f} without, {trial['after']:.3f} with; "
+        + ("in use." if trial["passes"] else "no clear gain, so not used.")
+        for trial in report["trials"]
+    ]
+    return "\n".join([f"nDCG@10 on {report['queries']:,} held-back searches:", *lines])

@@ -12,6 +12,7 @@ from rdfsearch.engine.classifiers.model_set import AUTO, ModelSet
 from rdfsearch.engine.evaluation.health.report import HealthReport
 from rdfsearch.engine.graph.classes import EVERYTHING
 from rdfsearch.engine.index.dataset_index import FORMAT, DatasetIndex
+from rdfsearch.engine.learning.lessons import Lessons
 from rdfsearch.engine.ranking.text_score import EntityEmbeddings
 from rdfsearch.models import Dataset
 
@@ -23,13 +24,14 @@ INDEX = IndexSlot(DatasetIndex, FORMAT)
 MODEL_SET = StageSlot("model_set", "model_sets", ModelSet)
 EMBEDDINGS = StageSlot("embeddings", "embeddings", EntityEmbeddings)
 HEALTH = StageSlot("health", "health", HealthReport)
+LESSONS = StageSlot("lessons", "lessons", Lessons)
 RERANKER: "StageSlot[SecondStage]" = StageSlot(
     "reranker", f"rerankers-{transfer.FORMAT}", "rdfsearch.engine.transfer.finetuning.SecondStage"
 )
 PRETRAINED: "BuildSlot[Pretrained]" = BuildSlot(
     "pretrained", "pretrained", "rdfsearch.engine.transfer.pretraining.Pretrained", transfer.FORMAT, keep_open=False
 )
-STAGES: list[StageSlot] = [MODEL_SET, EMBEDDINGS, HEALTH, RERANKER]
+STAGES: list[StageSlot] = [MODEL_SET, EMBEDDINGS, HEALTH, LESSONS, RERANKER]
 
 
 def open_dataset(request: HttpRequest, slug: str) -> tuple[Dataset, DatasetIndex]:

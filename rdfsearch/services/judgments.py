@@ -1,12 +1,14 @@
-"""Judgments: a visitor's click waits for review, and only those that a curator accepted teach the GRU."""
+"""Judgments: a visitor's click waits for review, and only those that a curator accepted are learnt from."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
+from django.utils.crypto import salted_hmac
 
 from kxsite.engine.text.words import folded
 from rdfsearch.engine.graph.terms import node_term
@@ -17,6 +19,8 @@ if TYPE_CHECKING:  # the admin imports this file, and numpy would slow down ever
     from rdfsearch.engine.index.dataset_index import DatasetIndex
 
 MAX_WAITING = 2000  # for one dataset
+MAX_MARKS = 1000  # visitors counted on one judgment
+MARK_LENGTH = 12
 BATCH = 500
 
 
@@ -24,10 +28,16 @@ class ReviewIsFullError(Exception):
     """No more clicks are kept until a curator has reviewed some."""
 
 
-def judgment_of(dataset: Dataset, query: str, iri: str, name: str, is_right: bool) -> Judgment:
+def judgment_of(
+    dataset: Dataset, query: str, iri: str, name: str, is_right: bool, description: dict[str, Any] | None = None
+) -> Judgment:
     """Unsaved. Queries that differ only in case, accents and punctuation are one."""
-    pair = blake2b(f"{folded(query)}\n{iri}".encode(), digest_size=16).hexdigest()
-    return Judgment(dataset=dataset, query=" ".join(query.split()), iri=iri, name=name, pair=pair, is_right=is_right)
+    search = json.dumps(description | {"words": folded(description["words"])}, sort_keys=True) if description else ""
+    pair = blake2b(f"{search or folded(query)}\n{iri}".encode(), digest_size=16).hexdigest()
+    query, description = " ".join(query.split()), description or {}
+    return Judgment(
+        dataset=dataset, query=query, description=description, iri=iri, name=name, pair=pair, is_right=is_right
+    )
 
 
 def entity_with_iri(index: "DatasetIndex", iri: str) -> int | None:
@@ -36,14 +46,23 @@ def entity_with_iri(index: "DatasetIndex", iri: str) -> int | None:
 
 
 @transaction.atomic
-def record_click(judgment: Judgment) -> None:
+def record_click(judgment: Judgment, visitor: str) -> None:
+    """A visitor has one vote on a result, which a later click moves. `visitor` is any secret that only they have."""
     judgment.dataset.lock()
     judgments = judgment.dataset.judgments
-    if judgments.filter(pair=judgment.pair, is_right=judgment.is_right).update(clicks=F("clicks") + 1):
+    # The hash differs from result to result, so the marks neither name a visitor nor link their searches.
+    keyed = salted_hmac("judgment", f"{judgment.dataset.pk}\n{judgment.pair}\n{visitor}", algorithm="sha256")
+    mark = keyed.hexdigest()[:MARK_LENGTH]
+    stored = {found.is_right: found for found in judgments.filter(pair=judgment.pair)}
+    if (opposite := stored.get(not judgment.is_right)) and mark in opposite.marks:
+        _withdraw(opposite, mark)
+    judgment = stored.get(judgment.is_right, judgment)
+    if judgment.is_accepted or mark in judgment.marks or len(judgment.marks) >= MAX_MARKS:
         return
-    if judgments.filter(is_accepted=False).count() >= MAX_WAITING:
+    if judgment.pk is None and judgments.filter(is_accepted=False).count() >= MAX_WAITING:
         raise ReviewIsFullError
-    judgment.clicks = 1
+    judgment.clicks += 1
+    judgment.marks.append(mark)
     judgment.save()
 
 
@@ -62,11 +81,20 @@ def accept(dataset: Dataset, judgments: Sequence[Judgment]) -> list[Judgment]:
 
 @transaction.atomic
 def reject(judgments: QuerySet[Judgment]) -> None:
-    """Deletes them. A GRU that learnt from any is fine-tuned again."""
+    """Deletes them. A dataset that learnt from any learns again."""
     taught = list(Dataset.objects.filter(pk__in=judgments.filter(is_accepted=True).values("dataset")))
     judgments.delete()
     for dataset in taught:
         transfer.queue_tuning_if_due(dataset)
+
+
+def _withdraw(judgment: Judgment, mark: str) -> None:
+    judgment.clicks -= 1
+    judgment.marks.remove(mark)
+    if judgment.clicks:
+        judgment.save()
+    else:
+        judgment.delete()
 
 
 def _accept(dataset: Dataset, judgments: list[Judgment]) -> bool:
@@ -76,7 +104,7 @@ def _accept(dataset: Dataset, judgments: list[Judgment]) -> bool:
     for is_right in (True, False):
         stored = _stored(dataset, (judgment for judgment in news if judgment.is_right == is_right))
         stored.exclude(is_right=is_right).delete()
-        stored.update(is_accepted=True)
+        stored.update(is_accepted=True, marks=[])
     unsaved = [judgment for judgment in news if judgment.pk is None]
     for judgment in unsaved:
         judgment.is_accepted = True

@@ -10,7 +10,7 @@ from kxsite.jobs.models import Job
 from rdfsearch import jobs
 from rdfsearch.models import Dataset
 from rdfsearch.services import datasets, embeddings, sources
-from rdfsearch.services.builds import EMBEDDINGS, INDEX, MODEL_SET, PRETRAINED, RERANKER, STAGES
+from rdfsearch.services.builds import EMBEDDINGS, INDEX, LESSONS, MODEL_SET, PRETRAINED, RERANKER, STAGES
 
 DEMO = Path(__file__).parents[1] / "demo" / "animals.ttl"
 
@@ -38,7 +38,7 @@ def catch_up(dataset: Dataset) -> None:
             embeddings.queue_label_embedding(dataset)
         if MODEL_SET.load(dataset) is None:
             jobs.TRAIN.enqueue(dataset)
-        if RERANKER.is_lost(dataset):
+        if LESSONS.is_lost(dataset) or RERANKER.is_lost(dataset):
             jobs.FINE_TUNE.enqueue(dataset)
 
 

@@ -9,14 +9,16 @@ from django.conf import settings
 from kxsite.collections.builds import NotReadyError
 from kxsite.engine.formats.images import query_photo
 from rdfsearch.engine.classifiers.interface import Classifier
+from rdfsearch.engine.classifiers.model_set import AUTO
 from rdfsearch.engine.features.clues import Clue
 from rdfsearch.engine.index.dataset_index import DatasetIndex
+from rdfsearch.engine.learning.descriptions import Description
 from rdfsearch.engine.query.sentence import Sentence, understand
 from rdfsearch.engine.ranking.photo_prior import PhotoPrior
 from rdfsearch.engine.ranking.search import Answer, answer
 from rdfsearch.engine.transfer.rerank import in_words, reranked
 from rdfsearch.models import Dataset
-from rdfsearch.services.builds import EMBEDDINGS, RERANKER, live_models
+from rdfsearch.services.builds import EMBEDDINGS, LESSONS, RERANKER, live_models
 
 
 def search_dataset(
@@ -29,24 +31,25 @@ def search_dataset(
     photo_prior: PhotoPrior | None = None,
 ) -> Answer:
     sentence = understand(index, text) if isinstance(text, str) else text
+    description, model = Description(list(clues), sentence, photo_prior), model or live_models(dataset, index)[AUTO]
+    lessons = LESSONS.load(dataset)
+    learnt = lessons.log_odds(index, description) if lessons and lessons.model == model.name else None
     if not sentence.text or (stage := RERANKER.load(dataset)) is None:
-        return first_stage(dataset, index, clues, sentence, limit, model, photo_prior)
-    found = first_stage(dataset, index, clues, sentence, max(limit, stage.candidates), model, photo_prior)
+        return first_stage(dataset, index, description, limit, model, learnt)
+    found = first_stage(dataset, index, description, max(limit, stage.candidates), model, learnt)
     return reranked(index, stage, in_words(index, clues, sentence), found, limit)
 
 
 def first_stage(
     dataset: Dataset,
     index: DatasetIndex,
-    clues: Sequence[Clue],
-    text: str | Sentence,
+    description: Description,
     limit: int,
-    model: Classifier | None = None,
-    photo_prior: PhotoPrior | None = None,
+    model: Classifier,
+    learnt: np.ndarray | None = None,
 ) -> Answer:
-    sentence = understand(index, text) if isinstance(text, str) else text
-    model = model or live_models(dataset, index)[""]
-    return answer(index, clues, sentence, limit, model, _cosines(dataset, sentence), photo_prior)
+    sentence, cosines = description.sentence, _cosines(dataset, description.sentence)
+    return answer(index, description.given, sentence, limit, model, cosines, description.photo_prior, learnt=learnt)
 
 
 def has_photo_search(dataset: Dataset) -> bool:

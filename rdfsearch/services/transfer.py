@@ -1,13 +1,16 @@
-"""Whose pre-trained model a dataset's GRU starts from, and when the GRU is fine-tuned."""
+"""Whose pre-trained model a dataset's GRU starts from, and when a dataset learns from its judgments."""
+
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from rdfsearch import jobs
 from rdfsearch.engine import transfer
+from rdfsearch.engine.classifiers.gate import MIN_QUERIES
 from rdfsearch.models import Dataset, Evaluation
 
-MIN_QUERIES = 5  # one for each fold of the comparison that decides whether the GRU goes live
+LEARNERS = {"rates": "Error rates", "counts": "People's own words", "network": "A network", "gru": "The GRU"}
 
 
 def sources() -> QuerySet[Dataset]:
@@ -23,7 +26,20 @@ def source_called(dataset: Dataset, slug: str) -> Dataset | None:
 
 def answered_queries(dataset: Dataset) -> int:
     """How many queries have an accepted right answer."""
-    return dataset.judgments.filter(is_accepted=True, is_right=True).values("query").distinct().count()
+    return dataset.judgments.filter(is_accepted=True, is_right=True).values("query", "address").distinct().count()
+
+
+def learning_report(dataset: Dataset) -> dict[str, Any] | None:
+    """The last trials of what the judgments teach. An earlier release's report has none."""
+    found = dataset.evaluations.filter(protocol=Evaluation.RERANKING).first()
+    if found is None or "trials" not in found.report:
+        return None
+    trials = [trial | {"title": LEARNERS[trial["name"]]} for trial in found.report["trials"]]
+    return found.report | {
+        "trials": trials,
+        "made_at": found.made_at,
+        "is_current": found.revision == dataset.build_revision,
+    }
 
 
 @transaction.atomic
@@ -33,8 +49,8 @@ def choose_source(dataset: Dataset, source: Dataset) -> None:
 
 
 def queue_tuning_if_due(dataset: Dataset) -> None:
-    """After any change to what the GRU learns from. With too few judgments, only to take back what it has learnt."""
+    """After any change to what is learnt from. With too few judgments, only to take back what has been learnt."""
     has_learnt = dataset.evaluations.filter(protocol=Evaluation.RERANKING)
     is_learning = jobs.FINE_TUNE.jobs(dataset).active()
-    if answered_queries(dataset) >= MIN_QUERIES or is_learning.exists() or has_learnt.exists():
+    if answered_queries(dataset) >= MIN_QUERIES or is_learning.exists() or dataset.lessons or has_learnt.exists():
         jobs.FINE_TUNE.enqueue(dataset)

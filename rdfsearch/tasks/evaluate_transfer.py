@@ -11,8 +11,8 @@ from rdfsearch.engine.transfer.evaluation.report import TransferReport
 from rdfsearch.engine.transfer.pairs import Pair, TooLittleDataError
 from rdfsearch.models import Dataset, Evaluation
 from rdfsearch.services.builds import INDEX
+from rdfsearch.services.confirmations import judged_pairs
 from rdfsearch.services.evaluations import keep
-from rdfsearch.tasks.transfer import judged_pairs
 
 
 def evaluate(run: Run, dataset: Dataset) -> None:

@@ -7,6 +7,7 @@ from rdfsearch.engine.classifiers.selection import compare, default_model_set
 from rdfsearch.engine.classifiers.trainer import DoesNotFitError, Trainer
 from rdfsearch.models import Dataset
 from rdfsearch.services.builds import INDEX, MODEL_SET
+from rdfsearch.services.transfer import queue_tuning_if_due
 from rdfsearch.tasks.preemption import SupersededError, preemptible_progress, requeued_if_superseded
 
 SEED = 0
@@ -16,6 +17,7 @@ def train(run: Run, dataset: Dataset) -> None:
     try:
         with requeued_if_superseded(lambda: jobs.TRAIN.enqueue(dataset)):
             _train(run, dataset)
+            queue_tuning_if_due(dataset)  # what judgments teach is weighted beside the live model
     except DoesNotFitError as error:
         raise JobError(f"The chosen model does not fit this dataset, so Auto answers. {error}") from error
 

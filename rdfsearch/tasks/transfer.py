@@ -1,8 +1,9 @@
-"""The jobs that pre-train on a dataset and fine-tune its GRU, which goes live only if cross-validation shows a gain."""
+"""The jobs that pre-train on a dataset and learn from its judgments. Only what passes the gate goes live."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 
@@ -10,18 +11,23 @@ from kxsite.collections.jobs import JobKind
 from kxsite.engine.progress import Progress, between
 from kxsite.jobs.runner import JobError, Run
 from rdfsearch import jobs
+from rdfsearch.engine.classifiers.gate import MIN_QUERIES
+from rdfsearch.engine.classifiers.model_set import AUTO, ModelSet
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.transfer import pretraining, rerank
-from rdfsearch.engine.transfer.cross_validation import CANDIDATES, compare
-from rdfsearch.engine.transfer.finetuning import Reranker, SecondStage, fine_tune
-from rdfsearch.engine.transfer.pairs import Pair, TooLittleDataError
+from rdfsearch.engine.learning.confirmations import Confirmation
+from rdfsearch.engine.learning.descriptions import Description
+from rdfsearch.engine.learning.lessons import Lessons
+from rdfsearch.engine.learning.trials import Trials
+from rdfsearch.engine.transfer import pretraining
+from rdfsearch.engine.transfer.cross_validation import CANDIDATES, try_gru
+from rdfsearch.engine.transfer.finetuning import SecondStage, fine_tune
+from rdfsearch.engine.transfer.pairs import TooLittleDataError
 from rdfsearch.engine.transfer.pretraining import Pretrained
 from rdfsearch.models import Dataset, Evaluation
-from rdfsearch.services import judgments, search, transfer
-from rdfsearch.services.builds import INDEX, PRETRAINED, RERANKER
+from rdfsearch.services import search, transfer
+from rdfsearch.services.builds import INDEX, LESSONS, MODEL_SET, PRETRAINED, RERANKER, live_models
+from rdfsearch.services.confirmations import confirmations, judged_pairs
 from rdfsearch.tasks.preemption import SupersededError, preemptible_progress, requeued_if_superseded
-
-COMPARING_SHARE = 0.75
 
 
 def pretrain(run: Run, dataset: Dataset) -> None:
@@ -35,18 +41,22 @@ def tune(run: Run, dataset: Dataset) -> None:
     if (index := INDEX.load(dataset)) is None:
         return
     with _attempt(dataset, jobs.FINE_TUNE):
-        judged = judged_pairs(dataset, index)
-        if len({pair.query for pair in judged if pair.relevant}) < transfer.MIN_QUERIES:
+        if len(confirmed := confirmations(dataset, index)) < MIN_QUERIES:
+            _publish_lessons(run, dataset, None)
             _publish_reranker(run, dataset, None, None)
-        else:
-            _publish_reranker(run, dataset, *_tuned(run, dataset, index, judged))
-
-
-def judged_pairs(dataset: Dataset, index: DatasetIndex) -> list[Pair]:
-    """The accepted judgments in this build's numbering. Those of entities that it lacks wait for them to come back."""
-    accepted = dataset.judgments.filter(is_accepted=True).order_by("pair").values_list("query", "iri", "is_right")
-    found = ((query, judgments.entity_with_iri(index, iri), is_right) for query, iri, is_right in accepted)
-    return [Pair(query, entity, is_right) for query, entity, is_right in found if entity is not None]
+            return
+        progress = preemptible_progress(run, dataset)
+        trials, lessons = _lessons(dataset, index, confirmed, between(progress, 0, 0.4))
+        _publish_lessons(run, dataset, lessons)  # searches need not wait for the GRU
+        stage = None
+        with suppress(TooLittleDataError):
+            stage = _second_stage(run, dataset, trials, between(progress, 0.4, 1))
+        report = {
+            "queries": len(trials.tested),
+            "source": (dataset.transfer_source or dataset).title,
+            "trials": [asdict(trial) for trial in trials.results],
+        }
+        _publish_reranker(run, dataset, stage, report)
 
 
 @contextmanager
@@ -67,25 +77,38 @@ def _pretrain(run: Run, dataset: Dataset, progress: Progress) -> Pretrained:
     return model
 
 
-def _tuned(run: Run, dataset: Dataset, index: DatasetIndex, judged: list[Pair]) -> tuple[Reranker | None, dict]:
-    """The GRU if it gains, and the comparison for the model page."""
-    source, progress = dataset.transfer_source or dataset, preemptible_progress(run, dataset)
-    pretrained = PRETRAINED.load(source) or _pretrain(run, source, progress)
+def _lessons(
+    dataset: Dataset, index: DatasetIndex, confirmed: list[Confirmation], progress: Progress
+) -> tuple[Trials, Lessons | None]:
+    model = live_models(dataset, index)[AUTO]
 
-    def first_stage(query: str) -> tuple[np.ndarray, np.ndarray]:
-        progress("Searching for the judged queries", 0)
-        found = search.first_stage(dataset, index, [], query, CANDIDATES)
-        return found.entities, rerank.first_scores(index, found)
+    def first_stage(description: Description) -> np.ndarray:
+        progress("Searching for the confirmed descriptions", 0)
+        return search.first_stage(dataset, index, description, 1, model).probabilities
 
-    comparison = compare(pretrained, index, judged, first_stage, between(progress, 0, COMPARING_SHARE))
-    report = asdict(comparison) | {"judgments": len(judged), "source": source.title}
-    if not comparison.gains:
-        return None, report
-    return fine_tune(pretrained, index, judged, between(progress, COMPARING_SHARE, 1)), report
+    trials = Trials.of(index, confirmed, first_stage)
+    trials.try_counts(between(progress, 0.1, 0.2))
+    if names := [network.name for network in (MODEL_SET.load(dataset) or ModelSet()).networks]:
+        trials.try_network(model.name if model.name in names else names[0], between(progress, 0.2, 1))
+    return trials, Lessons(model.name, trials.lessons) if trials.lessons else None
 
 
-def _publish_reranker(run: Run, dataset: Dataset, reranker: Reranker | None, report: dict | None) -> None:
-    stage = SecondStage(reranker, report["weight"], CANDIDATES) if reranker and report else None
+def _second_stage(run: Run, dataset: Dataset, trials: Trials, progress: Progress) -> SecondStage | None:
+    if sum(bool(found.description.sentence.text) for found in trials.confirmations) < MIN_QUERIES:
+        return None
+    source, judged = dataset.transfer_source or dataset, judged_pairs(dataset, trials.index)
+    pretrained = PRETRAINED.load(source) or _pretrain(run, source, between(progress, 0, 0.4))
+    if not (weight := try_gru(trials, pretrained, judged, between(progress, 0.4, 0.85))):
+        return None
+    return SecondStage(fine_tune(pretrained, trials.index, judged, between(progress, 0.85, 1)), weight, CANDIDATES)
+
+
+def _publish_lessons(run: Run, dataset: Dataset, lessons: Lessons | None) -> None:
+    if not LESSONS.publish(run, dataset, lessons):
+        raise SupersededError
+
+
+def _publish_reranker(run: Run, dataset: Dataset, stage: SecondStage | None, report: dict[str, Any] | None) -> None:
     with RERANKER.publishing(run, dataset, stage) as is_live:
         if is_live:
             dataset.evaluations.filter(protocol=Evaluation.RERANKING).delete()

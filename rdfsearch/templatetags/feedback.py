@@ -9,13 +9,9 @@ register = template.Library()
 
 
 @register.simple_tag
-def query_to_judge(state: "SearchState") -> str:
-    """Empty for a search that a judgment cannot name."""
+def search_to_judge(state: "SearchState") -> str:
+    """Its query string; empty for a search that describes nothing."""
     # Django imports every tag library to make its template engine, and numpy would slow that down.
-    from rdfsearch.engine.transfer.rerank import in_words
-    from rdfsearch.views.feedback import JudgmentForm
+    from rdfsearch.views.feedback import can_be_judged
 
-    if state.photo or any(clue.asked for clue in state.clues):  # the words alone would not have given this ranking
-        return ""
-    query = in_words(state.index, state.clues, state.sentence)
-    return query if JudgmentForm({"query": query, "verdict": "right"}).is_valid() else ""
+    return state.query if can_be_judged(state) else ""

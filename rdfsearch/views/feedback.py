@@ -1,12 +1,10 @@
 """What visitors tell the curators: whether a result was right, and mistakes in the data."""
 
-from urllib.parse import urlencode
-
 from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.html import escape
 from django.views.decorators.http import require_http_methods, require_POST
@@ -14,14 +12,17 @@ from django_ratelimit.core import is_ratelimited
 
 from kxsite.auth import is_curator
 from kxsite.collections.builds import NotReadyError
-from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from kxsite.engine.text.words import folded
 from rdfsearch.engine.index.dataset_index import DatasetIndex
+from rdfsearch.engine.learning.descriptions import Description
+from rdfsearch.engine.transfer.rerank import in_words
 from rdfsearch.models import Dataset, Judgment, Mistake
 from rdfsearch.services import judgments
 from rdfsearch.services.builds import open_dataset
 from rdfsearch.views.decorators import entity_or_404, with_index
+from rdfsearch.views.search_state import SearchState
 
+MAX_ADDRESS_LENGTH = 32_000
 CLICK_RATE = "100/h"  # for one address, so that one visitor cannot crowd the others out of the review
 
 MAX_MESSAGE_LENGTH = 2000
@@ -30,13 +31,8 @@ REPORT_RATE = "20/h"  # for one address, so that one visitor cannot fill the que
 
 
 class JudgmentForm(forms.Form):
-    query = forms.CharField(max_length=MAX_QUERY_LENGTH)
+    search = forms.CharField(max_length=MAX_ADDRESS_LENGTH, help_text="The query string of the page of results.")
     verdict = forms.ChoiceField(choices=[("right", "Right"), ("wrong", "Wrong")])
-
-    def clean_query(self) -> str:
-        if not folded(self.cleaned_data["query"]):
-            raise forms.ValidationError("The query has no words.")
-        return self.cleaned_data["query"]
 
 
 class ReportForm(forms.Form):
@@ -56,11 +52,18 @@ def judge(request: HttpRequest, slug: str, key: str) -> HttpResponse:
         dataset, index = open_dataset(request, slug)
     except NotReadyError as error:
         return HttpResponse(str(error), status=503, content_type="text/plain; charset=utf-8")
-    reply = _record(request, _judgment(dataset, index, key, **form.cleaned_data))
+    state, _ = SearchState.read(index, QueryDict(form.cleaned_data["search"].removeprefix("?")))
+    if not can_be_judged(state):
+        return HttpResponseBadRequest("That search describes nothing.", content_type="text/plain; charset=utf-8")
+    reply = _record(request, _judgment(dataset, state, key, form.cleaned_data["verdict"] == "right"))
     if "HX-Request" in request.headers:
         return HttpResponse(escape(reply))
     messages.info(request, reply)
-    return redirect(f"{dataset.get_absolute_url()}?{urlencode({'q': form.cleaned_data['query']})}")
+    return redirect(dataset.get_absolute_url() + state.query)
+
+
+def can_be_judged(state: SearchState) -> bool:
+    return bool(state.clues or state.photo or folded(state.text)) and "\0" not in state.text
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -78,10 +81,14 @@ def report_mistake(request: HttpRequest, dataset: Dataset, index: DatasetIndex, 
     return render(request, "datasets/report.html", {"dataset": dataset, "key": key, "name": name, "form": form})
 
 
-def _judgment(dataset: Dataset, index: DatasetIndex, key: str, query: str, verdict: str) -> Judgment:
-    entity = entity_or_404(index, key)
+def _judgment(dataset: Dataset, state: SearchState, key: str, is_right: bool) -> Judgment:
+    index, entity = state.index, entity_or_404(state.index, key)
+    query = in_words(index, state.clues, state.sentence).replace("\0", "�")
+    description = Description(list(state.clues), state.sentence, state.photo_prior).stored(index)
     iri, name = index.entity_iri(entity), index.entity_name(entity)
-    return judgments.judgment_of(dataset, query, iri, name, verdict == "right")
+    judgment = judgments.judgment_of(dataset, query, iri, name, is_right, description)
+    judgment.address = state.query if description else ""
+    return judgment
 
 
 def _record(request: HttpRequest, judgment: Judgment) -> str:
@@ -93,7 +100,8 @@ def _record(request: HttpRequest, judgment: Judgment) -> str:
     if settings.RATE_LIMIT and is_ratelimited(request, group="verdicts", key="ip", rate=CLICK_RATE, increment=True):
         return "Not saved: you have marked many results. Try again in an hour."
     try:
-        judgments.record_click(judgment)
+        # The cookie that guards the form tells browsers apart already, so counting needs no other.
+        judgments.record_click(judgment, visitor=request.META.get("CSRF_COOKIE", ""))
     except judgments.ReviewIsFullError:
         return "Not saved: the curators have too much to review. Try again later."
     return f"Marked {verdict}. Thank you: a curator will review it."

@@ -12,6 +12,7 @@ from kxsite.auth import curator_required
 from kxsite.collections.views import progress_context, refuse_unknown_change
 from kxsite.engine.formats.table_reader import MAX_BYTES
 from rdfsearch import jobs
+from rdfsearch.engine.classifiers.gate import MIN_QUERIES
 from rdfsearch.engine.classifiers.model_set import AUTO, model_titles
 from rdfsearch.engine.classifiers.trainer import DoesNotFitError
 from rdfsearch.engine.export.matrix import matrix_csv
@@ -93,8 +94,8 @@ def teach(request: HttpRequest, slug: str) -> HttpResponse:
             jobs.PRETRAIN.enqueue(dataset)
         case {"action": "tune", "source": chosen} if source := transfer.source_called(dataset, chosen):
             transfer.choose_source(dataset, source)
-            if transfer.answered_queries(dataset) < transfer.MIN_QUERIES:
-                messages.info(request, "The source is chosen. Fine-tuning starts once there are enough judgments.")
+            if transfer.answered_queries(dataset) < MIN_QUERIES:
+                messages.info(request, "The source is chosen. Learning starts once there are enough judgments.")
         case {"action": "evaluate"}:
             evaluations.queue_transfer_evaluation(dataset)
         case _:
@@ -127,7 +128,8 @@ def _transfer_context(dataset: Dataset) -> dict[str, Any]:
     return {
         "waiting": dataset.judgments.filter(is_accepted=False).count(),
         "accepted": dataset.judgments.filter(is_accepted=True).count(),
-        "fewest_queries": transfer.MIN_QUERIES,
+        "fewest_queries": MIN_QUERIES,
+        "learning": transfer.learning_report(dataset),
         "is_pretrained": dataset in sources,
         "sources": [
             source for source in dict.fromkeys([*sources, dataset.transfer_source]) if source not in (dataset, None)

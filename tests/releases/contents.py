@@ -86,7 +86,7 @@ def _fill_dataset(curator):
     history.undo(record(statements.add, node_term(iris["Ladybird"]), "Colour", "purple"), curator)
 
     judgments.accept(dataset, [judgments.judgment_of(dataset, "spotted", iris["Ladybird"], "Ladybird", True)])
-    judgments.record_click(judgments.judgment_of(dataset, "antlers", iris["Rose chafer"], "Rose chafer", False))
+    judgments.record_click(judgments.judgment_of(dataset, "antlers", iris["Rose chafer"], "Rose chafer", False), "me")
 
 
 def _fill_library(curator):

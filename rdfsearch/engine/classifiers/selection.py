@@ -1,20 +1,19 @@
 """Auto: train what a time budget allows, and choose among the noisy-channel model, the networks and a blend."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from kxsite.engine.progress import Progress
+from rdfsearch.engine.classifiers.gate import is_clear
 from rdfsearch.engine.classifiers.interface import Classifier
 from rdfsearch.engine.classifiers.model_set import ModelSet, ValidationScore
 from rdfsearch.engine.classifiers.neural import Blend, TrainedNetwork
 from rdfsearch.engine.classifiers.noisy_channel import NoisyChannel
 from rdfsearch.engine.classifiers.trainer import DoesNotFitError, Trainer
 
-# Its naive Bayes initialisation makes it the best of the seven for the time, so it gets the whole budget.
-DEFAULT_NETWORK = "bpxnc"
+DEFAULT_NETWORK = "bpxnc"  # the best of the seven for the time, so it gets the whole budget
 MAX_ENTITIES = 5000  # beyond this, the budget leaves each entity too few descriptions to learn it from
-CLEAR_GAIN = 3  # standard errors; the best of several challengers is often two ahead by luck
 
 
 def default_model_set(trainer: Trainer, progress: Progress) -> ModelSet:
@@ -41,7 +40,7 @@ def compare(trainer: Trainer, networks: Sequence[TrainedNetwork]) -> ModelSet:
         (validation_score(name, found, ranks[noisy_channel.name]) for name, found in ranks.items()),
         key=lambda t: -t.mrr,
     )
-    return ModelSet(networks, shares, trials, choose(trials), len(validation.entities))
+    return ModelSet(networks, shares, trials, choose(ranks), len(validation.entities))
 
 
 def validation_score(name: str, ranks: np.ndarray, baseline_ranks: np.ndarray) -> ValidationScore:
@@ -50,7 +49,9 @@ def validation_score(name: str, ranks: np.ndarray, baseline_ranks: np.ndarray) -
     return ValidationScore(name, float(np.mean(1 / ranks)), float(np.mean(ranks <= 5)), float(gains.mean()), error)
 
 
-def choose(trials: Sequence[ValidationScore]) -> str:
-    """A paired test on MRR. The noisy-channel model reads the data itself, so it gives way only to a clear gain."""
-    clear = [found for found in trials if found.gain > CLEAR_GAIN * found.gain_error]
-    return max(clear, key=lambda found: found.gain).name if clear else NoisyChannel.name
+def choose(ranks: Mapping[str, np.ndarray]) -> str:
+    """The noisy-channel model reads the data itself, so it gives way only to a clear gain in MRR."""
+    gains = {name: 1 / found - 1 / ranks[NoisyChannel.name] for name, found in ranks.items()}
+    return max(
+        filter(lambda name: is_clear(gains[name]), gains), key=lambda name: gains[name].sum(), default=NoisyChannel.name
+    )

@@ -1,5 +1,6 @@
 """Train any model for a dataset's features: choose the facets, fit the network, calibrate it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kxsite.engine.progress import Progress
+from rdfsearch.engine.classifiers.confirmed_rows import Confirmed, with_confirmed
 from rdfsearch.engine.classifiers.input_layout import InputLayout
 from rdfsearch.engine.classifiers.interface import Classifier
 from rdfsearch.engine.classifiers.neural import TrainedNetwork
@@ -24,7 +26,7 @@ FITTING_QUERIES = 500
 SECONDS = 30.0  # of CPU that a network is given, unless even the fewest training rows take longer
 MAX_SECONDS = 600.0
 MAX_BYTES = 2 * 2**30
-ROWS_PER_ENTITY = (300, 200, 140, 100, 70, 50, 35, 25, 15, 10)
+ROWS_PER_ENTITY = (400, 300, 200, 140, 100, 70, 50, 35, 25, 15, 10)
 ROW_BYTES = 200
 MAX_ENTITIES = 50_000  # calibration scores every entity on each of its descriptions
 TOLERATED_LOSS = 0.002  # of MRR, for the sake of fewer facets
@@ -88,11 +90,12 @@ class Trainer:
     noisy_channel: NoisyChannel
     seed: int
 
-    def network(self, name: str, progress: Progress) -> TrainedNetwork:
+    def network(self, name: str, progress: Progress, confirmed: Sequence[Confirmed] = ()) -> TrainedNetwork:
         plan = require_fit(name, self.features)
         progress("Choosing features", 0)
         facts = self._facts
         inputs, entities = synthetic_rows(facts, plan.rows, self.seed)
+        inputs = with_confirmed(self.features, facts.layout, inputs, entities, confirmed)
         estimator = _estimator(name, *inputs.shape, len(facts.entities)).set_params(random_state=self.seed)
         stage = f"Training: {estimator.title}"
         estimator.fit(inputs, entities, progress=lambda done: progress(stage, 0.05 + 0.85 * done))

@@ -39,6 +39,7 @@ def answer(
     model: Classifier | None = None,
     cosines: np.ndarray | None = None,
     photo_prior: PhotoPrior | None = None,
+    learnt: np.ndarray | None = None,
 ) -> Answer:
     """By the index's own noisy-channel model, unless another is given. `cosines` compare the words with each entity."""
     features = index.features
@@ -55,6 +56,8 @@ def answer(
         log_odds += words.log_odds
         if not is_described:
             np.copyto(log_odds, -np.inf, where=~words.fits)
+    if learnt is not None:
+        log_odds += learnt
     log_odds[index.stubs] = -np.inf
     found = int(np.count_nonzero(log_odds > -np.inf)) if is_described or sentence.text else 0
     leaders = best(log_odds, max(limit, open_set.LEADERS))[:found] if found else np.empty(0, np.intp)

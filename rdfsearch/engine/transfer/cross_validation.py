@@ -1,111 +1,71 @@
-"""Whether re-ranking by the GRU helps on queries that it has not seen."""
+"""The GRU's trial: whether its re-ranking helps on queries that it has not seen."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
 from kxsite.engine.progress import Progress
-from rdfsearch.engine.index.dataset_index import DatasetIndex
+from rdfsearch.engine.learning.confirmations import FOLDS
+from rdfsearch.engine.learning.held_back import SEEN, HeldBack
+from rdfsearch.engine.learning.trials import Trials
 from rdfsearch.engine.transfer import train
 from rdfsearch.engine.transfer.finetuning import FineTuningData
-from rdfsearch.engine.transfer.pairs import Pair, by_query, folds
+from rdfsearch.engine.transfer.pairs import Pair, query_key
 from rdfsearch.engine.transfer.pretraining import Pretrained
+from rdfsearch.engine.transfer.rerank import OUT_OF_REACH
 
-CANDIDATES = 30  # how many of the first stage's best are re-ranked
-DEPTH = 10
-FOLDS = 5
-MIN_QUERIES = FOLDS
+CANDIDATES = 30  # how many of the best results are re-ranked
 WEIGHTS = (0.0, 0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 
-FirstStage = Callable[[str], tuple[np.ndarray, np.ndarray]]  # a query's entities, best first, and log probabilities
+
+def try_gru(trials: Trials, pretrained: Pretrained, judged: list[Pair], progress: Progress = lambda *_: None) -> float:
+    """The weight of its log odds beside the log probabilities; 0 unless it passes the gate."""
+    held = trials.held
+    is_reranked = _reranked(trials)
+    odds = _held_back_log_odds(trials, pretrained, judged, is_reranked, progress)
+
+    def scores(weight: float) -> np.ndarray:
+        return held.scores + is_reranked * (OUT_OF_REACH + weight * odds)
+
+    def best_weight(among: HeldBack, rows: np.ndarray) -> float:
+        tolerable = [weight for weight in WEIGHTS if not weight or among.is_tolerable(scores(weight)[:, rows])]
+        return max(tolerable, key=lambda weight: among.ndcg(scores(weight)[SEEN, rows]).mean())
+
+    passes = trials.admits("gru", held.cross_fitted(lambda others, rows: scores(best_weight(others, rows))))
+    return best_weight(held, np.ones(len(held.folds), bool)) if passes else 0.0
 
 
-@dataclass
-class Comparison:
-    queries: int  # those with a relevant entity; with fewer than MIN_QUERIES, the GRU is not tried
-    ndcg_without: float
-    ndcg_with: float
-    weight: float  # a candidate's score is its log probability plus this times the GRU's log odds
-    gains: bool  # by more than the standard error of the gain
+def _reranked(trials: Trials) -> np.ndarray:
+    """The best candidates of each search that has words, unless those are an exact name."""
+    scores = trials.held.scores
+    texts = [trials.confirmations[at].description.sentence.text for at in trials.tested]
+    has_words = np.array([bool(text) and not len(trials.index.texts.called(text)) for text in texts])
+    places = np.argsort(-scores, axis=-1, kind="stable").argsort(axis=-1)
+    return (places < CANDIDATES) & np.isfinite(scores) & has_words[:, None]
 
 
-@dataclass
-class JudgedQuery:
-    query: str
-    relevant: set[int]
-    candidates: list[int]
-    log_probabilities: np.ndarray
-
-    def ndcg(self, bonuses: np.ndarray | None = None) -> float:
-        """nDCG at DEPTH, with binary gains. An entity that nobody judged counts as wrong."""
-        order = list(range(len(self.candidates)))
-        if bonuses is not None:
-            order = np.argsort(-(self.log_probabilities + bonuses), kind="stable").tolist()
-        discounts = 1 / np.log2(np.arange(DEPTH) + 2)
-        found = sum(worth for worth, at in zip(discounts, order, strict=False) if self.candidates[at] in self.relevant)
-        return float(found / discounts[: len(self.relevant)].sum())
-
-
-def compare(
-    pretrained: Pretrained,
-    index: DatasetIndex,
-    judged: list[Pair],
-    first_stage: FirstStage,
-    progress: Progress = lambda *_: None,
-) -> Comparison:
-    """Cross-validated by query. A fold's weight is chosen on the other folds, so that choosing it earns nothing."""
-    progress("Searching for the judged queries", 0.0)
-    groups = by_query(judged)
-    cases = _cases(judged, groups, first_stage)
-    without = np.array([case.ndcg() for case in cases.values()])
-    if len(cases) < MIN_QUERIES or not any(case.candidates for case in cases.values()):
-        mean = float(without.mean()) if cases else 0.0
-        return Comparison(len(cases), mean, mean, 0.0, False)
-    case_folds = folds(np.array(list(cases)), FOLDS)
-    fold_of = dict(zip(cases, case_folds.tolist(), strict=True))
-    pair_folds = np.array([fold_of.get(group, -1) for group in groups.tolist()])
-    odds = _out_of_fold_log_odds(pretrained, index, judged, pair_folds, list(cases.values()), case_folds, progress)
-    scores = np.array(
-        [[case.ndcg(weight * own) for weight in WEIGHTS] for case, own in zip(cases.values(), odds, strict=True)]
-    )
-    chosen = np.array([scores[case_folds != fold].mean(axis=0).argmax() for fold in range(FOLDS)])
-    reranked = scores[np.arange(len(cases)), chosen[case_folds]]
-    gain, weight = reranked - without, WEIGHTS[scores.mean(axis=0).argmax()]
-    gains = weight > 0 and gain.mean() > gain.std(ddof=1) / np.sqrt(len(gain))
-    return Comparison(len(cases), float(without.mean()), float(reranked.mean()), weight, bool(gains))
-
-
-def _cases(judged: list[Pair], groups: np.ndarray, first_stage: FirstStage) -> dict[int, JudgedQuery]:
-    cases: dict[int, JudgedQuery] = {}
-    for pair, group in zip(judged, groups.tolist(), strict=True):
-        if not pair.relevant:
-            continue
-        if group not in cases:
-            entities, log_probabilities = (np.asarray(part)[:CANDIDATES] for part in first_stage(pair.query))
-            cases[group] = JudgedQuery(pair.query, set(), entities.tolist(), log_probabilities)
-        cases[group].relevant.add(pair.entity)
-    return cases
-
-
-def _out_of_fold_log_odds(
-    pretrained: Pretrained,
-    index: DatasetIndex,
-    judged: list[Pair],
-    pair_folds: np.ndarray,
-    cases: list[JudgedQuery],
-    case_folds: np.ndarray,
-    progress: Progress,
-) -> list[np.ndarray]:
-    """For each case's candidates, from the GRU that was trained without the case's fold."""
-    graphs = pretrained.graphs(index)
-    training_data = FineTuningData.of(pretrained, graphs, judged)
-    candidates = [Pair(case.query, entity, entity in case.relevant) for case in cases for entity in case.candidates]
-    inputs = pretrained.encode(graphs, candidates)
-    sizes = [len(case.candidates) for case in cases]
-    odds = np.empty(len(candidates))
+def _held_back_log_odds(
+    trials: Trials, pretrained: Pretrained, judged: list[Pair], is_reranked: np.ndarray, progress: Progress
+) -> np.ndarray:
+    """For each candidate that is re-ranked, from the GRU that was trained without its query."""
+    odds, graphs = np.zeros(is_reranked.shape), pretrained.graphs(trials.index)
+    rows, columns = np.nonzero(is_reranked.any(axis=0))
+    if not len(rows):
+        return odds
+    progress("Reading the judged queries", 0)
+    queries = [trials.confirmations[at].query for at in trials.tested[rows]]
+    entities = trials.held.candidates[rows, columns].tolist()
+    inputs = pretrained.encode(graphs, [Pair(*pair, False) for pair in zip(queries, entities, strict=True)])
+    training_data, keys = FineTuningData.of(pretrained, graphs, judged), [query_key(pair.query) for pair in judged]
     for fold in range(FOLDS):
         progress("Comparing rankings with and without the GRU", 0.5 + 0.5 * fold / FOLDS)
-        is_tested = np.repeat(case_folds == fold, sizes)
-        odds[is_tested] = train.log_odds(training_data.fit(pair_folds != fold), inputs)[is_tested]
-    return np.split(odds, np.cumsum(sizes)[:-1])
+        of_fold = np.zeros(odds.shape[1:])
+        of_fold[rows, columns] = train.log_odds(training_data.fit(_trained_on(trials, keys, fold)), inputs)
+        for way, row in trials.held_back_in(fold):
+            odds[way, row] = of_fold[row]
+    return odds
+
+
+def _trained_on(trials: Trials, keys: Sequence[str], fold: int) -> np.ndarray:
+    held_back = {query_key(trials.confirmations[at].query) for at in np.flatnonzero(~trials.folds.trained_on(fold))}
+    return np.array([key not in held_back for key in keys], bool)

@@ -11,7 +11,7 @@ from rdfsearch.services import transfer
 
 
 class Command(CollectionCommand[Dataset]):
-    help = "Fine-tunes a dataset's GRU on its accepted judgments, and puts it live if cross-validation shows a gain."
+    help = "Learns from a dataset's accepted judgments again, and puts live what gains clearly on held-back searches."
     model = Dataset
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -46,7 +46,9 @@ def move_entities(dataset: Dataset, moves: dict[str, str], graph: Graph) -> None
     judgments = list(dataset.judgments.all())
     pairs, moved = {judgment.pair: judgment.iri for judgment in judgments}, []
     for judgment in (judgment for judgment in judgments if judgment.iri in iris):
-        new = judgment_of(dataset, judgment.query, iris[judgment.iri], judgment.name, judgment.is_right)
+        new = judgment_of(
+            dataset, judgment.query, iris[judgment.iri], judgment.name, judgment.is_right, judgment.description
+        )
         if pairs.setdefault(new.pair, judgment.iri) == judgment.iri:  # or the entity has been judged already
             judgment.iri, judgment.pair = new.iri, new.pair
             moved.append(judgment)

@@ -1,0 +1,1 @@
+"""Learning from confirmed identifications, and deciding on held-back queries what of it serves."""

@@ -1,0 +1,56 @@
+"""What a dataset has learnt from confirmations, as a search uses it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rdfsearch.engine.classifiers.neural import TrainedNetwork
+from rdfsearch.engine.index.dataset_index import DatasetIndex
+from rdfsearch.engine.learning.descriptions import Description
+from rdfsearch.engine.learning.term_counts import TermCounts
+from rdfsearch.engine.learning.weighting import Opinion, Weighting
+
+
+@dataclass
+class Learner:
+    """Has either counts or a network."""
+
+    confirmed: np.ndarray  # the entities that it has confirmations of
+    counts: TermCounts | None = None
+    network: TrainedNetwork | None = None
+
+    def opinion(self, index: DatasetIndex, description: Description) -> Opinion | None:
+        """Of every entity. It has none where the words are an entity's exact name, which must stay first."""
+        if len(index.texts.called(description.sentence.text)):
+            return None
+        count = index.features.entity_count
+        if self.network and (clues := description.volunteered):
+            log_odds = self.network.log_odds(index.features, clues)
+        elif self.counts and (ratios := self.counts.log_ratios(description)) is not None:
+            log_odds = np.zeros(count, np.float32)
+            log_odds[self.counts.entities] = ratios
+        else:
+            return None
+        is_confirmed = np.zeros(count, bool)
+        is_confirmed[self.confirmed] = True
+        return Opinion(log_odds, is_confirmed)
+
+
+@dataclass
+class Lesson:
+    learner: Learner
+    weighting: Weighting
+
+
+@dataclass
+class Lessons:
+    """Those that passed the gate."""
+
+    model: str  # the first stage's, beside which they were weighted and tried
+    lessons: list[Lesson]
+
+    def log_odds(self, index: DatasetIndex, description: Description) -> np.ndarray | None:
+        """To add to the first stage's."""
+        opinions = ((lesson, lesson.learner.opinion(index, description)) for lesson in self.lessons)
+        parts = [lesson.weighting(opinion) for lesson, opinion in opinions if opinion]
+        return np.sum(parts, axis=0, dtype=np.float32) if parts else None

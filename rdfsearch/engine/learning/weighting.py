@@ -1,0 +1,58 @@
+"""How much a learner's log odds count beside those of whatever ranks before it."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import log_softmax
+
+from rdfsearch.engine.learning.held_back import HeldBack
+
+MIN_SHARE = 0.05  # of the earlier scores, however little they help: the weights are relative to it
+UNREACHABLE = -1e4
+OFFSET_STEPS = np.arange(0, 16, 0.125)
+
+
+@dataclass
+class Opinion:
+    """A learner's view of the held-back candidates, laid out as their scores are."""
+
+    log_odds: np.ndarray
+    is_confirmed: np.ndarray  # whether it had confirmations of the candidate, and something to say of the query
+
+    def rows(self, wanted: np.ndarray) -> "Opinion":
+        return Opinion(self.log_odds[:, wanted], self.is_confirmed[:, wanted])
+
+
+@dataclass
+class Weighting:
+    weight: float = 0.0
+    offset: float = 0.0  # for the entities that have been confirmed
+
+    def __call__(self, opinion: Opinion) -> np.ndarray:
+        return self.weight * opinion.log_odds + self.offset * opinion.is_confirmed
+
+    @classmethod
+    def fit(cls, held: HeldBack, opinion: Opinion) -> "Weighting":
+        """The likeliest, with its offset lowered until the unconfirmed entities lose no more than is tolerated."""
+        share, weight, offset = _likeliest(held, opinion)
+        options = [cls(weight / share, (offset - step) / share) for step in OFFSET_STEPS.tolist()]
+        first = bisect_left(options, True, key=lambda option: held.is_tolerable(held.scores + option(opinion)))
+        return options[first] if first < len(options) else cls()
+
+
+def _likeliest(held: HeldBack, opinion: Opinion) -> list[float]:
+    """Stacking by a conditional logit model, with a weak Gaussian prior on changing nothing."""
+    from scipy.optimize import minimize
+
+    is_found = np.isfinite(held.scores)
+    inputs = np.array([np.where(is_found, held.scores, 0), opinion.log_odds, opinion.is_confirmed], float)
+    targets = (held.is_right & is_found) / held.right_counts[:, None]
+    totals, start = targets.sum(axis=-1, keepdims=True), np.array([1.0, 0, 0])
+
+    def loss(shares: np.ndarray) -> tuple[float, np.ndarray]:
+        logs = log_softmax(np.where(is_found, np.tensordot(shares, inputs, 1), UNREACHABLE), axis=-1)
+        value = np.sum((shares - start) ** 2) / 2 - np.sum(targets * logs)
+        return value, shares - start + np.tensordot(inputs, totals * np.exp(logs) - targets, 3)
+
+    return minimize(loss, start, jac=True, bounds=[(MIN_SHARE, None), (0, None), (None, None)], tol=1e-6).x.tolist()
