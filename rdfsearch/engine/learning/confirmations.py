@@ -1,7 +1,7 @@
 """Confirmed identifications, and their division into folds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,15 +27,22 @@ class Folds:
 
     seen: np.ndarray
     unseen: np.ndarray
+    unseen_entities: list[set[int]]  # of each fold
 
     @classmethod
     def of(cls, confirmations: Sequence[Confirmation]) -> "Folds":
         random = np.random.default_rng(0)
         entities, owners = np.unique([found.entities[0] for found in confirmations], return_inverse=True)
-        unseen = random.permutation(len(entities))[owners] % FOLDS
+        of_entity = random.permutation(len(entities)) % FOLDS
+        unseen, unseen_entities = of_entity[owners], [set(entities[of_entity == at].tolist()) for at in range(FOLDS)]
         turns = np.empty(len(owners), int)
         turns[np.lexsort((random.random(len(owners)), owners))] = np.arange(len(owners))
-        return cls((unseen + 1 + turns % (FOLDS - 1)) % FOLDS, unseen)
+        return cls((unseen + 1 + turns % (FOLDS - 1)) % FOLDS, unseen, unseen_entities)
 
     def trained_on(self, fold: int) -> np.ndarray:
         return (self.seen != fold) & (self.unseen != fold)
+
+    def taught(self, confirmations: Sequence[Confirmation], fold: int) -> list[Confirmation]:
+        """What a fold is trained on. A description that fits two entities must not bring an unseen one back in."""
+        kept, unseen = (confirmations[at] for at in np.flatnonzero(self.trained_on(fold))), self.unseen_entities[fold]
+        return [replace(found, entities=[at for at in found.entities if at not in unseen]) for found in kept]

@@ -16,6 +16,7 @@ class Learner:
     """Has either counts or a network."""
 
     confirmed: np.ndarray  # the entities that it has confirmations of
+    times: np.ndarray  # how many of each
     counts: TermCounts | None = None
     network: TrainedNetwork | None = None
 
@@ -31,9 +32,9 @@ class Learner:
             log_odds[self.counts.entities] = ratios
         else:
             return None
-        is_confirmed = np.zeros(count, bool)
-        is_confirmed[self.confirmed] = True
-        return Opinion(log_odds, is_confirmed)
+        popularity = np.zeros(count, np.float32)
+        popularity[self.confirmed] = np.log1p(self.times)
+        return Opinion(log_odds, popularity)
 
 
 @dataclass

@@ -47,7 +47,7 @@ class Trials:
         return cls(index, confirmations, folds, tested, held)
 
     def try_counts(self, progress: Progress) -> None:
-        self._try("counts", lambda taught, _: Learner(_entities(taught), counts=TermCounts.of(taught)), progress)
+        self._try("counts", lambda taught, _: Learner(*_tally(taught), counts=TermCounts.of(taught)), progress)
 
     def try_network(self, name: str, progress: Progress) -> None:
         """One of paper 1's, trained on the confirmed descriptions beside simulated ones, if it fits the dataset."""
@@ -57,7 +57,7 @@ class Trials:
 
         def teacher(taught: Sequence[Confirmation], progress: Progress) -> Learner:
             real = [(entity, found.description.volunteered) for found in taught for entity in found.entities]
-            return Learner(_entities(taught), network=trainer.network(name, progress, real))
+            return Learner(*_tally(taught), network=trainer.network(name, progress, real))
 
         try:
             self._try("network", teacher, progress)
@@ -78,14 +78,14 @@ class Trials:
 
     def _try(self, name: str, teacher: Teacher, progress: Progress) -> None:
         held, steps = self.held, FOLDS + 1
-        opinion = Opinion(np.zeros(held.scores.shape, np.float32), np.zeros(held.scores.shape, bool))
+        opinion = Opinion(np.zeros(held.scores.shape, np.float32), np.zeros(held.scores.shape, np.float32))
         for fold in range(FOLDS):
-            taught = [self.confirmations[at] for at in np.flatnonzero(self.folds.trained_on(fold))]
+            taught = self.folds.taught(self.confirmations, fold)
             learner = teacher(taught, between(progress, fold / steps, (fold + 1) / steps))
             for way, row in self.held_back_in(fold):
                 if found := learner.opinion(self.index, self.confirmations[self.tested[row]].description):
                     opinion.log_odds[way, row] = found.log_odds[held.candidates[row]]
-                    opinion.is_confirmed[way, row] = found.is_confirmed[held.candidates[row]]
+                    opinion.popularity[way, row] = found.popularity[held.candidates[row]]
         scores = held.cross_fitted(
             lambda others, rows: held.scores + Weighting.fit(others, opinion.rows(rows))(opinion)
         )
@@ -105,5 +105,6 @@ def _row(found: Confirmation, first_stage: FirstStage, most_confirmed: np.ndarra
         return candidates, np.isin(candidates, found.entities), np.log(probabilities[candidates].astype(float))
 
 
-def _entities(confirmations: Sequence[Confirmation]) -> np.ndarray:
-    return np.unique(np.array([entity for found in confirmations for entity in found.entities], int))
+def _tally(confirmations: Sequence[Confirmation]) -> tuple[np.ndarray, np.ndarray]:
+    answers = np.array([entity for found in confirmations for entity in found.entities], int)
+    return np.unique(answers, return_counts=True)

@@ -10,7 +10,7 @@ from rdfsearch.engine.learning.held_back import HeldBack
 
 MIN_SHARE = 0.05  # of the earlier scores, however little they help: the weights are relative to it
 UNREACHABLE = -1e4
-OFFSET_STEPS = np.arange(0, 16, 0.125)
+PRIOR_STEPS = np.arange(0, 16, 1 / 64)
 
 
 @dataclass
@@ -18,25 +18,25 @@ class Opinion:
     """A learner's view of the held-back candidates, laid out as their scores are."""
 
     log_odds: np.ndarray
-    is_confirmed: np.ndarray  # whether it had confirmations of the candidate, and something to say of the query
+    popularity: np.ndarray  # log(1 + its confirmations of the candidate), if it has anything to say of the query
 
     def rows(self, wanted: np.ndarray) -> "Opinion":
-        return Opinion(self.log_odds[:, wanted], self.is_confirmed[:, wanted])
+        return Opinion(self.log_odds[:, wanted], self.popularity[:, wanted])
 
 
 @dataclass
 class Weighting:
     weight: float = 0.0
-    offset: float = 0.0  # for the entities that have been confirmed
+    prior_weight: float = 0.0  # of the popularity
 
     def __call__(self, opinion: Opinion) -> np.ndarray:
-        return self.weight * opinion.log_odds + self.offset * opinion.is_confirmed
+        return self.weight * opinion.log_odds + self.prior_weight * opinion.popularity
 
     @classmethod
     def fit(cls, held: HeldBack, opinion: Opinion) -> "Weighting":
-        """The likeliest, with its offset lowered until the unconfirmed entities lose no more than is tolerated."""
-        share, weight, offset = _likeliest(held, opinion)
-        options = [cls(weight / share, (offset - step) / share) for step in OFFSET_STEPS.tolist()]
+        """The likeliest, with less of the prior until the unconfirmed entities lose no more than is tolerated."""
+        share, weight, prior = _likeliest(held, opinion)
+        options = [cls(weight / share, (prior - step) / share) for step in PRIOR_STEPS.tolist()]
         first = bisect_left(options, True, key=lambda option: held.is_tolerable(held.scores + option(opinion)))
         return options[first] if first < len(options) else cls()
 
@@ -46,7 +46,7 @@ def _likeliest(held: HeldBack, opinion: Opinion) -> list[float]:
     from scipy.optimize import minimize
 
     is_found = np.isfinite(held.scores)
-    inputs = np.array([np.where(is_found, held.scores, 0), opinion.log_odds, opinion.is_confirmed], float)
+    inputs = np.array([np.where(is_found, held.scores, 0), opinion.log_odds, opinion.popularity], float)
     targets = (held.is_right & is_found) / held.right_counts[:, None]
     totals, start = targets.sum(axis=-1, keepdims=True), np.array([1.0, 0, 0])
 

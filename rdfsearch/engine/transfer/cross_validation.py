@@ -1,7 +1,5 @@
 """The GRU's trial: whether its re-ranking helps on queries that it has not seen."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from kxsite.engine.progress import Progress
@@ -56,16 +54,17 @@ def _held_back_log_odds(
     queries = [trials.confirmations[at].query for at in trials.tested[rows]]
     entities = trials.held.candidates[rows, columns].tolist()
     inputs = pretrained.encode(graphs, [Pair(*pair, False) for pair in zip(queries, entities, strict=True)])
-    training_data, keys = FineTuningData.of(pretrained, graphs, judged), [query_key(pair.query) for pair in judged]
+    training_data = FineTuningData.of(pretrained, graphs, judged)
     for fold in range(FOLDS):
         progress("Comparing rankings with and without the GRU", 0.5 + 0.5 * fold / FOLDS)
         of_fold = np.zeros(odds.shape[1:])
-        of_fold[rows, columns] = train.log_odds(training_data.fit(_trained_on(trials, keys, fold)), inputs)
+        of_fold[rows, columns] = train.log_odds(training_data.fit(_trained_on(trials, judged, fold)), inputs)
         for way, row in trials.held_back_in(fold):
             odds[way, row] = of_fold[row]
     return odds
 
 
-def _trained_on(trials: Trials, keys: Sequence[str], fold: int) -> np.ndarray:
+def _trained_on(trials: Trials, judged: list[Pair], fold: int) -> np.ndarray:
     held_back = {query_key(trials.confirmations[at].query) for at in np.flatnonzero(~trials.folds.trained_on(fold))}
-    return np.array([key not in held_back for key in keys], bool)
+    unseen, keys = trials.folds.unseen_entities[fold], {query: query_key(query) for query in {p.query for p in judged}}
+    return np.array([keys[pair.query] not in held_back and pair.entity not in unseen for pair in judged], bool)

@@ -1,17 +1,27 @@
 import io
+import math
 import re
+from dataclasses import astuple, replace
+from urllib.parse import urlencode
 
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from django.http import QueryDict
 from django.test import Client
 
 from kxsite.jobs.models import Job
+from rdfsearch.engine.features.clues import Measure
+from rdfsearch.engine.ranking.photo_prior import PhotoPrior
 from rdfsearch.models import Judgment
 from rdfsearch.services.builds import INDEX
+from rdfsearch.services.confirmations import confirmations, judged_pairs
 from rdfsearch.services.judgment_import import UnusableTablesError, take_tables
-from tests.rdfsearch.graphs import EX, new_dataset
+from rdfsearch.services.judgments import accept
+from rdfsearch.views.search_state import SearchState
+from tests.rdfsearch.graphs import EX, add_file, clue, facet, new_dataset
 
 REVIEW = "/admin/rdfsearch/judgment/"
 
@@ -32,8 +42,9 @@ def buttons(client, **search):
     return form["action"], {field["name"]: field["value"] for field in form.select("input")}
 
 
-def click(client, verdict, **changed):
+def click(client, verdict, query="motionless", **changed):
     address, fields = buttons(client, q="motionless")
+    fields["search"] = "?" + urlencode({"q": query})
     return client.post(address, fields | {"verdict": verdict} | changed, headers={"HX-Request": "true"})
 
 
@@ -53,7 +64,7 @@ def test_an_anonymous_click_needs_the_token_and_waits_for_review(dataset):
     assert click(visitor, "right", csrfmiddlewaretoken="").status_code == 403
     assert stored() == []
     assert "a curator will review it" in click(visitor, "right").text
-    click(visitor, "right", query="  Motionless! ")
+    click(Client(), "right", query="  Motionless! ")
     assert stored() == [("motionless", "Grey heron", True, False)]
     assert (Judgment.objects.get().iri, Judgment.objects.get().clicks) == (EX + "heron", 2)
     assert not Job.objects.active()
@@ -66,8 +77,48 @@ def test_picked_features_are_part_of_the_query_and_the_buttons_work_without_scri
     assert stored() == [("Grey, motionless", "Grey heron", False, False)]
 
 
+def test_a_visitor_has_one_vote_on_a_result_and_leaves_no_trail(client, dataset):
+    for verdict in ("right", "right", "wrong", "wrong"):
+        click(client, verdict)
+    assert list(Judgment.objects.values_list("is_right", "clicks")) == [(False, 1)]
+    click(Client(), "wrong")
+    click(client, "right")
+    click(client, "right", query="tall")
+    assert sorted(Judgment.objects.values_list("query", "is_right", "clicks")) == [
+        ("motionless", False, 1),
+        ("motionless", True, 1),
+        ("tall", True, 1),
+    ]
+    assert len({mark for judgment in Judgment.objects.all() for mark in judgment.marks}) == 3
+    accept(dataset, list(Judgment.objects.filter(query="tall")))
+    assert Judgment.objects.get(query="tall").marks == []
+
+
+def test_replies_and_a_photo_are_confirmed_and_outlast_a_new_build(curator, dataset, run_jobs):
+    def described(index):
+        (heron,), mass = index.texts.called("Grey heron"), facet(index, "Mass")
+        replies = (replace(clue(index, "Colour", "blue", True), asked=True), Measure(mass, 500, math.inf, asked=True))
+        return heron, replies, PhotoPrior.of(0.1 * (np.arange(index.features.entity_count) == heron))
+
+    _, replies, photo = described(index := INDEX.load(dataset))
+    for state in (SearchState(index, replies), SearchState(index, photo=photo.token(index))):
+        address, fields = buttons(curator, **dict(QueryDict(state.query[1:]).lists()))
+        curator.post(address, fields | {"verdict": "right"})
+    assert BeautifulSoup(curator.get(REVIEW).text, "lxml").find("a", string="A photo")["href"].endswith(state.query)
+
+    add_file(dataset, ':auk a :Bird ; rdfs:label "Auk" ; :colour "black" .', "more.ttl")  # everything is renumbered
+    run_jobs()
+    dataset.refresh_from_db()
+    heron, replies, _ = described(index := INDEX.load(dataset))
+    by_photo, by_replies = sorted(confirmations(dataset, index), key=lambda found: found.query)
+    assert by_photo.entities == by_replies.entities == [heron]
+    assert by_photo.description.photo_prior.log_odds.argmax() == heron
+    assert {astuple(found) for found in by_replies.description.given} == {astuple(reply) for reply in replies}
+    assert judged_pairs(dataset, index) == []
+
+
 def test_bad_clicks_and_private_datasets_store_nothing(client, outsider, dataset):
-    for changed in ({"query": "?!"}, {"query": "a" * 2001}, {"query": "a\0b"}):
+    for changed in ({"query": "?!"}, {"search": "a" * 32_001}, {"search": "?show=5"}, {"query": "a\0b"}):
         assert click(client, "right", **changed).status_code == 400
     assert click(client, "maybe").status_code == 400
     address, fields = buttons(client, q="motionless")
@@ -83,7 +134,7 @@ def test_clicks_are_bounded_for_a_dataset_and_for_an_address(client, curator, da
     monkeypatch.setattr("rdfsearch.views.feedback.CLICK_RATE", "4/100000d")
     replies = [click(client, "right", query=query).text for query in ("one", "two", "three", "one", "two")]
     assert ["Not saved" in reply for reply in replies] == [False, False, True, False, True]
-    assert dict(Judgment.objects.values_list("query", "clicks")) == {"one": 2, "two": 1}
+    assert dict(Judgment.objects.values_list("query", "clicks")) == {"one": 1, "two": 1}
     assert click(curator, "right", query="three").text == "Accepted as right."
 
 

@@ -18,9 +18,10 @@ from rdfsearch.engine.transfer.finetuning import SecondStage
 from rdfsearch.engine.transfer.rerank import reranked
 from rdfsearch.models import Dataset, Judgment
 from rdfsearch.services.builds import INDEX, RERANKER
-from rdfsearch.services.judgments import accept, judgment_of, record_click
+from rdfsearch.services.confirmations import judged_pairs
+from rdfsearch.services.judgments import accept, judgment_of, record_click, reject
 from rdfsearch.tasks import transfer as tuning
-from rdfsearch.tasks.transfer import fine_tune, judged_pairs
+from rdfsearch.tasks.transfer import fine_tune
 from tests.kxsite.sites import ROOT
 from tests.rdfsearch.graphs import EX, add_file, clue, new_dataset
 
@@ -71,8 +72,8 @@ def output_of(*command):
 def test_accepted_judgments_change_the_order_of_a_query_that_was_not_judged(works, client, curator, run_jobs):
     song_first = ["zebra blues", "Report 23"]
     for judgment in judgments(works, right="survey", wrong="song"):
-        record_click(judgment)
-    assert "once 5 queries have an accepted" in output_of("fine_tune", "works")
+        record_click(judgment, "me")
+    assert "once 10 searches have an accepted" in output_of("fine_tune", "works")
     assert order(client) == song_first
 
     everything = list(Judgment.objects.values_list("pk", flat=True))
@@ -98,6 +99,25 @@ def test_accepted_judgments_change_the_order_of_a_query_that_was_not_judged(work
     assert list(RERANKER.folder(Dataset.objects.get()).iterdir()) == []
 
 
+def test_confirmed_words_lift_their_entity_in_the_next_search_until_they_are_rejected(
+    works, client, monkeypatch, run_jobs
+):
+    monkeypatch.setattr(tuning, "_second_stage", lambda *_: None)  # the GRU has its own tests
+    nicknames = {"wistful": 20, "jaunty": 21, "mournful": 22}
+    said = [(f"{word} song x{at}", song) for word, song in nicknames.items() for at in range(12)]
+    assert order(client, "a jaunty song")[0] != "velvet blues"
+    accept(works, [judgment_of(works, text, f"{EX}song{song}", "", True) for text, song in said])
+    run_jobs()
+    assert [order(client, f"a {word} song")[0] for word in nicknames] == [
+        "umbrella blues",
+        "velvet blues",
+        "walnut blues",
+    ]
+    reject(Judgment.objects.all())
+    run_jobs()
+    assert order(client, "a jaunty song")[0] != "velvet blues"
+
+
 def test_a_borrowed_model_that_gains_nothing_is_shown_and_not_used(works, curator, run_jobs):
     lender = new_dataset(slug="birds")
     run_jobs()
@@ -106,9 +126,7 @@ def test_a_borrowed_model_that_gains_nothing_is_shown_and_not_used(works, curato
     output_of("pretrain", "birds")
     curator.post(MODEL_PAGE + "teach", {"action": "tune", "source": "birds"})
     accept(works, judgments(works, right="song", wrong="survey"))
-    assert "12 unseen queries: 1.000 without the GRU, 1.000 with it. That is no clear" in output_of(
-        "fine_tune", "works"
-    )
+    assert "The GRU: 1.000 without, 1.000 with; no clear gain" in output_of("fine_tune", "works")
     works.refresh_from_db()
     assert (works.transfer_source, works.pretrained, works.reranker) == (lender, "", "")
     assert "the model of Birds" in curator.get(MODEL_PAGE).text

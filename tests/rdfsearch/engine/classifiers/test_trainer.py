@@ -8,7 +8,7 @@ from kxsite.engine import builds
 from rdfsearch.engine.classifiers import trainer as training
 from rdfsearch.engine.classifiers.networks.registry import NETWORKS
 from rdfsearch.engine.classifiers.neural import TrainedNetwork
-from rdfsearch.engine.classifiers.selection import choose, default_model_set, validation_score
+from rdfsearch.engine.classifiers.selection import DEFAULT_NETWORK, choose, default_model_set
 from rdfsearch.engine.classifiers.trainer import DoesNotFitError, Trainer, feasibility, train
 from rdfsearch.engine.classifiers.validation import ValidationSet
 from rdfsearch.engine.features.clues import Measure
@@ -70,6 +70,25 @@ def test_the_default_network_is_calibrated_and_near_the_noisy_channel(animals, m
     assert softmax(unseen.scores(network), axis=1).max(axis=1).mean() == pytest.approx(np.mean(ranks == 1), abs=0.07)
 
 
+def test_the_default_network_starts_at_chance_and_earns_its_score_by_training(animals, monkeypatch):
+    monkeypatch.setattr("rdfsearch.engine.classifiers.validation.MAX_QUERIES", 200)
+    trainer, preset = trainer_of(animals), training._estimator
+    trained = trainer.network(DEFAULT_NETWORK, quietly)
+    monkeypatch.setattr(training, "_estimator", lambda *given: preset(*given).set_params(rate=0))
+    start, unseen = trainer.network(DEFAULT_NETWORK, quietly), trainer.for_comparing.only(trained.layout.covers)
+    assert np.mean(1 / unseen.ranks(start)) < 0.1  # chance is 0.05
+    assert np.mean(1 / unseen.ranks(trained)) > 0.6
+
+
+@pytest.mark.parametrize("name", NETWORKS)
+def test_every_network_learns_from_confirmed_descriptions_beside_the_simulated(birds, name):
+    """Nothing in the data makes the wren blue or a bird of marshes."""
+    said, owl = [clue(birds, "Colour", "blue"), clue(birds, "Habitat", EX + "marsh")], clue(birds, "Eats", EX + "mice")
+    network = trainer_of(birds).network(name, quietly, [(birds.texts.called("Wren")[0], said)] * 10)
+    assert leader(birds, network, *said) == "Wren"
+    assert leader(birds, network, clue(birds, "Colour", "brown"), owl) == "Tawny owl"
+
+
 def test_calibration_undoes_a_wrong_temperature(animals, monkeypatch):
     monkeypatch.setattr("rdfsearch.engine.classifiers.validation.MAX_QUERIES", 200)
     validation = ValidationSet.of(animals.features, np.random.default_rng(0))
@@ -84,12 +103,7 @@ def test_calibration_undoes_a_wrong_temperature(animals, monkeypatch):
 def test_auto_leaves_the_noisy_channel_only_for_a_clear_gain(wins, losses, chosen):
     noisy_channel = np.repeat([2.0, 1, 1], [wins, losses, 900])
     blend = np.repeat([1.0, 2, 1], [wins, losses, 900])
-    assert (
-        choose(
-            [validation_score("witness", noisy_channel, noisy_channel), validation_score("blend", blend, noisy_channel)]
-        )
-        == chosen
-    )
+    assert choose({"witness": noisy_channel, "blend": blend}) == chosen
 
 
 @pytest.mark.parametrize(("limit", "cause"), [("MAX_BYTES", "memory"), ("MAX_ENTITIES", "There are 6,")])

@@ -3,8 +3,11 @@ import pytest
 import torch
 
 from kxsite.engine import builds
-from rdfsearch.engine.transfer import train
-from rdfsearch.engine.transfer.cross_validation import Comparison, JudgedQuery, compare
+from rdfsearch.engine.learning.confirmations import Confirmation
+from rdfsearch.engine.learning.descriptions import Description
+from rdfsearch.engine.learning.trials import Trials
+from rdfsearch.engine.query.sentence import Sentence
+from rdfsearch.engine.transfer.cross_validation import try_gru
 from rdfsearch.engine.transfer.finetuning import Reranker, fine_tune
 from rdfsearch.engine.transfer.pairs import Pair, TooLittleDataError
 from rdfsearch.engine.transfer.pretraining import Settings, pretrain
@@ -45,28 +48,42 @@ def test_a_model_serves_another_dataset_and_survives_saving(pretrained, birds, t
         assert np.isfinite(saved.log_odds(birds, query, [0, 1])).all()
 
 
+def tried(pretrained, shop, judged, order):
+    """The GRU's weight and its trial, after a first stage that puts each query's four things in this order."""
+
+    def first_stage(description):
+        probabilities = np.zeros(80)
+        probabilities[order(FOUND[description.sentence.text])] = [0.28, 0.26, 0.24, 0.22]
+        return probabilities
+
+    right = {query: [pair.entity for pair in judged if pair.query == query and pair.relevant] for query in FOUND}
+    confirmed = [Confirmation(query, Description([], Sentence(query)), found) for query, found in right.items()]
+    trials = Trials.of(shop, confirmed, first_stage)
+    return try_gru(trials, pretrained, judged), *trials.results
+
+
 def test_a_gain_on_unseen_queries_is_found(pretrained, shop):
-    comparison = compare(pretrained, shop, judgments(FOUND), lambda query: (FOUND[query], -0.1 * np.arange(4)))
-    assert comparison.ndcg_without == pytest.approx((1.5 + 0.6309 + 0.4307) / 2 / 1.6309, abs=1e-3)
-    assert comparison.ndcg_with > 0.95
-    assert comparison.gains
+    weight, trial = tried(pretrained, shop, judgments(FOUND), list)
+    assert trial.before == pytest.approx((1.5 + 0.6309 + 0.4307) / 2 / 1.6309, abs=1e-3)
+    assert trial.after > 0.95
+    assert trial.passes and weight > 0
 
 
-def test_a_first_stage_that_is_already_right_is_left_alone(pretrained, shop, monkeypatch):
-    monkeypatch.setattr("rdfsearch.engine.transfer.finetuning.STEPS", 5)
+@pytest.mark.parametrize("seed", range(3))
+def test_a_gru_that_was_trained_on_shuffled_verdicts_does_not_pass(pretrained, shop, seed):
+    random = np.random.default_rng(seed)
+    judged = [
+        Pair(query, int(at), bool(place % 2))
+        for query in FOUND
+        for place, at in enumerate(random.permutation(FOUND[query]))
+    ]
+    weight, trial = tried(pretrained, shop, judged, list)
+    assert (weight, trial.passes) == (0, False)
 
-    def first_stage(query):
-        return np.array(sorted(FOUND[query], key=is_stocked, reverse=True)), -np.arange(4.0)
 
-    assert compare(pretrained, shop, judgments(FOUND), first_stage) == Comparison(20, 1, 1, 0, False)
-    assert compare(pretrained, shop, judgments(["car Oslo"]), first_stage) == Comparison(1, 1, 1, 0, False)
-    assert compare(pretrained, shop, [], first_stage) == Comparison(0, 0, 0, 0, False)
-
-
-def test_ndcg_counts_relevant_entities_that_were_not_found():
-    case = JudgedQuery("owl", {7, 9}, [3, 7], np.array([-1.0, -2.0]))
-    assert case.ndcg() == pytest.approx(0.6309 / 1.6309, abs=1e-4)
-    assert case.ndcg(np.array([0, 5])) == pytest.approx(1 / 1.6309, abs=1e-4)
+def test_a_first_stage_that_is_already_right_is_left_alone(pretrained, shop):
+    weight, trial = tried(pretrained, shop, judgments(FOUND), lambda found: sorted(found, key=is_stocked, reverse=True))
+    assert (weight, trial.before, trial.after, trial.passes) == (0, 1, 1, False)
 
 
 def test_pre_training_never_reads_the_entities_that_are_left_out(birds):
@@ -78,9 +95,3 @@ def test_pre_training_never_reads_the_entities_that_are_left_out(birds):
 def test_one_entity_is_too_few_to_pre_train_on():
     with pytest.raises(TooLittleDataError, match="at least two entities"):
         pretrain(index_of(':a a :Bird ; rdfs:label "Wren" .'))
-
-
-@pytest.mark.parametrize(("is_there", "kind"), [(True, "cuda"), (False, "cpu")])
-def test_a_gpu_is_chosen_when_there_is_one(monkeypatch, is_there, kind):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: is_there)
-    assert train.device().type == kind

@@ -46,15 +46,19 @@ def test_passes_the_common_checks(name):
     check_estimator(briefly(NETWORKS[name](), epochs), on_skip=None)
 
 
-@every_network
+@pytest.mark.parametrize("name", sorted(set(NETWORKS) - {"vpc"}))  # a vote among lines may go either way
 def test_only_the_networks_with_hidden_units_learn_xor(name, random):
     corners = random.integers(2, size=(300, 2))
     X, y = corners + random.normal(0, 0.05, corners.shape), corners[:, 0] ^ corners[:, 1]
     accuracy = network(name, "paper", X[:200], y[:200]).fit(X[:200], y[:200]).score(X[200:], y[200:])
-    if name == "perlc":
-        assert accuracy < 0.85
-    elif name != "vpc":  # a vote among lines is not a line
-        assert accuracy > 0.97
+    assert accuracy < 0.85 if name == "perlc" else accuracy > 0.97
+
+
+def test_the_vote_finds_a_line_through_wrong_labels(random):
+    X = random.normal(size=(900, 2))
+    y = X[:, 0] > X[:, 1]
+    noisy = y[:400] ^ (random.random(400) < 0.15)
+    assert network("vpc", "paper", X[:400], noisy).fit(X[:400], noisy).score(X[400:], y[400:]) > 0.93
 
 
 @every_network
@@ -86,6 +90,7 @@ def test_rows_that_are_all_alike_give_finite_scores(name, preset):
 def test_cost_covers_the_memory_of_a_fit(name, random):
     X, y = descriptions(random, 2000, n_classes=20 if name == "lmnc" else 100)
     estimator = briefly(network(name, "search", X, y), 1)
+    estimator.fit(*descriptions(random, 60))  # for its imports
     tracemalloc.start()
     try:
         estimator.fit(X, y)
@@ -135,6 +140,11 @@ def test_the_paper_has_a_unit_for_every_fifth_row_up_to_a_hundred():
         11,
         100,
     ] * 2
+
+
+def test_listing_the_networks_does_not_import_torch():
+    code = "import sys, rdfsearch.engine.classifiers.networks.registry; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_serving_does_not_import_scikit_learn():

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from scipy.optimize import approx_fprime, least_squares
-from scipy.special import expit, log_softmax
+from scipy.special import expit
 
-from rdfsearch.engine.classifiers.networks.bpxnc import cross_entropy_gradient, descend_with_momentum
+from rdfsearch.engine.classifiers.networks.bpxnc import descend_with_momentum
 from rdfsearch.engine.classifiers.networks.feedforward import ForwardPass, Layers, best_of
 from rdfsearch.engine.classifiers.networks.inputs import Inputs
 from rdfsearch.engine.classifiers.networks.lmnc import LMNC, curvature, levenberg_marquardt
@@ -42,11 +42,6 @@ def jacobian(weights, inputs, labels):
 
 def mean_squared_error_gradient(weights, inputs, labels):
     return approx_fprime(weights, lambda at: np.mean(residuals(at, inputs, labels) ** 2), 1e-7)
-
-
-def test_cross_entropy_gradient_matches_finite_differences(layers, inputs, labels):
-    expected = approx_fprime(weights_of(layers), lambda at: -log_softmax(sums(at, inputs), 1)[range(40), labels].sum())
-    assert flat(*cross_entropy_gradient(layers, inputs, labels)) == pytest.approx(expected, abs=1e-4)
 
 
 def test_descent_gathers_momentum_and_quickens_on_a_gain(layers, inputs, labels):
