@@ -1,4 +1,4 @@
-"""Graded nDCG@10 of the live search with and without the GRU, on queries whose judgments it was never given.
+"""Graded nDCG@10 of the live search with and without what it learnt, on queries whose judgments it was never given.
 
 Usage: python benchmarks/reranking.py SLUG QUERIES JUDGMENTS, two CSVs with `id`, `text` and `query`, `item`, `grade`.
 The dataset must have no judgments. It is given those of two queries in three, and keeps them.
@@ -10,22 +10,20 @@ import os
 import sys
 import time
 from collections import defaultdict
+from copy import copy
 from pathlib import Path
 from statistics import fmean, median, stdev
 
 import django
 
-from rdfsearch import jobs
-from rdfsearch.management.base import imported, see_through, tuning_outcome
-from rdfsearch.models import Dataset
-from rdfsearch.services import judgments
-from rdfsearch.services.search import first_stage, search_dataset
-
-# noqa: E402
-# noqa: E402
-
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kxsite.settings")
 django.setup()
+
+from rdfsearch import jobs  # noqa: E402
+from rdfsearch.management.base import imported, see_through, tuning_outcome  # noqa: E402
+from rdfsearch.models import Dataset  # noqa: E402
+from rdfsearch.services import judgments  # noqa: E402
+from rdfsearch.services.search import search_dataset  # noqa: E402
 
 DEPTH = 10
 Grades = dict[str, int]  # by IRI
@@ -54,11 +52,13 @@ def teach(dataset: Dataset, queries: list[tuple[str, Grades]]) -> None:
 def score(slug: str, queries: list[tuple[str, Grades]]) -> None:
     dataset, index = imported(slug)
     scores = []
-    for name, search in (("Without the GRU", first_stage), ("Live", search_dataset)):
+    untaught = copy(dataset)
+    untaught.lessons = untaught.reranker = ""
+    for name, searched in (("Before learning", untaught), ("Live", dataset)):
         ndcgs, seconds = [], []
         for text, grades in queries:
             started = time.process_time()
-            found = search(dataset, index, [], text, DEPTH).entities.tolist()
+            found = search_dataset(searched, index, [], text, DEPTH).entities.tolist()
             seconds.append(time.process_time() - started)
             best = gain(sorted(grades.values(), reverse=True))
             ndcgs.append(gain([grades.get(index.entity_iri(entity), 0) for entity in found]) / best)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -44,5 +45,5 @@ class Folds:
 
     def taught(self, confirmations: Sequence[Confirmation], fold: int) -> list[Confirmation]:
         """What a fold is trained on. A description that fits two entities must not bring an unseen one back in."""
-        kept, unseen = (confirmations[at] for at in np.flatnonzero(self.trained_on(fold))), self.unseen_entities[fold]
+        kept, unseen = compress(confirmations, self.trained_on(fold)), self.unseen_entities[fold]
         return [replace(found, entities=[at for at in found.entities if at not in unseen]) for found in kept]

@@ -8,7 +8,7 @@ import numpy as np
 from rdfsearch.engine.classifiers.gate import is_clear
 
 DEPTH = 10
-TOLERATED_LOSS = 0.015  # of nDCG, for the entities that nobody has confirmed
+TOLERATED_LOSS = 0.01  # of nDCG, for the entities that nobody has confirmed
 
 SEEN, UNSEEN = 0, 1  # the two ways in which `Folds` holds a confirmation back
 
@@ -36,8 +36,14 @@ class HeldBack:
     scores: np.ndarray
 
     def rows(self, wanted: np.ndarray) -> "HeldBack":
-        parts = self.candidates, self.is_right, self.right_counts, self.folds, self.first
-        return HeldBack(*(part[wanted] for part in parts), scores=self.scores[:, wanted])  # type: ignore[misc]
+        return HeldBack(
+            self.candidates[wanted],
+            self.is_right[wanted],
+            self.right_counts[wanted],
+            self.folds[wanted],
+            self.first[wanted],
+            self.scores[:, wanted],
+        )
 
     def ndcg(self, scores: np.ndarray) -> np.ndarray:
         """Of each query, with binary gains. An entity that nobody judged counts as wrong."""

@@ -26,7 +26,8 @@ class Learner:
             return None
         count = index.features.entity_count
         if self.network and (clues := description.volunteered):
-            log_odds = self.network.log_odds(index.features, clues)
+            # The first stage has weighed the same clues, so the network adds only where it sees them differently.
+            log_odds = self.network.log_odds(index.features, clues) - index.model.log_odds(index.features, clues)
         elif self.counts and (ratios := self.counts.log_ratios(description)) is not None:
             log_odds = np.zeros(count, np.float32)
             log_odds[self.counts.entities] = ratios
@@ -54,4 +55,4 @@ class Lessons:
         """To add to the first stage's."""
         opinions = ((lesson, lesson.learner.opinion(index, description)) for lesson in self.lessons)
         parts = [lesson.weighting(opinion) for lesson, opinion in opinions if opinion]
-        return np.sum(parts, axis=0, dtype=np.float32) if parts else None
+        return np.asarray(sum(parts), np.float32) if parts else None

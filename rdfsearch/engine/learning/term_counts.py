@@ -51,5 +51,5 @@ def terms_of(description: Description) -> list[str]:
     """Stems and their bigrams, picked features and replies, and the entities that a photo suggested most."""
     words = stems(content_words(description.sentence.wanted))
     traits = [f"{'-' if clue.absent else '+'}{clue.feature}" for clue in description.given if isinstance(clue, Trait)]
-    suggested = best(description.photo_prior.log_odds, PHOTO_SUGGESTIONS) if description.photo_prior else []
+    suggested = best(description.photo_prior.log_odds, PHOTO_SUGGESTIONS).tolist() if description.photo_prior else []
     return sorted({*words, *map(" ".join, pairwise(words)), *traits, *(f"~{entity}" for entity in suggested)})

@@ -1,5 +1,7 @@
 """The GRU's trial: whether its re-ranking helps on queries that it has not seen."""
 
+from itertools import compress
+
 import numpy as np
 
 from kxsite.engine.progress import Progress
@@ -65,6 +67,6 @@ def _held_back_log_odds(
 
 
 def _trained_on(trials: Trials, judged: list[Pair], fold: int) -> np.ndarray:
-    held_back = {query_key(trials.confirmations[at].query) for at in np.flatnonzero(~trials.folds.trained_on(fold))}
+    held_back = {query_key(found.query) for found in compress(trials.confirmations, ~trials.folds.trained_on(fold))}
     unseen, keys = trials.folds.unseen_entities[fold], {query: query_key(query) for query in {p.query for p in judged}}
     return np.array([keys[pair.query] not in held_back and pair.entity not in unseen for pair in judged], bool)
