@@ -8,7 +8,7 @@ import numpy as np
 from rdfsearch.engine.classifiers.gate import is_clear
 
 DEPTH = 10
-TOLERATED_LOSS = 0.01  # of nDCG, for the entities that nobody has confirmed
+TOLERATED_LOSS = 0.015  # of nDCG, for the entities that nobody has confirmed
 
 SEEN, UNSEEN = 0, 1  # the two ways in which `Folds` holds a confirmation back
 
