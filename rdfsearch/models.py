@@ -207,7 +207,8 @@ class Judgment(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.name} is {self.get_is_right_display().lower()} for “{self.query[:80]}”"
+        search = f"“{self.query[:80]}”" if self.query else "a photo"
+        return f"{self.name} is {self.get_is_right_display().lower()} for {search}"
 
 
 class Override(models.Model):

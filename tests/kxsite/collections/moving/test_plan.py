@@ -18,6 +18,7 @@ JSON_WITHOUT_IDS = {
         "SourceFile": "choices notes previews",
         "Override": "base anchors file_values",
         "Edit": "changes",
+        "Judgment": "description marks",
     },
     "libraries": {"Item": "tags imported", "Extraction": "blocks", "Upload": "files for_all notes", "Outcome": "notes"},
 }

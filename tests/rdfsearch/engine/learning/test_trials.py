@@ -88,6 +88,13 @@ def test_shuffled_answers_never_pass(things, seed):
     assert ([trial.passes for trial in trials.results], trials.lessons) == ([False], [])
 
 
+@pytest.mark.parametrize("finds_anything", [True, False])
+def test_confirming_one_entity_for_everything_teaches_nothing(things, finds_anything):
+    trials = Trials.of(things, nicknamed([3] * 40), first_stage() if finds_anything else lambda _: np.zeros(THINGS))
+    trials.try_counts(quietly)
+    assert ([trial.passes for trial in trials.results], trials.lessons) == ([False], [])
+
+
 def test_lifting_the_popular_entities_gains_and_still_does_not_pass(things):
     held = Trials.of(things, nicknamed(np.random.default_rng(0).permutation(120) % CONFIRMED), first_stage()).held
     trial = held.trial("popularity", held.scores + 10 * (held.candidates < CONFIRMED))
