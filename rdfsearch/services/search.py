@@ -32,8 +32,9 @@ def search_dataset(
 ) -> Answer:
     sentence = understand(index, text) if isinstance(text, str) else text
     description, model = Description(list(clues), sentence, photo_prior), model or live_models(dataset, index)[AUTO]
-    lessons = LESSONS.load(dataset)
-    learnt = lessons.log_odds(index, description) if lessons and lessons.model == model.name else None
+    learnt = None
+    if (lessons := LESSONS.load(dataset)) and lessons.model == model.name:
+        index, learnt = lessons.refitted(index), lessons.log_odds(index, description)
     if not sentence.text or (stage := RERANKER.load(dataset)) is None:
         return first_stage(dataset, index, description, limit, model, learnt)
     found = first_stage(dataset, index, description, max(limit, stage.candidates), model, learnt)

@@ -87,10 +87,12 @@ def _lessons(
         return search.first_stage(dataset, index, description, 1, model).probabilities
 
     trials = Trials.of(index, confirmed, first_stage)
-    trials.try_counts(between(progress, 0.1, 0.2))
+    trials.try_error_rates(between(progress, 0.1, 0.3))
+    trials.try_counts(between(progress, 0.3, 0.4))
     if names := [network.name for network in (MODEL_SET.load(dataset) or ModelSet()).networks]:
-        trials.try_network(model.name if model.name in names else names[0], between(progress, 0.2, 1))
-    return trials, Lessons(model.name, trials.lessons) if trials.lessons else None
+        trials.try_network(model.name if model.name in names else names[0], between(progress, 0.4, 1))
+    lessons = Lessons(model.name, trials.lessons, trials.error_rates)
+    return trials, lessons if lessons.lessons or lessons.error_rates else None
 
 
 def _second_stage(run: Run, dataset: Dataset, trials: Trials, progress: Progress) -> SecondStage | None:

@@ -26,6 +26,10 @@ class Description:
         clues = all_clues(self.given, self.sentence)
         return [clue for clue in clues if isinstance(clue, Trait | Measure) and not clue.asked]
 
+    @property
+    def replies(self) -> list[Clue]:
+        return [clue for clue in self.given if clue.asked]
+
     def stored(self, index: DatasetIndex) -> Stored:
         """As JSON. Empty for words alone, which a judgment's query holds."""
         clues = sorted((stored_clue(index, clue) for clue in self.given if isinstance(clue, Trait | Measure)), key=repr)
@@ -47,7 +51,7 @@ class Description:
 def stored_clue(index: DatasetIndex, clue: Trait | Measure) -> Stored:
     manner = {"absent": clue.absent, "asked": clue.asked}
     if isinstance(clue, Trait):
-        return {"feature": index.feature_id(clue.feature)} | manner
+        return {"feature": index.feature_id(clue.feature), "picked": clue.picked} | manner
     low, high = (None if math.isinf(bound) else bound for bound in (clue.low, clue.high))  # JSON has no infinity
     return {"facet": index.features.facets[clue.facet].key, "low": low, "high": high} | manner
 
@@ -55,7 +59,7 @@ def stored_clue(index: DatasetIndex, clue: Trait | Measure) -> Stored:
 def _restored_clue(index: DatasetIndex, kept: Stored) -> Clue | None:
     if "feature" in kept:
         trait = trait_by_id(index, kept["feature"])
-        return trait and Trait(trait.facet, trait.feature, kept["absent"], kept["asked"])
+        return trait and Trait(trait.facet, trait.feature, kept["absent"], kept["asked"], picked=kept["picked"])
     facet = index.features.facet_by_key.get(kept["facet"])
     if facet is None or index.features.facets[facet].scale is None:
         return None

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import log_softmax
 
 from rdfsearch.engine.classifiers.gate import is_clear
 
 DEPTH = 10
+FLOOR = -1e4  # stands for −∞ in sums
 TOLERATED_LOSS = 0.015  # of nDCG, for the entities that nobody has confirmed
 
 SEEN, UNSEEN = 0, 1  # the two ways in which `Folds` holds a confirmation back
@@ -57,11 +59,23 @@ class HeldBack:
 
         Lifting the entities that are often confirmed, whatever is said, does the first and not the second.
         """
-        before, after = self.ndcg(self.scores[SEEN]), self.ndcg(scores[SEEN])
-        changes = discounts(scores[SEEN]) - discounts(self.scores[SEEN])
-        by_chance = (changes * self._right_elsewhere()).sum(axis=1) / self._ideal
-        passes = is_clear(after - before) and is_clear(after - before - by_chance)
-        return Trial(name, float(before.mean()), float(after.mean()), self._change_for_others(scores), passes)
+        changes = (discounts(scores[SEEN]) - discounts(self.scores[SEEN])) / self._ideal[:, None]
+        gains = (changes * self.is_right).sum(axis=1)
+        by_chance = (changes * self._right_elsewhere()).sum(axis=1)
+        return self._trial(name, scores, is_clear(gains) and is_clear(gains - by_chance))
+
+    def calibration_trial(self, name: str, scores: np.ndarray) -> Trial:
+        """The same for a challenger that changes the probabilities more than their order.
+
+        The right answers must become clearly likelier, and be clearly likelier than shuffled ones. Doubting everything
+        does the first, and not the second.
+        """
+        before, after = (log_softmax(np.maximum(each[SEEN], FLOOR), axis=1) for each in (self.scores, scores))
+        right, elsewhere = (
+            _shares(each * np.isfinite(self.first)) for each in (self.is_right, self._right_elsewhere())
+        )
+        gains, leads = ((after - before) * right).sum(axis=1), (after * (right - elsewhere)).sum(axis=1)
+        return self._trial(name, scores, is_clear(gains) and is_clear(leads[(gains != 0) & elsewhere.any(axis=1)]))
 
     def cross_fitted(self, challenger: Callable[["HeldBack", np.ndarray], np.ndarray]) -> np.ndarray:
         """Scores for every query from settings that were chosen on the other folds, so that choosing earns nothing.
@@ -81,6 +95,10 @@ class HeldBack:
     def _ideal(self) -> np.ndarray:
         return np.cumsum(1 / np.log2(np.arange(DEPTH) + 2))[np.minimum(self.right_counts, DEPTH) - 1]
 
+    def _trial(self, name: str, scores: np.ndarray, passes: bool) -> Trial:
+        before, after = (float(self.ndcg(each[SEEN]).mean()) for each in (self.scores, scores))
+        return Trial(name, before, after, self._change_for_others(scores), passes)
+
     def _change_for_others(self, scores: np.ndarray) -> float:
         return float(np.mean(self.ndcg(scores[UNSEEN]) - self.ndcg(self.first)))
 
@@ -88,6 +106,11 @@ class HeldBack:
         """For each candidate, the share of the other queries that it answers."""
         counts = np.bincount(self.candidates[self.is_right], minlength=self.candidates.max() + 1)
         return (counts[self.candidates] - self.is_right) / max(len(self.candidates) - 1, 1)
+
+
+def _shares(weights: np.ndarray) -> np.ndarray:
+    totals = weights.sum(axis=1, keepdims=True)
+    return weights / np.where(totals, totals, 1)
 
 
 def discounts(scores: np.ndarray) -> np.ndarray:

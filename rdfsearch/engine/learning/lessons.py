@@ -1,10 +1,12 @@
 """What a dataset has learnt from confirmations, as a search uses it."""
 
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
 
 from rdfsearch.engine.classifiers.neural import TrainedNetwork
+from rdfsearch.engine.classifiers.visitors import ErrorRates
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.learning.descriptions import Description
 from rdfsearch.engine.learning.term_counts import TermCounts
@@ -50,6 +52,14 @@ class Lessons:
 
     model: str  # the first stage's, beside which they were weighted and tried
     lessons: list[Lesson]
+    error_rates: ErrorRates | None = None
+
+    def refitted(self, index: DatasetIndex) -> DatasetIndex:
+        """The index with the error rates that were learnt."""
+        if self.error_rates:
+            index = copy(index)  # unlike `replace`, this keeps what the index has cached
+            index.error_rates = self.error_rates
+        return index
 
     def log_odds(self, index: DatasetIndex, description: Description) -> np.ndarray | None:
         """To add to the first stage's."""

@@ -8,10 +8,13 @@ import numpy as np
 from kxsite.engine.arrays import best
 from kxsite.engine.progress import Progress, between
 from rdfsearch.engine.classifiers.gate import MIN_QUERIES
+from rdfsearch.engine.classifiers.replies import reply_log_odds
 from rdfsearch.engine.classifiers.trainer import DoesNotFitError, Trainer
+from rdfsearch.engine.classifiers.visitors import ErrorRates
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.learning.confirmations import FOLDS, Confirmation, Folds
 from rdfsearch.engine.learning.descriptions import Description
+from rdfsearch.engine.learning.error_rates import fit_error_rates
 from rdfsearch.engine.learning.held_back import SEEN, UNSEEN, HeldBack, Trial
 from rdfsearch.engine.learning.lessons import Learner, Lesson
 from rdfsearch.engine.learning.term_counts import TermCounts
@@ -33,6 +36,7 @@ class Trials:
     held: HeldBack
     results: list[Trial] = field(default_factory=list)
     lessons: list[Lesson] = field(default_factory=list)
+    error_rates: ErrorRates | None = None
 
     @classmethod
     def of(cls, index: DatasetIndex, confirmations: Sequence[Confirmation], first_stage: FirstStage) -> "Trials":
@@ -45,6 +49,21 @@ class Trials:
         right_counts = np.array([len(confirmations[at].entities) for at in tested])
         held = HeldBack(candidates, is_right, right_counts, folds.seen[tested], first, np.array([first, first]))
         return cls(index, confirmations, folds, tested, held)
+
+    def try_error_rates(self, progress: Progress) -> None:
+        """This comes first, because the rates change the first stage itself."""
+        if sum(bool(found.description.replies) for found in self.confirmations) < MIN_QUERIES:
+            return
+        features, scores = self.index.features, self.held.scores.copy()
+        for fold in range(FOLDS):
+            progress("Fitting the error rates", fold / (FOLDS + 1))
+            rates = fit_error_rates(self.index, self.folds.taught(self.confirmations, fold))
+            for way, row in self.held_back_in(fold):
+                replies = self.confirmations[self.tested[row]].description.replies
+                old, new = (reply_log_odds(features, replies, each) for each in (self.index.error_rates, rates))
+                scores[way, row] += (new - old)[self.held.candidates[row]]
+        if self.admits(self.held.calibration_trial("rates", scores), scores):
+            self.error_rates = fit_error_rates(self.index, self.confirmations)
 
     def try_counts(self, progress: Progress) -> None:
         self._try("counts", lambda taught, _: Learner(*_tally(taught), counts=TermCounts.of(taught)), progress)
@@ -64,9 +83,9 @@ class Trials:
         except DoesNotFitError:
             return
 
-    def admits(self, name: str, scores: np.ndarray) -> bool:
+    def admits(self, trial: Trial, scores: np.ndarray) -> bool:
         """Records the trial of a challenger's cross-fitted scores, which serve from now on if it passes."""
-        self.results.append(trial := self.held.trial(name, scores))
+        self.results.append(trial)
         if trial.passes:
             self.held = self.held.serving(scores)
         return trial.passes
@@ -89,7 +108,7 @@ class Trials:
         scores = held.cross_fitted(
             lambda others, rows: held.scores + Weighting.fit(others, opinion.rows(rows))(opinion)
         )
-        if self.admits(name, scores):
+        if self.admits(held.trial(name, scores), scores):
             learner = teacher(self.confirmations, between(progress, FOLDS / steps, 1))
             self.lessons.append(Lesson(learner, Weighting.fit(held, opinion)))
 

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import log_softmax
 
-from rdfsearch.engine.learning.held_back import HeldBack
+from rdfsearch.engine.learning.held_back import FLOOR, HeldBack
 
 MIN_SHARE = 0.05  # of the earlier scores, however little they help: the weights are relative to it
-UNREACHABLE = -1e4
 PRIOR_STEPS = np.arange(0, 16, 1 / 64)
 
 
@@ -51,7 +50,7 @@ def _likeliest(held: HeldBack, opinion: Opinion) -> list[float]:
     totals, start = targets.sum(axis=-1, keepdims=True), np.array([1.0, 0, 0])
 
     def loss(shares: np.ndarray) -> tuple[float, np.ndarray]:
-        logs = log_softmax(np.where(is_found, np.tensordot(shares, inputs, 1), UNREACHABLE), axis=-1)
+        logs = log_softmax(np.where(is_found, np.tensordot(shares, inputs, 1), FLOOR), axis=-1)
         value = np.sum((shares - start) ** 2) / 2 - np.sum(targets * logs)
         return value, shares - start + np.tensordot(inputs, totals * np.exp(logs) - targets, 3)
 

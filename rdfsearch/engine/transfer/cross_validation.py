@@ -31,7 +31,8 @@ def try_gru(trials: Trials, pretrained: Pretrained, judged: list[Pair], progress
         tolerable = [weight for weight in WEIGHTS if not weight or among.is_tolerable(scores(weight)[:, rows])]
         return max(tolerable, key=lambda weight: among.ndcg(scores(weight)[SEEN, rows]).mean())
 
-    passes = trials.admits("gru", held.cross_fitted(lambda others, rows: scores(best_weight(others, rows))))
+    reranked = held.cross_fitted(lambda others, rows: scores(best_weight(others, rows)))
+    passes = trials.admits(held.trial("gru", reranked), reranked)
     return best_weight(held, np.ones(len(held.folds), bool)) if passes else 0.0
 
 
