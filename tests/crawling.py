@@ -59,6 +59,7 @@ class Content:
             "/admin/r/": "rdfsearch/dataset",
             "/jobs/": "jobs/job",
             "/files/": "rdfsearch/sourcefile",
+            "/sources/": "rdfsearch/source",
             "/models/": "rdfsearch/evaluation",
             "/items/": "mediaretrieval/item",
             "/clusters/": "mediaretrieval/cluster",
@@ -104,7 +105,7 @@ def plant(slug, text, curator, run_jobs, is_public):
     cluster = Cluster.objects.create(library=library, curator_name=text)
     library.items.filter(pk=image.pk).update(cluster=cluster, pinned=True)
     rows = [
-        *(dataset, library, table, upload, image, judgment, token, cluster, curator),
+        *(dataset, library, table, table.source, upload, image, judgment, token, cluster, curator),
         Group.objects.create(name=text),
         Job.objects.create(subject=dataset.job_subject, title=text, stage=text, error=text, state="failed"),
         Mistake.objects.create(dataset=dataset, about=entity, name=text, message=text),

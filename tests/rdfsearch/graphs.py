@@ -75,10 +75,10 @@ def form(index):
     }
 
 
-def add_file(dataset, text, name="birds.ttl", replace=False):
+def add_file(dataset, text, name="birds.ttl", replace=False, separate=False):
     """Upload Turtle and queue the build."""
     stored = sources.store_files(dataset, [(name, io.BytesIO(turtle(text)))])
-    intake = sources.add_sources(dataset, stored, intent=sources.intent_of(replace, False))
+    intake = sources.add_sources(dataset, stored, intent=sources.intent_of(replace, separate))
     jobs.BUILD.enqueue(dataset)
     return intake
 

@@ -28,7 +28,7 @@ def test_the_page_and_the_command_give_a_curator_the_same_file(dataset, curator,
 
 
 def test_while_the_build_lags_rdf_is_current_and_the_spreadsheet_waits(dataset, curator):
-    add_file(dataset, ':swift a :Bird ; rdfs:label "Swift" .', "more.ttl")
+    add_file(dataset, ':swift a :Bird ; rdfs:label "Swift" .', "more.ttl", separate=True)
     assert b"Swift" in curator.get(whole("ttl")).getvalue()
     assert "is not ready" in curator.get(whole("csv"), follow=True).text
     with pytest.raises(CommandError, match="is not ready"):
