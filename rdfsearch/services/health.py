@@ -8,6 +8,8 @@ from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset
 from rdfsearch.services.builds import HEALTH, live_models
 
+SMALL_ENTITIES, SMALL_FACETS = 5000, 100  # whose report takes a few seconds, and need not wait for the long jobs
+
 
 def model_version(dataset: Dataset, index: DatasetIndex) -> str:
     return f"{dataset.build}:{dataset.model_set}:{live_models(dataset, index)[AUTO].name}"
@@ -27,4 +29,5 @@ def awaited_job(dataset: Dataset, index: DatasetIndex) -> Job | None:
 
 def request_report(dataset: Dataset, index: DatasetIndex) -> None:
     if not current_report(dataset, index) and not awaited_job(dataset, index):
-        jobs.CHECK_HEALTH.enqueue(dataset, version=model_version(dataset, index))
+        is_small = index.features.entity_count <= SMALL_ENTITIES and len(index.features.facets) <= SMALL_FACETS
+        jobs.CHECK_HEALTH.enqueue(dataset, short=is_small, version=model_version(dataset, index))

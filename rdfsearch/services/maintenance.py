@@ -24,7 +24,7 @@ def load_demo() -> None:
     if is_new:
         with DEMO.open("rb") as content:
             sources.add_sources(dataset, sources.store_files(dataset, [(DEMO.name, content)]))
-        jobs.BUILD.enqueue(dataset)
+        datasets.queue_build(dataset)
 
 
 def catch_up(dataset: Dataset) -> None:
