@@ -1,8 +1,8 @@
 """WordNet as arrays, and the questions that searches ask of it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -23,6 +23,9 @@ class WordNet:
     senses: Rows  # lemma → synsets, with how common each reading is
     members: Rows  # synset → lemmas
     ancestors: Rows  # synset → itself and all that it is a kind of, with the number of steps
+    derived: Rows  # synset → those of another part of speech that come from it or it from them, as "weight" and "weigh"
+    wholes: Rows  # synset → what it is a part of
+    groups: Rows  # synset → what it is a member of, as a bird is of the class Aves
     parts: str  # each synset's part of speech: n, v, a or r
     individual: np.ndarray  # whether each synset is one named thing, such as Norway
     depth: np.ndarray  # of each synset on its longest path from a root, which has depth 1
@@ -59,6 +62,17 @@ class WordNet:
     def likely_senses(self, term: str) -> dict[int, float]:
         return {synset: weight for synset, weight in self.all_senses(term).items() if weight >= LIKELY}
 
+    def is_under(self, synset: int, *terms: str) -> bool:
+        """Whether a synset is one of the likely senses of some folded terms, or a kind of one."""
+        return not self._likely_synsets(terms).isdisjoint(self.ancestors[synset].tolist())
+
+    def parts_of(self, synsets: list[int]) -> list[int]:
+        return _rows_with(self.wholes, np.isin(self.wholes.columns, synsets))
+
+    def kinds_of(self, synset: int) -> list[int]:
+        """Its direct hyponyms."""
+        return _rows_with(self.ancestors, (self.ancestors.columns == synset) & (self.ancestors.values == 1))
+
     def is_name(self, term: str) -> bool:
         """Whether a folded term is most likely a name or a number, which is how an unknown word counts too."""
         commonest = next(iter(self.all_senses(term)), None)
@@ -83,6 +97,10 @@ class WordNet:
         """Every run of words that a longer compound begins with."""
         compounds = [name.split() for name in [*self._positions, *self.irregular] if " " in name]
         return frozenset(" ".join(parts[:count]) for parts in compounds for count in range(1, len(parts)))
+
+    @cached_property
+    def _likely_synsets(self) -> Callable[[tuple[str, ...]], frozenset[int]]:
+        return lru_cache(4096)(lambda terms: frozenset(synset for term in terms for synset in self.likely_senses(term)))
 
     @cached_property
     def _plural_endings(self) -> tuple[str, ...]:
@@ -123,3 +141,7 @@ class WordNet:
         own = self.lemmas(word)
         found = dict.fromkeys(self.names[lemma] for synset in synsets for lemma in self.members[synset])
         return [name for name in found if name not in own]
+
+
+def _rows_with(table: Rows, cells: np.ndarray) -> list[int]:
+    return (table.offsets.searchsorted(np.flatnonzero(cells), "right") - 1).tolist()

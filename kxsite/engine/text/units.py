@@ -12,13 +12,26 @@ _SPELLINGS = {
     "KiloGM": "kg", "GM": "g", "MilliGM": "mg", "M": "m", "CentiM": "cm", "MilliM": "mm", "KiloM": "km",
     "MilliL": "ml", "HR": "h", "YR": "year", "DEG_C": "°C", "DEG_F": "°F",
     "y": "year", "yrs": "year", "kilo": "kg", "kilos": "kg", "ton": "tonne", "tons": "tonne", "kph": "km/h",
+    "gr": "g", "grs": "g", "gm": "g", "gms": "g", "kgs": "kg", "cms": "cm",
     "C": "°C", "F": "°F", "KG": "kg", "Kg": "kg", "G": "g", "CM": "cm", "MM": "mm", "KM": "km", "Km": "km",
 }  # fmt: skip
+_EVERYDAY = ("kg", "m", "s", "°C", "m**2", "l", "m/s", "J", "W", "Hz", "V")
+_THINGS = frozenset("point pica cup hand rod link chain grain stone bag barrel slug pinch shake dot pixel".split())
 _UNIT = re.compile(r"(?:[^\W\d]|[°%]){1,24}[23]?(?:/[^\W\d]{1,12})?")
 
 
 def is_unit(text: str) -> bool:
     return _unit(text) is not None
+
+
+def is_everyday_unit(text: str) -> bool:
+    """In a sentence, "points", "bars" and "cups" are more often things."""
+    unit = _unit(text)
+    return (
+        unit is not None
+        and (text in ("%", "percent") or any(map(unit.is_compatible_with, _EVERYDAY)))
+        and text.lower().removesuffix("s") not in _THINGS
+    )
 
 
 def symbol(text: str) -> str:

@@ -9,7 +9,7 @@ from platformdirs import user_cache_path
 from kxsite.engine import builds
 from kxsite.engine.text.lexicon import WordNet
 
-FORMAT = 2  # raise this with any change to what `wordnet_compiler` makes
+FORMAT = 3  # raise this with any change to what `wordnet_compiler` makes
 
 
 @cache

@@ -4,7 +4,7 @@ import math
 import tempfile
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import distribution
 from pathlib import Path
@@ -55,6 +55,9 @@ def compile_wordnet() -> WordNet:
             senses=readings,
             members=Rows.of(len(synsets), readings.columns, readings.cell_rows()),
             ancestors=_rows(ancestors, np.uint8),
+            derived=_links(synsets, positions, _derived),
+            wholes=_links(synsets, positions, Synset.part_holonyms),
+            groups=_links(synsets, positions, Synset.member_holonyms),
             parts="".join(map(_part, synsets)),
             individual=np.array([bool(synset.instance_hypernyms()) for synset in synsets]),
             depth=np.array([synset.max_depth() + 1 for synset in synsets], np.uint8),
@@ -88,6 +91,17 @@ def _part(synset: Synset) -> str:
 def _parents(synset: Synset) -> list[Synset]:
     """Adjectives have no hierarchy, but "crimson" is listed as a satellite of "chromatic", and "huge" of "large"."""
     return synset.similar_tos() if synset.pos() == "s" else synset.hypernyms() + synset.instance_hypernyms()
+
+
+def _derived(synset: Synset) -> list[Synset]:
+    forms = (other for lemma in synset.lemmas() for other in lemma.derivationally_related_forms() + lemma.pertainyms())
+    return [form.synset() for form in forms]
+
+
+def _links(
+    synsets: list[Synset], positions: dict[tuple[str, int], int], linked: Callable[[Synset], list[Synset]]
+) -> Rows:
+    return _rows([{positions[_part(other), other.offset()]: 1 for other in linked(each)} for each in synsets], np.uint8)
 
 
 def _steps_up(synset: int, parents: list[list[int]]) -> dict[int, int]:
