@@ -146,9 +146,21 @@ class UnderstoodOut(BaseModel):
     max: float | None = None
 
 
+class UnusedOut(BaseModel):
+    words: str
+    reason: str = Field(description="Empty if the data merely lacks the words.")
+
+
+class OrderOut(BaseModel):
+    id: str = Field(description="Of a numeric facet.")
+    descending: bool
+
+
 class SearchOut(BaseModel):
     understood: list[UnderstoodOut] = Field(description="The features and numbers that were read from the text.")
     other_words: str = Field(description="The rest of the text.")
+    unused: list[UnusedOut] = Field(description="The phrases among them that nothing in the data answers.")
+    order: OrderOut | None = Field(description="What a superlative in the text, such as “heaviest”, asks for.")
     corrections: dict[str, str]
     model: str = Field(description="The one that answered.")
     results: list[EntityResultOut]

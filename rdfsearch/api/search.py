@@ -121,6 +121,9 @@ def _search(
         "model": model.name,
         "understood": [_understood(index, clue) for clue in sentence.clues],
         "other_words": sentence.rest,
+        "unused": [vars(unused) for unused in sentence.unused],
+        "order": (order := sentence.superlative)
+        and {"id": index.features.facets[order.facet].key, "descending": order.is_highest},
         "corrections": dict(sentence.corrections),
         "results": list(map(result, found.entities.tolist(), found.statuses.tolist())),
         "none_of_these": found.none_of_these,
@@ -178,9 +181,9 @@ def _clue(index: DatasetIndex, given: schemas.FeatureIn) -> Clue | None:
 def _understood(index: DatasetIndex, clue: Clue) -> dict[str, Any]:
     label = clue_name(index, clue)
     if isinstance(clue, Trait):
-        return {"id": index.feature_id(clue.feature), "label": label, "absent": clue.absent}
+        return {"id": index.clue_id(clue), "label": label, "absent": clue.absent}
     bounds = {name: bound for name, bound in (("min", clue.low), ("max", clue.high)) if math.isfinite(bound)}
-    return {"id": index.features.facets[clue.facet].key, "label": label, **bounds}
+    return {"id": index.features.facets[clue.facet].key, "label": label, "absent": clue.absent, **bounds}
 
 
 def _next_question(index: DatasetIndex, query: schemas.SearchIn, found: Answer) -> dict[str, Any] | None:

@@ -74,14 +74,17 @@ def card_of(dataset: Dataset, index: DatasetIndex, entity: int) -> Card:
 
 def result_cards(dataset: Dataset, state: SearchState, found: Answer) -> list[Card]:
     names = [clue_name(state.index, clue) for clue in found.clues]
-    cards = []
+    features, cards = state.index.features, []
     for entity, judged in zip(found.entities.tolist(), found.statuses, strict=True):
         card = card_of(dataset, state.index, entity)
         card.probability = float(found.probabilities[entity])
         if words := state.index.texts.keywords.words_in(entity, found.sentence.keywords):
             card.reasons.append(("matching", f"“{' '.join(words)}”"))
-        elif not found.clues and not state.photo_prior:
+        elif found.is_understood and not (found.clues or state.photo_prior or found.sentence.superlative):
             card.reasons.append(("matching", "Near in meaning"))
+        if (order := found.sentence.superlative) and (numbers := features.numbers_of(entity).get(order.facet)):
+            written = ", ".join(features.numbers_written(order.facet, numbers[:2]))
+            card.reasons.append(("matching", f"{features.facets[order.facet].label} {written}"))
         if state.photo_prior:
             is_alike = state.photo_prior.log_odds[entity] > ALIKE
             card.reasons.append(

@@ -83,8 +83,8 @@ def report_mistake(request: HttpRequest, dataset: Dataset, index: DatasetIndex, 
 
 def _judgment(dataset: Dataset, state: SearchState, key: str, is_right: bool) -> Judgment:
     index, entity = state.index, entity_or_404(state.index, key)
-    query = in_words(index, state.clues, state.sentence).replace("\0", "�")
-    description = Description(list(state.clues), state.sentence, state.photo_prior).stored(index)
+    query = in_words(index, state.given, state.sentence).replace("\0", "�")
+    description = Description(state.given, state.sentence, state.photo_prior).stored(index)
     iri, name = index.entity_iri(entity), index.entity_name(entity)
     judgment = judgments.judgment_of(dataset, query, iri, name, is_right, description)
     judgment.address = state.query if description else ""

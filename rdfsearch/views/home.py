@@ -41,7 +41,7 @@ def examples(request: HttpRequest) -> HttpResponse:
 
 
 def _best_results(dataset: Dataset, state: SearchState) -> CollectionResults | None:
-    found = search_dataset(dataset, state.index, state.clues, state.sentence, SHOWN)
+    found = search_dataset(dataset, state.index, state.given, state.sentence, SHOWN)
     shares = query_coverage(state.index, found)
     best = search.NAMED if len(state.index.texts.called(state.text)) else max(shares, default=0)
     cards = result_cards(dataset, state, found)

@@ -49,7 +49,7 @@ def search(request: HttpRequest, dataset: Dataset, index: DatasetIndex) -> HttpR
     context: dict[str, Any] = {"dataset": dataset, "state": state, "problems": problems}
     context |= {"chips": search_context.chips(state), "groups": search_context.groups(state)}
     context |= {"takes_photos": has_photo_search(dataset), "why_not_name": request.GET.get("why-not", "")[:200]}
-    found = search_dataset(dataset, index, state.clues, state.sentence, state.limit, photo_prior=state.photo_prior)
+    found = search_dataset(dataset, index, state.given, state.sentence, state.limit, photo_prior=state.photo_prior)
     context |= {"question": search_context.question(dataset, state, found)}
     if state.is_empty:
         context |= _invitation(dataset, state)
@@ -69,13 +69,12 @@ def suggestions(request: HttpRequest, dataset: Dataset, index: DatasetIndex) -> 
     typed = query.get("typed", "")[:MAX_QUERY_LENGTH].strip()
     query["typed"], _, last = typed.rpartition(",")
     state, _problems = SearchState.read(index, query)
-    whole = ", ".join(filter(None, [state.settled.text if query["typed"] else "", last.strip()]))
     features = index.completions.complete(index.features, last, SUGGESTIONS).tolist() if last.strip() else []
     options = [found for found in (search_context.option(state, feature) for feature in features) if not found.chosen]
     starting = [entity for entity in index.texts.starting(typed, 2 * NAMES) if entity not in index.stubs]
     named = [card_of(dataset, index, entity) for entity in starting[:NAMES]]
     context = {"dataset": dataset, "options": options, "named": named, "typed": typed}
-    return render(request, "datasets/suggestions.html", context | {"as_words": state.with_words(whole).query})
+    return render(request, "datasets/suggestions.html", context | {"as_words": state.with_typed(last).query})
 
 
 @visitor_page

@@ -5,11 +5,11 @@ from textwrap import shorten
 
 import numpy as np
 
-from rdfsearch.engine.features.clues import Measure, Trait
+from rdfsearch.engine.features.clues import Measure, Trait, either
 from rdfsearch.engine.features.numbers import written
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query import lookup
-from rdfsearch.engine.ranking.explain import MatchStatus, amount_text, clue_name
+from rdfsearch.engine.ranking.explain import MatchStatus, amount_text, clue_name, clue_parts, superlative_name
 from rdfsearch.engine.ranking.questions import next_question
 from rdfsearch.engine.ranking.search import Answer
 from rdfsearch.engine.ranking.why_not import explain_rank, recorded_instead
@@ -34,7 +34,10 @@ class Chip:
     remove: str
     deny: str = ""
     absent: bool = False
-    edit: str = ""  # the key of a numeric facet
+    label: str = ""  # for screen readers, where the name alone would not do
+    edit: str = ""  # the id of the element that changes it
+    other: str = ""  # the search with the next likeliest reading of its words
+    other_name: str = ""
 
 
 @dataclass
@@ -57,6 +60,7 @@ class PickerGroup:
     typed: str = ""
     hint: str = ""  # only a numeric facet has one
     heading: str = ""
+    others: list[tuple[str, str]] = field(default_factory=list)  # the parameters of the search without its numbers
 
 
 @dataclass
@@ -97,39 +101,50 @@ class WhyNot:
 
 
 def chips(state: SearchState) -> list[Chip]:
+    index, sentence = state.index, state.sentence
     made = [Chip("", "Your photo", replace(state, photo="").query)] if state.photo else []
+    runners_up = {mention.clue: mention.runner_up for mention in sentence.mentions}
     for clue in state.all_clues:
-        facet, remove = state.index.features.facets[clue.facet].label, state.without(clue).query
-        if isinstance(clue, Trait):
-            made.append(Chip(facet, clue_name(state.index, clue), remove, state.denying(clue).query, clue.absent))
-        elif clue.asked:
-            made.append(Chip("", clue_name(state.index, clue), remove, state.denying(clue).query))
-        else:
-            made.append(
-                Chip("", clue_name(state.index, clue), remove, edit=state.index.features.facets[clue.facet].key)
-            )
-    if state.sentence.rest:
-        made.append(
-            Chip(
-                "Other words" if state.sentence.clues else "Words",
-                f"“{state.sentence.rest}”",
-                state.with_words("").query,
-            )
-        )
+        facet, value = clue_parts(index, clue)
+        chip = Chip(facet, value, state.without(clue).query, label=clue_name(index, clue), absent=clue.absent)
+        if isinstance(clue, Trait) or clue.asked:
+            chip.deny = state.denying(clue).query
+        if index.features.facets[clue.facet].askable and not clue.asked:
+            chip.edit = f"{'n' if isinstance(clue, Measure) else 'facet'}-{index.features.facets[clue.facet].key}"
+        if other := runners_up.get(clue):
+            chip.other, chip.other_name = state.without(clue).adding(other).query, ": ".join(clue_parts(index, other))
+        made.append(chip)
+    if sentence.superlative:
+        facet, _, order = superlative_name(index, sentence.superlative).rpartition(": ")
+        made.append(Chip(facet, order.capitalize(), state.without_superlative().query))
+    if sentence.rest:
+        title = "Other words" if sentence.clues or sentence.superlative else "Words"
+        made.append(Chip(title, f"“{sentence.rest}”", state.without_words().query))
     return made
 
 
 def option(state: SearchState, feature: int) -> Option:
     index, features = state.index, state.index.features
     trait = Trait(int(features.facet[feature]), feature)
-    chosen = trait in state.all_clues
+    ticked = (
+        clue for clue in state.all_clues if isinstance(clue, Trait) and feature in clue.features and not clue.absent
+    )
+    chosen = next(ticked, None)
+    toggled = state.adding(trait)
+    if chosen:  # the other values of "brown or grey" stay
+        others = [
+            Trait(trait.facet, each)
+            for each in chosen.features
+            if each != feature and features.facet[each] == trait.facet
+        ]
+        toggled = state.without(chosen).adding(either(others)) if others else state.without(chosen)
     return Option(
         id=index.feature_id(feature),
         facet=features.facets[trait.facet].label,
         name=index.feature_name(feature),
         count=len(features.postings[feature]),
-        chosen=chosen,
-        query=(state.without(trait) if chosen else state.adding(trait)).query,
+        chosen=bool(chosen),
+        query=toggled.query,
     )
 
 
@@ -149,10 +164,14 @@ def group(state: SearchState, facet: int, count: int) -> PickerGroup:
     made = PickerGroup(about.key, about.label, is_open=bool(stated) or facet < FACETS_OPEN, heading=about.group)
     if about.scale:
         made.hint = _usual_range(features.numbers.values_of(facet))
-        made.typed = next((amount_text(clue, exact=True) for clue in stated if isinstance(clue, Measure)), "")
+        amounts = (
+            f"{amount_text(clue, exact=True)} {about.unit}".strip() for clue in stated if isinstance(clue, Measure)
+        )
+        made.typed, made.others = next(amounts, ""), state.without_numbers(facet).parameters
         return made
+    ticked = [each for clue in stated if isinstance(clue, Trait) for each in clue.features]
     commonest = features.commonest(facet, count)
-    shown = dict.fromkeys([*commonest, *(clue.feature for clue in stated if isinstance(clue, Trait))])
+    shown = dict.fromkeys([*commonest, *(each for each in ticked if features.facet[each] == facet)])
     made.options = [option(state, feature) for feature in shown]
     if count > VALUES_SHOWN:
         made.options.sort(key=lambda found: found.name.casefold())
@@ -190,7 +209,7 @@ def mistake(dataset: Dataset, state: SearchState, found: Answer) -> MistakeNotic
     clue = found.clues[found.outlier.position]
     rest = state.without(clue)
     again = search.search_dataset(
-        dataset, state.index, rest.clues, rest.sentence, LEADERS_NAMED, photo_prior=state.photo_prior
+        dataset, state.index, rest.given, rest.sentence, LEADERS_NAMED, photo_prior=state.photo_prior
     )
     leaders = [_card(dataset, state.index, again, entity) for entity in again.entities.tolist()]
     worth_naming = leaders[:1] + [card for card in leaders[1:] if card.probability >= 0.05]
@@ -198,7 +217,7 @@ def mistake(dataset: Dataset, state: SearchState, found: Answer) -> MistakeNotic
 
 
 def none_of_these(found: Answer) -> NoneOfThese | None:
-    if not found.none_of_these:
+    if not (found.none_of_these and found.is_understood):
         return None
     place = int((found.probabilities[found.entities] >= found.none_of_these).sum())
     return NoneOfThese(found.none_of_these, in_percent(found.none_of_these), place)

@@ -40,8 +40,8 @@ finder.addEventListener("click", (event) => {
   event.preventDefault();
   const field = document.getElementById(event.target.hash.slice(1));
   field.closest("details").open = document.getElementById("picker").open = true;
-  field.focus();
-  field.select();
+  (field.querySelector("summary") ?? field).focus();
+  field.select?.();
 });
 
 let opened = new Map();

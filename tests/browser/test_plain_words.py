@@ -16,7 +16,7 @@ def test_sentence_chips_edit_result_feedback(site, page):
     expect(page.locator(".corrections")).to_contain_text("mamal")
 
     page.get_by_label("Say the opposite of Blue").click()
-    expect(page.locator(".chip-absent")).to_contain_text("Not Blue")
+    expect(page.locator(".chip-absent")).to_contain_text("Not blue")
     first = page.locator(".result").first
     expect(first.get_by_role("heading")).to_contain_text("Jaguar")
     expect(first.locator(".conflicting")).to_have_count(0)
@@ -32,7 +32,7 @@ def test_sentence_chips_edit_result_feedback(site, page):
     page.get_by_role("button", name="Sign in").click()
     page.get_by_role("link", name="1 to review").click()
     row = page.locator("#result_list tbody tr")
-    expect(row).to_contain_text(re.compile("Jaguar.*Rosettes.*Not Blue.*Right", re.DOTALL))
+    expect(row).to_contain_text(re.compile("Jaguar.*Rosettes.*Not blue.*Right", re.DOTALL))
     row.get_by_role("checkbox").check()
     page.get_by_label("Action:").select_option("accept")
     page.get_by_role("button", name="Go").click()

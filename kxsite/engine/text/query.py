@@ -51,7 +51,6 @@ class _QueryToken:
     text: str
     minus: bool = False
     quoted: bool = False
-    span: tuple[int, int] = (0, 0)
 
     @cached_property
     def word(self) -> str:
@@ -73,20 +72,9 @@ def parse(text: str, negations: bool = True) -> Query:
     return Query(_joined(kept), _distinct(token.text for token in kept if token.quoted), _distinct(unwanted))
 
 
-def denials(text: str) -> list[tuple[int, int]]:
-    """Where a text rules something out: the span of each negation with all that it denies."""
-    tokens, spans, position = _tokens(text), [], 0
-    while position < len(tokens):
-        denial = [tokens[position], *_scope(tokens, position)]
-        if denial[0].minus or len(denial) > 1:
-            spans.append((denial[0].span[0], denial[-1].span[1] - denial[-1].ends_clause))
-        position += len(denial)
-    return spans
-
-
 def _tokens(text: str) -> list[_QueryToken]:
     return [
-        _QueryToken(match["plain"] or match["phrase"], bool(match["minus"]), not match["plain"], match.span())
+        _QueryToken(match["plain"] or match["phrase"], bool(match["minus"]), not match["plain"])
         for match in _TOKEN.finditer(_UNPRINTABLE.sub(" ", text).translate(_QUOTES))
     ]
 

@@ -1,10 +1,11 @@
 """What a visitor says about the thing that they are looking for."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from kxsite.engine.arrays import distinct
 from rdfsearch.engine.features.matrix import Features
 
 # A stated number matches a recorded one this near to it on the facet's scale: within 25% for most measurements.
@@ -20,6 +21,11 @@ class Trait:
     absent: bool = False
     asked: bool = field(default=False, compare=False)  # the reply to a question, which the visitor did not volunteer
     picked: bool = field(default=False, compare=False)  # a reply that chose it among its facet's values
+    others: tuple[int, ...] = ()  # features that would do as well, as in "brown or grey"
+
+    @property
+    def features(self) -> tuple[int, ...]:
+        return self.feature, *self.others
 
 
 @dataclass(frozen=True)
@@ -54,10 +60,17 @@ class Measure:
 Clue = Trait | Measure
 
 
+def either(traits: list[Trait]) -> Trait:
+    """The clue that any of these satisfies."""
+    first, *others = dict.fromkeys(feature for trait in traits for feature in trait.features)
+    return replace(traits[0], feature=first, others=tuple(others))
+
+
 def having(features: Features, clue: Clue) -> np.ndarray:
     """The entities of which the data says what the clue names, whether the visitor affirms or denies it."""
     if isinstance(clue, Trait):
-        return features.postings[clue.feature]
+        postings = [features.postings[feature] for feature in clue.features]
+        return distinct(np.concatenate(postings)) if clue.others else postings[0]
     low, high = clue.bounds(features)
     numbers = features.nearest(clue.facet, features.numbers.values_of(clue.facet), low)
     return features.numbers[clue.facet][(numbers >= low) & (numbers <= high)]
@@ -66,7 +79,7 @@ def having(features: Features, clue: Clue) -> np.ndarray:
 def contradicts(one: Clue, other: Clue) -> bool:
     """Whether two clues are about the same feature or the same number, so that a description needs only one."""
     if isinstance(one, Trait) and isinstance(other, Trait):
-        return one.feature == other.feature
+        return not set(one.features).isdisjoint(other.features)
     if one.asked and other.asked:  # replies close in on a number, and any of them may be the mistake
         return one == other
     return one.facet == other.facet

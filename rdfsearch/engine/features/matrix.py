@@ -132,6 +132,9 @@ class Features:
         at = span.start + int(np.searchsorted(self.value[span.start : span.stop], value))
         return at if at in span and self.value[at] == value else None
 
+    def is_one_valued(self, facet: int) -> bool:
+        return bool(self.known.values_of(facet).max(initial=0) <= 1)
+
     def stated(self, entity: int) -> np.ndarray:
         """An entity's features, without those that a narrower value only implies."""
         return self.traits[entity][self.traits.values_of(entity)]

@@ -9,6 +9,7 @@ import numpy as np
 from rdfsearch.engine.classifiers.noisy_channel import NoisyChannel
 from rdfsearch.engine.classifiers.simulation import simulate_queries
 from rdfsearch.engine.classifiers.visitors import DEFAULT_RATES, ErrorRates
+from rdfsearch.engine.features.clues import Trait
 from rdfsearch.engine.features.duplicates import duplicate_stubs
 from rdfsearch.engine.features.extraction import extract
 from rdfsearch.engine.features.matrix import Features
@@ -77,6 +78,10 @@ class DatasetIndex:
         translated.curation, translated.shown = self.curation, self.shown  # or each request would work them out again
         return translated
 
+    def in_english(self) -> "DatasetIndex":
+        """For whatever must not depend on the visitor's language."""
+        return replace(self, labels=replace(self.labels, preferred="")) if self.labels.preferred else self
+
     @cached_property
     def curation(self) -> Curation:
         return Curation.of(self.graph)
@@ -89,6 +94,12 @@ class DatasetIndex:
     def shown(self) -> Graph:
         """The graph for pages that quote statements: the data, less what hidden properties state."""
         return self.curation.shown(self.curation.data(self.graph))
+
+    @cached_property
+    def prose_share(self) -> float:
+        """Up to 1, for a dataset in which half of the entities have a description."""
+        described = np.count_nonzero(self.labels.description[self.scope.entities] != NONE)
+        return min(1.0, 2 * described / self.searchable_count)
 
     @property
     def searchable_count(self) -> int:
@@ -125,6 +136,10 @@ class DatasetIndex:
         return (
             f"{self.features.facets[self.features.facet[feature]].key}.{self.graph.key(self.features.value[feature])}"
         )
+
+    def clue_id(self, trait: Trait) -> str:
+        """The ids of the features that satisfy it, joined by `~`."""
+        return "~".join(map(self.feature_id, trait.features))
 
     def feature_name(self, feature: int) -> str:
         value = self.features.value[feature]

@@ -1,51 +1,131 @@
-"""The features by their names, in a form that ignores inflection and small words."""
+"""The features and the facets by their names, in a form that ignores inflection and small words."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
 from kxsite.engine.arrays import Rows, Strings, distinct, pack, unpack
+from kxsite.engine.text.units import is_everyday_unit
 from kxsite.engine.text.words import STOP_WORDS, stems, words
-from rdfsearch.engine.features.matrix import Features
+from rdfsearch.engine.features.matrix import Facet, Features
+from rdfsearch.engine.features.numbers import BRACKETED_UNIT
 from rdfsearch.engine.features.texts import names_of, plain_texts
 from rdfsearch.engine.graph.labels import Labels
 from rdfsearch.engine.graph.tensor import Graph
 
-MAX_PHRASE_WORDS = 6
-# Where few entities have a facet, a word that is one of its values most likely means something else.
-COVERAGE = 0.25
-FLAG_VALUES = ("true", "yes")
+FEW_VALUES = 1000  # in a facet, for a single word to stand for a longer name
+COVERAGE = 0.25  # of the entities, for a facet's values to be worth a name even if only one entity has each
+MAX_REMEMBERED = 20_000
+_DENIALS = frozenset("no not non cannot cant doesnt never without".split())
+_UNSAID = STOP_WORDS | {"can", "like"}
+
+
+T = TypeVar("T")
 
 
 def phrase_key(found: list[str]) -> str:
-    return " ".join(stems([word for word in found if word not in STOP_WORDS]))
+    return " ".join(stems([word for word in found if word not in _UNSAID]))
+
+
+@dataclass
+class Lookup:
+    keys: Strings  # sorted
+    numbers: Rows
+
+    @classmethod
+    def of(cls, pairs: list[tuple[str, int]]) -> "Lookup":
+        keys = sorted({key for key, _ in pairs})
+        position = {key: at for at, key in enumerate(keys)}
+        rows, columns = np.array([(position[key], number) for key, number in pairs], np.int32).reshape(-1, 2).T
+        return cls(Strings.of(keys), Rows.of(len(keys), *unpack(distinct(pack(rows, columns)))))
+
+    def __getitem__(self, key: str) -> list[int]:
+        row = self.keys.find(key) if key else None
+        return [] if row is None else self.numbers[row].tolist()
 
 
 @dataclass
 class Gazetteer:
-    keys: Strings  # sorted
-    features: Rows  # key → features
+    names: Lookup  # of features
+    parts: Lookup  # the words in longer names of features
+    is_flag: np.ndarray  # of each feature: it is the "yes" of a yes/no facet, and goes by that facet's name
+    is_denial: np.ndarray  # and that name is a denial, such as "Does not fly"
+    facet_names: list[str]
+    facet_units: list[str]
 
     @classmethod
     def of(cls, graph: Graph, labels: Labels, features: Features) -> "Gazetteer":
-        covering = features.known.sizes >= COVERAGE * features.entity_count
-        # A flag's facet is by nature known of few entities, and "venomous" names it better than "true" does.
-        is_flag = np.bincount(features.facet, minlength=len(covering)) <= 2
-        offered = np.flatnonzero(features.listed & (covering | is_flag)[features.facet])
-        which, names = names_of(labels, features.value[offered])
-        pairs = []
-        for feature, name in zip(offered[which].tolist(), plain_texts(graph, labels, names), strict=True):
+        is_small = np.bincount(features.facet, minlength=len(features.facets)) <= FEW_VALUES
+        is_covering = features.known.sizes >= COVERAGE * features.entity_count
+        offered = np.flatnonzero(
+            features.listed & ((is_small | is_covering)[features.facet] | (features.postings.sizes > 1))
+        )
+        which, terms = names_of(labels, features.value[offered])
+        names, parts = [], []
+        is_flag, is_denial = np.zeros((2, len(features.facet)), bool)
+        for feature, name in zip(offered[which].tolist(), plain_texts(graph, labels, terms), strict=True):
             facet = features.facet[feature]
-            if name.casefold() in FLAG_VALUES:
-                pairs.append((phrase_key(words(features.facets[facet].label)), feature))
-            elif covering[facet] and name.casefold() not in ("false", "no") and any(map(str.isalpha, name[1:])):
-                pairs.append((phrase_key(words(name)), feature))
-        keys = sorted({key for key, _ in pairs})
-        position = {key: at for at, key in enumerate(keys)}
-        rows, columns = np.array([(position[key], feature) for key, feature in pairs], np.int32).reshape(-1, 2).T
-        return cls(Strings.of(keys), Rows.of(len(keys), *unpack(distinct(pack(rows, columns)))))
+            if name.casefold() in ("true", "yes"):
+                label = words(features.facets[facet].label)
+                is_flag[feature], is_denial[feature] = True, not _DENIALS.isdisjoint(label)
+                names.append((phrase_key([word for word in label if word not in _DENIALS]), feature))
+            elif name.casefold() not in ("false", "no") and any(map(str.isalpha, name[1:])):
+                names.append((key := phrase_key(words(name)), feature))
+                names += [(phrase_key(["".join(words(name))]), feature)] if is_small[facet] and "-" in name else []
+                parts += [(stem, feature) for stem in key.split()] if is_small[facet] and " " in key else []
+        facet_names = [_spoken_name(facet) for facet in features.facets]
+        return cls(
+            Lookup.of(names), Lookup.of(parts), is_flag, is_denial, facet_names, [f.unit for f in features.facets]
+        )
 
     def find(self, found: list[str]) -> list[int]:
-        key = phrase_key(found)
-        row = self.keys.find(key) if key else None
-        return [] if row is None else self.features[row].tolist()
+        return self.names[phrase_key(found)]
+
+    def containing(self, word: str) -> list[int]:
+        """Also in the comparative: "long" is in "longer than wide"."""
+        return [feature for form in (word, f"{word}er") for feature in self.parts[phrase_key([form])]]
+
+    def is_unit(self, word: str) -> bool:
+        """The data's own units need not be anybody else's, and "200 HP" is no horsepower where HP is a facet."""
+        is_other = word.lower() in STOP_WORDS or word.lower() in self.facet_names
+        return word in self.facet_units or (not is_other and is_everyday_unit(word))
+
+    def facets_with(self, stem: str) -> list[int]:
+        return self._facets_by_stem.get(stem, [])
+
+    @cached_property
+    def name_lengths(self) -> list[int]:
+        """Of each facet, in words."""
+        return [len(name.split()) for name in self.facet_names]
+
+    @cached_property
+    def spoken_words(self) -> list[str]:
+        return sorted({word for name in self.facet_names for word in name.split()})
+
+    def remembered(self, key: Hashable, work_out: Callable[[], T]) -> T:
+        """People use the same few words, and what they mean in one build does not change."""
+        if (found := self._memo.get(key)) is None:
+            if len(self._memo) >= MAX_REMEMBERED:
+                self._memo.clear()
+            found = self._memo[key] = work_out()
+        return found
+
+    @cached_property
+    def _memo(self) -> dict[Hashable, Any]:
+        return {}
+
+    @cached_property
+    def _facets_by_stem(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for facet, name in enumerate(self.facet_names):
+            for stem in set(stems(name.split())):
+                found.setdefault(stem, []).append(facet)
+        return found
+
+
+def _spoken_name(facet: Facet) -> str:
+    label = BRACKETED_UNIT.sub("", facet.label) if facet.scale else facet.label
+    return " ".join(word for word in words(label) if word not in STOP_WORDS) if facet.askable else ""

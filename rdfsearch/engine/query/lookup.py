@@ -4,7 +4,7 @@ import math
 import re
 
 from kxsite.engine.text.words import folded
-from rdfsearch.engine.features.clues import Clue, Measure, Trait
+from rdfsearch.engine.features.clues import Clue, Measure, Trait, either
 from rdfsearch.engine.features.numbers import LARGEST
 from rdfsearch.engine.graph.terms import node_term
 from rdfsearch.engine.index.dataset_index import DatasetIndex
@@ -22,10 +22,14 @@ _AMOUNT = re.compile(
 
 
 def trait_by_id(index: DatasetIndex, feature_id: str, absent: bool = False) -> Trait | None:
-    facet_key, _, value_key = feature_id.partition(".")
-    facet, term = index.features.facet_by_key.get(facet_key), index.graph.with_key(value_key)
-    feature = None if facet is None or term is None else index.features.find(facet, term)
-    return None if facet is None or feature is None else Trait(facet, feature, absent)
+    """Several ids that are joined by `~` mean any of those features."""
+    traits = []
+    for each in feature_id.split("~")[:MAX_CLUES]:
+        facet_key, _, value_key = each.partition(".")
+        facet, term = index.features.facet_by_key.get(facet_key), index.graph.with_key(value_key)
+        if facet is not None and term is not None and (feature := index.features.find(facet, term)) is not None:
+            traits.append(Trait(facet, feature, absent))
+    return either(traits) if traits else None
 
 
 def clue_by_value(index: DatasetIndex, facet: int, value: str | float | bool, absent: bool = False) -> Clue | None:

@@ -7,10 +7,13 @@ from enum import IntEnum
 import numpy as np
 
 from kxsite.engine.arrays import contains, expand_ranges, firsts
+from kxsite.engine.text import wordnet
+from kxsite.engine.text.words import words
 from rdfsearch.engine.features.clues import Clue, Measure, having
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.numbers import written
 from rdfsearch.engine.index.dataset_index import DatasetIndex
+from rdfsearch.engine.query.mentions import Superlative
 
 
 class MatchStatus(IntEnum):
@@ -31,10 +34,10 @@ def match_statuses(features: Features, clues: Sequence[Clue], entities: np.ndarr
     return (known * np.where(agrees, MatchStatus.MATCHING.value, MatchStatus.CONFLICTING.value)).T.astype(np.int8)
 
 
-def exact_count(features: Features, clues: Sequence[Clue]) -> int:
-    """How many entities agree with every clue."""
+def exact_matches(features: Features, clues: Sequence[Clue]) -> np.ndarray:
+    """The entities that agree with every clue."""
     if not clues:
-        return features.entity_count
+        return np.arange(features.entity_count, dtype=features.known.columns.dtype)
     first, *rest = sorted(clues, key=lambda clue: _most_agreeing(features, clue))
     known, left = features.known[first.facet], having(features, first)
     left = known[~contains(left, known)] if first.absent else left[firsts(left)]
@@ -42,23 +45,57 @@ def exact_count(features: Features, clues: Sequence[Clue]) -> int:
         if not len(left):
             break
         left = left[np.logical_and(*_checked(features, clue, left))]
-    return len(left)
+    return left
+
+
+def exact_count(features: Features, clues: Sequence[Clue]) -> int:
+    return len(exact_matches(features, clues))
 
 
 def clue_name(index: DatasetIndex, clue: Clue) -> str:
-    facet = index.features.facets[clue.facet].label
+    """It names the facet wherever the value alone would be ambiguous."""
+    facet, value = clue_parts(index, clue)
     if isinstance(clue, Measure):
-        return f"{facet} {amount_text(clue)}"
-    name = index.feature_name(clue.feature)
-    if name in ("True", "False", "Yes", "No"):
-        name = f"{facet}: {name.lower()}"
-    return f"Not {name}" if clue.absent else name
+        return f"{facet} {value}"
+    is_shared = len(index.gazetteer.find(words(index.feature_name(clue.feature)))) > 1
+    is_anywhere = len(set(index.features.facet[list(clue.features)].tolist())) > 2  # as "brown" may be
+    return f"{facet}: {_within_sentence(value)}" if (is_shared and not is_anywhere) or value in ("Yes", "No") else value
+
+
+def clue_parts(index: DatasetIndex, clue: Clue) -> tuple[str, str]:
+    """The facet and the value, as a chip has them."""
+    facets = index.features.facets
+    if isinstance(clue, Measure):
+        return facets[clue.facet].label, f"{'not ' * clue.absent}{amount_text(clue)}"
+    names = list(dict.fromkeys(map(index.feature_name, clue.features)))
+    labels = list(dict.fromkeys(facets[index.features.facet[feature]].label for feature in clue.features))
+    if names[0] in ("True", "False", "Yes", "No"):
+        return labels[0], "Yes" if (names[0] in ("True", "Yes")) != clue.absent else "No"
+    shared = [word for word in labels[0].split() if all(word in label.split() for label in labels)]
+    facet = " or ".join(labels) if len(labels) <= 2 else " ".join(shared).capitalize()
+    value = " or ".join([names[0], *map(_within_sentence, names[1:])])
+    return facet, f"Not {_within_sentence(value)}" if clue.absent else value
+
+
+def _within_sentence(name: str) -> str:
+    is_common = name[1:].islower() and not wordnet.load().is_name(name.partition(" ")[0].lower())
+    return (
+        name.lower() if is_common or name in ("Yes", "No") or name.startswith("Not ") and name[1:].islower() else name
+    )
+
+
+def superlative_name(index: DatasetIndex, superlative: Superlative) -> str:
+    facet = index.features.facets[superlative.facet]
+    ends = ("earliest", "latest") if facet.is_year else ("lowest", "highest")
+    return f"{facet.label}: {ends[superlative.is_highest]} first"
 
 
 def amount_text(measure: Measure, exact: bool = False) -> str:
     low, high = (f"{bound:.15g}" if exact else written(bound) for bound in (measure.low, measure.high))
     if measure.is_estimate:
         return low if exact else f"about {low}"
+    if low == high:
+        return low
     if math.isinf(measure.low):
         return f"up to {high}"
     return f"at least {low}" if math.isinf(measure.high) else f"{low} to {high}"
@@ -68,11 +105,15 @@ def _checked(features: Features, clue: Clue, entities: np.ndarray, slack: float 
     """Which entities have a value for the clue's facet, and which agree with the clue if they have."""
     known = features.known[clue.facet]
     places = known.searchsorted(entities)
+    is_known = known.take(places, mode="clip") == entities
     if isinstance(clue, Measure):
         fits = _in_range(features, clue, entities, places, -slack if clue.absent else slack)
     else:
         fits = contains(features.postings[clue.feature], entities)
-    return known.take(places, mode="clip") == entities, ~fits if clue.absent else fits
+        for other in clue.others:  # which may be of another facet
+            fits |= contains(features.postings[other], entities)
+        is_known |= fits
+    return is_known, ~fits if clue.absent else fits
 
 
 def _in_range(features: Features, clue: Measure, entities: np.ndarray, places: np.ndarray, slack: float) -> np.ndarray:
@@ -95,4 +136,4 @@ def _in_range(features: Features, clue: Measure, entities: np.ndarray, places: n
 def _most_agreeing(features: Features, clue: Clue) -> int:
     if isinstance(clue, Measure) or clue.absent:
         return len(features.known[clue.facet])
-    return len(features.postings[clue.feature])
+    return sum(len(features.postings[feature]) for feature in clue.features)

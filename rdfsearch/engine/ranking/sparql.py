@@ -25,8 +25,14 @@ def exact_query(index: DatasetIndex, clues: Sequence[Clue]) -> str:
 def _pattern(index: DatasetIndex, clue: Clue, variable: str) -> list[str]:
     facet = index.features.facets[clue.facet]
     if isinstance(clue, Trait):
-        terms = (index.graph.terms[term] for term in index.features.spellings[clue.feature])
-        match = [_link(facet.paths, variable), f"VALUES {variable} {{ {' '.join(terms)} }}"]
+        terms = dict.fromkeys(
+            index.graph.terms[term] for each in clue.features for term in index.features.spellings[each]
+        )
+        facets = dict.fromkeys(index.features.facet[list(clue.features)].tolist())
+        match = [
+            _link([path for each in facets for path in index.features.facets[each].paths], variable),
+            f"VALUES {variable} {{ {' '.join(terms)} }}",
+        ]
         known = [_link(facet.paths, f"{variable}_known")]
     else:
         low, high = clue.bounds(index.features)

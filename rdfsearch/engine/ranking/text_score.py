@@ -3,15 +3,23 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit, logit
 
+from kxsite.engine.text.words import content_words
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.sentence import Sentence
+from rdfsearch.engine.ranking.open_set import OPEN_SET_PRIOR
 
-MEANING_LOG_ODDS = 20.0  # for a cosine of 1: the scale at which MiniLM was trained to pick a text out of a batch
+MEANING_LOG_ODDS = 16.0  # for a cosine of 1. MiniLM was trained with 20, which is too sure of people's own words
+OWN_WORDS = 0.8  # the fitted weight is for an entity's own words, and people use others
 KEYWORD_SHARE = 0.35  # of their own weight, beside vectors that have read the same words
 NEAR_IN_MEANING = 0.3  # the cosine from which an entity with none of the words is still a result
 USED_WORD_SHARE = 0.5  # for words that count as clues too
 DENIED_WORD_SHARE = 0.5
+BESIDE_CLUES, MEANING_BESIDE_CLUES = 0.5, 0.05  # what other words count for where entities have no prose
+ALIKE_IN_MEANING, SAME_MEANING = 0.45, 0.7
+CLUE_WORDS = 3  # that a clue is worth, as a sign that the data has the thing
+UNANSWERED_LOG_ODDS = 5.0
 EXACT_NAME_LOG_ODDS = 4.0
 NAMES_ENCODED, VALUES_ENCODED, LETTERS_ENCODED = 2, 24, 900
 
@@ -28,27 +36,41 @@ class EntityEmbeddings:
 class TextScore:
     log_odds: np.ndarray
     fits: np.ndarray  # whether each entity has anything to do with the words
+    cosines: np.ndarray | None
+    is_understood: bool
 
 
 def text_score(index: DatasetIndex, sentence: Sentence, cosines: np.ndarray | None) -> TextScore:
-    keywords = index.texts.keywords
+    """Where entities have no prose, their words are their features' names, which the clues have counted already."""
+    keywords, prose = index.texts.keywords, index.prose_share
     scores = keywords.scores(sentence.keywords)
-    if sentence.clues:
-        with_clues = keywords.scores(sentence.wanted)
-        with_clues *= USED_WORD_SHARE
-        with_clues += (1 - USED_WORD_SHARE) * scores
-        np.maximum(scores, with_clues, out=scores)
+    if sentence.mentions:
+        scores *= np.float32(prose + (1 - prose) * BESIDE_CLUES)
+        scores += USED_WORD_SHARE * prose * keywords.scores(sentence.clue_words)
     fits = scores > 0
+    is_understood = sentence.makes_sense and bool(fits.any())
     if sentence.unwanted:
         scores -= DENIED_WORD_SHARE * keywords.scores(sentence.unwanted)
-    scores *= np.float32(index.text_weight)
+    scores *= np.float32(OWN_WORDS * index.text_weight)
     if cosines is not None:
-        scores = KEYWORD_SHARE * scores + MEANING_LOG_ODDS * cosines
+        meaning = MEANING_LOG_ODDS * (prose + (1 - prose) * MEANING_BESIDE_CLUES if sentence.mentions else 1)
+        scores = KEYWORD_SHARE * scores + meaning * cosines
         fits |= cosines >= NEAR_IN_MEANING
+        is_understood |= bool(cosines.max() >= ALIKE_IN_MEANING)
     if len(called := index.texts.called(sentence.text)):
         scores[called] += scores.max() - scores[called].min() + EXACT_NAME_LOG_ODDS
-        fits[called] = True
-    return TextScore(scores, fits)
+        fits[called] = is_understood = True
+    return TextScore(scores, fits, cosines, is_understood)
+
+
+def unanswered(index: DatasetIndex, sentence: Sentence, score: TextScore, leader: int) -> float:
+    """The chance that no entity is meant, from the share of the words that no clue and not the leader accounts for."""
+    asked, clues = set(content_words(sentence.keywords)), len(sentence.clues) + bool(sentence.superlative)
+    missing = len(asked) - len(index.texts.keywords.words_in(leader, sentence.keywords))
+    share = missing / max(len(asked) + CLUE_WORDS * clues, 1)
+    if score.cosines is not None:  # other words may say the same
+        share *= np.interp(score.cosines[leader], [NEAR_IN_MEANING, SAME_MEANING], [1, 0])
+    return float(expit(logit(OPEN_SET_PRIOR) + UNANSWERED_LOG_ODDS * share**2))
 
 
 def profile(index: DatasetIndex, entity: int) -> str:

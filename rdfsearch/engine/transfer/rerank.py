@@ -20,7 +20,7 @@ OUT_OF_REACH = 1e6  # a score that no GRU's log odds make up for
 
 def in_words(index: DatasetIndex, picked: Sequence[Clue], sentence: Sentence) -> str:
     """A whole search as the one text that judgments name and the GRU reads."""
-    english = _in_english(index)
+    english = index.in_english()
     return ", ".join(filter(None, [*(clue_name(english, clue) for clue in picked), sentence.text]))
 
 
@@ -34,16 +34,10 @@ def first_scores(index: DatasetIndex, found: Answer) -> np.ndarray:
 def reranked(index: DatasetIndex, stage: "SecondStage", query: str, found: Answer, limit: int) -> Answer:
     """Each place keeps its probability, so that they stay in order, above the rest, and with the same sum."""
     top = slice(stage.candidates)
-    bonuses = stage.weight * stage.reranker.log_odds(_in_english(index), query, found.entities[top])
+    bonuses = stage.weight * stage.reranker.log_odds(index.in_english(), query, found.entities[top])
     order = np.arange(len(found.entities))
     order[top] = np.argsort(-(first_scores(index, found)[top] + bonuses), kind="stable")
     probabilities = found.probabilities.copy()
     probabilities[found.entities[order]] = found.probabilities[found.entities]
     shown = order[:limit]
     return replace(found, entities=found.entities[shown], statuses=found.statuses[shown], probabilities=probabilities)
-
-
-def _in_english(index: DatasetIndex) -> DatasetIndex:
-    """As the GRU was trained, whatever the visitor's language."""
-    labels = index.labels
-    return replace(index, labels=replace(labels, preferred="")) if labels.preferred else index

@@ -134,9 +134,32 @@ def test_changing_one_chip_of_a_sentence_keeps_the_others(client, dataset):
     assert "Read “brwon” as brown." in texts(found, ".corrections")[0]
     found = page(client, "/datasets/birds/" + found.find(attrs={"aria-label": "Remove Marsh"})["href"])
     assert texts(found, ".chip > span") == [
-        *("Colour Brown", "Eats Not Mice", "Mass about 1200"),
-        "Words “a booming bird”",
+        *("Colour Brown", "Mass about 1200", "Eats Not mice"),
+        "Other words “booming bird”",
     ]
+
+
+def test_a_second_sentence_overrules_the_first_and_keeps_its_words(client, dataset):
+    found = page(client, "/datasets/birds/", q="a booming bird, mass 5, that eats fish", typed="mass 1200, not fish")
+    assert texts(found, ".chip > span") == ["Mass about 1200", "Eats Not fish", "Other words “booming bird”"]
+    found = page(client, "/datasets/birds/" + found.find(attrs={"aria-label": "Remove Not fish"})["href"])
+    assert texts(found, ".chip > span") == ["Mass about 1200", "Other words “booming bird”"]
+
+
+def test_two_ticks_in_a_one_valued_facet_are_one_chip_that_either_satisfies(client, dataset):
+    found = page(client, "/datasets/birds/", typed="blue, grey")
+    assert texts(found, ".chip > span") == ["Colour Blue or grey"]
+    assert "2 match every feature exactly" in found.text
+    found = page(client, found.select_one("#picker").find("span", string="Blue").parent["href"])
+    assert texts(found, ".chip > span") == ["Colour Grey"]
+
+
+def test_a_superlative_is_a_chip_and_what_is_not_used_is_told(client, dataset):
+    found = page(client, "/datasets/birds/", q="the heaviest brown one, very fast")
+    assert texts(found, ".result h3")[:2] == ["Tawny owl", "Wren"] and "Mass Highest first" in texts(
+        found, ".chip > span"
+    )
+    assert texts(found, ".corrections") == ["Not used: “fast” (this data has no speeds)."]
 
 
 def test_pages_use_the_browsers_language(client, dataset):

@@ -26,16 +26,16 @@ def read(index, text):
     [
         (
             "smal spotted cat in the rainforest, not nocturnal, about 10 kg",
-            ["Spots", "Rainforest", "Not Night", f"{MASS} about 10"],
-            "small cat",
+            ["Spots", "Rainforest", "Not night", f"{MASS} about 10"],
+            "cat",
         ),
-        ("a fish with stripes weighing 200g", ["Fish", "Stripes", f"{MASS} about 0.2"], ""),
-        ("between 500 g and 2 kg, without stripes or spots", [f"{MASS} 0.5 to 2", "Not Stripes", "Not Spots"], ""),
-        ("no more than 5 lbs, non-striped", [f"{MASS} up to 2.268", "Not Stripes"], ""),
+        ("a fish with stripes weighing 200g", ["Class: fish", "Stripes", f"{MASS} about 0.2"], ""),
+        ("between 500 g and 2 kg, without stripes or spots", [f"{MASS} 0.5 to 2", "Not stripes", "Not spots"], ""),
+        ("no more than 5 lbs, non-striped", [f"{MASS} up to 2.268", "Not stripes"], ""),
         ("heavier than 2 tons in Africa", [f"{MASS} at least 2000", "Africa"], ""),
-        ("mass 40 -spots", [f"{MASS} about 40", "Not Spots"], ""),
+        ("mass 40 -spots", [f"{MASS} about 40", "Not spots"], ""),
         ("crimson, woodland", ["Red", "Forest"], ""),
-        ("like a brown bear", [], "like a brown bear"),
+        ("like a brown bear", [], "brown bear"),
         ("10 in the morning, 3 cm tusks", [], "10 in the morning, 3 cm tusks"),
     ],
 )
@@ -60,8 +60,8 @@ def test_a_number_goes_to_the_facet_that_is_named_or_has_its_unit():
         ; :seen "1990"^^xsd:gYear ; :toxic true .
         :b a :T ; :length_mm 55 ; :width_mm 20 ; :mass_g 9 ; :seen "2005"^^xsd:gYear ; :toxic false .""")
     assert read(index, "2 cm wide and 5 cm long, 0.01 kg, after 2000, not toxic")[0] == [
-        *("Width (mm) about 20", "Length (mm) about 50", "Mass (g) about 10", "Seen at least 2000"),
-        "Not Toxic: true",
+        *("Width (mm) about 20", "Length (mm) about 50", "Mass (g) about 10", "Seen at least 2001"),
+        "Toxic: no",
     ]
 
 
@@ -100,10 +100,11 @@ PIECES = [
     "’",
     "g/",
     "smal",
+    *"heaviest than the size of a lion or and with on is cannot fly nine 1920s tiny its red . sized eats".split(),
 ]
 
 
-@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=8), st.sampled_from(["", " "]))
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12), st.sampled_from(["", " "]))
 def test_no_text_causes_an_error(animals, pieces, glue):
     found = answer(animals, [], glue.join(pieces), 3)
     assert found.probabilities.sum() + found.none_of_these in (0, pytest.approx(1, abs=1e-4))
