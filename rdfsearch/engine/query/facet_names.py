@@ -11,6 +11,7 @@ from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.synonyms import property_synonyms
 from rdfsearch.engine.query.tokens import Token
 
+COVERAGE = 0.25  # where fewer have a facet, a word that is one of its values most likely means something else
 SAMPLED_ENTITIES = 300
 MAX_WORDS = 6
 
@@ -38,6 +39,11 @@ def best_named(named: dict[int, float]) -> dict[int, float]:
     """Those that are named as well as any."""
     most = max(named.values(), default=0.0)
     return {facet: min(score, 1.0) for facet, score in named.items() if score > most - 0.015}
+
+
+def is_recorded(index: DatasetIndex, facet: int, pool: np.ndarray | None) -> bool:
+    """Whether a facet is worth reading words as. Where entities have prose, that serves better than a sparse facet."""
+    return coverage(index, facet, pool) > COVERAGE * index.prose_share
 
 
 def coverage(index: DatasetIndex, facet: int, pool: np.ndarray | None) -> float:

@@ -14,7 +14,7 @@ from rdfsearch.engine.features.clues import Measure, having
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.amounts import Amount, amounts
 from rdfsearch.engine.query.dimensions import GRADES, Dimension, dimensions_named
-from rdfsearch.engine.query.facet_names import best_named, coverage, named_by
+from rdfsearch.engine.query.facet_names import best_named, coverage, is_recorded, named_by
 from rdfsearch.engine.query.synonyms import WHOLE_OR_PART
 from rdfsearch.engine.query.tokens import Token
 
@@ -35,7 +35,7 @@ class NumericFacets:
     def __init__(self, index: DatasetIndex, pool: np.ndarray | None) -> None:
         self.index, self.features, self.pool = index, index.features, pool
         numeric = [at for at in self.features.numeric[:FACETS_TRIED].tolist() if self.features.facets[at].askable]
-        self.coverage = {facet: share for facet in numeric if (share := coverage(index, facet, pool)) > 0}
+        self.coverage = {facet: coverage(index, facet, pool) for facet in numeric if is_recorded(index, facet, pool)}
 
     def spoken_of(self, words: list[Token], among: Collection[int] | None = None) -> list[int]:
         """The best recorded first. "Weighs" alone is the thing's own weight, and "egg weighs" its egg's."""

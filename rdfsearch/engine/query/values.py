@@ -10,7 +10,7 @@ from rdfsearch.engine.features.clues import Trait, either, having
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.candidates import Candidates, is_kind, is_word_for_kind
 from rdfsearch.engine.query.dimensions import GRADES
-from rdfsearch.engine.query.facet_names import best_named, coverage, named_by
+from rdfsearch.engine.query.facet_names import COVERAGE, best_named, coverage, is_recorded, named_by
 from rdfsearch.engine.query.grammar import Phrase
 from rdfsearch.engine.query.mentions import Findings, Mention, spans_of
 from rdfsearch.engine.query.synonyms import BROADER, is_outside, is_part
@@ -20,7 +20,6 @@ from rdfsearch.engine.query.tokens import Tag, Token
 # the whole thing, and where it is said of a part that the data lacks.
 NAMED, BARE, MISPLACED = 0.98, 0.95, 0.4
 AS_OBJECT = 0.05  # what eats fish is seldom one
-COVERAGE = 0.25  # where fewer have a facet, a word that is one of its values most likely means something else
 SECOND_CHOICE, UNLIKELY = 0.3, 0.02
 MANY_FACETS = 3  # that share a value, as a thing's parts share colours
 MAX_READINGS = 12
@@ -57,8 +56,12 @@ def ground_values(index: DatasetIndex, phrases: list[Phrase], findings: Findings
 def _mentions(index: DatasetIndex, phrase: Phrase, token: Token, findings: Findings) -> list[Mention]:
     """One for each part that the word is said of."""
     found, facet_of = Candidates.of(index, token), index.features.facet
-    weights, mentions = found.partial | found.whole, []
-    facets = {facet for facet in facet_of[list(weights)].tolist() if coverage(index, facet, findings.pool) > 0}
+    facets = {
+        at for at in set(facet_of[[*found.partial, *found.whole]].tolist()) if is_recorded(index, at, findings.pool)
+    }
+    # A flag is by nature recorded of few entities.
+    whole = {each: w for each, w in found.whole.items() if facet_of[each] in facets or index.gazetteer.is_flag[each]}
+    weights, mentions, found = found.partial | whole, [], replace(found, whole=whole)
     for words, named in _bindings(index, phrase, token, facets) if facets else []:
         chosen = {each: weight * named[facet_of[each]] for each, weight in weights.items() if facet_of[each] in named}
         mentions.append(_mention(index, phrase, token, found, chosen, NAMED, words))
@@ -149,7 +152,6 @@ def _plausibility(index: DatasetIndex, phrase: Phrase, token: Token, feature: in
     if token.tag == Tag.NOUN and not is_flag and is_kind(index, feature):
         is_object |= any(word.word.endswith("ing") and word.is_hyphenated for word in phrase.after(token)[:1])
         return AS_OBJECT if is_object else 1.0
-    # A flag is by nature recorded of few entities.
     weight = 1.0 if is_flag else min(1.0, coverage(index, facet, pool) / COVERAGE)
     is_link = index.scope.entity_of(int(index.features.value[feature])) is not None
     if index.features.facets[facet].is_inverse or (is_link and pool is None and not phrase.is_oblique):

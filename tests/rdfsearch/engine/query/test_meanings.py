@@ -10,6 +10,7 @@ from rdfsearch.engine.parsers import DEFAULT_BASE, read
 from rdfsearch.engine.query.sentence import understand
 from rdfsearch.engine.ranking.explain import clue_name
 from rdfsearch.engine.ranking.search import answer
+from tests.rdfsearch.graphs import index_of as graph_index
 from tests.rdfsearch.graphs import ranked, turtle
 
 BEASTS = """Name,Group,Colour,Food,Mass (kg),Can swim,Poisonous,Legs
@@ -159,3 +160,14 @@ def test_words_that_the_leader_lacks_raise_the_chance_of_none_of_these():
     index = index_of(BEASTS)
     chances = [answer(index, [], text, 1).none_of_these for text in ("red mammal", "red diesel lorry with a trailer")]
     assert chances[0] < 0.15 < chances[1]
+
+
+def test_a_sparse_facet_does_not_outvote_the_descriptions():
+    others = "".join(f':t{at} rdfs:label "Thing {at}" ; rdfs:comment "A stone." .' for at in range(12))
+    index = graph_index(
+        f"""{others} :a rdfs:label "Aire" ; rdfs:comment "A river in Yorkshire." .
+        :b a :River ; rdfs:label "Brede" ; rdfs:comment "It flows through Sussex." .""",
+        "*",
+    )
+    assert understand(index, "river in Yorkshire").clues == []
+    assert ranked(index, text="river in Yorkshire")[0] == "Aire"
