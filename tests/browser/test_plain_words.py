@@ -22,7 +22,7 @@ def test_sentence_chips_edit_result_feedback(site, page):
     expect(first.locator(".conflicting")).to_have_count(0)
 
     search = page.url
-    first.get_by_role("button", name="Right").click()
+    first.get_by_role("button", name="That’s it").click()
     expect(first).to_contain_text("a curator will review it")
     assert page.url == search
 
@@ -32,7 +32,7 @@ def test_sentence_chips_edit_result_feedback(site, page):
     page.get_by_role("button", name="Sign in").click()
     page.get_by_role("link", name="1 to review").click()
     row = page.locator("#result_list tbody tr")
-    expect(row).to_contain_text(re.compile("Jaguar.*Rosettes.*Not blue.*Right", re.DOTALL))
+    expect(row).to_contain_text(re.compile("Jaguar.*Not blue.*rosettes.*Right", re.DOTALL))
     row.get_by_role("checkbox").check()
     page.get_by_label("Action:").select_option("accept")
     page.get_by_role("button", name="Go").click()

@@ -96,10 +96,10 @@ def forced_separators(cells: Collection[str]) -> str:
 def with_shares(values: Collection[str]) -> dict[str, tuple[str, float]]:
     """Those of a column's values that say how often they are seen, as the bare value and its share.
 
-    "Sometimes a Great Notion" and "usually not" say no such thing.
+    "Sometimes a Great Notion", "usually not" and "Rarely seen." say no such thing.
     """
     found = {value: parts for value in values if (parts := shares.bracketed(value))}
-    worded = {value: parts for value in values if (parts := shares.prefixed(value)) and not _denies(parts[0])}
+    worded = {value: parts for value in values if (parts := shares.prefixed(value)) and _is_value(parts[0])}
     uses = Counter((found.get(value) or worded.get(value) or [value])[0].casefold() for value in values if worded)
     return found | {
         value: (bare, share)
@@ -108,8 +108,9 @@ def with_shares(values: Collection[str]) -> dict[str, tuple[str, float]]:
     }
 
 
-def _denies(text: str) -> bool:
-    return text.split()[0].lower() in ("no", "not", "never", "without")
+def _is_value(text: str) -> bool:
+    is_remark = text.endswith((".", "!", "?")) or text.split()[0].lower() in ("seen", "found", "recorded", "observed")
+    return not is_remark and text.split()[0].lower() not in ("no", "not", "never", "without")
 
 
 def _lists_shares(parts: list[str]) -> bool:

@@ -159,13 +159,13 @@ def test_an_ambiguous_word_offers_its_other_reading():
 def test_words_that_the_leader_lacks_raise_the_chance_of_none_of_these():
     index = index_of(BEASTS)
     chances = [answer(index, [], text, 1).none_of_these for text in ("red mammal", "red diesel lorry with a trailer")]
-    assert chances[0] < 0.15 < chances[1]
+    assert 0 < 1.5 * chances[0] < chances[1]
 
 
 def test_a_sparse_facet_does_not_outvote_the_descriptions():
     others = "".join(f':t{at} rdfs:label "Thing {at}" ; rdfs:comment "A stone." .' for at in range(12))
     index = graph_index(
-        f"""{others} :a rdfs:label "Aire" ; rdfs:comment "A river in Yorkshire." .
+        f"""{others} :a rdfs:label "Aire" ; rdfs:comment "A long river that rises in Yorkshire." .
         :b a :River ; rdfs:label "Brede" ; rdfs:comment "It flows through Sussex." .""",
         "*",
     )
