@@ -18,6 +18,7 @@ from rdfsearch.engine.graph.tensor import Graph
 
 FEW_VALUES = 1000  # in a facet, for a single word to stand for a longer name
 COVERAGE = 0.25  # of the entities, for a facet's values to be worth a name even if only one entity has each
+LONG_NAME = 6  # words, beyond which none of them stands for it
 MAX_REMEMBERED = 20_000
 _DENIALS = frozenset("no not non cannot cant doesnt never without".split())
 _UNSAID = STOP_WORDS | {"can", "like"}
@@ -63,6 +64,7 @@ class Gazetteer:
         offered = np.flatnonzero(
             features.listed & ((is_small | is_covering)[features.facet] | (features.postings.sizes > 1))
         )
+        offered = offered[~np.array([facet.is_description for facet in features.facets], bool)[features.facet[offered]]]
         which, terms = names_of(labels, features.value[offered])
         names, parts = [], []
         is_flag, is_denial = np.zeros((2, len(features.facet)), bool)
@@ -75,7 +77,11 @@ class Gazetteer:
             elif name.casefold() not in ("false", "no") and any(map(str.isalpha, name[1:])):
                 names.append((key := phrase_key(words(name)), feature))
                 names += [(phrase_key(["".join(words(name))]), feature)] if is_small[facet] and "-" in name else []
-                parts += [(stem, feature) for stem in key.split()] if is_small[facet] and " " in key else []
+                parts += (
+                    [(stem, feature) for stem in key.split()]
+                    if is_small[facet] and 0 < key.count(" ") < LONG_NAME
+                    else []
+                )
         facet_names = [_spoken_name(facet) for facet in features.facets]
         return cls(
             Lookup.of(names), Lookup.of(parts), is_flag, is_denial, facet_names, [f.unit for f in features.facets]

@@ -171,7 +171,7 @@ def _mention(
     binding: Sequence[Token] = (),
 ) -> Mention:
     features = index.features
-    confidence *= max(weights.values())
+    confidence *= float(max(weights.values()))
     typical = _typicality(index, list(weights))
     # A word means a common feature more often than a rare one, or the one entity with the rare one would lead.
     sharpened = {
