@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from django.db.models import Q
 
+from kxsite.collections.turns import Turns
 from mediaretrieval.models import Cluster, ClusterCore, Item, Library
-from mediaretrieval.services.turns import Turns, batches
+from mediaretrieval.services.batching import batches
 
 
 def record(library: Library, clusters: Sequence[Cluster]) -> None:

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from mediaretrieval import jobs
 from mediaretrieval.models import DeletedItem, Deletion, Item, Library
 from mediaretrieval.services import libraries, storage, suggestions
-from mediaretrieval.services.turns import batches
+from mediaretrieval.services.batching import batches
 
 PURGE_SIZE = 100  # each item takes its suggestions, its history and three files with it
 

@@ -10,13 +10,13 @@ from contextlib import suppress
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from kxsite.collections.turns import Turns
 from kxsite.engine.formats.images import PictureError
 from mediaretrieval.engine import baps
 from mediaretrieval.engine.addresses import page_key, stated_keys
 from mediaretrieval.engine.images.pixels import pixel_digests
 from mediaretrieval.models import Correction, Fingerprint, Item, Library
 from mediaretrieval.services import storage
-from mediaretrieval.services.turns import Turns
 
 COMPLETE = "complete"  # marks an item that has been gone through, though nothing may have been found
 

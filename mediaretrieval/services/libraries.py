@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import QuerySet, Subquery
 
+from kxsite.collections.turns import Turns
 from mediaretrieval import jobs
 from mediaretrieval.models import Item, ItemQuerySet, Library
-from mediaretrieval.services.turns import Turns, batches
+from mediaretrieval.services.batching import batches
 
 QUICKLY_CLUSTERED = 2000  # items; so few need not wait behind another library's long job
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from django.db import transaction
 
+from kxsite.collections.turns import Turns
 from kxsite.engine.orphans import orphans_in, remove_older
 from mediaretrieval.models import Library
-from mediaretrieval.services.turns import Turns, batches
+from mediaretrieval.services.batching import batches
 
 # The longest side of each rendition, in pixels.
 RENDITIONS = {"thumbnail": 480, "preview": 1600}

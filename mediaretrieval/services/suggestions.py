@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
+from kxsite.collections.turns import Turns
 from mediaretrieval.models import Library, TagSuggestion
-from mediaretrieval.services.turns import Turns, batches
+from mediaretrieval.services.batching import batches
 
 
 def undecided() -> QuerySet[TagSuggestion]:

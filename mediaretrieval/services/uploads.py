@@ -7,12 +7,13 @@ from typing import IO
 
 from django.db import transaction
 
+from kxsite.collections.turns import Turns
 from kxsite.engine.formats import originals
 from kxsite.jobs.models import JobQuerySet
 from mediaretrieval import jobs
 from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Item, Library, Upload
-from mediaretrieval.services.turns import Turns, batches
+from mediaretrieval.services.batching import batches
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,16 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
+from kxsite.collections.turns import Turns
 from kxsite.engine.text import wordnet
 from kxsite.jobs.runner import Run
 from mediaretrieval.engine import clustering
 from mediaretrieval.engine.clustering import FoundCluster, Items, Previous
 from mediaretrieval.models import Change, Cluster, Item, Library
 from mediaretrieval.services import cores, libraries
+from mediaretrieval.services.batching import batches
 from mediaretrieval.services.edits.writing import pending
 from mediaretrieval.services.snapshot import Snapshot
-from mediaretrieval.services.turns import Turns, batches
 
 # Clustering afresh only after such growth keeps clusters steady, and the total cost in proportion to the size.
 GROWTH = 1.5

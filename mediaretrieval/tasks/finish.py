@@ -1,10 +1,10 @@
 """The jobs that finish what was too large for one transaction: a deletion, or an edit."""
 
+from kxsite.collections.turns import Turns
 from kxsite.jobs.runner import Run
 from mediaretrieval.models import Deletion, Library
 from mediaretrieval.services.deletion import purge_batch
 from mediaretrieval.services.edits.writing import write_pending
-from mediaretrieval.services.turns import Turns
 
 
 def purge(run: Run, deletion: Deletion) -> None:

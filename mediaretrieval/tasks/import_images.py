@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from kxsite.collections.turns import Turns
 from kxsite.engine.formats import originals
 from kxsite.engine.formats.archives import Member, unpack
 from kxsite.engine.formats.images import PictureError, decode, rendition
@@ -19,7 +20,7 @@ from mediaretrieval.engine.images.pixels import pixel_digests
 from mediaretrieval.engine.images.sheet import Annotated, read_sheet
 from mediaretrieval.models import Item, Library, Upload
 from mediaretrieval.services import fingerprints, outcomes, storage
-from mediaretrieval.services.turns import Turns, batches
+from mediaretrieval.services.batching import batches
 from mediaretrieval.tasks.save_images import Arrival, Said, Saver
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
 
+from kxsite.collections.turns import Turns
 from kxsite.engine.formats.archives import Member, unpack
 from kxsite.engine.formats.report import Note
 from kxsite.jobs.runner import Run
@@ -15,7 +16,6 @@ from mediaretrieval.models import Extraction, Item, Library, Outcome, Upload
 from mediaretrieval.services import deletion, fingerprints, libraries, outcomes, storage
 from mediaretrieval.services.annotations import annotate_again, layered, notes_on_held_text, notes_on_private_tags
 from mediaretrieval.services.pages import MAX_PAGE_BYTES, MAX_TITLE, Copy, PageError, admit, capture, why_held
-from mediaretrieval.services.turns import Turns
 
 _PAGE_NAME = re.compile(r"(.+)\.x?html?", re.IGNORECASE)
 # Beside "Tides.html" a browser saves "Tides_files/", with the second word in its own language.

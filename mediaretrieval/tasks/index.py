@@ -2,15 +2,16 @@
 
 from django.conf import settings
 
+from kxsite.collections.turns import Turns
 from kxsite.jobs.runner import Run
 from mediaretrieval import jobs
 from mediaretrieval.engine.ranking import LibraryIndex, suggest_tags
 from mediaretrieval.engine.ranking.suggestions import meaning
 from mediaretrieval.models import Library, TagSuggestion
 from mediaretrieval.services import libraries, suggestions
+from mediaretrieval.services.batching import batches
 from mediaretrieval.services.builds import INDEX
 from mediaretrieval.services.snapshot import Snapshot
-from mediaretrieval.services.turns import Turns, batches
 
 State = TagSuggestion.State
 

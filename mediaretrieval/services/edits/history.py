@@ -13,7 +13,7 @@ from kxsite.collections.models import EditRefusedError
 from kxsite.text import quoted
 from mediaretrieval import jobs
 from mediaretrieval.models import Change, Edit, Item, Library, PendingBatch
-from mediaretrieval.services import libraries, suggestions, turns
+from mediaretrieval.services import batching, libraries, suggestions
 from mediaretrieval.services.edits import writing
 from mediaretrieval.services.edits.writing import SUBJECTS, Step, Values, carry_over
 
@@ -51,10 +51,10 @@ class RowDraft:
 
     def save(self, summary: str, undoes: Edit | None = None) -> Edit | None:
         """Returns once every row is written; or None, and leaves no trace, if nothing would change."""
-        parts = [(model, steps) for model in SUBJECTS for steps in turns.batches(self._steps[model].items())]
+        parts = [(model, steps) for model in SUBJECTS for steps in batching.batches(self._steps[model].items())]
         if not (batches := [writing.pending_batch(model, steps) for model, steps in parts]):
             return None
-        is_large = sum(len(steps) for _, steps in parts) > turns.BATCH_SIZE
+        is_large = sum(len(steps) for _, steps in parts) > batching.BATCH_SIZE
         with transaction.atomic():
             self.library.lock()
             if undoes and self._latest_edit() != self._latest:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
+from kxsite.collections.turns import Turns
 from kxsite.text import counted, quoted
 from mediaretrieval.engine.images.annotation import distinct_tags
 from mediaretrieval.models import Edit, Item, Library, TagSuggestion
+from mediaretrieval.services.batching import batches
 from mediaretrieval.services.edits.history import RowDraft
-from mediaretrieval.services.turns import Turns, batches
 
 State = TagSuggestion.State
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
+from kxsite.collections.turns import Turns
 from mediaretrieval.engine.images.annotation import distinct_tags
 from mediaretrieval.models import Change, Cluster, Correction, Edit, Item, Library, PendingBatch, TagSuggestion
 from mediaretrieval.services import libraries
-from mediaretrieval.services.turns import Turns
 
 Values = dict[str, Any]  # a row's values, by attribute name
 

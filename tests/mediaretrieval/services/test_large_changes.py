@@ -11,7 +11,7 @@ from kxsite.collections.maintenance import clean_up
 from kxsite.jobs.models import Job
 from mediaretrieval import jobs
 from mediaretrieval.models import Cluster, Edit, Item, Library
-from mediaretrieval.services import deletion, libraries, turns
+from mediaretrieval.services import batching, deletion, libraries
 from mediaretrieval.services.edits import items, tags
 from mediaretrieval.services.edits.history import undo
 from tests.mediaretrieval.admin.pages import ADMIN
@@ -34,7 +34,7 @@ def in_pauses(monkeypatch):
     clock = SimpleNamespace(monotonic=shared_turns.time.monotonic, sleep=lambda _: todo and todo.pop(0)())
     monkeypatch.setattr(shared_turns, "time", clock)
     monkeypatch.setattr(shared_turns, "TURN_SECONDS", 0)
-    monkeypatch.setattr(turns, "BATCH_SIZE", 2)
+    monkeypatch.setattr(batching, "BATCH_SIZE", 2)
     monkeypatch.setattr(deletion, "PURGE_SIZE", 2)
     return todo
 

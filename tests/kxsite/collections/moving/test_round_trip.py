@@ -9,7 +9,7 @@ from django.core.management import call_command
 from kxsite.collections.deletion import delete_collection
 from kxsite.collections.moving import export
 from mediaretrieval.models import Change, Item, Library
-from mediaretrieval.services import deletion, storage, turns
+from mediaretrieval.services import batching, deletion, storage
 from mediaretrieval.services.edits import clusters, writing
 from rdfsearch.models import Dataset
 from tests.kxsite.collections.moving import curated
@@ -77,7 +77,7 @@ def test_an_import_is_private_and_keeps_only_the_authors_that_the_site_knows(exp
 
 def test_an_unfinished_edit_is_finished_and_an_unfinished_deletion_stays_behind(farm, curator, tmp_path, monkeypatch):
     with monkeypatch.context() as killed:
-        killed.setattr(turns, "BATCH_SIZE", 2)
+        killed.setattr(batching, "BATCH_SIZE", 2)
         killed.setattr(writing, "write_pending", lambda library: None)
         killed.setattr(deletion, "_begin_purging", lambda deletion: None)
         clusters.move_to_new_cluster(farm, curator.user, farm.items.all(), "All")

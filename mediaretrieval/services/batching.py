@@ -1,12 +1,8 @@
-"""Writing a library's rows in batches, each in a turn of its own."""
+"""Splitting a library's rows into batches, so that each write is short."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TypeVar
-
-from kxsite.collections.turns import Turns
-
-__all__ = ["BATCH_SIZE", "Turns", "batches"]
 
 T = TypeVar("T")
 
