@@ -21,6 +21,8 @@ class ColumnKind(StrEnum):
     OTHER_NAME = "other-name"
     DESCRIPTION = "description"
     PICTURE = "picture"
+    PICTURE_CREDIT = "picture-credit"
+    PICTURE_LICENCE = "picture-licence"
     IDENTIFIER = "identifier"
     IRI = "iri"
     NUMBER = "number"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kxsite.engine.text.words import folded
-from rdfsearch.engine.parsers.tables import headings
+from rdfsearch.engine.parsers.tables import headings, pictures
 from rdfsearch.engine.parsers.tables.amounts import Amount, amounts_in
 from rdfsearch.engine.parsers.tables.cells import is_yes_no, known, list_separators
 from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind
@@ -36,10 +36,7 @@ _IDENTIFIERS = (
     " (no|nr|number|code)"
 )
 _CODES = "(.* )?(code|zip|postcode|phone|telephone|tel|fax)( number)?"
-_PICTURES = "(.* )?(image|picture|photo|photograph|thumbnail|img|depiction|bild|foto)s?( .*)?"
 _COUNTS = "(.* )?(number|count|no|n|quantity|qty|total)( .*)?"
-_ADDRESS = re.compile(r"(?i)https?://\S.*", re.DOTALL)
-_PICTURE_FILE = re.compile(r"(?i)https?://\S+\.(jpe?g|png|gif|webp|avif)(\?\S*)?")
 ABSOLUTE_IRI = re.compile(r"(?i)[a-z][a-z0-9+.-]*:\S+|https?://.+")
 
 
@@ -104,6 +101,11 @@ def decide(columns: list[Column], choices: Choices) -> None:
             ):
                 column.kind = ColumnKind.ONE_VALUE
     taken = {column.kind for column in columns}
+    for column in free if ColumnKind.PICTURE in taken else []:
+        if column.is_headed(pictures.LICENCE_HEADING):
+            column.kind = ColumnKind.PICTURE_LICENCE
+        elif column.is_headed(pictures.CREDIT_HEADING):
+            column.kind = ColumnKind.PICTURE_CREDIT
     if ColumnKind.NAME not in taken and (name := _name(free, columns)):
         name.kind = ColumnKind.NAME
     texts = [column for column in free if column.kind in (ColumnKind.ONE_VALUE, ColumnKind.SEVERAL_VALUES)]
@@ -126,7 +128,7 @@ def _kind(column: Column) -> ColumnKind:
         return ColumnKind.IGNORED
     if column.is_headed("iri|uri") or column.written == "@id":
         return ColumnKind.IRI if column.share(ABSOLUTE_IRI.fullmatch) >= 0.5 else ColumnKind.IDENTIFIER
-    if column.share((_ADDRESS if column.is_headed(_PICTURES) else _PICTURE_FILE).fullmatch) >= TYPED_SHARE:
+    if _has_pictures(column):
         return ColumnKind.PICTURE
     if column.is_headed(_OTHER_NAMES) or column.is_scientific_name:
         return ColumnKind.OTHER_NAME
@@ -146,6 +148,19 @@ def _kind(column: Column) -> ColumnKind:
     if share >= TYPED_SHARE or (share >= 0.4 and headings.measured(column.label).unit):
         return ColumnKind.NUMBER
     return ColumnKind.SEVERAL_VALUES if list_separators(column.label, column.known) else ColumnKind.ONE_VALUE
+
+
+def _has_pictures(column: Column) -> bool:
+    """Under "Photo" there may also be a tick, a count, or a word such as "wanted"."""
+    if column.share(pictures.has_extension) >= TYPED_SHARE:
+        return True
+    if column.is_headed(pictures.CREDIT_HEADING) or column.is_headed(pictures.LICENCE_HEADING):
+        return False
+    if column.is_headed(pictures.RELATED_HEADING) and column.share(pictures.ADDRESS.fullmatch) >= TYPED_SHARE:
+        return True
+    if not column.is_headed(pictures.HEADING) or column.repeats or is_yes_no(column.known):
+        return False
+    return column.share(re.compile(r"\d{1,2}").fullmatch) < 0.5 and column.share(lambda cell: cell.count(" ") > 5) < 0.5
 
 
 def _has_dates(column: Column) -> bool:
@@ -168,7 +183,7 @@ def _name(free: list[Column], columns: list[Column]) -> Column | None:
     if headed:
         return headed[0]
     texts = [column for column in free if column.kind in (ColumnKind.ONE_VALUE, ColumnKind.SEVERAL_VALUES)]
-    texts = [column for column in texts if not _is_prose(column) and not column.share(_ADDRESS.fullmatch)]
+    texts = [column for column in texts if not _is_prose(column) and not column.share(pictures.ADDRESS.fullmatch)]
     naming = [column for column in texts if len(column.known) >= NAMING_SHARE * len(column.cells)]
     if scientific := _headed(free, [_SCIENTIFIC_NAMES]):
         # What opens each row before it, under "Tree" or "Bird", is the name that people use.

@@ -21,6 +21,8 @@ from rdfsearch.engine.parsers.tables.values import ColumnValues, values_of
 
 # The prefix keeps a column called "Label", "Page" or "Unit" from meaning what that word does in RDF vocabularies.
 COLUMN_PREFIX = "column-"
+PICTURE_CREDIT = "<https://kx.invalid/terms/pictureCredit>"
+PICTURE_LICENCE = "<https://kx.invalid/terms/pictureLicence>"
 _LABEL = RDFS.label.n3()
 _OTHER_NAME = SKOS.altLabel.n3()
 _SCIENTIFIC_NAME = "<http://rs.tdwg.org/dwc/terms/scientificName>"
@@ -29,12 +31,14 @@ _STANDARD = {
     ColumnKind.OTHER_NAME: _OTHER_NAME,
     ColumnKind.DESCRIPTION: DCTERMS.description.n3(),
     ColumnKind.PICTURE: FOAF.depiction.n3(),
+    ColumnKind.PICTURE_CREDIT: PICTURE_CREDIT,
+    ColumnKind.PICTURE_LICENCE: PICTURE_LICENCE,
 }
 _EXPECTED = {
     ColumnKind.NUMBER: "a number",
     ColumnKind.DATE: "a date",
     ColumnKind.YES_NO: "yes or no",
-    ColumnKind.PICTURE: "a web address",
+    ColumnKind.PICTURE: "a file's name or a web address",
 }
 
 

@@ -18,7 +18,14 @@ from rdfsearch.engine.parsers.tables.memory import FIRST_CELL, IS_PRESENT, Known
 from rdfsearch.engine.parsers.tables.subjects import Subjects, subjects_of
 
 # These are stated with a standard predicate, not the column's own.
-STANDARD_KINDS = {ColumnKind.NAME, ColumnKind.OTHER_NAME, ColumnKind.DESCRIPTION, ColumnKind.PICTURE}
+STANDARD_KINDS = {
+    ColumnKind.NAME,
+    ColumnKind.OTHER_NAME,
+    ColumnKind.DESCRIPTION,
+    ColumnKind.PICTURE,
+    ColumnKind.PICTURE_CREDIT,
+    ColumnKind.PICTURE_LICENCE,
+}
 SAMPLED_CELLS = 50
 
 

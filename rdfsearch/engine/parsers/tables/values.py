@@ -8,7 +8,7 @@ from rdflib.namespace import XSD
 
 from kxsite.engine.formats.rdf_writer import literal
 from rdfsearch.engine.parsers import iris
-from rdfsearch.engine.parsers.tables import cells
+from rdfsearch.engine.parsers.tables import cells, pictures
 from rdfsearch.engine.parsers.tables.choices import ColumnKind
 from rdfsearch.engine.parsers.tables.columns import Column
 
@@ -46,7 +46,7 @@ def values_of(column: Column) -> ColumnValues:
             terms = {cell: [typed(str(answer).lower(), "boolean")] for cell, answer in answers.items()}
             return ColumnValues(label, terms, misfits=set(known) - set(terms))
         case ColumnKind.PICTURE:
-            terms = {cell: links for cell in known if (links := _links(cell))}
+            terms = {cell: found for cell in known if (found := _pictures(cell))}
             return ColumnValues(label, terms, misfits=set(known) - set(terms))
         case ColumnKind.SEVERAL_VALUES | ColumnKind.OTHER_NAME:
             marks = cells.list_separators(label, known)
@@ -84,6 +84,7 @@ def _with_shares(label: str, items: dict[str, list[str]]) -> ColumnValues:
     return values
 
 
-def _links(cell: str) -> list[str]:
-    addresses = (address.rstrip(";,| ") for address in re.split(r"[;,|\s](?=https?://)", cell))
-    return [link for address in addresses if re.match("(?i)https?://", address) and (link := node(address))]
+def _pictures(cell: str) -> list[str]:
+    """A web address is a link, and a file's name is text."""
+    terms = (node(name) if pictures.ADDRESS.fullmatch(name) else literal(name) for name in pictures.named_in(cell))
+    return list(filter(None, terms))
