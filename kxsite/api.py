@@ -12,6 +12,7 @@ from kxsite.collections.builds import NotReadyError
 from kxsite.collections.readiness import Unready
 from kxsite.engine.formats.images import PhotoError, PhotoSearchBusyError
 from kxsite.errors import error_response
+from kxsite.tokens.auth import EDITOR
 
 
 class JsonParser(Parser):
@@ -31,8 +32,9 @@ class LocalSwagger(Swagger):
 
 api = NinjaAPI(
     title="KX",
-    description="Find things from a description of them. Public content needs no token; all else needs a curator's.",
+    description="Find things from a description of them. Public content needs no token; all else needs one.",
     urls_namespace="api",
+    auth=EDITOR,  # a router for visitors says `auth=None`
     parser=JsonParser(),
     docs=LocalSwagger(),
     # For calls that name no security of their own: open to all, and a token adds what is private.
@@ -47,7 +49,7 @@ api.add_router("/jobs", "kxsite.jobs.api.router")
 
 @api.exception_handler(AuthenticationError)
 def ask_for_a_token(request: HttpRequest, error: Exception) -> HttpResponse:
-    return error_response(request, 401, "This needs a curator's token, sent as `Authorization: Bearer TOKEN`.")
+    return error_response(request, 401, "This needs a token, sent as `Authorization: Bearer TOKEN`.")
 
 
 @api.exception_handler(NotReadyError)

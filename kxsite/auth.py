@@ -1,56 +1,91 @@
-"""Who may curate, and what the admin lets them do."""
+"""Who may do what. A curator may change every collection, and an editor only those that name them as one."""
 
-from collections.abc import Callable
-from functools import wraps
-from typing import Any
-from urllib.parse import urlsplit
+from typing import Any, TypeVar
 
+from django.apps import apps
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
-from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase
-from django_htmx.http import HttpResponseClientRedirect
+from django.db.models import ForeignKey, Model, QuerySet
 
-ACCOUNTS_APP = "auth"
+Account = AbstractBaseUser | AnonymousUser
+Rows = TypeVar("Rows", bound=QuerySet)
+
+ACCOUNTS_APP, TOKENS_APP = "auth", "tokens"
 
 
 class CuratorBackend(ModelBackend):
-    """Grants curators every permission but those over accounts, which are checked as Django always checks them."""
+    """Grants curators every permission but those over accounts, which are checked as Django always checks them.
+
+    Editors get permissions over kinds of row, and the admin site keeps them to their own rows of each kind.
+    """
 
     def has_perm(self, user_obj: Any, perm: str, obj: Any = None) -> bool:
-        return _curates(user_obj, perm.partition(".")[0]) or super().has_perm(user_obj, perm, obj)
+        if is_curator(user_obj):
+            return perm.partition(".")[0] != ACCOUNTS_APP or super().has_perm(user_obj, perm, obj)
+        return perm in _editors_permissions(user_obj)
 
     def has_module_perms(self, user_obj: Any, app_label: str) -> bool:
-        return _curates(user_obj, app_label) or super().has_module_perms(user_obj, app_label)
+        if is_curator(user_obj):
+            return app_label != ACCOUNTS_APP or super().has_module_perms(user_obj, app_label)
+        return any(perm.startswith(f"{app_label}.") for perm in _editors_permissions(user_obj))
 
 
-def is_curator(user: AbstractBaseUser | AnonymousUser) -> bool:
+def is_curator(user: Account) -> bool:
     return user.is_active and getattr(user, "is_staff", False)
 
 
-def curator_required(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
-    """Sends a visitor to sign in, and answers 403 to a signed-in user who is no curator."""
-
-    @wraps(view)
-    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        if is_curator(request.user):
-            return view(request, *args, **kwargs)
-        if request.user.is_authenticated:
-            raise PermissionDenied
-        return _send_to_sign_in(request)
-
-    return guarded
+def can_edit(user: Account, collection: Model) -> bool:
+    return is_curator(user) or collection.pk in edited_ids(user).get(type(collection), ())
 
 
-def _send_to_sign_in(request: HttpRequest) -> HttpResponseBase:
-    if "HX-Request" not in request.headers:
-        return redirect_to_login(request.get_full_path())
-    # htmx would follow a plain redirect and swap the whole sign-in page into a fragment's place.
-    page = urlsplit(request.headers.get("HX-Current-URL", "")).path or "/"
-    return HttpResponseClientRedirect(redirect_to_login(page).url)
+def can_edit_any(user: Account) -> bool:
+    return is_curator(user) or bool(edited_ids(user))
 
 
-def _curates(user: Any, app_label: str) -> bool:
-    return is_curator(user) and app_label != ACCOUNTS_APP
+def edited_ids(user: Any) -> dict[type[Model], set[int]]:
+    """Of the collections that name the user as an editor, by kind. They are read once in a request."""
+    if not user.is_active:
+        return {}
+    if not hasattr(user, "_edited_ids"):
+        kinds = filter(_is_collection, apps.get_models())
+        found = {kind: set(kind._default_manager.filter(editors=user).values_list("pk", flat=True)) for kind in kinds}
+        user._edited_ids = {kind: ids for kind, ids in found.items() if ids}
+    return user._edited_ids
+
+
+def editable_rows(user: Account, rows: Rows) -> Rows:
+    """The rows that are, or belong to, a collection that the user can edit. Other rows are for curators."""
+    if is_curator(user):
+        return rows.all()
+    if (owner := owner_of(rows.model)) is None:
+        return rows.none()
+    kind, lookup = owner
+    return rows.filter(**{f"{lookup}__in": edited_ids(user).get(kind, ())})
+
+
+def owner_of(model: type[Model]) -> tuple[type[Model], str] | None:
+    """The kind of collection that each row of a model belongs to, and the lookup of that collection's id."""
+    if _is_collection(model):
+        return model, "pk"
+    for link in model._meta.concrete_fields:
+        if isinstance(link, ForeignKey) and not link.null and (owner := owner_of(link.related_model)):
+            return owner[0], f"{link.name}__{owner[1]}"
+    return None
+
+
+def _is_collection(model: type[Model]) -> bool:
+    return hasattr(model, "editors")  # `Collection` itself imports this module
+
+
+def _editors_permissions(user: Any) -> set[str]:
+    if not (edited := edited_ids(user)):
+        return set()
+    if not hasattr(user, "_editors_permissions"):
+        user._editors_permissions = {
+            f"{model._meta.app_label}.{verb}_{model._meta.model_name}"
+            for model in apps.get_models()
+            if model._meta.app_label == TOKENS_APP or ((owner := owner_of(model)) and owner[0] in edited)
+            for verb in ("view", "change", *(() if _is_collection(model) else ("add", "delete")))
+        }
+    return user._editors_permissions

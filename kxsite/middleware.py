@@ -9,7 +9,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django_ratelimit.core import get_usage
 
-from kxsite.auth import is_curator
+from kxsite.auth import can_edit_any
 from kxsite.collections.models import collection_models
 from kxsite.errors import error_response
 
@@ -37,8 +37,8 @@ class Admitted(HttpResponse):
 
     def __init__(self, request: HttpRequest) -> None:
         super().__init__()
-        self.is_curator = is_curator(request.user)
-        self.max_bytes = settings.MAX_UPLOAD_BYTES if self.is_curator else _visitor_max_bytes(request)
+        self.is_trusted = can_edit_any(request.user)
+        self.max_bytes = settings.MAX_UPLOAD_BYTES if self.is_trusted else _visitor_max_bytes(request)
 
 
 def content_security_policy(get_response: View) -> View:
@@ -51,14 +51,14 @@ def content_security_policy(get_response: View) -> View:
 
 
 def limit_visitors(get_response: View) -> View:
-    """Holds everyone but curators to KX_RATE_LIMIT and to small requests."""
+    """Holds everyone but curators and editors to KX_RATE_LIMIT and to small requests."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         admission = request.META.get(ADMISSION)
         refused = _refuse_if_too_large(request)
         if not refused and admission is not Admission.GRANTED:  # or it would be counted twice
             refused = _refuse_if_too_frequent(request)
-        if refused and not is_curator(request.user):
+        if refused and not can_edit_any(request.user):
             return refused
         if _length(request) > settings.MAX_UPLOAD_BYTES:
             return error_response(request, 413, f"Send at most {settings.MAX_UPLOAD_BYTES // 2**30} GiB at once.")

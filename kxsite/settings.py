@@ -50,7 +50,7 @@ INSTALLED_APPS = [
     "kxsite.tokens",
     "rdfsearch",
     "mediaretrieval",
-    "django.contrib.admin",
+    "kxsite.collections.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -73,6 +73,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "kxsite.access.AccessMiddleware",
 ]
 ROOT_URLCONF = "kxsite.urls"
 
@@ -89,7 +90,8 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
+            "builtins": ["kxsite.collections.tags"],
         },
     }
 ]
@@ -101,6 +103,7 @@ WHITENOISE_USE_FINDERS = True
 AUTHENTICATION_BACKENDS = ["kxsite.auth.CuratorBackend"]
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600  # of an editor's invitation
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

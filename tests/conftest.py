@@ -71,6 +71,19 @@ def outsider(django_user_model):
     return _signed_in(django_user_model.objects.create_user("outsider"))
 
 
+@pytest.fixture
+def editor_of(django_user_model):
+    """A function that gives a client signed in as a new editor of some collections."""
+
+    def make(*collections):
+        user = django_user_model.objects.create_user(f"editor-of-{collections[0].slug}")
+        for collection in collections:
+            collection.editors.add(user)
+        return _signed_in(user)
+
+    return make
+
+
 def _signed_in(user):
     client = Client()
     client.force_login(user)

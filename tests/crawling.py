@@ -54,6 +54,7 @@ class Content:
         """A route with a parameter that is not known here raises KeyError."""
         given = {"slug": slug or self.slug, "size": "thumbnail", "extension": "csv", "name": "scree", "url": "nothing"}
         given |= {"key": self.facet if re.search("/(facets|features)/", route) else self.entity, "facet_id": self.facet}
+        given |= {"uidb64": "MQ", "token": "expired"}
         given |= {"app_label": "rdfsearch", "content_type_id": ContentType.objects.get_for_model(Dataset).pk}
         owners = {
             "/admin/r/": "rdfsearch/dataset",

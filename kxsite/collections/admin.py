@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.html import format_html
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from kxsite.auth import is_curator
 from kxsite.collections.deletion import delete_collection
 from kxsite.collections.models import Collection, EditRefusedError, HistoryEntry
 
@@ -89,7 +90,14 @@ class CollectionAdmin(RowActionAdmin):
     actions = ["publish", "unpublish"]
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return self.has_change_permission(request)
+        return is_curator(request.user)
+
+    def has_publish_permission(self, request: HttpRequest) -> bool:
+        return is_curator(request.user)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        """To be refused a slug would tell an editor that a private collection has it."""
+        return [*self.readonly_fields, *([] if is_curator(request.user) else ["slug", "is_public"])]
 
     def delete_model(self, request: HttpRequest, obj: Collection) -> None:
         delete_collection(obj)
@@ -98,13 +106,13 @@ class CollectionAdmin(RowActionAdmin):
         for collection in queryset:
             delete_collection(collection)
 
-    @admin.action(description="Publish", permissions=["change"])
+    @admin.action(description="Publish", permissions=["publish"])
     def publish(self, request: HttpRequest, collections: QuerySet[Any]) -> None:
         for collection in collections:
             collection.set_public(True)
             messages.success(request, f"Published {collection}.")
 
-    @admin.action(description="Unpublish", permissions=["change"])
+    @admin.action(description="Unpublish", permissions=["publish"])
     def unpublish(self, request: HttpRequest, collections: QuerySet[Any]) -> None:
         for collection in collections:
             collection.set_public(False)

@@ -1,7 +1,7 @@
 """The API's calls that make, read, change and delete a collection."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
@@ -10,6 +10,7 @@ from ninja import Field, Query, Router, Schema, Status
 from ninja.errors import HttpError
 from pydantic import ConfigDict
 
+from kxsite.auth import is_curator
 from kxsite.collections.deletion import delete_collection
 from kxsite.collections.models import C, Collection
 from kxsite.jobs.api import JobOut, latest_jobs
@@ -72,6 +73,7 @@ def add_collection_routes(
     @route(router.put, "create", {200: state_schema, 201: state_schema})
     def create(request: HttpRequest, slug: str, given: CollectionIn | None = None) -> Status:
         """Make it, private unless `public` is given. If it exists, it keeps its content and takes the fields."""
+        _require_curator(request)
         try:
             collection, is_new = model.objects.get_or_create_by_slug(slug)
         except ValidationError as error:
@@ -87,6 +89,8 @@ def add_collection_routes(
     @route(router.patch, "change", state_schema)
     def change(request: HttpRequest, slug: str, given: change_schema) -> dict[str, Any]:  # type: ignore[valid-type]
         """Publish it, unpublish it, or change its settings."""
+        if cast(CollectionIn, given).public is not None:
+            _require_curator(request)
         collection = get_object_or_404(model, slug=slug)
         change_details(collection, given)
         _change(collection, given)
@@ -95,8 +99,14 @@ def add_collection_routes(
     @route(router.delete, "delete", {204: None})
     def delete(request: HttpRequest, slug: str) -> Status:
         """Delete it with its content and edits. This cannot be undone."""
+        _require_curator(request)
         delete_collection(get_object_or_404(model, slug=slug))
         return Status(204, None)
+
+
+def _require_curator(request: HttpRequest) -> None:
+    if not is_curator(request.user):
+        raise HttpError(403, "Only a curator can make, publish, unpublish or delete a collection.")
 
 
 def _change(collection: Collection, given: CollectionIn) -> None:

@@ -7,20 +7,23 @@ from uuid import uuid4
 
 from django.apps import apps
 from django.conf import settings
-from django.contrib.auth.base_user import AbstractBaseUser
-from django.contrib.auth.models import AnonymousUser
 from django.db import models
 from django.urls import reverse
 from django.utils.text import slugify
 
-from kxsite.auth import is_curator
+from kxsite.auth import Account, editable_rows, edited_ids, is_curator
 
 C = TypeVar("C", bound="Collection")
 
 
 class CollectionQuerySet(models.QuerySet[C]):
-    def visible_to(self, user: AbstractBaseUser | AnonymousUser) -> Self:
-        return self.all() if is_curator(user) else self.filter(is_public=True)
+    def visible_to(self, user: Account) -> Self:
+        if is_curator(user):
+            return self.all()
+        return self.filter(models.Q(is_public=True) | models.Q(pk__in=edited_ids(user).get(self.model, ())))
+
+    def editable_by(self, user: Account) -> Self:
+        return editable_rows(user, self)
 
     def get_or_create_by_slug(self, slug: str) -> tuple[C, bool]:
         """A new one gets its title from the slug. Raises `ValidationError` for a slug that will not do."""
@@ -51,6 +54,12 @@ class Collection(models.Model):
     is_public = models.BooleanField("published", default=False)
     key = models.UUIDField(default=uuid4, unique=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
+    editors = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+", editable=False)
+
+    authors = models.TextField(blank=True, help_text="Who made it.")
+    licence = models.TextField(blank=True, help_text="Its name, such as CC BY 4.0, or its web address.")
+    citation = models.TextField(blank=True, help_text="How you would like it to be cited.")
+    has_cover = models.BooleanField(default=False, editable=False)
 
     # Every change to the source data raises the revision. `build` is the pointer that searches follow.
     revision = models.PositiveIntegerField(default=0, editable=False)

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import ObjectDoesNotExist
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
 from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
+from kxsite.auth import is_curator
 from kxsite.collections.deletion import delete_collection
+from kxsite.collections.editors import editors_context
 from kxsite.collections.models import Collection
 from kxsite.collections.moving import jobs as moving_jobs
 from kxsite.collections.moving.views import export_context
@@ -31,8 +33,9 @@ def progress_context(collection: Collection) -> dict[str, Any]:
     return {"jobs_panel": jobs_panel, str(collection._meta.model_name): collection}
 
 
-def manage_context(collection: Collection) -> dict[str, Any]:
+def manage_context(request: HttpRequest, collection: Collection) -> dict[str, Any]:
     return progress_context(collection) | {
+        **editors_context(request, collection),
         "collection": collection,
         "noun": collection._meta.verbose_name,
         "change": reverse(f"{collection.plural}:change", args=[collection.slug]),
@@ -44,12 +47,14 @@ def manage_context(collection: Collection) -> dict[str, Any]:
 def change_collection(request: HttpRequest, collection: Collection) -> HttpResponse:
     """The manage page's actions that every collection has. An app's view tries its own first."""
     match request.POST.get("action"):
-        case "publish" | "unpublish" as action:
-            collection.set_public(action == "publish")
         case "about" if (form := AboutForm(request.POST)).is_valid():
             collection.row.update(**form.cleaned_data)
         case "export":
             moving_jobs.queue_export(collection)
+        case "publish" | "unpublish" | "delete" if not is_curator(request.user):
+            raise PermissionDenied
+        case "publish" | "unpublish" as action:
+            collection.set_public(action == "publish")
         case "delete":
             delete_collection(collection)
             messages.success(request, f"{collection} was deleted.")

@@ -6,9 +6,10 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
 
 from kxsite.jobs.models import Job
-from kxsite.tokens.auth import CURATOR
+from kxsite.jobs.visibility import jobs_of
+from kxsite.tokens.auth import ANY_EDITOR
 
-router = Router(tags=["jobs"], auth=CURATOR)
+router = Router(tags=["jobs"], auth=ANY_EDITOR)
 
 
 class JobOut(Schema):
@@ -23,7 +24,7 @@ class JobOut(Schema):
 
 @router.get("/{int:id}", response=JobOut)
 def get_job(request: HttpRequest, id: int) -> Job:
-    return get_object_or_404(Job, pk=id)
+    return get_object_or_404(jobs_of(request.user), pk=id)
 
 
 def latest_jobs(subject: str) -> list[Job]:

@@ -13,37 +13,38 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import reswap, trigger_client_event
 
 from kxsite import errors
-from kxsite.auth import curator_required
+from kxsite.access import for_any_editor
 from kxsite.jobs import queue
-from kxsite.jobs.models import Job, Worker
+from kxsite.jobs.models import Job, JobQuerySet, Worker
+from kxsite.jobs.visibility import jobs_of
 
 RECENT_JOBS = 50
 
 
-@curator_required
+@for_any_editor
 @require_safe
 def job_list(request: HttpRequest) -> HttpResponse:
-    return render(request, "jobs/list.html", _panel_context(subject=""))
+    return render(request, "jobs/list.html", _panel_context(request, subject=""))
 
 
-@curator_required
+@for_any_editor
 @require_safe
 @never_cache
 def panel(request: HttpRequest) -> HttpResponse:
     return _render_panel(request)
 
 
-@curator_required
+@for_any_editor
 @require_POST
 def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
-    Job.objects.filter(pk=get_object_or_404(Job, pk=job_id).pk).cancel()
+    Job.objects.filter(pk=get_object_or_404(jobs_of(request.user), pk=job_id).pk).cancel()
     return _after_change(request)
 
 
-@curator_required
+@for_any_editor
 @require_POST
 def retry(request: HttpRequest, job_id: int) -> HttpResponse:
-    queue.retry(get_object_or_404(Job, pk=job_id).pk)
+    queue.retry(get_object_or_404(jobs_of(request.user), pk=job_id).pk)
     return _after_change(request)
 
 
@@ -62,7 +63,7 @@ def _after_change(request: HttpRequest) -> HttpResponse:
 def _render_panel(request: HttpRequest) -> HttpResponse:
     """The request's `watching` parameters name the jobs that the panel last showed as active."""
     parameters = request.POST or request.GET
-    context = _panel_context(parameters.get("subject", "").replace("\0", ""))
+    context = _panel_context(request, parameters.get("subject", "").replace("\0", ""))
     # Replacing the buttons every second would swallow any click that straddles a refresh.
     if parameters.get("layout") == context["layout"]:
         return reswap(render(request, "jobs/panel.html", context | {"in_place": True}), "none")
@@ -72,8 +73,8 @@ def _render_panel(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def _panel_context(subject: str) -> dict[str, Any]:
-    jobs = _jobs_to_show(subject)
+def _panel_context(request: HttpRequest, subject: str) -> dict[str, Any]:
+    jobs = _jobs_to_show(jobs_of(request.user), subject)
     watching = [str(job.pk) for job in jobs if job.is_active]
     # On a full disk, workers may be unable to write either their sign of life or what keeps a job from going on.
     is_full = errors.is_disk_full()
@@ -92,9 +93,9 @@ def _panel_context(subject: str) -> dict[str, Any]:
     }
 
 
-def _jobs_to_show(subject: str) -> list[Job]:
+def _jobs_to_show(visible: JobQuerySet, subject: str) -> list[Job]:
     """Active jobs in the order that they run, then a subject's last ended job of each kind, or the site's latest."""
-    jobs = Job.objects.filter(parent=None)
+    jobs = visible.filter(parent=None)
     if subject:
         jobs = jobs.filter(subject=subject)
     ended = jobs.exclude(state__in=Job.ACTIVE_STATES)

@@ -1,1 +1,1 @@
-"""API tokens, with which a script acts as a curator."""
+"""API tokens, with which a script acts as a curator or an editor."""

@@ -10,7 +10,7 @@ from kxsite.tokens.models import Token
 
 @admin.register(Token)
 class TokenAdmin(admin.ModelAdmin):
-    """Curators make tokens for themselves alone. A superuser can also revoke anyone's."""
+    """Curators and editors make tokens for themselves alone. A superuser can also revoke anyone's."""
 
     list_display = ["name", "owner", "created_at", "used_at"]
     fields = ["name"]

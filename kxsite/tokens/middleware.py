@@ -20,7 +20,7 @@ def bearer_tokens(get_response: View) -> View:
                 vars(request).update(user=token.owner, token=token)
             elif is_api_call(request):
                 return error_response(
-                    request, 401, "The token is unknown or revoked, or its owner is no longer a curator."
+                    request, 401, "The token is unknown or revoked, or its owner is no longer a curator or an editor."
                 )
         return get_response(request)
 

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from kxsite.auth import is_curator
+from kxsite.auth import can_edit_any
 
 PREFIX = "kx_"  # lets a scanner for leaked secrets know one
 USE_NOTED_EVERY = timedelta(minutes=10)  # so that searching does not write to the database each time
@@ -37,9 +37,9 @@ class Token(models.Model):
 
     @classmethod
     def accept(cls, secret: str) -> "Token | None":
-        """The token with this secret, if its owner is still a curator."""
+        """The token with this secret, if its owner is still a curator or an editor."""
         token = cls.objects.select_related("owner").filter(digest=_digest(secret)).first()
-        if token is None or not is_curator(token.owner):
+        if token is None or not can_edit_any(token.owner):
             return None
         now = timezone.now()
         if token.used_at is None or now - token.used_at > USE_NOTED_EVERY:

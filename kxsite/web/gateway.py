@@ -110,14 +110,14 @@ class Exchange:
         if not isinstance(response, Admitted):
             raise Refused((response, content))
         self._admitted = response
-        if not response.is_curator:
+        if not response.is_trusted:
             deadline.reschedule(asyncio.get_running_loop().time() + VISITOR_BODY_SECONDS)
 
     async def _store(self, body: IO[bytes], chunk: bytes) -> None:
         if self._admitted is None:
             body.write(chunk)
             return
-        if not self._admitted.is_curator:
+        if not self._admitted.is_trusted:
             # Counted as it arrives, or a declared length alone would take the room from others.
             if self._gateway.visitors_bytes + len(chunk) > settings.MAX_ALL_VISITORS_UPLOAD_BYTES:
                 raise self._refusal(503, "KX is busy receiving other uploads. Try again in a moment.")

@@ -8,6 +8,7 @@ from django.db.models import Func, Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat, StrIndex
 from django.http import HttpRequest
 
+from kxsite.auth import editable_rows
 from kxsite.collections.admin import MAX_ID_DIGITS
 from mediaretrieval.models import Change, Cluster, Item
 
@@ -50,7 +51,7 @@ class ChosenRowFilter(admin.SimpleListFilter):
             return []
         if not pk.isdecimal() or len(pk) > MAX_ID_DIGITS:
             raise IncorrectLookupParameters
-        return [(pk, str(self.model.objects.filter(pk=pk).first() or "(deleted)"))]
+        return [(pk, str(editable_rows(request.user, self.model.objects.filter(pk=pk)).first() or "(deleted)"))]
 
 
 class ClusterFilter(ChosenRowFilter):

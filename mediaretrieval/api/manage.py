@@ -8,14 +8,13 @@ from ninja import File, Form, Router, Status, UploadedFile
 from ninja.errors import HttpError
 
 from kxsite.collections.api import Limit, Offset, add_collection_routes
-from kxsite.tokens.auth import CURATOR
 from mediaretrieval import jobs
 from mediaretrieval.api.schemas import ImagesIn, LibraryState, PagesIn, ProblemOut, UploadOut
 from mediaretrieval.forms import annotation_of
 from mediaretrieval.models import Item, Library, Upload
 from mediaretrieval.services import browse, uploads
 
-router = Router(tags=["curating libraries"], auth=CURATOR)
+router = Router(tags=["curating libraries"])
 
 Files = Annotated[list[UploadedFile], File(default_factory=list)]
 

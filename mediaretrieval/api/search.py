@@ -13,7 +13,7 @@ from mediaretrieval.models import Item, Library
 from mediaretrieval.services import browse, search
 from mediaretrieval.services.builds import open_library, what_is_missing
 
-router = Router(tags=["libraries"])
+router = Router(tags=["libraries"], auth=None)
 
 Limit = Annotated[int, Query(ge=0, le=search.MAX_RESULTS)]
 

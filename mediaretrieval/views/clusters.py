@@ -5,6 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
+from kxsite.access import public
 from mediaretrieval.models import Cluster, Library
 from mediaretrieval.services import browse
 from mediaretrieval.services.builds import open_library, what_is_missing
@@ -13,6 +14,7 @@ CLUSTERS_PER_PAGE = 60
 ITEMS_PER_PAGE = 120
 
 
+@public
 @require_safe
 def all_clusters(request: HttpRequest, slug: str) -> HttpResponse:
     library = open_library(request, slug)
@@ -27,6 +29,7 @@ def all_clusters(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "libraries/clusters.html", context)
 
 
+@public
 @require_safe
 def cluster(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     library = open_library(request, slug)
@@ -38,6 +41,7 @@ def cluster(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return _members(request, library, found)
 
 
+@public
 @require_safe
 def unclustered(request: HttpRequest, slug: str) -> HttpResponse:
     return _members(request, open_library(request, slug), None)

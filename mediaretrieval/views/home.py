@@ -5,6 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
+from kxsite.access import public
 from kxsite.collections import search
 from mediaretrieval.models import Library
 from mediaretrieval.services import related
@@ -14,6 +15,7 @@ MAX_NAMES, MAX_OTHER_NAMES, MAX_NAME_LENGTH = 8, 20, 100
 IMAGES_ABOUT, PAGES_ABOUT = 10, 4
 
 
+@public
 @require_safe
 @vary_on_headers("HX-Request")
 def matches(request: HttpRequest) -> HttpResponse:
@@ -22,6 +24,7 @@ def matches(request: HttpRequest) -> HttpResponse:
     )
 
 
+@public
 @require_safe
 def examples(request: HttpRequest) -> HttpResponse:
     return search.show_examples(
@@ -32,6 +35,7 @@ def examples(request: HttpRequest) -> HttpResponse:
     )
 
 
+@public
 @require_safe
 def about(request: HttpRequest) -> HttpResponse:
     """What is about the thing with each `name`, and not about another thing, whose name is given as `not`."""

@@ -12,7 +12,8 @@ from django.utils.cache import get_conditional_response
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
-from kxsite.auth import curator_required, is_curator
+from kxsite.access import public
+from kxsite.auth import can_edit
 from kxsite.collections.builds import NotReadyError
 from kxsite.engine.formats.images import RENDITION_MEDIA_TYPE
 from mediaretrieval.models import Item
@@ -25,6 +26,7 @@ ALIKE = 8
 BLOCKS_PER_PAGE = 500
 
 
+@public
 @require_safe
 def item(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     found = _visible_item(request, slug, pk)
@@ -39,6 +41,7 @@ def item(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return render(request, "libraries/item.html", context)
 
 
+@public
 @require_safe
 @cache_control(private=True, no_cache=True)  # a cache must ask each time, as the item may have been unpublished
 def rendition(request: HttpRequest, slug: str, pk: int, size: str) -> HttpResponseBase:
@@ -51,10 +54,10 @@ def rendition(request: HttpRequest, slug: str, pk: int, size: str) -> HttpRespon
     return unchanged or _file(path, content_type=RENDITION_MEDIA_TYPE, headers={"ETag": etag})
 
 
-@curator_required  # an original may say where it was taken
 @require_safe
 @cache_control(private=True, no_cache=True)
 def original(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
+    """Not for visitors, as it may say where it was taken."""
     found = _visible_item(request, slug, pk)
     if not found.digest:
         raise Http404
@@ -63,7 +66,6 @@ def original(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
     return _file(path, as_attachment=True, filename=name, content_type="application/octet-stream")
 
 
-@curator_required
 @require_POST
 def change(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     found = _visible_item(request, slug, pk)
@@ -81,7 +83,7 @@ def change(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 def _visible_item(request: HttpRequest, slug: str, pk: int) -> Item:
     found = get_object_or_404(Item.objects.select_related("library", "cluster"), library__slug=slug, pk=pk)
-    if not (is_curator(request.user) or found.library.is_public and _is_shown(found)):
+    if not (can_edit(request.user, found.library) or found.library.is_public and _is_shown(found)):
         raise Http404
     return found
 
@@ -92,7 +94,7 @@ def _is_shown(item: Item) -> bool:
 
 def _text_of(page: Item, request: HttpRequest) -> dict[str, Any]:
     # Dropped blocks may tell who saved the page: "Signed in as …".
-    blocks = [block for block in blocks_of(page) if block.kept or is_curator(request.user)]
+    blocks = [block for block in blocks_of(page) if block.kept or can_edit(request.user, page.library)]
     kept, only_kept = [block for block in blocks if block.kept], request.GET.get("blocks") == "kept"
     return {
         "has_content": not Item.objects.without_content().filter(pk=page.pk).exists(),

@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpRespons
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from kxsite.auth import curator_required
+from kxsite.access import curator_required
 from kxsite.collections.exports import MEDIA_TYPES, download
 from kxsite.collections.first_upload import start_collection
 from kxsite.collections.moving.views import adds_to, takes_exports
@@ -16,6 +16,7 @@ from kxsite.collections.views import (
     notes_page,
 )
 from kxsite.forms import bound_if_posted
+from kxsite.web.addresses import absolute_url
 from mediaretrieval import jobs
 from mediaretrieval.forms import ImagesForm, MoreImagesForm, NewLibraryForm
 from mediaretrieval.models import Library, Upload
@@ -36,14 +37,13 @@ def upload(request: HttpRequest) -> HttpResponse:
     return start_collection(request, Library, form.library_title(), "images", lambda new: _take_files(new, form))
 
 
-@curator_required
 @adds_to(Library)
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
     library = get_object_or_404(Library, slug=slug)
     form = bound_if_posted(MoreImagesForm, request)
     if form.is_valid():
         return _take_files(library, form)
-    context = manage_context(library)
+    context = manage_context(request, library)
     sizes = browse.cluster_sizes(library)
     counts = {
         "shown": browse.item_counts(browse.shown(library)),
@@ -64,7 +64,6 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "libraries/manage.html", context)
 
 
-@curator_required
 @require_POST
 def change(request: HttpRequest, slug: str) -> HttpResponse:
     library = get_object_or_404(Library, slug=slug)
@@ -78,7 +77,6 @@ def change(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect(library.manage_url)
 
 
-@curator_required
 def report(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     found = get_object_or_404(Upload.objects.select_related("library"), library__slug=slug, pk=pk)
     if request.method == "POST":
@@ -88,12 +86,11 @@ def report(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return render(request, "libraries/report.html", {"library": found.library, "upload": found, "notes": notes})
 
 
-@curator_required
 @require_safe
 def export(request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
     if extension not in MEDIA_TYPES:
         raise Http404
-    origin = settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
+    origin = absolute_url(request)
     return download(export_library(get_object_or_404(Library, slug=slug), extension, origin), slug, extension)
 
 

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from kxsite.auth import curator_required
+from kxsite.access import curator_required
 from kxsite.collections.first_upload import start_collection
 from kxsite.collections.moving.views import adds_to, takes_exports
 from kxsite.forms import bound_if_posted
@@ -29,7 +29,6 @@ def start_library(request: HttpRequest) -> HttpResponse:
     return start_collection(request, Library, form.library_title(), "pages", lambda new: _take(new, form))
 
 
-@curator_required
 @adds_to(Library)
 def add(request: HttpRequest, slug: str) -> HttpResponse:
     library = get_object_or_404(Library, slug=slug)
@@ -39,7 +38,6 @@ def add(request: HttpRequest, slug: str) -> HttpResponse:
     return _take(library, form)
 
 
-@curator_required
 def without_content(request: HttpRequest, slug: str) -> HttpResponse:
     library = get_object_or_404(Library, slug=slug)
     if request.method == "POST":
@@ -50,7 +48,6 @@ def without_content(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "libraries/without_content.html", {"library": library, "page": page})
 
 
-@curator_required
 @require_POST
 def retry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     page = _page(slug, pk)
@@ -58,7 +55,6 @@ def retry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return redirect(page)
 
 
-@curator_required
 @require_POST
 def replace(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     page = _page(slug, pk)

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import push_url
 
+from kxsite.access import public
 from kxsite.collections.builds import NotReadyError
 from kxsite.engine.formats.images import PhotoError
 from mediaretrieval.forms import SearchForm
@@ -22,6 +23,7 @@ from mediaretrieval.services.search import MAX_RESULTS, search_library
 PAGE = 60
 
 
+@public
 @require_safe
 @vary_on_headers("HX-Request")
 def library_list(request: HttpRequest) -> HttpResponse:
@@ -29,6 +31,7 @@ def library_list(request: HttpRequest) -> HttpResponse:
     return render(request, template, {"cards": browse.library_cards(Library.objects.visible_to(request.user))})
 
 
+@public
 @csrf_exempt  # a search changes nothing; it is a POST only so that it can carry a photo
 @require_http_methods(["GET", "HEAD", "POST"])
 @vary_on_headers("HX-Target")

@@ -10,7 +10,6 @@ from ninja.errors import HttpError
 
 from kxsite.collections.api import WITHOUT_NUL, Limit, Offset, add_collection_routes
 from kxsite.engine.formats.archives import is_os_junk
-from kxsite.tokens.auth import CURATOR
 from rdfsearch import jobs
 from rdfsearch.api.schemas import DatasetIn, DatasetState, FileOut, FileReport, FilesTaken
 from rdfsearch.forms import validate_base
@@ -19,7 +18,7 @@ from rdfsearch.services import datasets
 from rdfsearch.services.builds import INDEX, class_choices
 from rdfsearch.services.sources import intent_of, take_files
 
-router = Router(tags=["curating datasets"], auth=CURATOR)
+router = Router(tags=["curating datasets"])
 
 
 def _details(dataset: Dataset) -> dict[str, Any]:

@@ -27,7 +27,7 @@ from rdfsearch.services.builds import MODEL_SET, live_models, open_dataset
 from rdfsearch.services.search import photo_prior_of, search_dataset
 
 JSON = "application/json; charset=utf-8"
-router = Router(tags=["datasets"])
+router = Router(tags=["datasets"], auth=None)
 _STATUSES = {kind.name.lower(): kind.value for kind in MatchStatus}
 
 

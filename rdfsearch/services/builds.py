@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from django.http import Http404, HttpRequest
 
-from kxsite.auth import is_curator
+from kxsite.auth import can_edit
 from kxsite.collections.builds import BuildSlot, IndexSlot, NotReadyError, StageSlot
 from rdfsearch.engine import transfer
 from rdfsearch.engine.classifiers.interface import Classifier
@@ -37,10 +37,10 @@ STAGES: list[StageSlot] = [MODEL_SET, EMBEDDINGS, HEALTH, LESSONS, RERANKER]
 def open_dataset(request: HttpRequest, slug: str) -> tuple[Dataset, DatasetIndex]:
     # Every search starts here, and having the ORM compile the query would take a tenth of its time.
     dataset = next(iter(Dataset.objects.raw("SELECT * FROM rdfsearch_dataset WHERE slug = %s", [slug])), None)
-    if dataset is None or not (dataset.is_public or is_curator(request.user)):
+    if dataset is None or not (dataset.is_public or can_edit(request.user, dataset)):
         raise Http404
     index = INDEX.load(dataset)
-    if index is None or (dataset.build_holds_withdrawn_data and not is_curator(request.user)):
+    if index is None or (dataset.build_holds_withdrawn_data and not can_edit(request.user, dataset)):
         raise NotReadyError(dataset)
     return dataset, index
 

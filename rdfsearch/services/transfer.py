@@ -5,6 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
+from kxsite.auth import Account
 from rdfsearch import jobs
 from rdfsearch.engine import transfer
 from rdfsearch.engine.classifiers.gate import MIN_QUERIES
@@ -13,15 +14,21 @@ from rdfsearch.models import Dataset, Evaluation
 LEARNERS = {"rates": "Error rates", "counts": "People's own words", "network": "A network", "gru": "The GRU"}
 
 
-def sources() -> QuerySet[Dataset]:
-    """The datasets that have a pre-trained model to lend."""
-    return Dataset.objects.filter(pretrained_format=transfer.FORMAT).exclude(pretrained="")
+def sources(user: Account | None = None) -> QuerySet[Dataset]:
+    """The datasets with a pre-trained model to lend. It holds their words, so only their editors may borrow it."""
+    lenders = Dataset.objects.editable_by(user) if user else Dataset.objects.all()
+    return lenders.filter(pretrained_format=transfer.FORMAT).exclude(pretrained="")
 
 
-def source_called(dataset: Dataset, slug: str) -> Dataset | None:
-    """A dataset may always be its own source, or keep the one that it has: fine-tuning pre-trains them if need be."""
+def source_called(dataset: Dataset, slug: str, user: Account | None = None) -> Dataset | None:
+    """A dataset may always be its own source, or keep the one that it has, for which an empty slug stands too.
+
+    Fine-tuning pre-trains those two if need be.
+    """
+    if not slug:
+        return dataset.transfer_source
     own = [source for source in (dataset, dataset.transfer_source) if source and source.slug == slug]
-    return own[0] if own else next((source for source in sources() if source.slug == slug), None)
+    return own[0] if own else next((source for source in sources(user) if source.slug == slug), None)
 
 
 def answered_queries(dataset: Dataset) -> int:

@@ -10,6 +10,7 @@ from django.utils.translation.trans_real import parse_accept_lang_header
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
+from kxsite.access import public
 from kxsite.collections.builds import NotReadyError
 from kxsite.collections.readiness import Unready
 from rdfsearch.engine.index.dataset_index import DatasetIndex
@@ -21,6 +22,7 @@ View = Callable[..., HttpResponseBase]
 def with_index(view: View) -> View:
     """The view takes the dataset and its index in place of the slug. Until there is one, visitors are asked to wait."""
 
+    @public
     @wraps(view)
     def opened(request: HttpRequest, slug: str, **route: Any) -> HttpResponseBase:
         try:

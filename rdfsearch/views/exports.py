@@ -6,7 +6,6 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
-from kxsite.auth import curator_required
 from kxsite.collections.exports import MEDIA_TYPES, download
 from rdfsearch.engine.export.statements import entity_rdf
 from rdfsearch.engine.export.table import entities_csv
@@ -18,7 +17,6 @@ from rdfsearch.views.decorators import entity_or_404, visitor_page
 MAX_FILE_NAME_LENGTH = 60
 
 
-@curator_required
 @require_safe
 def dataset(request: HttpRequest, slug: str, extension: str) -> HttpResponseBase:
     if extension not in MEDIA_TYPES:

@@ -10,7 +10,8 @@ from django.utils.html import escape
 from django.views.decorators.http import require_http_methods, require_POST
 from django_ratelimit.core import is_ratelimited
 
-from kxsite.auth import is_curator
+from kxsite.access import public
+from kxsite.auth import can_edit
 from kxsite.collections.builds import NotReadyError
 from kxsite.engine.text.words import folded
 from rdfsearch.engine.index.dataset_index import DatasetIndex
@@ -44,6 +45,7 @@ class ReportForm(forms.Form):
     )
 
 
+@public
 @require_POST
 def judge(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     if not (form := JudgmentForm(request.POST)).is_valid():
@@ -94,7 +96,7 @@ def _judgment(dataset: Dataset, state: SearchState, key: str, is_right: bool) ->
 def _record(request: HttpRequest, judgment: Judgment) -> str:
     """Returns what to tell whoever clicked."""
     verdict = judgment.get_is_right_display().lower()
-    if is_curator(request.user):
+    if can_edit(request.user, judgment.dataset):
         judgments.accept(judgment.dataset, [judgment])
         return f"Accepted as {verdict}."
     if settings.RATE_LIMIT and is_ratelimited(request, group="verdicts", key="ip", rate=CLICK_RATE, increment=True):

@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
-from kxsite.auth import curator_required
 from kxsite.jobs.views import panel_url
 from rdfsearch.engine.evaluation.health.report import HealthReport, LookalikeGroup
 from rdfsearch.engine.features.numbers import written
@@ -32,7 +31,6 @@ class Link:
     key: str
 
 
-@curator_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def health(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
+from kxsite.access import public
 from kxsite.collections import search
 from kxsite.collections.search import CollectionResults
 from rdfsearch.engine.ranking.coverage import query_coverage
@@ -19,6 +20,7 @@ from rdfsearch.views.search_state import SearchState
 SHOWN = 3
 
 
+@public
 @require_safe
 @vary_on_headers("HX-Request", "Accept-Language")
 def matches(request: HttpRequest) -> HttpResponse:
@@ -30,6 +32,7 @@ def matches(request: HttpRequest) -> HttpResponse:
     return search.show_results(request, Dataset.objects.visible_to(request.user), search_one, "datasets/findings.html")
 
 
+@public
 @require_safe
 def examples(request: HttpRequest) -> HttpResponse:
     return search.show_examples(

@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadReque
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from kxsite.auth import curator_required
+from kxsite.access import curator_required
 from kxsite.collections.first_upload import start_collection
 from kxsite.collections.moving.views import adds_to, takes_exports
 from kxsite.collections.views import (
@@ -47,14 +47,13 @@ def upload(request: HttpRequest) -> HttpResponse:
     )
 
 
-@curator_required
 @adds_to(Dataset)
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
     form = bound_if_posted(SourceFilesForm, request)
     if form.is_valid():
         return _take_files(request, dataset, form.cleaned_data)
-    context = manage_context(dataset)
+    context = manage_context(request, dataset)
     index = INDEX.load(dataset)
     context |= {
         "form": form,
@@ -69,7 +68,6 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "datasets/manage.html", context)
 
 
-@curator_required
 @require_POST
 def change(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
@@ -85,7 +83,6 @@ def change(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect(dataset.manage_url)
 
 
-@curator_required
 def file(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     found = get_object_or_404(SourceFile, dataset__slug=slug, pk=pk)
     if request.method != "POST" or request.POST.get("action") == "columns":

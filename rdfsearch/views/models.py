@@ -3,12 +3,13 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
-from kxsite.auth import curator_required
+from kxsite.auth import Account, is_curator
 from kxsite.collections.views import progress_context, refuse_unknown_change
 from kxsite.engine.formats.table_reader import MAX_BYTES
 from rdfsearch import jobs
@@ -26,7 +27,6 @@ PLOT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"  # matplo
 NOTES_SHOWN = 500
 
 
-@curator_required
 @require_safe
 def models(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
@@ -41,12 +41,11 @@ def models(request: HttpRequest, slug: str) -> HttpResponse:
         "previous_title": title_of.get(dataset.previous_model or AUTO, "the automatic choice"),
         "model_set": model_set,
         "trials": [(title_of[trial.name], trial) for trial in model_set.scores] if model_set else [],
-        "evaluations": {found.protocol: found for found in dataset.evaluations.defer("plots")},
+        "evaluations": {found.protocol: found for found in _evaluations(request.user, dataset).defer("plots")},
     }
-    return render(request, "datasets/models/page.html", context | _transfer_context(dataset))
+    return render(request, "datasets/models/page.html", context | _transfer_context(request.user, dataset))
 
 
-@curator_required
 @require_POST
 def change(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
@@ -65,16 +64,14 @@ def change(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("datasets:models", slug)
 
 
-@curator_required
 @require_safe
 def plot(request: HttpRequest, slug: str, pk: int, name: str) -> HttpResponse:
-    plots = get_object_or_404(Evaluation, dataset__slug=slug, pk=pk).plots
+    plots = get_object_or_404(_evaluations(request.user, get_object_or_404(Dataset, slug=slug)), pk=pk).plots
     if name not in plots:
         raise Http404
     return HttpResponse(plots[name], content_type="image/svg+xml", headers={"Content-Security-Policy": PLOT_POLICY})
 
 
-@curator_required
 @require_safe
 def matrix(request: HttpRequest, slug: str) -> StreamingHttpResponse:
     if (index := INDEX.load(get_object_or_404(Dataset, slug=slug))) is None:
@@ -85,14 +82,13 @@ def matrix(request: HttpRequest, slug: str) -> StreamingHttpResponse:
     return StreamingHttpResponse(matrix_csv(index, as_codes), "text/csv; charset=utf-8", headers=headers)
 
 
-@curator_required
 @require_POST
 def teach(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
     match request.POST.dict():
         case {"action": "pretrain"}:
             jobs.PRETRAIN.enqueue(dataset)
-        case {"action": "tune", "source": chosen} if source := transfer.source_called(dataset, chosen):
+        case {"action": "tune", "source": chosen} if source := transfer.source_called(dataset, chosen, request.user):
             transfer.choose_source(dataset, source)
             if transfer.answered_queries(dataset) < MIN_QUERIES:
                 messages.info(request, "The source is chosen. Learning starts once there are enough judgments.")
@@ -103,7 +99,6 @@ def teach(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("datasets:models", slug)
 
 
-@curator_required
 @require_POST
 def upload_judgments(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
@@ -123,13 +118,22 @@ def upload_judgments(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("datasets:models", slug)
 
 
-def _transfer_context(dataset: Dataset) -> dict[str, Any]:
-    sources = list(transfer.sources())
+def _evaluations(user: Account, dataset: Dataset) -> QuerySet[Evaluation]:
+    """The GRU's test plots the words of the dataset that it was pre-trained on, which may be another's."""
+    if is_curator(user):
+        return dataset.evaluations.all()
+    return dataset.evaluations.filter(~Q(protocol=Evaluation.TRANSFER) | Q(report__source=dataset.title))
+
+
+def _transfer_context(user: Account, dataset: Dataset) -> dict[str, Any]:
+    sources, learning = list(transfer.sources(user)), transfer.learning_report(dataset)
+    if learning and not is_curator(user) and learning["source"] != dataset.title:
+        learning["source"] = "another dataset"
     return {
         "waiting": dataset.judgments.filter(is_accepted=False).count(),
         "accepted": dataset.judgments.filter(is_accepted=True).count(),
         "fewest_queries": MIN_QUERIES,
-        "learning": transfer.learning_report(dataset),
+        "learning": learning,
         "is_pretrained": dataset in sources,
         "sources": [
             source for source in dict.fromkeys([*sources, dataset.transfer_source]) if source not in (dataset, None)

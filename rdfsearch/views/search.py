@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import push_url
 
+from kxsite.access import public
 from kxsite.collections.builds import NotReadyError
 from kxsite.collections.readiness import why_unready
 from kxsite.engine.arrays import best
@@ -33,6 +34,7 @@ ALL_VALUES = 300
 EXAMPLES = 12
 
 
+@public
 @require_safe
 @vary_on_headers("HX-Request")
 def dataset_list(request: HttpRequest) -> HttpResponse:
@@ -86,6 +88,7 @@ def facet_values(request: HttpRequest, dataset: Dataset, index: DatasetIndex, ke
     return render(request, "datasets/options.html", context)
 
 
+@public
 @csrf_exempt  # a search changes nothing; it is a POST only so that it can carry a photo
 @require_POST
 def identify(request: HttpRequest, slug: str) -> HttpResponse:

@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from kxsite.auth import curator_required
 from kxsite.collections.views import progress_context
 from kxsite.forms import bound_if_posted
 from rdfsearch import jobs
@@ -51,7 +50,6 @@ OUTCOMES = {
 }
 
 
-@curator_required
 def source(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     found = get_object_or_404(Source.objects.defer("memory"), dataset__slug=slug, pk=pk)
     form = bound_if_posted(VersionForm, request)
@@ -65,7 +63,6 @@ def source(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return render(request, "datasets/versions.html", context)
 
 
-@curator_required
 def review(request: HttpRequest, slug: str) -> HttpResponse:
     dataset = get_object_or_404(Dataset, slug=slug)
     context = progress_context(dataset)

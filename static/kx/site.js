@@ -5,6 +5,9 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// Text that is there to be copied.
+document.addEventListener("focusin", ({ target }) => target.matches("[data-select]") && target.select());
+
 const failure = document.getElementById("request-failed");
 const unexplained = failure.textContent;
 for (const name of ["htmx:sendError", "htmx:responseError"]) {

@@ -33,6 +33,9 @@ class Plan:
     # Each changes a row in place, if it names other rows by anything but a foreign key.
     renumber: Mapping[type[Model], Callable[[rows.Row, NewId], None]] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.models_left += (self.model.editors.through,)  # accounts belong to the site
+
     def models(self) -> list[type[Model]]:
         """The collection's own comes first, and each other after its owners."""
         found: list[type[Model]] = [self.model]

@@ -15,7 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from kxsite.auth import curator_required
+from kxsite.access import curator_required
 from kxsite.backup import BackupError
 from kxsite.collections.first_upload import start_collection
 from kxsite.collections.models import Collection
@@ -39,7 +39,6 @@ def export_context(collection: Collection) -> dict[str, Any]:
     return {"url": url, "size": status.st_size, "made_at": datetime.fromtimestamp(status.st_mtime, UTC)}
 
 
-@curator_required
 @require_safe
 @never_cache
 def download(request: HttpRequest, slug: str, model: type[Collection]) -> HttpResponseBase:

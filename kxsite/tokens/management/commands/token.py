@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 
 from kxsite import accounts
-from kxsite.auth import is_curator
+from kxsite.auth import can_edit_any
 from kxsite.text import printable
 from kxsite.tokens.models import Token
 
@@ -36,8 +36,8 @@ class Command(BaseCommand):
 
 def _create(name: str, username: str) -> str:
     owner = User.objects.filter(username=username).first()
-    if owner is None or not is_curator(owner):
-        raise CommandError(f"No curator is named {username!r}. `kxsite reset_password` makes the built-in account.")
+    if owner is None or not can_edit_any(owner):
+        raise CommandError(f"{username!r} is no curator or editor. `kxsite reset_password` makes the built-in account.")
     token = Token(name=name, owner=owner)
     try:
         token.clean_fields(exclude=["digest", "used_at"])
