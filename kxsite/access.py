@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -59,6 +59,8 @@ class AccessMiddleware(MiddlewareMixin):
             return None
         if getattr(view, "access_rule", edits_named_collection)(request):
             return None
+        if getattr(request, "is_embedded", False):  # nobody signs in inside a frame
+            raise Http404
         if request.user.is_authenticated:
             raise PermissionDenied
         return _send_to_sign_in(request)

@@ -15,10 +15,8 @@ from kxsite.errors import error_response
 
 View = Callable[[HttpRequest], HttpResponse]
 
-CONTENT_SECURITY_POLICY = (
-    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'"
-)
+FRAMEABLE_POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'"
+CONTENT_SECURITY_POLICY = f"{FRAMEABLE_POLICY}; frame-ancestors 'none'"
 
 ADMISSION = "kx.admission"  # in META
 
@@ -89,7 +87,7 @@ def _refuse_if_too_large(request: HttpRequest) -> HttpResponse | None:
 
 
 def _refuse_if_too_frequent(request: HttpRequest) -> HttpResponse | None:
-    if settings.RATE_LIMIT is None or _unmetered().fullmatch(request.path):
+    if settings.RATE_LIMIT is None or _unmetered().fullmatch(request.path_info):
         return None
     usage = get_usage(request, group="visitors", key="ip", rate=settings.RATE_LIMIT, increment=True)
     if not usage or not usage["should_limit"]:
@@ -103,4 +101,4 @@ def _refuse_if_too_frequent(request: HttpRequest) -> HttpResponse | None:
 @cache
 def _unmetered() -> re.Pattern[str]:
     paths = [rf"/{kind.plural}/[\w-]+/{kind.unmetered_path}" for kind in collection_models() if kind.unmetered_path]
-    return re.compile("|".join(["/healthz", *paths]))
+    return re.compile("|".join(["/healthz", r"/theme\.css", r"/logo\.webp", r"/\w+/[\w-]+/cover\.webp", *paths]))

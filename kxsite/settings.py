@@ -56,13 +56,17 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
+    "django.contrib.sitemaps",
     "django.contrib.staticfiles",
+    "corsheaders",
     "django_htmx",
 ]
 MIDDLEWARE = [
     "kxsite.errors.explain_failures",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
+    "kxsite.publishing.embedding.embedded_pages",
     "kxsite.middleware.content_security_policy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -77,6 +81,13 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "kxsite.urls"
 
+# Other sites' scripts call the API as visitors: a browser lets them neither use cookies nor send a token.
+CORS_URLS_REGEX = r"^/api/"
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_ALLOW_METHODS = ["GET", "POST"]
+CORS_ALLOW_HEADERS = ["content-type"]
+CORS_EXPOSE_HEADERS = ["retry-after"]
+
 # The wheel carries templates/ and static/ inside this package; a checkout has them beside it.
 _package = Path(__file__).resolve().parent
 _assets = _package if (_package / "templates").is_dir() else _package.parent
@@ -90,8 +101,9 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "kxsite.publishing.profile.context",
             ],
-            "builtins": ["kxsite.collections.tags"],
+            "builtins": ["kxsite.collections.tags", "kxsite.publishing.tags"],
         },
     }
 ]

@@ -17,6 +17,7 @@ urlpatterns = [
     path("libraries/", include("mediaretrieval.urls")),
     path("", include("kxsite.collections.urls")),
     path("", include("kxsite.collections.moving.urls")),
+    path("", include("kxsite.publishing.urls")),
     path("jobs/", include("kxsite.jobs.urls")),
     path("", views.home, name="home"),
     path("healthz", views.health, name="health"),

@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from kxsite.engine.text.wordnet import load as load_wordnet
 from kxsite.jobs.models import Job
 from kxsite.jobs.runner import run_queued
+from kxsite.models import SiteProfile
+from kxsite.publishing import profile
 from tests.kxsite.services import Postgres, Redis
 from tests.kxsite.sites import Site
 
@@ -50,6 +52,8 @@ def data_dir(settings, tmp_path_factory):
     """An empty data folder, and no rate-limit counts, for each test."""
     settings.DATA_DIR = tmp_path_factory.mktemp("data")
     cache.clear()
+    # Or reading it would add a query, once a minute, to whichever page a test is counting.
+    cache.set(profile.CACHE_KEY, SiteProfile(pk=SiteProfile.ID), timeout=None)
     return settings.DATA_DIR
 
 

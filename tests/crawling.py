@@ -11,6 +11,8 @@ from django.contrib.contenttypes.models import ContentType
 from django.urls import get_resolver
 
 from kxsite.jobs.models import Job
+from kxsite.models import SiteProfile
+from kxsite.publishing import profile
 from kxsite.tokens.models import Token
 from mediaretrieval import jobs as library_jobs
 from mediaretrieval.engine.images.annotation import Annotation
@@ -78,7 +80,11 @@ def plant(slug, text, curator, run_jobs, is_public):
     """`text` goes wherever a user's words can."""
     name = text.replace("/", "")
     about = {"slug": slug, "title": text, "description": text, "is_public": is_public}
+    about |= {"authors": text, "licence": text, "citation": text, "has_cover": True}
     dataset, library = Dataset.objects.create(**about), Library.objects.create(**about)
+    for collection in (dataset, library):
+        collection.cover_path.parent.mkdir(parents=True)
+        collection.cover_path.write_bytes(png(slug))
     files = {
         f"{name}.ttl": _birds(slug, text),
         f"{name}.csv": _table(text),
@@ -108,6 +114,7 @@ def plant(slug, text, curator, run_jobs, is_public):
     rows = [
         *(dataset, library, table, table.source, upload, image, judgment, token, cluster, curator),
         Group.objects.create(name=text),
+        SiteProfile.objects.get_or_create(pk=SiteProfile.ID, logo=png("logo"))[0],
         Job.objects.create(subject=dataset.job_subject, title=text, stage=text, error=text, state="failed"),
         Mistake.objects.create(dataset=dataset, about=entity, name=text, message=text),
         Edit.objects.create(dataset=dataset, who=curator, summary=text, about=entity, revision=1, changes={}),
@@ -115,6 +122,7 @@ def plant(slug, text, curator, run_jobs, is_public):
         TagSuggestion.objects.create(item=image, tag=f"{text}!"),
         edit_item(image, curator, {"description": f"{text} again"}),
     ]
+    profile.forget()
     numbers = {f"{row._meta.app_label}/{row._meta.model_name}": row.pk for row in rows}
     facet = next(facet.key for facet in index.features.facets if facet.askable)
     return Content(slug, dataset, library, numbers, library.items.shown().get(kind="page").pk, entity, facet)

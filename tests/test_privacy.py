@@ -86,10 +86,16 @@ def test_each_kind_of_user_reaches_only_what_is_theirs(curator, outsider, editor
     assert stored_rows() == before
 
     # The curator's answers show that the addresses are real ones, with something to hide.
-    assert [url for url, (status, _, _) in shown.items() if status == 404 or status >= 500] == ["/admin/nothing"]
+    assert [url for url, (status, _, _) in shown.items() if status == 404 or status >= 500] == [
+        *("/sitemap-datasets-closed.xml", "/sitemap-libraries-closed.xml", "/admin/nothing")
+    ]
     assert sum(b"Classified" in body for _, _, body in shown.values()) > 50
     for url in own:
         assert tried(curator, "POST", url, {})[0] < 500 or url.endswith("/identify"), url
+
+    # In a frame, even a curator is a visitor.
+    for url in filter(re.compile("/(datasets|libraries)/closed/").match, own):
+        assert call(curator, "GET", f"/embed{url}", {})[0] in (404, 405), url
 
     # Its editor gets what a curator gets, with a browser or a token.
     refused = {url for url in own if tried(editor, "GET", url, {})[0] != shown[url][0]}

@@ -2,6 +2,7 @@
 
 from typing import Any, cast
 
+from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.db.models import Model, QuerySet
@@ -10,6 +11,7 @@ from django.utils.html import format_html
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from kxsite.auth import is_curator
+from kxsite.collections.about import CREDITS, CreditsForm
 from kxsite.collections.deletion import delete_collection
 from kxsite.collections.models import Collection, EditRefusedError, HistoryEntry
 
@@ -81,13 +83,28 @@ class HistoryAdmin(ReadOnlyRowsAdmin):
                 messages.error(request, f"Not undone: {edit}. {error}")
 
 
+class CollectionForm(CreditsForm, forms.ModelForm):
+    pass
+
+
 class CollectionAdmin(RowActionAdmin):
     """Deleting goes the same way as on the collection's own page, so that its jobs and files follow."""
 
+    form: type[forms.ModelForm] = CollectionForm
     list_filter = ["is_public"]
     search_fields = ["title", "slug"]
-    readonly_fields = ["curate"]
+    readonly_fields = ["curate", "present_cover"]
     actions = ["publish", "unpublish"]
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        cover = ["present_cover", "remove_cover"] if obj.has_cover else []
+        return [*super().get_fields(request, obj), *CREDITS, "new_cover", *cover]
+
+    def present_cover(self, collection: Collection) -> str:
+        return format_html('<img class="thumbnail" src="{}" alt="">', collection.cover_url)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        form.save_cover(form.instance)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return is_curator(request.user)

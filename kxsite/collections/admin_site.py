@@ -40,7 +40,7 @@ admin.FieldListFilter.register(lambda field: field.is_relation, ScopedRelationFi
 
 
 class ScopedAdminSite(admin.AdminSite):
-    site_header = site_title = "KX administration"
+    site_title = "Administration"
     site_url = None  # the header has a plainer way back
 
     def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:

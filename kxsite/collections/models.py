@@ -88,6 +88,14 @@ class Collection(models.Model):
         return settings.DATA_DIR / self.plural / self.key.hex
 
     @property
+    def cover_path(self) -> Path:
+        return self.folder / "cover" / "cover.webp"
+
+    @property
+    def cover_url(self) -> str:
+        return reverse(f"{self.plural}_cover", args=[self.slug]) if self.has_cover else ""
+
+    @property
     def job_subject(self) -> str:
         return f"{self._meta.model_name}:{self.key.hex}"
 

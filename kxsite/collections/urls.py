@@ -3,10 +3,10 @@
 from django.urls import path
 
 from kxsite.access import public
-from kxsite.collections import editors
+from kxsite.collections import about, editors
 from kxsite.collections.models import collection_models
 
-PAGES = [("manage/editors", editors.change, "editors")]
+PAGES = [("cover.webp", about.cover, "cover"), ("manage/editors", editors.change, "editors")]
 
 urlpatterns = [
     path("join/<uidb64>/<token>/", public(editors.JoinView.as_view()), name="join"),

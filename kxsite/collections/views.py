@@ -11,14 +11,15 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from kxsite.auth import is_curator
+from kxsite.collections.about import AboutForm
 from kxsite.collections.deletion import delete_collection
 from kxsite.collections.editors import editors_context
 from kxsite.collections.models import Collection
 from kxsite.collections.moving import jobs as moving_jobs
 from kxsite.collections.moving.views import export_context
 from kxsite.engine.formats.report import Note, skipped_first
-from kxsite.forms import AboutForm
 from kxsite.jobs.views import panel_url
+from kxsite.publishing.embedding import snippet
 
 NOTES_PER_PAGE = 200
 
@@ -39,7 +40,8 @@ def manage_context(request: HttpRequest, collection: Collection) -> dict[str, An
         "collection": collection,
         "noun": collection._meta.verbose_name,
         "change": reverse(f"{collection.plural}:change", args=[collection.slug]),
-        "about": AboutForm(initial=vars(collection), auto_id="about_%s"),
+        "about": AboutForm(collection),
+        "snippet": snippet(request, collection),
         "export": export_context(collection),
     }
 
@@ -47,8 +49,8 @@ def manage_context(request: HttpRequest, collection: Collection) -> dict[str, An
 def change_collection(request: HttpRequest, collection: Collection) -> HttpResponse:
     """The manage page's actions that every collection has. An app's view tries its own first."""
     match request.POST.get("action"):
-        case "about" if (form := AboutForm(request.POST)).is_valid():
-            collection.row.update(**form.cleaned_data)
+        case "about":
+            _save_about(request, AboutForm(collection, request.POST, request.FILES))
         case "export":
             moving_jobs.queue_export(collection)
         case "publish" | "unpublish" | "delete" if not is_curator(request.user):
@@ -62,6 +64,17 @@ def change_collection(request: HttpRequest, collection: Collection) -> HttpRespo
         case _:
             refuse_unknown_change(request)
     return redirect(collection.manage_url)
+
+
+def _save_about(request: HttpRequest, form: AboutForm) -> None:
+    """A picture that cannot be used does not cost the text that was typed with it."""
+    problems = [f"{form[name].label}: {' '.join(map(str, errors))}" for name, errors in form.errors.items()]
+    if is_usable := set(form.errors) <= {"new_cover"}:
+        form.save()
+    if problems:
+        messages.error(request, " ".join([*problems, "The text was saved." if is_usable else "Nothing was saved."]))
+    else:
+        messages.success(request, "Saved.")
 
 
 def refuse_unknown_change(request: HttpRequest) -> None:

@@ -25,7 +25,8 @@ class SharedForm(forms.ModelForm):
             field.widget.attrs.setdefault("aria-label", self[name].label)
 
     def clean(self) -> None:
-        names = [name for name in self.changed_data if name in self.cleaned_data and name != "id"]
+        columns = {field.name for field in self.instance._meta.fields} - {"id"}
+        names = [name for name in self.changed_data if name in self.cleaned_data and name in columns]
         if not names:
             return
         (self.instance if isinstance(self.instance, Library) else self.instance.library).lock()

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html_join
 
+from kxsite.collections.about import CreditsForm
 from kxsite.collections.admin import CollectionAdmin, link
 from kxsite.text import counted
 from mediaretrieval.admin.base import ITEM_COUNT, CurationAdmin, list_url
@@ -19,7 +20,7 @@ from mediaretrieval.models import Item, Library
 from mediaretrieval.services.libraries import changed, recluster
 
 
-class LibraryForm(SharedForm):
+class LibraryForm(CreditsForm, SharedForm):
     description = TextField(required=False)
 
 

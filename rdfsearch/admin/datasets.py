@@ -45,7 +45,8 @@ class DatasetAdmin(CollectionAdmin):
         return deleted, counts, needed - {Edit._meta.verbose_name}, protected
 
     def save_model(self, request: HttpRequest, obj: Dataset, form: Any, change: bool) -> None:
-        obj.save(update_fields=form.changed_data)  # a job may have moved the build pointer since the row was read
+        # A job may have moved the build pointer since the row was read.
+        obj.save(update_fields=set(form.changed_data) & vars(obj).keys())
 
 
 @admin.register(SourceFile)

@@ -8,6 +8,12 @@ document.addEventListener("submit", (event) => {
 // Text that is there to be copied.
 document.addEventListener("focusin", ({ target }) => target.matches("[data-select]") && target.select());
 
+// In another site's frame, a link that leaves the embedded pages opens a tab, as most pages refuse to be framed.
+document.querySelector("body.embedded")?.addEventListener("click", ({ target }) => {
+  const link = target.closest("a[href]");
+  if (link && !link.href.startsWith(`${location.origin}/embed/`)) link.target = "_blank";
+});
+
 const failure = document.getElementById("request-failed");
 const unexplained = failure.textContent;
 for (const name of ["htmx:sendError", "htmx:responseError"]) {

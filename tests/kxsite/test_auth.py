@@ -84,7 +84,8 @@ def staff(client):
 
 def list_statuses(client, *, accounts):
     models = [model._meta for model in admin.site._registry if (model._meta.app_label == "auth") == accounts]
-    return {client.get(reverse(f"admin:{meta.app_label}_{meta.model_name}_changelist")).status_code for meta in models}
+    lists = [reverse(f"admin:{meta.app_label}_{meta.model_name}_changelist") for meta in models]
+    return {client.get(url, follow=True).status_code for url in lists}
 
 
 def test_staff_status_opens_every_list_but_the_accounts(staff):

@@ -35,6 +35,7 @@ class Plan:
 
     def __post_init__(self) -> None:
         self.models_left += (self.model.editors.through,)  # accounts belong to the site
+        self.folders += ("cover",)
 
     def models(self) -> list[type[Model]]:
         """The collection's own comes first, and each other after its owners."""

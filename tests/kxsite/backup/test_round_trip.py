@@ -19,6 +19,7 @@ from kxsite.backup.stage import empty_stage
 from kxsite.engine.encoders.cache import VectorCache
 from kxsite.jobs.models import Job
 from kxsite.jobs.runner import claimed_fields
+from kxsite.models import SiteProfile
 from mediaretrieval.models import Item, Library
 from rdfsearch.models import Dataset
 from rdfsearch.services.pictures import picture_path
@@ -65,6 +66,8 @@ def test_a_site_comes_back_the_same_from_postgresql(data_dir, tmp_path, postgres
     dataset = Dataset.objects.get(slug="beetles")
     (fetched := picture_path(dataset, "fetched")).parent.mkdir()
     fetched.write_bytes(b"a picture")
+    dataset.editors.add(User.objects.get())
+    SiteProfile.objects.create(name="Bog", logo=b"a logo")
     VectorCache(dataset.folder / "vectors").put(MODEL, ["text"], np.array([[3, 4]]))
     deleted = Item.objects.create(library=Library.objects.get(), name="deleted").pk
     Item.objects.filter(pk=deleted).delete()

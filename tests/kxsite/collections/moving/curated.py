@@ -38,6 +38,12 @@ def fill():
     picture_path(dataset, "fetched").parent.mkdir()
     picture_path(dataset, "fetched").write_bytes(b"a picture")
 
+    for collection in (dataset, library):
+        collection.row.update(authors="The field club", licence="CC BY 4.0", citation="Second edition", has_cover=True)
+        collection.cover_path.parent.mkdir()
+        collection.cover_path.write_bytes(b"a cover")
+        collection.editors.add(User.objects.get_or_create(username="the-student")[0])
+
     def named(*names):
         return library.items.filter(name__in=names)
 
@@ -62,9 +68,14 @@ def _add(dataset, name, text, intent):
 
 def seen(collection):
     collection.refresh_from_db()
-    files = [path for name in ("originals", "pictures", "renditions") for path in collection.folder.glob(f"{name}/*")]
+    files = [
+        path
+        for name in ("originals", "pictures", "renditions", "cover")
+        for path in collection.folder.glob(f"{name}/*")
+    ]
     found = (_of_dataset if isinstance(collection, Dataset) else _of_library)(collection) | {
         "about": [collection.title, collection.description, collection.created_at],
+        "credits": [collection.authors, collection.licence, collection.citation, collection.has_cover],
         "history": list(collection.edits.values_list("summary", "who__username", "undoes__summary")),
         "files": {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in files},
     }

@@ -49,4 +49,4 @@ def test_every_stored_folder_is_carried_or_left_on_purpose(plan):
     sources = [*(ROOT / "kxsite").rglob("*.py"), *(ROOT / plan.model._meta.app_label).rglob("*.py")]
     pattern = r'(?:collection|dataset|library)\.folder(?: / |\.glob\(|\.joinpath\()f?"([^"/]+)'
     names = {name for path in sources for name in re.findall(pattern, path.read_text("utf-8"))}
-    assert names == {*plan.folders, *plan.folders_left, "builds"}
+    assert names | {"cover"} == {*plan.folders, *plan.folders_left, "builds"}

@@ -44,6 +44,7 @@ def test_a_curated_dataset_and_library_move_whole_also_by_way_of_postgresql(tran
         packed = b"".join(members(tmp_path / f"{kind}.zip").values())
         for secret in (b"pbkdf2", b"nightly import", b"Keepers", b"guest@example.org", b"Birds", b"good espresso"):
             assert secret not in packed
+        assert b"the-student" not in packed
 
     there = Site(tmp_path, DATABASE_URL=postgres_url, KX_PRETRAINED="off")
     result = there.run("shell", "--no-imports", "-c", f"folder = {str(tmp_path)!r}{ON_POSTGRES}")
@@ -55,7 +56,7 @@ def test_a_curated_dataset_and_library_move_whole_also_by_way_of_postgresql(tran
         # Here the old ids are still taken, so a history that kept them would undo the original's edits.
         call_command("import_collection", tmp_path / f"{kind}-back.zip", "copy", "--public")
         copy = type(original).objects.get(slug="copy")
-        assert curated.seen(copy) == before[kind]
+        assert curated.seen(copy) == before[kind] and not copy.editors.exists()
         outcomes = curated.undo_everything(copy)
         assert curated.seen(original) == before[kind]
         assert outcomes == on_postgres == curated.undo_everything(original)

@@ -1,0 +1,1 @@
+"""How the site and its public collections look to the world: to visitors, search engines and other sites."""
