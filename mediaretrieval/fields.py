@@ -5,7 +5,8 @@ from typing import Any
 
 from django import forms
 
-from mediaretrieval.engine.images.annotation import clean, distinct_tags
+from kxsite.engine.formats.text import clean
+from mediaretrieval.engine.images.annotation import distinct_tags
 
 TAG = re.compile(r' *"((?:[^"\n]|"")*)" *(?=[,;\n]|$)|([^,;\n]+)')
 NEEDS_QUOTES = re.compile(r'^"|[,;]')

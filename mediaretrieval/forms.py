@@ -6,9 +6,10 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 
 from kxsite.engine.formats.images import READS_HEIC
+from kxsite.engine.formats.text import clean
 from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from kxsite.forms import ManyFilesField
-from mediaretrieval.engine.images.annotation import Annotation, clean
+from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.fields import TextField, read_tags
 from mediaretrieval.models import Item
 from mediaretrieval.services.search import MAX_RESULTS

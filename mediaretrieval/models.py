@@ -27,6 +27,7 @@ class LibraryManager(models.Manager.from_queryset(CollectionQuerySet)):  # type:
 
 class Library(Collection):
     plural = "libraries"
+    offers = "mediaretrieval.services.offers"
     deletion_service = "mediaretrieval.services.deletion"
     # One page asks for a hundred thumbnails, each hardly dearer than a static file.
     unmetered_path = r"items/\d+/\w+\.webp"

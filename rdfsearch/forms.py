@@ -43,7 +43,8 @@ class SourceFilesForm(forms.Form):
     upload = ManyFilesField(
         label="Files",
         required=False,
-        help_text="XLSX, CSV, TSV, RDF/XML, Turtle, N-Triples, N-Quads, TriG or JSON-LD, also in a .zip or .gz.",
+        help_text="Spreadsheets (XLSX, XLS, ODS, CSV), keys (SDD, DELTA, Clavis, Darwin Core), pictures, or RDF in any "
+        "usual format. They may be in a .zip or .gz.",
     )
     folder = ManyFilesField(label="Or a folder", required=False, widget=ManyFilesInput({"webkitdirectory": True}))
     base = forms.CharField(

@@ -1,6 +1,18 @@
 from django.urls import path
 
-from rdfsearch.views import compare, entities, exports, feedback, health, home, manage, models, search, versions
+from rdfsearch.views import (
+    compare,
+    entities,
+    exports,
+    feedback,
+    health,
+    home,
+    manage,
+    models,
+    pictures,
+    search,
+    versions,
+)
 
 app_name = "datasets"
 # Names that are not a dataset's start with "~", which no slug can.
@@ -18,7 +30,7 @@ urlpatterns = [
     path("<slug:slug>/entities/<slug:key>/report", feedback.report_mistake, name="report_mistake"),
     path("<slug:slug>/entities/<slug:key>/verdict", feedback.judge, name="verdict"),
     path("<slug:slug>/side-by-side", compare.side_by_side, name="side_by_side"),
-    path("<slug:slug>/pictures/<slug:key>", entities.picture, name="picture"),
+    path("<slug:slug>/pictures/<slug:key>", pictures.picture, name="picture"),
     path("<slug:slug>/manage/", manage.manage, name="manage"),
     path("<slug:slug>/manage/change", manage.change, name="change"),
     path("<slug:slug>/manage/export.<slug:extension>", exports.dataset, name="export"),

@@ -19,10 +19,11 @@ from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Cluster, Library, TagSuggestion
 from mediaretrieval.services import uploads
 from mediaretrieval.services.edits.items import edit_item
+from rdfsearch.engine.graph.terms import address_key
 from rdfsearch.models import Dataset, Edit, Evaluation, Mistake
 from rdfsearch.services import datasets, judgments, sources
 from rdfsearch.services.builds import INDEX
-from rdfsearch.services.pictures import picture_key, picture_path
+from rdfsearch.services.pictures import PictureCopy
 from tests.mediaretrieval.albums import png, zipped
 from tests.mediaretrieval.websites import PURR, SHELL
 from tests.rdfsearch.graphs import turtle
@@ -51,12 +52,14 @@ class Content:
     page: int
     entity: str
     facet: str
+    value: str
 
     def urls(self, route, slug=None):
         """A route with a parameter that is not known here raises KeyError."""
         given = {"slug": slug or self.slug, "size": "thumbnail", "extension": "csv", "name": "scree", "url": "nothing"}
         given |= {"key": self.facet if re.search("/(facets|features)/", route) else self.entity, "facet_id": self.facet}
-        given |= {"uidb64": "MQ", "token": "expired"}
+        given |= {"key": address_key(f"<{PICTURE}>")} if route.startswith("/datasets/{slug}/pictures/") else {}
+        given |= {"value_key": self.value, "uidb64": "MQ", "token": "expired"}
         given |= {"app_label": "rdfsearch", "content_type_id": ContentType.objects.get_for_model(Dataset).pk}
         owners = {
             "/admin/r/": "rdfsearch/dataset",
@@ -105,8 +108,7 @@ def plant(slug, text, curator, run_jobs, is_public):
     index, image = INDEX.load(dataset), library.items.filter(kind="image").first()
     iri = f"http://example.org/{slug}0"
     entity = index.graph.key(index.node(judgments.entity_with_iri(index, iri)))
-    picture_path(dataset, picture_key(PICTURE)).parent.mkdir()
-    picture_path(dataset, picture_key(PICTURE)).write_bytes(png(slug))
+    PictureCopy.of(dataset, f"<{PICTURE}>").write(png(slug))
     (judgment := judgments.judgment_of(dataset, text, iri, text, True)).save()
     (token := Token(name=text, owner=curator)).issue()
     cluster = Cluster.objects.create(library=library, curator_name=text)
@@ -124,8 +126,8 @@ def plant(slug, text, curator, run_jobs, is_public):
     ]
     profile.forget()
     numbers = {f"{row._meta.app_label}/{row._meta.model_name}": row.pk for row in rows}
-    facet = next(facet.key for facet in index.features.facets if facet.askable)
-    return Content(slug, dataset, library, numbers, library.items.shown().get(kind="page").pk, entity, facet)
+    facet, value = index.feature_id(index.features.offered[0]).split(".")
+    return Content(slug, dataset, library, numbers, library.items.shown().get(kind="page").pk, entity, facet, value)
 
 
 def stored_rows():

@@ -14,12 +14,12 @@ MEDIA_TYPES = {extension: found.media_type for extension, found in rdf_writer.FO
 MEDIA_TYPES["csv"] = csv_writer.MEDIA_TYPE
 
 
-def download(chunks: Iterable[str], stem: str, extension: str) -> StreamingHttpResponse:
+def download(chunks: Iterable[str], stem: str, extension: str, media_type: str = "") -> StreamingHttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, f"{stem}.{extension}") or ""}
-    return StreamingHttpResponse(chunks, MEDIA_TYPES[extension], headers=headers)
+    return StreamingHttpResponse(chunks, media_type or MEDIA_TYPES[extension], headers=headers)
 
 
-def add_format_option(parser: ArgumentParser, default: str) -> None:
+def add_format_option(parser: ArgumentParser, default: str, formats: Iterable[str] = MEDIA_TYPES) -> None:
     """The command gets an extension, whether that or the format's name was typed."""
     extensions = {found.name.replace("-", ""): extension for extension, found in rdf_writer.FORMATS.items()}
 
@@ -27,8 +27,8 @@ def add_format_option(parser: ArgumentParser, default: str) -> None:
         plain = typed.lower().replace("-", "").removeprefix(".")
         return extensions.get(plain, plain)
 
-    description = f"Turtle, JSON-LD, N-Triples or CSV (default: {default})"
-    parser.add_argument("--format", type=extension_of, choices=list(MEDIA_TYPES), default=default, help=description)
+    description = f"the format, by its name or its extension (default: {default})"
+    parser.add_argument("--format", type=extension_of, choices=list(formats), default=default, help=description)
 
 
 def to_standard_output(chunks: Iterable[str]) -> None:

@@ -47,6 +47,7 @@ class Collection(models.Model):
 
     plural: ClassVar[str]  # names its folder in the data folder, the start of its addresses, and their namespace
     unmetered_path: ClassVar[str] = ""  # a pattern for the addresses in it that do not count towards the rate limit
+    offers: ClassVar[str] = ""  # the module with its `photos_of`, if it has photos for other collections
 
     slug = models.SlugField(unique=True, max_length=80)
     title = models.CharField(max_length=200)

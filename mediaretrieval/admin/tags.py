@@ -14,8 +14,8 @@ from django.utils.html import format_html
 from django.utils.text import Truncator
 
 from kxsite.collections.admin import curator, link, row_button
+from kxsite.engine.formats.text import clean
 from mediaretrieval.admin.base import CurationAdmin, announce, captioned, list_url
-from mediaretrieval.engine.images.annotation import clean
 from mediaretrieval.fields import write_tags
 from mediaretrieval.models import Library, TagSuggestion
 from mediaretrieval.services.edits.tags import accept, reject, remove_tags, rename_tags, tag_counts

@@ -7,9 +7,9 @@ from functools import partial
 from django.db import transaction
 
 from kxsite.engine.formats import originals
+from kxsite.engine.formats.text import clean
 from mediaretrieval.engine import baps
 from mediaretrieval.engine.addresses import MAX_ADDRESS_BYTES
-from mediaretrieval.engine.images.annotation import clean
 from mediaretrieval.models import Correction, Extraction, Item
 from mediaretrieval.services import deletion, fingerprints, libraries, storage
 

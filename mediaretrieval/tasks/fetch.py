@@ -7,11 +7,12 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.db.models import Q
 
+from kxsite.engine.formats.text import clean
 from kxsite.engine.http.fetcher import Fetcher, FetchError
 from kxsite.jobs.runner import Run
 from mediaretrieval import jobs
 from mediaretrieval.engine import baps
-from mediaretrieval.engine.images.annotation import clean, distinct_tags
+from mediaretrieval.engine.images.annotation import distinct_tags
 from mediaretrieval.models import Item, Library
 from mediaretrieval.services import fingerprints, libraries, storage
 from mediaretrieval.services.pages import MAX_PAGE_BYTES, Copy, admit

@@ -12,8 +12,9 @@ from kxsite.engine.formats.archives import Member, unpack
 from kxsite.engine.formats.images import PictureError, decode, rendition
 from kxsite.engine.formats.report import Note
 from kxsite.engine.formats.table_reader import TableError
+from kxsite.engine.formats.text import clean
 from kxsite.jobs.runner import Run
-from mediaretrieval.engine.images.annotation import Annotation, clean
+from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.engine.images.metadata import embedded
 from mediaretrieval.engine.images.paths import Paths, could_be, match
 from mediaretrieval.engine.images.pixels import pixel_digests

@@ -7,11 +7,12 @@ from dataclasses import asdict, dataclass, field
 from kxsite.collections.turns import Turns
 from kxsite.engine.formats.archives import Member, unpack
 from kxsite.engine.formats.report import Note
+from kxsite.engine.formats.text import clean
 from kxsite.jobs.runner import Run
 from mediaretrieval.engine import baps
 from mediaretrieval.engine.addresses import AddressError, normalised, read_pasted, short_name
 from mediaretrieval.engine.bookmarks import Bookmark, TooManyBookmarksError, read_bookmarks
-from mediaretrieval.engine.images.annotation import Annotation, clean
+from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Extraction, Item, Library, Outcome, Upload
 from mediaretrieval.services import deletion, fingerprints, libraries, outcomes, storage
 from mediaretrieval.services.annotations import annotate_again, layered, notes_on_held_text, notes_on_private_tags

@@ -21,6 +21,9 @@ PAGES = [
     ("conflicts/", "conflicts", "conflicts.conflicts"),
     ("features/", "features", "features.facets"),
     ("features/<slug:key>/", "values", "features.values"),
+    ("features/<slug:key>/question/", "question", "questions.question"),
+    ("features/<slug:key>/values/<slug:value_key>/", "value", "questions.value"),
+    ("pictures/<str:key>/", "pictures", "pictures.change"),
 ]
 
 

@@ -9,6 +9,8 @@ from django.shortcuts import redirect, render
 from kxsite.collections.models import EditRefusedError
 from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from rdfsearch.admin.base import ROWS_PER_PAGE, page, save, with_working_copy
+from rdfsearch.admin.pictures import album_context
+from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.curation import is_ours
 from rdfsearch.engine.graph.terms import is_literal
 from rdfsearch.engine.ranking.search import answer
@@ -60,7 +62,9 @@ def edit(request: HttpRequest, working_copy: WorkingCopy, key: str) -> HttpRespo
     if node is None or is_literal(node) or is_ours(node):
         messages.error(request, "That entity is no longer in the dataset.")
         return redirect("admin:rdfsearch_dataset_entities", dataset.pk)
+    album = album_context(request, working_copy, key)
     lines = statements.lines_about(working_copy, node)
+    lines = [line for line in lines if not album or vocabulary.picture_rank(line.statement[1]) is None]
     digest = request.POST.get("statement") or request.GET.get("correct")
     line = next((line for line in lines if line.digest == digest), None)
     typed = {"value": input.written(working_copy, *line.statement[1:])} if line else {}
@@ -86,7 +90,7 @@ def edit(request: HttpRequest, working_copy: WorkingCopy, key: str) -> HttpRespo
         "mistakes": dataset.waiting_mistakes.filter(about=key).order_by("pk"),
         "edits": dataset.edits.filter(about=key).select_related("who", "undone_by")[:EDITS_SHOWN],
     }
-    return page(request, dataset, "entity", working_copy.name(node), **context)
+    return page(request, dataset, "entity", working_copy.name(node), **context, **album)
 
 
 @with_working_copy

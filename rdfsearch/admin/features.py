@@ -16,6 +16,7 @@ from kxsite.engine.text.words import folded
 from kxsite.text import quoted
 from rdfsearch.admin.base import ROWS_PER_PAGE, page, save, seen_by, with_working_copy
 from rdfsearch.services.edits import facets as facet_edits
+from rdfsearch.services.edits import questions
 from rdfsearch.services.edits.facets import FacetRow, facet_rows
 from rdfsearch.services.edits.history import StatementDraft
 from rdfsearch.services.edits.values import FacetValues, ValueRow
@@ -52,6 +53,12 @@ def facets(request: HttpRequest, working_copy: WorkingCopy) -> HttpResponse:
             "Visitors see them together under this heading. Leave it empty for none.",
             may_be_empty=True,
             offers=headings,
+        ),
+        "move": Action(
+            "Move",
+            partial(questions.move, working_copy),
+            "Position",
+            "1 is the top of the list, as visitors see it too.",
         ),
         "unit": Action(
             "Set unit",
@@ -144,6 +151,8 @@ def _form(action: Action, rows: list[Row], data: dict[str, Any] | None) -> forms
         form.fields["answer"] = forms.TypedChoiceField(
             label=action.asks, choices=choices, coerce=by_key.get, initial=rows[0].key, widget=forms.RadioSelect
         )
+    elif action.asks == "Position":
+        form.fields["answer"] = forms.IntegerField(label=action.asks, min_value=1, max_value=10**6, initial=1)
     elif action.asks:
         form.fields["answer"] = forms.CharField(
             label=action.asks,

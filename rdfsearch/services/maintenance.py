@@ -9,7 +9,7 @@ from kxsite.engine.orphans import is_older, orphans_in, remove_older
 from kxsite.jobs.models import Job
 from rdfsearch import jobs
 from rdfsearch.models import Dataset
-from rdfsearch.services import datasets, embeddings, sources
+from rdfsearch.services import datasets, embeddings, pictures, sources
 from rdfsearch.services.builds import EMBEDDINGS, INDEX, LESSONS, MODEL_SET, PRETRAINED, RERANKER, STAGES
 
 DEMO = Path(__file__).parents[1] / "demo" / "animals.ttl"
@@ -49,6 +49,8 @@ def remove_orphans(dataset: Dataset, before: datetime) -> None:
         slot.remove_orphans(dataset, before)
     _remove_originals(dataset, before)
     remove_older(dataset.folder.glob("pictures/*.part"), before)
+    if not dataset.is_build_behind() and not INDEX.is_outdated(dataset):
+        remove_older(pictures.unused_renditions(dataset, INDEX.load(dataset)), before)
 
 
 def vector_keys(dataset: Dataset) -> set[str] | None:

@@ -1,26 +1,70 @@
-"""Local copies of the pictures that a dataset names by URL. Pages never link to the URL itself."""
+"""The copies of a dataset's pictures that pages show. No page links to a picture on another site."""
 
-import hashlib
+from dataclasses import dataclass
 from pathlib import Path
+from uuid import uuid4
 
-import numpy as np
-
+from kxsite.engine.formats.images import decode, rendition
 from rdfsearch.engine.graph.labels import NONE
+from rdfsearch.engine.graph.pictures import PICTURES, content_key, key_of_picture
+from rdfsearch.engine.graph.terms import web_address
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset
 
-
-def picture_key(address: str) -> str:
-    return hashlib.sha256(address.encode()).hexdigest()[:32]
-
-
-def picture_path(dataset: Dataset, key: str) -> Path:
-    return dataset.folder / "pictures" / f"{key}.webp"
+# Fetched copies are source data, since their site may be gone. Those of uploads are made again from the originals.
+FETCHED, UPLOADED = "pictures", "renditions"
+LARGE_SIDE, SMALL_SIDE = 1280, 400
 
 
-def missing_pictures(dataset: Dataset, index: DatasetIndex) -> list[str]:
-    """Of the entities, and of the features that a question may show."""
-    nodes = np.concatenate([index.scope.entities, index.features.value[index.features.listed]])
-    addresses = dict.fromkeys(map(index.picture_address, nodes[index.labels.picture[nodes] != NONE]))
-    held = {path.stem for path in (dataset.folder / "pictures").glob("*.webp")}
-    return [address for address in addresses if address and picture_key(address) not in held]
+@dataclass(frozen=True)
+class PictureCopy:
+    folder: Path
+    key: str
+
+    @classmethod
+    def of(cls, dataset: Dataset, term: str) -> "PictureCopy":
+        """For an uploaded file's node, or a web address."""
+        return cls(dataset.folder / (UPLOADED if term.startswith(PICTURES) else FETCHED), key_of_picture(term))
+
+    @property
+    def large(self) -> Path:
+        return self.folder / f"{self.key}.webp"
+
+    @property
+    def small(self) -> Path:
+        return self.folder / f"{self.key}-small.webp"
+
+    def write(self, content: bytes) -> None:
+        """Raises `PictureError`. The large one comes last, since it says that the copy is there."""
+        image = decode(content, LARGE_SIDE).image
+        self.folder.mkdir(exist_ok=True)
+        for path, side in ((self.small, SMALL_SIDE), (self.large, LARGE_SIDE)):
+            (part := self.folder / f"{uuid4().hex}.part").write_bytes(rendition(image, side))
+            part.replace(path)
+
+
+def keep_upload(dataset: Dataset, content: bytes) -> None:
+    copy = PictureCopy(dataset.folder / UPLOADED, content_key(content))
+    if not copy.large.exists():
+        copy.write(content)
+
+
+def copies_of(dataset: Dataset, index: DatasetIndex, owner: int) -> dict[int, PictureCopy]:
+    """Those of an owner's pictures that can be shown, by their row in the index's depictions."""
+    shown, terms = index.depictions.shown, index.graph.terms
+    copies = {row: PictureCopy.of(dataset, terms[shown[row]]) for row in index.depictions.of_owner(owner)}
+    return {row: copy for row, copy in copies.items() if copy.large.exists()}
+
+
+def missing_pictures(dataset: Dataset, index: DatasetIndex) -> dict[str, PictureCopy]:
+    """The addresses of the pictures on the web that have not been fetched."""
+    depictions, held = index.depictions, {path.stem for path in (dataset.folder / FETCHED).glob("*.webp")}
+    terms = map(index.graph.terms.__getitem__, depictions.references[depictions.files == NONE].tolist())
+    return {
+        web_address(term) or "": PictureCopy.of(dataset, term) for term in terms if key_of_picture(term) not in held
+    }
+
+
+def unused_renditions(dataset: Dataset, index: DatasetIndex | None) -> list[Path]:
+    used = {key_of_picture(index.graph.terms[node]) for node in index.graph.terms.starting(PICTURES)} if index else ()
+    return [path for path in (dataset.folder / UPLOADED).glob("*") if path.stem.removesuffix("-small") not in used]

@@ -3,18 +3,22 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from kxsite.engine.formats.archives import unpack
 from kxsite.engine.formats.report import Note, capped
 from rdfsearch.engine.graph.tensor import Graph
-from rdfsearch.engine.parsers import DEFAULT_BASE, ParsedFile, read
+from rdfsearch.engine.keys.guides import ColumnGuide
+from rdfsearch.engine.keys.uploads import KeepPicture, UploadReader, document_of
+from rdfsearch.engine.parsers import DEFAULT_BASE, ParsedFile
 from rdfsearch.engine.parsers.resemblance import Contents
 from rdfsearch.engine.parsers.tables import memory
 from rdfsearch.engine.parsers.tables.lineage import Lineage
 from rdfsearch.engine.parsers.tables.recognition import SourceTables
 from rdfsearch.models import Dataset, Source, SourceFile
 from rdfsearch.services import table_choices
+from rdfsearch.services.pictures import keep_upload
 
 MAX_NOTES = 5000  # for one file, such as an archive of many
 _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
@@ -34,11 +38,16 @@ class FileReader:
             pk: SourceTables(table_choices.overlaid(source.choices, added.get(pk, {})), _known(source), lineage)
             for pk, source in self._sources.items()
         }
+        self._lineage, self._keep_picture = lineage, partial(keep_upload, dataset)
         self._changed_files: list[SourceFile] = []
         self._changed_sources: list[Source] = []
 
     def graph(self, progress: OnProgress = lambda _: None) -> Graph:
         return Graph.of(self._documents(progress))
+
+    def columns(self) -> list[str]:
+        """The predicates of the tables' columns, in the order that the files have them."""
+        return [column for file in self.files for column in self.tables[file.source_id or 0].columns()]
 
     @property
     def has_findings(self) -> bool:
@@ -50,12 +59,13 @@ class FileReader:
 
     def _documents(self, progress: OnProgress) -> Iterator[ParsedFile]:
         total, done = sum(file.size for file in self.files) or 1, 0
+        outcomes = {}
         for file in self.files:
             assert file.source_id is not None
             source, tables = self._sources[file.source_id], self.tables[file.source_id]
             contents = Contents() if file.statement_count is None or not source.signature else None
             count, notes, previews = 0, [], []
-            for position, document in documents_of(file, tables):
+            for position, document in documents_of(file, tables, self._keep_picture):
                 progress((done + position * file.size) / total)
                 if isinstance(document, Note):
                     notes.append(document)
@@ -67,9 +77,14 @@ class FileReader:
                     contents.add(document)
                 yield document
             done += file.size
-            self._record(file, count, notes, table_choices.stored(previews))
+            outcomes[file] = count, notes, table_choices.stored(previews)
             if count and _remember(source, tables, contents):
                 self._changed_sources.append(source)
+        columns = ColumnGuide(self._lineage)  # only now are all the columns known that a sheet may describe
+        for file, (count, notes, stored) in outcomes.items():
+            notes += [note for guide in self.tables[file.source_id or 0].guides for note in columns.add(guide)]
+            self._record(file, count, notes, stored)
+        yield document_of(columns.statements())
 
     def _record(self, file: SourceFile, count: int, notes: list[Note], previews: list[dict[str, Any]]) -> None:
         if not count and not notes:
@@ -80,16 +95,12 @@ class FileReader:
             self._changed_files.append(file)
 
 
-def documents_of(file: SourceFile, tables: SourceTables) -> Iterator[tuple[float, ParsedFile | Note]]:
+def documents_of(
+    file: SourceFile, tables: SourceTables, keep_picture: KeepPicture = lambda _: None
+) -> Iterator[tuple[float, ParsedFile | Note]]:
     """Each with the share of the file that has been read. A note stands for a member that could not be unpacked."""
-    tables.file_name, position = file.name, 0.0
-    for member in unpack(file.path, file.name):
-        if isinstance(member, Note):
-            yield position, member
-            continue
-        position, document = member.position, read(member.name, member.data, file.base or DEFAULT_BASE, tables)
-        del member  # the bytes of a large file need not outlive their reading
-        yield position, document
+    tables.file_name = file.name
+    return UploadReader(file.base or DEFAULT_BASE, tables, keep_picture).documents(unpack(file.path, file.name))
 
 
 def contents_of(file: SourceFile, tables: SourceTables) -> Contents:

@@ -16,6 +16,7 @@ from rdfsearch.engine.learning.descriptions import Description
 from rdfsearch.engine.query.sentence import Sentence, understand
 from rdfsearch.engine.ranking.photo_prior import PhotoPrior
 from rdfsearch.engine.ranking.search import Answer, answer
+from rdfsearch.engine.ranking.text_score import EntityEmbeddings
 from rdfsearch.engine.transfer.rerank import in_words, reranked
 from rdfsearch.models import Dataset
 from rdfsearch.services.builds import EMBEDDINGS, LESSONS, RERANKER, live_models
@@ -54,7 +55,7 @@ def first_stage(
 
 
 def has_photo_search(dataset: Dataset) -> bool:
-    return _label_embeddings(dataset) is not None
+    return _photo_embeddings(dataset) is not None
 
 
 def photo_prior_of(dataset: Dataset, photo: bytes) -> PhotoPrior:
@@ -62,8 +63,10 @@ def photo_prior_of(dataset: Dataset, photo: bytes) -> PhotoPrior:
     from kxsite.engine import encoders
 
     with query_photo(photo) as image, suppress(encoders.EncoderUnavailable):
-        if (labels := _label_embeddings(dataset)) is not None:
-            return PhotoPrior.of(labels @ encoders.pictures().images([image])[0])
+        if embeddings := _photo_embeddings(dataset):
+            assert embeddings.labels is not None and embeddings.pictured is not None
+            vector = encoders.pictures().images([image])[0]
+            return PhotoPrior.of(embeddings.labels @ vector, embeddings.pictured, embeddings.pictures @ vector)
     raise NotReadyError(dataset, f"{dataset} cannot recognise photos at present. Describe what you see instead.")
 
 
@@ -74,8 +77,9 @@ def what_is_missing(dataset: Dataset) -> str:
     return "Words are matched as they are written: the model that compares meanings is not in use for this dataset."
 
 
-def _label_embeddings(dataset: Dataset) -> np.ndarray | None:
-    return embeddings.labels if settings.PRETRAINED and (embeddings := EMBEDDINGS.load(dataset)) else None
+def _photo_embeddings(dataset: Dataset) -> EntityEmbeddings | None:
+    embeddings = EMBEDDINGS.load(dataset) if settings.PRETRAINED else None
+    return embeddings if embeddings and embeddings.labels is not None else None
 
 
 def _cosines(dataset: Dataset, sentence: Sentence) -> np.ndarray | None:

@@ -29,7 +29,9 @@ class Intake:
 
 def store_files(dataset: Dataset, files: Iterable[tuple[str, IO[bytes]]]) -> list[originals.Original]:
     """The slow half of an upload, which needs no transaction."""
-    return [originals.store(dataset.folder / "originals", name, content) for name, content in files]
+    from rdfsearch.services.bundles import bundled  # numpy would slow down every command's start
+
+    return bundled(dataset, [originals.store(dataset.folder / "originals", name, content) for name, content in files])
 
 
 @transaction.atomic

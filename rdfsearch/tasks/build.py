@@ -14,6 +14,7 @@ from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset, Review
 from rdfsearch.services import versions
 from rdfsearch.services.builds import INDEX, STAGES
+from rdfsearch.services.credits import describe_from_key
 from rdfsearch.services.embeddings import queue_text_embedding
 from rdfsearch.services.graph import Curated
 from rdfsearch.services.reading import FileReader
@@ -59,7 +60,7 @@ def _build(run: Run, dataset: Dataset) -> Curated:
     run.progress("Reading files", 0)
     curated = Curated.of(dataset, lambda done: run.progress("Reading files", READING_SHARE * done))
     graph = curated.graph
-    index = _index(run, dataset, graph) if len(graph) > len(our_statements(graph)) else None
+    index = _index(run, dataset, curated) if len(graph) > len(our_statements(graph)) else None
     run.progress("Opening the dictionary", 0.95)
     wordnet.load()  # its first use compiles it, which no visitor should wait for
     run.progress("Saving", 0.97)
@@ -71,6 +72,8 @@ def _build(run: Run, dataset: Dataset) -> Curated:
     with INDEX.publishing(run, dataset, index, is_current if curated.has_findings else Q(), **fields) as is_live:
         if is_live and dataset.row.filter(is_current).exists():
             curated.save()
+            if index and curated.reader.first_read:
+                describe_from_key(dataset, index, curated.reader.first_read)
         if is_live and index:
             _queue_later_stages(run, dataset)
     return curated
@@ -84,9 +87,10 @@ def _queue_later_stages(run: Run, dataset: Dataset) -> None:
     queue_tuning_if_due(dataset)
 
 
-def _index(run: Run, dataset: Dataset, graph: Graph) -> DatasetIndex:
+def _index(run: Run, dataset: Dataset, curated: Curated) -> DatasetIndex:
+    progress = between(run.progress, READING_SHARE, 0.95)
     try:
-        return DatasetIndex.of(graph, dataset.wanted_class, between(run.progress, READING_SHARE, 0.95))
+        return DatasetIndex.of(curated.graph, dataset.wanted_class, progress, curated.reader.columns())
     except UnknownClassError as error:
         raise JobError(str(error)) from error
 

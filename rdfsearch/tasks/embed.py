@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from django.conf import settings
 from kxsite.collections.embeddings import Batch, fill_cache, vector_cache
 from kxsite.engine.encoders import EncoderUnavailable
 from kxsite.engine.encoders.cache import text_key
+from kxsite.engine.formats.images import ENCODED_SIDE, decode
 from kxsite.engine.progress import Progress
 from kxsite.jobs.runner import JobError, Run
 from rdfsearch import jobs
@@ -19,7 +21,8 @@ from rdfsearch.engine.ranking.text_score import EntityEmbeddings
 from rdfsearch.models import Dataset
 from rdfsearch.services import embeddings
 from rdfsearch.services.builds import EMBEDDINGS, INDEX
-from rdfsearch.services.embeddings import LABELS, TASKS, TEXT_OF, TEXTS
+from rdfsearch.services.embeddings import LABELS, PICTURES, TASKS, TEXT_OF, TEXTS
+from rdfsearch.services.pictures import PictureCopy
 from rdfsearch.services.transfer import queue_tuning_if_due
 from rdfsearch.tasks.preemption import SupersededError, preemptible_progress, requeued_if_superseded
 
@@ -36,20 +39,29 @@ def embed_texts(run: Run, dataset: Dataset) -> None:
 
 
 def embed_labels(run: Run, dataset: Dataset) -> None:
-    """Vectors of the entities' names, to compare with a photo. Much work waits for a curator to ask for it."""
+    """Vectors of the entities' names and pictures, to compare with a photo. Much work waits for a curator to ask."""
     index, is_asked = INDEX.load(dataset), run.arguments.get("asked", False)
     stored = EMBEDDINGS.load(dataset) if index else None
-    if not settings.PRETRAINED or index is None or stored is None or stored.labels is not None:
+    if not settings.PRETRAINED or index is None or stored is None:
+        return
+    pictures = embeddings.own_pictures(dataset, index)
+    if stored.pictured is not None and len(stored.pictured) == len(pictures):
         return
     with (
         requeued_if_superseded(lambda: embeddings.queue_label_embedding(dataset, is_asked)),
         _failing_without_model("photos are not recognised"),
     ):
-        progress = preemptible_progress(run, dataset)
-        texts = _texts(run, index, LABELS, progress)
-        missing = vector_cache(dataset).missing(TASKS[LABELS].model, map(text_key, texts))
-        if is_asked or len(missing) <= embeddings.MAX_CAPTIONS_UNASKED:
-            EMBEDDINGS.publish(run, dataset, replace(stored, labels=_vectors(run, dataset, LABELS, texts, progress)))
+        progress, copies = preemptible_progress(run, dataset), [copy for _, copy in pictures]
+        texts, missing = (
+            _texts(run, index, LABELS, progress),
+            partial(vector_cache(dataset).missing, TASKS[LABELS].model),
+        )
+        work = len(missing(map(text_key, texts)))
+        work += embeddings.CAPTIONS_PER_PICTURE * len(missing(copy.key for copy in copies))
+        if is_asked or stored.labels is not None or work <= embeddings.MAX_CAPTIONS_UNASKED:
+            labels, vectors = _vectors(run, dataset, LABELS, texts, progress), _pictures(run, dataset, copies, progress)
+            pictured = np.array([entity for entity, _ in pictures], np.int32)
+            EMBEDDINGS.publish(run, dataset, replace(stored, labels=labels, pictures=vectors, pictured=pictured))
 
 
 def embed_shard(run: Run, dataset: Dataset) -> None:
@@ -57,7 +69,11 @@ def embed_shard(run: Run, dataset: Dataset) -> None:
         return
     name, progress = run.arguments["study"], preemptible_progress(run, dataset)
     with suppress(SupersededError, EncoderUnavailable):  # the parent meets them too
-        _vectors(run, dataset, name, _texts(run, index, name, progress), progress)
+        if name == PICTURES:
+            pictures = embeddings.own_pictures(dataset, index)
+            _pictures(run, dataset, [copy for entity, copy in pictures if run.in_shard(entity)], progress)
+        else:
+            _vectors(run, dataset, name, _texts(run, index, name, progress), progress)
 
 
 def _embed_texts(run: Run, dataset: Dataset, index: DatasetIndex) -> None:
@@ -94,6 +110,19 @@ def _vectors(run: Run, dataset: Dataset, name: str, texts: list[str], progress: 
         return batch, encoder.texts([by_key[key] for key in batch])
 
     by_length = sorted(by_key, key=lambda key: len(by_key[key]))  # a batch is padded to its longest
-    shard = jobs.EMBED_SHARD.name, jobs.EMBED_SHARD.arguments(dataset, build=dataset.build, study=name)
-    fill_cache(run, dataset, TASKS[name], by_length, encode, shard, progress)
+    fill_cache(run, dataset, TASKS[name], by_length, encode, _shard(dataset, name), progress)
     return vector_cache(dataset).get(TASKS[name].model, keys)
+
+
+def _pictures(run: Run, dataset: Dataset, copies: list[PictureCopy], progress: Progress) -> np.ndarray:
+    by_key = {copy.key: copy for copy in copies}
+
+    def encode(encoder: Any, batch: list[str]) -> Batch:
+        return batch, encoder.images([decode(by_key[key].large.read_bytes(), ENCODED_SIDE).image for key in batch])
+
+    fill_cache(run, dataset, TASKS[PICTURES], by_key, encode, _shard(dataset, PICTURES), progress)
+    return vector_cache(dataset).get(TASKS[PICTURES].model, [copy.key for copy in copies])
+
+
+def _shard(dataset: Dataset, name: str) -> tuple[str, dict[str, Any]]:
+    return jobs.EMBED_SHARD.name, jobs.EMBED_SHARD.arguments(dataset, build=dataset.build, study=name)

@@ -10,7 +10,7 @@ from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.ranking.explain import MatchStatus, clue_name
 from rdfsearch.engine.ranking.search import Answer
 from rdfsearch.models import Dataset
-from rdfsearch.services.pictures import picture_key, picture_path
+from rdfsearch.views.pictures import Figure, first_figure
 from rdfsearch.views.search_state import SearchState
 
 PLACEHOLDER_TINTS = 6
@@ -24,7 +24,7 @@ class Card:
     subtitle: str
     description: str
     url: str
-    picture: str | None
+    picture: Figure | None
     key: str
     probability: float = 0.0
     reasons: list[tuple[str, str]] = field(default_factory=list)  # a match status, and what it is about
@@ -52,14 +52,6 @@ def in_percent(probability: float) -> str:
     return "<1%" if percent < 1 else ">99%" if percent > 99 else f"{percent}%"
 
 
-def picture_url(dataset: Dataset, index: DatasetIndex, node: int) -> str | None:
-    """Of the copy of a node's picture, if one has been fetched."""
-    address = index.picture_address(node)
-    if not address or not picture_path(dataset, picture_key(address)).exists():
-        return None
-    return reverse("datasets:picture", args=[dataset.slug, index.graph.key(node)])
-
-
 def card_of(dataset: Dataset, index: DatasetIndex, entity: int) -> Card:
     node = index.node(entity)
     return Card(
@@ -67,7 +59,7 @@ def card_of(dataset: Dataset, index: DatasetIndex, entity: int) -> Card:
         subtitle=next(iter(index.labels.other_names(index.graph, node)), ""),
         description=index.description(node),
         url=reverse("datasets:entity", args=[dataset.slug, index.graph.key(node)]),
-        picture=picture_url(dataset, index, node),
+        picture=first_figure(dataset, index, node),
         key=index.graph.key(node),
     )
 

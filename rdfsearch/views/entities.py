@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import cache_control
 
 from rdfsearch.engine.features.clues import Trait
 from rdfsearch.engine.graph.records import notes_about, pages_about
@@ -14,7 +13,6 @@ from rdfsearch.engine.index.facts import is_shown_facet, is_shown_value
 from rdfsearch.engine.parsers.shares import with_share
 from rdfsearch.engine.ranking.related import containing_names, similar
 from rdfsearch.models import Dataset
-from rdfsearch.services.pictures import picture_key, picture_path
 from rdfsearch.views.cards import card_of
 from rdfsearch.views.decorators import entity_or_404, visitor_page
 from rdfsearch.views.search_state import SearchState
@@ -49,17 +47,6 @@ def entity(request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: str
         "similar": [card_of(dataset, index, other) for other in similar(index, number, SIMILAR).tolist()],
     }
     return render(request, "datasets/entity.html", context)
-
-
-@cache_control(private=True, max_age=3600)
-@visitor_page
-def picture(request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: str) -> FileResponse:
-    """Of an entity or a feature."""
-    node = index.graph.with_key(key)
-    address = None if node is None else index.picture_address(node)
-    if address is None or not (path := picture_path(dataset, picture_key(address))).exists():
-        raise Http404
-    return FileResponse(path.open("rb"), content_type="image/webp")
 
 
 def facts_of(dataset: Dataset, index: DatasetIndex, entity: int) -> list[tuple[str, list[Value]]]:

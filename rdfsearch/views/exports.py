@@ -11,7 +11,7 @@ from rdfsearch.engine.export.statements import entity_rdf
 from rdfsearch.engine.export.table import entities_csv
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset
-from rdfsearch.services.exports import NotBuiltError, export_dataset
+from rdfsearch.services.exports import FORMATS, NotBuiltError, export_dataset
 from rdfsearch.views.decorators import entity_or_404, visitor_page
 
 MAX_FILE_NAME_LENGTH = 60
@@ -19,10 +19,11 @@ MAX_FILE_NAME_LENGTH = 60
 
 @require_safe
 def dataset(request: HttpRequest, slug: str, extension: str) -> HttpResponseBase:
-    if extension not in MEDIA_TYPES:
+    if extension not in FORMATS:
         raise Http404
     try:
-        return download(export_dataset(get_object_or_404(Dataset, slug=slug), extension), slug, extension)
+        chunks = export_dataset(get_object_or_404(Dataset, slug=slug), extension)
+        return download(chunks, slug, "sdd.xml" if extension == "sdd" else extension, FORMATS[extension])
     except NotBuiltError as error:
         messages.error(request, str(error))
         return redirect("datasets:manage", slug)

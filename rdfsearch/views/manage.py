@@ -60,6 +60,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         "scope": index and index.scope,
         "facets": index and [facet for facet in index.features.facets if facet.askable],
         "missing_pictures": len(missing_pictures(dataset, index)) if index else 0,
+        "depictions": index and index.depictions,
         "photo_search_minutes": embeddings.minutes_to_prepare_photo_search(dataset),
         "files": Paginator(dataset.files.current(), FILES_PER_PAGE).get_page(request.GET.get("page")),
         "under_review": dataset.files.under_review()[:5],

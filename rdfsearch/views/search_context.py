@@ -15,7 +15,8 @@ from rdfsearch.engine.ranking.search import Answer
 from rdfsearch.engine.ranking.why_not import explain_rank, recorded_instead
 from rdfsearch.models import Dataset
 from rdfsearch.services import search
-from rdfsearch.views.cards import Card, card_of, in_percent, picture_url
+from rdfsearch.views.cards import Card, card_of, in_percent
+from rdfsearch.views.pictures import Figure, value_figure
 from rdfsearch.views.search_state import SearchState, opposite
 
 FACETS_SHOWN = 40
@@ -71,7 +72,7 @@ class QuestionCard:
     no: str
     unsure: str
     explanation: str = ""
-    picture: str | None = None
+    picture: Figure | None = None
     is_check: bool = False  # the leader is all but certain already
 
 
@@ -193,13 +194,13 @@ def question(dataset: Dataset, state: SearchState, found: Answer) -> QuestionCar
     if isinstance(clue, Measure):
         made.text = f"{'Before' if facet.is_year else 'Under'} {written(clue.high)}?"
         return made
-    name, value = index.feature_name(clue.feature), int(features.value[clue.feature])
+    name = index.feature_name(clue.feature)
     if name in ("Yes", "True", "No", "False"):
         made.topic, made.text = "", f"{facet.label.rstrip('?')}?"
         made.yes, made.no = (made.yes, made.no) if name in ("Yes", "True") else (made.no, made.yes)
     else:
-        made.text, made.picture = f"{name}?", picture_url(dataset, index, value)
-        made.explanation = shorten(index.description(value)[:1000], EXPLANATION_LENGTH, placeholder="…")
+        made.text, made.picture = f"{name}?", value_figure(dataset, index, clue.feature)
+        made.explanation = shorten(index.definition(clue.feature)[:1000], EXPLANATION_LENGTH, placeholder="…")
     return made
 
 

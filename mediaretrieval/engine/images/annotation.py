@@ -1,11 +1,10 @@
 """What is said about one picture."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufeff\ud800-\udfff]")
+from kxsite.engine.formats.text import clean
 
 _PRIVATE_TAG = re.compile(
     r"(?!taxonomy:)[a-z][\w.-]*:[a-z][\w:.-]* ?=.*"  # a machine tag, as Flickr has them: namespace:predicate=value
@@ -22,11 +21,6 @@ class Annotation:
     tags: list[str] = field(default_factory=list)
     credit: str = ""
     licence: str = ""
-
-
-def clean(text: str) -> str:
-    """Text that can be stored and compared: composed accents, Unix line ends and no control characters."""
-    return unicodedata.normalize("NFC", _CONTROLS.sub("", re.sub("\r\n?", "\n", text))).strip()
 
 
 def distinct_tags(tags: Iterable[str]) -> list[str]:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from kxsite.engine.formats.csv_writer import unguarded
 from kxsite.engine.formats.report import Note
 from kxsite.engine.formats.table_reader import Row, TableError, read_table
+from kxsite.engine.formats.text import clean
 from kxsite.engine.text.words import folded
-from mediaretrieval.engine.images.annotation import Annotation, clean, distinct_tags
+from mediaretrieval.engine.images.annotation import Annotation, distinct_tags
 
 # The headings of each field, folded and without spaces, the surest first.
 _HEADINGS = {

@@ -7,7 +7,8 @@ from django.core.management.base import CommandError
 from kxsite.collections.commands import check_exist, check_hold_files
 from kxsite.engine.formats.originals import files_under
 from kxsite.engine.formats.report import Note
-from mediaretrieval.engine.images.annotation import Annotation, clean
+from kxsite.engine.formats.text import clean
+from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.management.base import LibraryImportCommand, opened
 from mediaretrieval.models import Item, Library, Upload
 from mediaretrieval.services import uploads

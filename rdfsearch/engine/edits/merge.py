@@ -10,10 +10,11 @@ from rdfsearch.engine.edits.likeness import is_same, number_in
 from rdfsearch.engine.edits.moves import move
 from rdfsearch.engine.edits.withholding import Suspects
 from rdfsearch.engine.graph import vocabulary
-from rdfsearch.engine.graph.curation import IDENTIFYING, PREFERRED_LABEL, is_ours
+from rdfsearch.engine.graph.curation import IDENTIFYING, PREFERRED_LABEL, SETTINGS, is_ours
 from rdfsearch.engine.graph.labels import NONE, ranks
 from rdfsearch.engine.graph.shares import without_shares, without_stale_shares
 from rdfsearch.engine.graph.tensor import Graph, Statement
+from rdfsearch.engine.graph.terms import is_literal, language_of
 from rdfsearch.engine.parsers.tables.lineage import Lineage
 
 
@@ -33,6 +34,7 @@ def merge(
     retracted = {change.statement for change in changes if change.holds is False}
     held = _held(changes, Suspects(files, retracted, lineage, live, has_new_files, uncertain))
     retracted |= {change.statement for change in held}
+    retracted |= _overruled_settings(changes, files)
     # What only says which feature a node stands for is not worth stating alone.
     described = {c.statement[0] for c in changes if c.holds and c.statement[1] not in IDENTIFYING}
     added = [
@@ -55,6 +57,13 @@ def _update(changes: list[Change], stated: set[str]) -> None:
         if change.base is None:
             change.base = sorted(stated if were_stated <= stated else were_stated)
         change.in_files, change.conflict, change.file_values = change.statement[2] in stated, "", []
+
+
+def _overruled_settings(changes: list[Change], files: Cells) -> set[Statement]:
+    """What a curator has said of a question stands, whatever a new version of the key's file says of it."""
+    said = {c.statement for c in changes if c.holds and c.statement[1] in SETTINGS and is_ours(c.statement[0])}
+    stated = {(node, name, value) for node, name, _ in said for value in files.values(node, name)}
+    return {statement for statement in stated - said if not (is_literal(statement[2]) and language_of(statement[2]))}
 
 
 def _held(changes: list[Change], suspects: Suspects) -> list[Change]:

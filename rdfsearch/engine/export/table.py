@@ -28,18 +28,20 @@ def entities_csv(index: DatasetIndex, entities: Sequence[int]) -> Iterator[str]:
 
 def _rows(index: DatasetIndex, entities: Sequence[int]) -> Iterator[list[str]]:
     features = index.features
-    words = lru_cache(VALUES_REMEMBERED)(partial(_words, index))
-    facets = _filled_facets(index, entities)
+    words = lru_cache(VALUES_REMEMBERED)(partial(value_text, index))
+    facets = filled_facets(index, entities)
     yield _header([features.facets[at].label for at in facets])
     for entity in entities:
         values: dict[int, list[str]] = defaultdict(list)
-        for facet, terms in _terms_of(index, entity).items():
+        for facet, terms in terms_of(index, entity).items():
             texts = (
                 _with_shares(features, entity, facet, terms, words) if features.has_shares[facet] else map(words, terms)
             )
             values[facet] = [text for text in dict.fromkeys(texts) if text]
         for facet, numbers in features.numbers_of(entity).items():
-            values[facet] = values[facet] or [Verbatim.number(number) for number in numbers]
+            written: list[str] = [Verbatim.number(number) for number in numbers]
+            is_span = features.facets[facet].has_spans and len(numbers) == 2
+            values[facet] = values[facet] or ([" to ".join(written)] if is_span else written)
         cells = {facet: texts[0] if len(texts) == 1 else "; ".join(texts) for facet, texts in values.items()}
         node = index.node(entity)
         yield [
@@ -60,7 +62,7 @@ def _with_shares(
     return [with_share(words(term), shares[term]) for term in commonest_first if words(term)]
 
 
-def _filled_facets(index: DatasetIndex, entities: Sequence[int]) -> list[int]:
+def filled_facets(index: DatasetIndex, entities: Sequence[int]) -> list[int]:
     """Those in which one of the entities has a value that can be written."""
     features = index.features
     is_wanted = np.zeros(features.entity_count, bool)
@@ -70,9 +72,10 @@ def _filled_facets(index: DatasetIndex, entities: Sequence[int]) -> list[int]:
         if not is_wanted[features.known[facet]].any():
             return False
         held = (at for at in features.of_facet(facet) if is_wanted[features.postings[at]].any())
-        return bool(features.facets[facet].scale) or any(_words(index, int(features.value[at])) for at in held)
+        return bool(features.facets[facet].scale) or any(value_text(index, int(features.value[at])) for at in held)
 
-    return [at for at, facet in enumerate(features.facets) if _has_column(facet) and is_filled(at)][:MAX_FACETS]
+    useful = [at for at, facet in enumerate(features.facets) if _has_column(facet) and is_filled(at)][:MAX_FACETS]
+    return sorted(useful, key={facet: place for place, facet in enumerate(features.in_order)}.__getitem__)
 
 
 def _has_column(facet: Facet) -> bool:
@@ -94,7 +97,7 @@ def _header(labels: list[str]) -> list[str]:
     return [*taken.values(), last]
 
 
-def _terms_of(index: DatasetIndex, entity: int) -> dict[int, list[int]]:
+def terms_of(index: DatasetIndex, entity: int) -> dict[int, list[int]]:
     """By facet, the values without translations. Dates are whole, though a facet keeps only years.
 
     The broader values follow the stated ones, as a table has no other way to say that one implies the other.
@@ -125,7 +128,7 @@ def _along(index: DatasetIndex, entity: int, path: list[str]) -> list[int]:
     return nodes.tolist()
 
 
-def _words(index: DatasetIndex, term: int) -> str:
+def value_text(index: DatasetIndex, term: int) -> str:
     """Nothing for an unlabelled blank node: it only leads to values, which have their own columns."""
     graph, labels = index.graph, index.labels
     spelling = graph.terms[term]

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from kxsite.engine.arrays import Rows, distinct, firsts, pack, unpack
+from rdfsearch.engine.features import asking, overrides
 from rdfsearch.engine.features import facets as facet_rules
-from rdfsearch.engine.features import overrides
 from rdfsearch.engine.features.aliases import canonical_values, merged_paths
 from rdfsearch.engine.features.matrix import Facet, Features
 from rdfsearch.engine.features.paths import Facts, Path
@@ -15,7 +15,7 @@ from rdfsearch.engine.features.ranks import fine_ranks
 from rdfsearch.engine.features.resemblance import Resemblance
 from rdfsearch.engine.features.shares import cell_shares
 from rdfsearch.engine.graph import vocabulary
-from rdfsearch.engine.graph.curation import UNIT, Curation
+from rdfsearch.engine.graph.curation import Curation
 from rdfsearch.engine.graph.hierarchy import MAX_DEPTH, ancestors, broader_links
 from rdfsearch.engine.graph.labels import NONE, OTHER_LANGUAGE, Labels, has_text
 from rdfsearch.engine.graph.shares import Shares
@@ -37,20 +37,24 @@ def extract(
     labels = curation.renaming(graph, labels)
     facets = [facet_rules.facet_of(graph, labels, [paths[path] for path in group]) for group in groups]
     facts = _renumbered(facts, groups, len(paths))
-    amounts = measure(graph, labels, facets, facts, [curation.of_facet(facet.keys, UNIT) for facet in facets])
+    amounts = measure(graph, labels, facets, facts, curation)
     for facet in facets:
         overrides.present(curation, facet)
+        asking.describe(curation, facet)
 
     is_numeric = np.array([facet.scale is not None for facet in facets], bool)[facts.paths]
     measured, written = facts.where(~np.isnan(amounts)), facts.where(~is_numeric)
     numbers, measured.values = np.unique(amounts[~np.isnan(amounts)], return_inverse=True)  # values now index numbers
     rules = overrides.ValueRules.of(graph, curation, facets, canonical)
     stated = rules.applied(replace(written, values=canonical[written.values]), np.ones(len(written.values), bool))[0]
+    asking.leave_out_bookkeeping(graph, facets, stated)
     order = _judge(facets, _distinct(stated), measured, entity_count)
     measured, written = (_renumbered(part, order[:, None].tolist(), len(facets)) for part in (measured, written))
     facets = [facets[at] for at in order]
     rules = overrides.ValueRules.of(graph, curation, facets, canonical)
-    return _matrix(graph, labels, entity_count, facets, written, _distinct(measured), numbers, canonical, rules, shares)
+    made = _matrix(graph, labels, entity_count, facets, written, _distinct(measured), numbers, canonical, rules, shares)
+    made.conditions = asking.conditions_of(graph, curation, made)
+    return made
 
 
 def _renumbered(facts: Facts, groups: list[list[int]], count: int) -> Facts:
@@ -135,6 +139,7 @@ def _matrix(
         positions=np.concatenate([[], *positions]).astype(np.float32),
         detail=detail.astype(np.float32),
         resemblance=Resemblance.of(entity_count, facet, value, listed, postings, recorded),
+        conditions=Rows.of(len(facets), facet[:0], facet[:0]),
     )
 
 

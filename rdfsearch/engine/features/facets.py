@@ -43,7 +43,7 @@ def usefulness(facts: Facts, about: list[Facet], entity_count: int) -> np.ndarra
     shared = np.bincount(facets, document_frequency * (document_frequency > 1), facet_count) / np.maximum(
         np.bincount(facts.paths, minlength=facet_count), 1
     )
-    is_trait = shared >= SHARED_SHARE
+    is_trait = (shared >= SHARED_SHARE) | np.array([facet.is_character for facet in about], bool)
     if entity_count < FEW_ENTITIES:
         is_trait |= np.array([not _is_own_to_each(facet) for facet in about], bool)
     return np.sqrt(dividing) * known / entity_count * is_trait

@@ -18,6 +18,7 @@ VALUES_READ = 500  # of one entity in one facet
 # How readily a person can answer, as a share of a question's worth.
 RANK_EASE = 0.15
 HIDDEN_EASE = 0.5
+RATED_EASE = (0.0, 0.15, 0.4, 1.0, 1.6, 2.5)  # by an author's rating, from "never ask" to "very easy"
 _DURATIONS = frozenset("h d y yr hour hours day days week weeks month months year years".split())
 
 
@@ -44,6 +45,11 @@ class Facet:
     unit_predicates: list[str] = field(default_factory=list)  # which state it; none where it follows the number
     group: str = ""  # the heading that curators put it under
     is_rank: bool = False  # a fine rank of a classification
+    wording: str = ""  # the question, as the key's author puts it
+    hint: str = ""
+    rating: int | None = None  # an index into RATED_EASE
+    order: int | None = None
+    is_character: bool = False  # a key's author meant it to be asked, however few entities share its values
 
     @property
     def key(self) -> str:
@@ -67,6 +73,8 @@ class Facet:
         """A colour can be seen. A life span or a link takes looking up, and whoever knows the genus, or the
         record's own description, needs no key.
         """
+        if self.rating is not None:
+            return RATED_EASE[self.rating]
         if self.is_rank or self.is_description:
             return RANK_EASE
         return HIDDEN_EASE if self.is_inverse or self.unit in _DURATIONS else 1.0
@@ -90,6 +98,7 @@ class Features:
     positions: np.ndarray  # those numbers, on their facet's scale
     detail: np.ndarray  # how many things a person could say of each entity
     resemblance: Resemblance
+    conditions: Rows  # facet → the features that it depends on: one of them in each of their facets must hold
 
     @property
     def entity_count(self) -> int:
@@ -207,6 +216,14 @@ class Features:
     def ease(self) -> np.ndarray:
         """Of each facet, and zero for one that is not asked about."""
         return np.array([facet.ease if facet.askable else 0.0 for facet in self.facets])
+
+    @cached_property
+    def in_order(self) -> list[int]:
+        """The facets as curators have ordered them, and then by usefulness. Those under one heading are together."""
+        facets = self.facets
+        ordered = sorted(range(len(facets)), key=lambda at: (facets[at].order is None, facets[at].order or 0))
+        places = {facets[at].group: place for place, at in reversed(list(enumerate(ordered)))} | {"": -1}
+        return sorted(ordered, key=lambda at: places[facets[at].group])
 
     @cached_property
     def numeric(self) -> np.ndarray:

@@ -36,8 +36,8 @@ def without_hidden_values(
 
 def named_values(graph: Graph, curation: Curation) -> np.ndarray:
     """The values that curation speaks of, so that each finds its aliases in the data."""
-    said = (row for kind in (terms.HIDDEN, terms.MERGED_INTO, terms.BROADER) for row in curation.of_features(kind))
-    named = {term for _, *pair in said for term in pair} - {terms.TRUE}
+    kinds = (terms.VALUE, terms.MERGED_INTO, terms.BROADER)
+    named = {term for kind in kinds for _, _, term in curation.of_features(kind)}
     return np.array([graph.terms.find(term) for term in named], np.int32)
 
 

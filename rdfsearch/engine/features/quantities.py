@@ -18,6 +18,7 @@ from rdfsearch.engine.features.numbers import (
 )
 from rdfsearch.engine.features.paths import Facts
 from rdfsearch.engine.graph import vocabulary
+from rdfsearch.engine.graph.curation import CATEGORICAL, UNIT, Curation
 from rdfsearch.engine.graph.labels import NONE, Labels
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import iri_of, is_code, is_literal, local_name, text_of
@@ -25,8 +26,8 @@ from rdfsearch.engine.graph.terms import iri_of, is_code, is_literal, local_name
 NUMERIC_SHARE = 0.8
 
 
-def measure(graph: Graph, labels: Labels, facets: list[Facet], facts: Facts, wanted_units: list[str]) -> np.ndarray:
-    """Give the numeric facets a scale and a unit: the wanted one, if any. Returns each fact's number, or NaN."""
+def measure(graph: Graph, labels: Labels, facets: list[Facet], facts: Facts, curation: Curation) -> np.ndarray:
+    """Give the numeric facets a scale and a unit: the curated one, if any. Returns each fact's number, or NaN."""
     reader = _QuantityReader(graph, labels, facts)
     numbers = np.full(len(facts.values), np.nan)
     candidates = np.flatnonzero(~np.isnan(reader.number[facts.values]))
@@ -35,9 +36,9 @@ def measure(graph: Graph, labels: Labels, facets: list[Facet], facts: Facts, wan
     for number in np.flatnonzero(by_facet.sizes >= needed).tolist():
         facet, rows = facets[number], by_facet[number]
         rows = rows[reader.is_amount(facts.values[rows])]
-        if len(rows) < needed[number] or names_identifier(facet.label):
+        if len(rows) < needed[number] or names_identifier(facet.label) or curation.of_facet(facet.keys, CATEGORICAL):
             continue
-        numbers[rows] = reader.converted(facet, facts.where(rows), wanted_units[number])
+        numbers[rows] = reader.converted(facet, facts.where(rows), curation.of_facet(facet.keys, UNIT))
         facet.scale = Scale.of(numbers[rows][~np.isnan(numbers[rows])])
         facet.is_year = bool(reader.is_year[facts.values[rows]].mean() > 0.5)
         _name_unit(facet)

@@ -13,15 +13,24 @@ from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import Labels
 from rdfsearch.engine.graph.shares import without_shares
 from rdfsearch.engine.graph.tensor import Graph, Statement
-from rdfsearch.engine.graph.terms import address_key, is_literal, text_of
+from rdfsearch.engine.graph.terms import address_key, is_literal, language_of, text_of
 
 NAMESPACE = "https://kx.invalid/curation/"
 PATH, FACET, VALUE, HIDDEN, MERGED_INTO, BROADER, HEADING, UNIT = (
     f"<{NAMESPACE}terms/{name}>"
     for name in ("path", "facet", "value", "hidden", "mergedInto", "broader", "heading", "unit")
 )
+# How a facet is asked about, and what its values mean. A text may also be given in other languages.
+WORDING, HINT, EASE, ORDER, ONLY_IF, CATEGORICAL, DEFINITION, TRANSLATION = (
+    f"<{NAMESPACE}terms/{name}>"
+    for name in ("wording", "hint", "ease", "order", "onlyIf", "categorical", "definition", "translation")
+)
+PICTURE, FILE_NAME, CREDIT, LICENCE = (
+    f"<{NAMESPACE}terms/{name}>" for name in ("picture", "fileName", "credit", "licence")
+)
 IDENTIFYING = (PATH, FACET, VALUE)  # these only say which feature a node stands for
 LABEL = RDFS.label.n3()
+SETTINGS = (LABEL, HEADING, UNIT, WORDING, HINT, EASE, ORDER, DEFINITION, CREDIT, LICENCE)  # each has one value
 PREFERRED_LABEL = SKOS.prefLabel.n3()
 TRUE = Literal(True).n3()
 _FACETS = f"<{NAMESPACE}facet/"
@@ -48,6 +57,12 @@ def key_of_facet(node: str) -> str:
 def feature_node(facet_key: str, value: str) -> str:
     """A value within one facet: "n" may be brown in one column and none in the next."""
     return f"<{NAMESPACE}feature/{facet_key}.{address_key(value)}>"
+
+
+def keys_of_feature(node: str) -> tuple[str, str]:
+    """The facet's key and the value's, from a `feature_node`."""
+    facet_key, _, value_key = node[:-1].rpartition("/")[2].partition(".")
+    return facet_key, value_key
 
 
 def naming_node(node: str) -> str:
@@ -87,11 +102,22 @@ class Curation:
     def texts(self, node: str, predicate: str) -> list[str]:
         return [text_of(term) for term in self.terms(node, predicate) if is_literal(term)]
 
-    def of_facet(self, keys: list[str], predicate: str) -> str:
-        """What is said of a facet under any of its keys, but for those of facets that were merged into it."""
+    def text(self, nodes: Iterable[str], predicate: str, language: str = "") -> str:
+        """What is said of any of the nodes in this language. With none, what is said in the key's own."""
+        said = (term for node in nodes for term in self.terms(node, predicate) if is_literal(term))
+        return next((text_of(term) for term in said if language_of(term).partition("-")[0] == language), "")
+
+    def facet_nodes(self, keys: list[str]) -> list[str]:
+        """Those of a facet's keys, but for the facets that were merged into it."""
         nodes = list(map(facet_node, keys))
-        own = [node for node in nodes if not self.term(node, MERGED_INTO)] or nodes
-        return next((text for node in own for text in self.texts(node, predicate)), "")
+        return [node for node in nodes if not self.term(node, MERGED_INTO)] or nodes
+
+    def of_facet(self, keys: list[str], predicate: str, language: str = "") -> str:
+        return self.text(self.facet_nodes(keys), predicate, language)
+
+    def number(self, nodes: Iterable[str], predicate: str) -> int | None:
+        text = self.text(nodes, predicate)
+        return int(text) if text.isdecimal() and len(text) < 10 else None
 
     def facets(self) -> list[str]:
         return [node for node in self.said if node.startswith(_FACETS)]

@@ -1,4 +1,4 @@
-"""What each node is called, how it is described and what pictures it, in whichever vocabulary the data uses."""
+"""What each node is called and how it is described, in whichever vocabulary the data uses."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,6 @@ from rdfsearch.engine.graph.terms import (
     language_of,
     local_name,
     text_of,
-    web_address,
     words_from,
     words_of,
 )
@@ -26,11 +25,10 @@ NAMES_READ = 500
 
 @dataclass
 class Labels:
-    """`label`, `description` and `picture` give each term's best one, as a term, or NONE."""
+    """`label` and `description` give each term's best one, as a term, or NONE."""
 
     label: np.ndarray
     description: np.ndarray
-    picture: np.ndarray
     names: Rows  # node → all of its names, in every language, with the rank of the predicate that gave each
     language: np.ndarray  # of each literal: ENGLISH, NO_LANGUAGE or OTHER_LANGUAGE
     is_name_node: np.ndarray  # nodes that only hold another's name, as in SKOS-XL
@@ -51,7 +49,7 @@ class Labels:
         label = _choose(graph, nodes, texts, rank >= vocabulary.FIRST_ALTERNATIVE, language[texts], is_linked, rank)
         names = Rows.of(len(graph.terms), nodes, texts, rank)
         is_name_node = graph.mask(graph.objects[linking])
-        return cls(label, _descriptions(graph, language, literal), _pictures(graph), names, language, is_name_node)
+        return cls(label, _descriptions(graph, language, literal), names, language, is_name_node)
 
     def name(self, graph: Graph, term: int) -> str:
         """Words for any term."""
@@ -154,19 +152,6 @@ def _descriptions(graph: Graph, language: np.ndarray, literal: np.ndarray) -> np
     return _choose(
         graph, graph.subjects[found], texts, language[texts], rank[found], -np.diff(graph.terms.offsets)[texts]
     )
-
-
-def _pictures(graph: Graph) -> np.ndarray:
-    files = _addresses(graph, ranks(graph, vocabulary.picture_file_rank), graph.objects)
-    pictures = np.where(files[graph.objects] == NONE, graph.objects, files[graph.objects])
-    return _addresses(graph, ranks(graph, vocabulary.picture_rank), pictures)
-
-
-def _addresses(graph: Graph, rank: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """Each node's best web address, given a rank and a value for every statement."""
-    terms = graph.terms.unpacked
-    found = np.array([at for at in np.flatnonzero(rank != NONE) if web_address(terms[values[at]])], int)
-    return _choose(graph, graph.subjects[found], values[found], rank[found])
 
 
 def _choose(graph: Graph, nodes: np.ndarray, values: np.ndarray, *costs: np.ndarray) -> np.ndarray:

@@ -23,7 +23,7 @@ class ExternalLink:
     address: str
 
 
-def notes_about(graph: Graph, labels: Labels, node: int) -> list[tuple[str, str]]:
+def notes_about(graph: Graph, labels: Labels, node: int, most: int | None = MAX_SHOWN) -> list[tuple[str, str]]:
     """(heading, text) for the prose that is neither the description nor short enough to be a feature."""
     statements = having(graph, graph.about(np.array([node]))[1], lambda term: not vocabulary.is_housekeeping(term))
     statements = statements[graph.objects[statements] < graph.literal_count]
@@ -33,10 +33,10 @@ def notes_about(graph: Graph, labels: Labels, node: int) -> list[tuple[str, str]
     is_note = is_prose & (values != labels.description[node]) & (labels.language[values] != OTHER_LANGUAGE)
     notes = [
         (labels.name(graph, int(graph.predicates[statement])), text_of(term))
-        for statement in statements[is_note][:MAX_READ]
+        for statement in statements[is_note][: most and MAX_READ]
         if not web_address(term := graph.terms[graph.objects[statement]])
     ]
-    return notes[:MAX_SHOWN]
+    return notes[:most]
 
 
 def pages_about(graph: Graph, labels: Labels, node: int) -> list[ExternalLink]:

@@ -36,7 +36,8 @@ _PICTURES = ("depiction", "image", "img", "picture", "photo", "thumbnail", "thum
 _PICTURE_FILES = ("contenturl", "url")
 _HOUSEKEEPING = re.compile(
     r"created|modified|datemodified|contributor|changenote|editorialnote|historynote|deprecated|version|versioninfo"
-    r"|sameas|seealso|isdefinedby|inscheme|wasderivedfrom|wikipage\w+|homepage|page|url|primarytopic|isprimarytopicof"
+    r"|picturecredit|picturelicence|sameas|seealso|isdefinedby|inscheme|wasderivedfrom|wikipage\w+|homepage|page|url|primarytopic"
+    r"|isprimarytopicof"
 )
 _WIKIDATA_STATEMENT = re.compile(r"<http://www\.wikidata\.org/prop/(P\d+)>")
 

@@ -1,6 +1,7 @@
 """A dataset's build: everything that searching and showing it needs, made from its graph."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,6 +10,7 @@ import numpy as np
 from rdfsearch.engine.classifiers.noisy_channel import NoisyChannel
 from rdfsearch.engine.classifiers.simulation import simulate_queries
 from rdfsearch.engine.classifiers.visitors import DEFAULT_RATES, ErrorRates
+from rdfsearch.engine.features.asking import feature_of, order_as_columns, translate
 from rdfsearch.engine.features.clues import Trait
 from rdfsearch.engine.features.duplicates import duplicate_stubs
 from rdfsearch.engine.features.extraction import extract
@@ -17,16 +19,26 @@ from rdfsearch.engine.features.overrides import without_hidden_paths, without_hi
 from rdfsearch.engine.features.paths import walk
 from rdfsearch.engine.features.texts import EntityTexts
 from rdfsearch.engine.graph.classes import Scope
-from rdfsearch.engine.graph.curation import Curation
+from rdfsearch.engine.graph.curation import (
+    DEFINITION,
+    FACET,
+    MERGED_INTO,
+    ORDER,
+    TRANSLATION,
+    Curation,
+    feature_node,
+)
 from rdfsearch.engine.graph.labels import NONE, Labels
 from rdfsearch.engine.graph.shares import Shares
 from rdfsearch.engine.graph.tensor import Graph
-from rdfsearch.engine.graph.terms import iri_of, text_of, web_address
+from rdfsearch.engine.graph.terms import iri_of, is_literal, language_of, text_of
 from rdfsearch.engine.index.completions import Completions
+from rdfsearch.engine.index.depictions import Depictions
 from rdfsearch.engine.index.gazetteer import Gazetteer
+from rdfsearch.engine.index.owners import Owners
 from rdfsearch.engine.index.text_weight import fit_text_weight
 
-FORMAT = 2  # raise it when the fields of a build or its model set, or their meaning, change; they are then made again
+FORMAT = 3  # raise it when the fields of a build or its model set, or their meaning, change; they are then made again
 FITTING_QUERIES = 500
 
 
@@ -42,12 +54,18 @@ class DatasetIndex:
     model: NoisyChannel
     text_weight: float
     stubs: np.ndarray  # entities that only repeat another, and so are never a result
+    depictions: Depictions
     error_rates: ErrorRates = DEFAULT_RATES
 
     @classmethod
     def of(
-        cls, graph: Graph, wanted_class: str = "", progress: Callable[[str, float], None] = lambda *_: None
+        cls,
+        graph: Graph,
+        wanted_class: str = "",
+        progress: Callable[[str, float], None] = lambda *_: None,
+        columns: Sequence[str] = (),
     ) -> "DatasetIndex":
+        """`columns` are the predicates of the tables' columns, in their order."""
         progress("Finding names", 0.0)
         curation = Curation.of(graph)
         data = curation.data(graph)
@@ -57,6 +75,7 @@ class DatasetIndex:
         paths, facts = walk(data, labels, scope.entities)
         facts = without_hidden_paths(curation, paths, facts)
         features = extract(data, labels, len(scope.entities), paths, facts, curation, Shares.of(graph))
+        order_as_columns(features.facets, columns)
         progress("Indexing words", 0.45)
         shown, facts = curation.shown(data), without_hidden_values(data, curation, features, paths, facts)
         labels = curation.describing(shown, curation.renaming(data, labels))
@@ -67,7 +86,10 @@ class DatasetIndex:
         model = NoisyChannel.fit(features, simulate_queries(features, FITTING_QUERIES, seed=0))
         text_weight = fit_text_weight(texts.keywords)
         repeated = duplicate_stubs(graph, labels, scope.entities, features)
-        return cls(graph, labels, scope, features, texts, completions, gazetteer, model, text_weight, repeated)
+        pictures = Depictions.of(graph, shown, curation, Owners(graph, labels, scope.entities, features, texts))
+        return cls(
+            graph, labels, scope, features, texts, completions, gazetteer, model, text_weight, repeated, pictures
+        )
 
     def in_language(self, language: str) -> "DatasetIndex":
         """The same index, naming and describing things in this language where the data has it."""
@@ -75,7 +97,11 @@ class DatasetIndex:
         if wanted in ("", "en"):
             return self
         translated = replace(self, labels=replace(self.labels, preferred=wanted))
-        translated.curation, translated.shown = self.curation, self.shown  # or each request would work them out again
+        # Or each request would work these out again.
+        translated.curation, translated.shown, translated.feature_nodes = self.curation, self.shown, self.feature_nodes
+        if wanted in self.languages:
+            translated.features = copy(self.features)
+            translated.features.facets = [translate(self.curation, facet, wanted) for facet in self.features.facets]
         return translated
 
     def in_english(self) -> "DatasetIndex":
@@ -85,6 +111,27 @@ class DatasetIndex:
     @cached_property
     def curation(self) -> Curation:
         return Curation.of(self.graph)
+
+    @cached_property
+    def languages(self) -> set[str]:
+        """That the key's questions have been translated into."""
+        texts = (
+            term for node in self.curation.facets() for terms in self.curation.said[node].values() for term in terms
+        )
+        return {language_of(term).partition("-")[0] for term in texts if is_literal(term)}
+
+    @cached_property
+    def feature_nodes(self) -> dict[int, list[str]]:
+        """The nodes by which curation speaks of each feature: its own, and then those of values merged into it."""
+        found: dict[int, list[str]] = {}
+        for node in sorted(self.curation.said, key=lambda node: MERGED_INTO in self.curation.said[node]):
+            if FACET in self.curation.said[node] and (at := feature_of(self.graph, self.features, node)) is not None:
+                found.setdefault(at, []).append(node)
+        return found
+
+    @cached_property
+    def owners(self) -> Owners:
+        return Owners(self.graph, self.labels, self.scope.entities, self.features, self.texts)
 
     @cached_property
     def shares(self) -> Shares:
@@ -127,15 +174,28 @@ class DatasetIndex:
         term = self.labels.description_of(self.graph, node)
         return "" if term == NONE else text_of(self.graph.terms[term]).strip()
 
-    def picture_address(self, node: int) -> str | None:
-        term = self.labels.picture[node]
-        return None if term == NONE else web_address(self.graph.terms[term])
+    def definition(self, feature: int) -> str:
+        nodes, said = self.feature_nodes.get(feature, []), self.curation.text
+        own = said(nodes, DEFINITION, self.labels.preferred) or said(nodes, DEFINITION)
+        return own or self.description(self.features.value[feature])
+
+    def place_of(self, feature: int) -> int | None:
+        """Among its facet's values, if the key gives them an order."""
+        return self.curation.number(self.feature_nodes.get(feature, []), ORDER)
+
+    def credit(self, depiction: int) -> tuple[str, str]:
+        return self.depictions.credit(depiction, self.shown, self.curation)
 
     def feature_id(self, feature: int) -> str:
         """A name that stays the same from build to build."""
         return (
             f"{self.features.facets[self.features.facet[feature]].key}.{self.graph.key(self.features.value[feature])}"
         )
+
+    def feature_node(self, feature: int) -> str:
+        """By which curation speaks of it."""
+        facet = self.features.facets[self.features.facet[feature]]
+        return feature_node(facet.key, self.graph.terms[self.features.value[feature]])
 
     def clue_id(self, trait: Trait) -> str:
         """The ids of the features that satisfy it, joined by `~`."""
@@ -144,6 +204,8 @@ class DatasetIndex:
     def feature_name(self, feature: int) -> str:
         value = self.features.value[feature]
         name = self.labels.name(self.graph, value)
+        if self.labels.preferred:
+            name = self.curation.text(self.feature_nodes.get(feature, []), TRANSLATION, self.labels.preferred) or name
         entities = self.features.postings[feature]
         if len(entities) > 1 and not self.labels.is_worded(self.graph, value):
             examples = entities[np.argsort(-self.features.detail[entities], kind="stable")[:2]]

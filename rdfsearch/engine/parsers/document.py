@@ -1,5 +1,6 @@
 """One file, read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -27,30 +28,36 @@ class ParsedFile:
     format: str  # empty if the file could not be read as any
     tables: list[TablePreview] = field(default_factory=list)
 
+    @classmethod
+    def of(cls, statements: Statements, notes: Notes, format: str, tables: Iterable[TablePreview] = ()) -> "ParsedFile":
+        terms, triples = statements.table()
+        return cls(with_content_keys(terms, triples), triples, notes.listed(), format, list(tables))
+
 
 def read(name: str, data: bytes, base: str, source: SourceTables | None = None) -> ParsedFile:
     """Take every statement that `data` clearly makes. Bad input gives notes, never an exception."""
     statements, notes, format_name = Statements(len(data)), Notes(name), ""
     tables: list[TablePreview] = []
+    source = source or SourceTables()
+    guides = len(source.guides)
     try:
         if is_table(name, data):
-            tables = read_spreadsheet(name, data, _valid_base(base), source or SourceTables(), statements, notes)
+            tables = read_spreadsheet(name, data, valid_base(base), source, statements, notes)
             format_name = "Table"
         else:
             data = normalized(data)
-            format_name = reader_for(data)(data, _valid_base(base), statements, notes)
+            format_name = reader_for(data)(data, valid_base(base), statements, notes)
     except Unreadable as error:
         statements, notes = Statements(), Notes(name)
         notes.skipped(str(error))
     except SyntaxError as error:
         notes.skipped(f"the rest of the file: {cause(error)}")
-    if not statements and not any(note.action == "skipped" for note in notes.listed()):
+    if not statements and not source.guides[guides:] and not any(note.action == "skipped" for note in notes.listed()):
         notes.skipped("it holds no statements, only prefixes or other declarations")
-    terms, triples = statements.table()
-    return ParsedFile(with_content_keys(terms, triples), triples, notes.listed(), format_name, tables)
+    return ParsedFile.of(statements, notes, format_name, tables)
 
 
-def _valid_base(base: str) -> str:
+def valid_base(base: str) -> str:
     try:
         return NamedNode(iris.encoded(base)).value
     except ValueError as error:

@@ -20,6 +20,13 @@ SYNONYMS = {
     "frequently": "often",
     "seldom": "rarely",
 }
+_ADVERBS = {
+    "rare": "rarely",
+    "occasional": "occasionally",
+    "frequent": "often",
+    "usual": "usually",
+    "mostly": "usually",
+}
 _WORD = "|".join([*WORDS, *SYNONYMS])
 _AFTER = re.compile(rf"(?is)(.*\S) ?\((?:(\d{{1,3}}(?:[.,]\d{{1,4}})?)\s?%|({_WORD}))\)", re.ASCII)
 _BEFORE = re.compile(rf"(?i)({_WORD}) (\S+(?: \S+){{0,3}})", re.ASCII)
@@ -54,3 +61,10 @@ def reified(subject: str, predicate: str, value: str, share: float) -> list[str]
 
 def _of_word(word: str) -> float:
     return WORDS[SYNONYMS.get(word.lower(), word.lower())]
+
+
+def share_in(remark: str) -> float | None:
+    """What a remark such as "rarely" or "10%" says, if it says nothing else."""
+    words = remark.casefold().replace("?", "").split()
+    shares = [bracketed(f"- ({_ADVERBS.get(word, word)})") for word in words if word not in ("very", "only", "about")]
+    return shares[0][1] or None if shares and shares[0] and all(shares) else None

@@ -15,8 +15,12 @@ COSINE_LOG_ODDS = 117.0  # SigLIP's own scale
 OPEN_SET_COSINE = 0.075  # a name that is no nearer to the photo than this is as likely wrong as right
 MAX_LOG_ODDS_GAP = 12.0  # below the leader: a misleading photo lowers an entity and never removes it
 UNRECOGNISED = 0.99  # the highest "none of these": which name is then the least unlike the photo is only noise
+# The same two, for a photo beside an entity's own picture. Where there are such, a name's log odds below NAME_FLOOR
+# are noise, as all are for things that the model has never heard of.
+PICTURE_LOG_ODDS, OPEN_SET_PICTURE_COSINE, NAME_FLOOR = 20.0, 0.65, -4.0
 REMEMBERED = 30
 STEPS = 20  # to one unit of log odds, in a token
+_NONE = np.empty(0, np.int32)
 _ENTRY = np.dtype([("key", ">u4"), ("depth", "u1")])
 
 
@@ -26,10 +30,19 @@ class PhotoPrior:
     none_of_these: float  # the probability that the photo shows none of the entities
 
     @classmethod
-    def of(cls, cosines: np.ndarray) -> "PhotoPrior":
-        log_odds = COSINE_LOG_ODDS * (cosines - cosines.max())
-        unlike = float(expit(COSINE_LOG_ODDS * (OPEN_SET_COSINE - cosines.max())))
-        return cls(np.logaddexp(log_odds, -MAX_LOG_ODDS_GAP), min(max(unlike, OPEN_SET_PRIOR), UNRECOGNISED))
+    def of(cls, cosines: np.ndarray, pictured: np.ndarray = _NONE, to_pictures: np.ndarray = _NONE) -> "PhotoPrior":
+        """From the photo's cosines to each entity's name, and to some pictures of the `pictured` entities."""
+        log_odds = COSINE_LOG_ODDS * (cosines - OPEN_SET_COSINE)
+        recognised = log_odds.max()
+        if len(pictured):
+            nearest = np.full(len(cosines), -np.inf)
+            np.maximum.at(nearest, pictured, PICTURE_LOG_ODDS * (to_pictures - OPEN_SET_PICTURE_COSINE))
+            has_picture, recognised = nearest > -np.inf, max(recognised, nearest.max())
+            # Likelihood ratios that average one, so that having pictures is in itself no advantage.
+            usual = logsumexp([0, *nearest[has_picture]]) - np.log(1 + has_picture.sum())
+            log_odds = np.logaddexp(log_odds, NAME_FLOOR) + np.where(has_picture, nearest - usual, 0)
+        unlike = min(max(float(expit(-recognised)), OPEN_SET_PRIOR), UNRECOGNISED)
+        return cls(np.logaddexp(log_odds - log_odds.max(), -MAX_LOG_ODDS_GAP).astype(np.float32), unlike)
 
     @property
     def is_unrecognised(self) -> bool:

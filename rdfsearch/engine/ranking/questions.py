@@ -15,6 +15,7 @@ from rdfsearch.engine.features.clues import Clue, Measure, Trait
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.numbers import Scale
 from rdfsearch.engine.ranking.candidates import Candidates, Held, likely_candidates
+from rdfsearch.engine.ranking.dependencies import inapplicable
 
 NUMBERS_TRIED = 8
 SHORTLIST = 64  # features whose gain is worked out again, with smoothing
@@ -46,7 +47,7 @@ def next_question(
     """A feature, or an upper bound for a number. Never of a skipped facet, nor one that the visitor is unsure of."""
     if (candidates := likely_candidates(probabilities)) is None:
         return None
-    ease, visitor = _ease(features, clues, skipped, unsure), rates.careless_visitor
+    ease, visitor = _ease(features, candidates, clues, skipped, unsure), rates.careless_visitor
     settled = [at for clue in (*clues, *unsure) if isinstance(clue, Trait) for at in _settled_by(features, clue)]
     # Smoothing takes time that only someone who is following the key gets back.
     is_key = not clues or any(clue.asked for clue in clues)
@@ -65,7 +66,7 @@ def next_choice(
     """Never of a skipped facet, nor of one in which the visitor has already named a value."""
     if (candidates := likely_candidates(probabilities)) is None:
         return None
-    ease, visitor = _ease(features, clues, skipped, unsure), rates.careless_visitor
+    ease, visitor = _ease(features, candidates, clues, skipped, unsure), rates.careless_visitor
     traits = [clue for clue in clues if isinstance(clue, Trait)]
     ease[[trait.facet for trait in traits if not trait.absent]] = 0
     choices = _best_pick(features, candidates, ease, [trait.feature for trait in traits], visitor)
@@ -74,8 +75,15 @@ def next_choice(
     return _worthiest(choices)
 
 
-def _ease(features: Features, clues: Sequence[Clue], skipped: Collection[int], unsure: Collection[Trait]) -> np.ndarray:
+def _ease(
+    features: Features,
+    candidates: Candidates,
+    clues: Sequence[Clue],
+    skipped: Collection[int],
+    unsure: Collection[Trait],
+) -> np.ndarray:
     ease = features.ease.copy()
+    ease[inapplicable(features, candidates, clues)] = 0
     for trait in unsure:
         ease[trait.facet] *= UNSURE_EASE
     ease[[*skipped, *(clue.facet for clue in clues if isinstance(clue, Measure) and not clue.asked)]] = 0

@@ -30,6 +30,8 @@ class EntityEmbeddings:
 
     texts: np.ndarray  # to compare with a sentence
     labels: np.ndarray | None = None  # of its names, to compare with a photo; a later job adds them
+    pictures: np.ndarray | None = None  # of entities' own pictures, likewise
+    pictured: np.ndarray | None = None  # the entity in each of those
 
 
 @dataclass

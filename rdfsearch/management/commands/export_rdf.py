@@ -6,7 +6,7 @@ from django.core.management.base import CommandError
 from kxsite.collections.commands import CollectionCommand
 from kxsite.collections.exports import add_format_option, to_standard_output
 from rdfsearch.models import Dataset
-from rdfsearch.services.exports import NotBuiltError, export_dataset
+from rdfsearch.services.exports import FORMATS, NotBuiltError, export_dataset
 
 
 class Command(CollectionCommand[Dataset]):
@@ -15,7 +15,7 @@ class Command(CollectionCommand[Dataset]):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        add_format_option(parser, default="nt")
+        add_format_option(parser, default="nt", formats=FORMATS)
 
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
         dataset = self.find(slug)

@@ -12,14 +12,16 @@ from django.urls import reverse
 
 from kxsite import errors
 from kxsite.collections.commands import ImportCommand, check_exist, check_hold_files
-from kxsite.engine.formats.archives import Member, unpack
+from kxsite.engine.formats.archives import unpack
 from kxsite.engine.formats.originals import files_under
 from kxsite.engine.formats.report import NOTHING_LOADED
 from kxsite.jobs.models import Job
 from kxsite.text import printable
 from rdfsearch import jobs
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.keys.uploads import UploadReader
+from rdfsearch.engine.parsers import DEFAULT_BASE, ParsedFile
 from rdfsearch.engine.parsers.tables.choices import DATE_ORDERS, DECIMALS, Choices, ColumnKind
+from rdfsearch.engine.parsers.tables.recognition import SourceTables
 from rdfsearch.forms import validate_base
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services import datasets, table_choices
@@ -27,9 +29,11 @@ from rdfsearch.services.builds import INDEX, MODEL_SET, live_models
 from rdfsearch.services.search import has_photo_search
 from rdfsearch.services.sources import Intake, add_sources, delete_file, intent_of, store_files
 
+PICTURES_NAMED = 100
+
 
 class Command(ImportCommand[Dataset]):
-    help = "Reads RDF or spreadsheets into a dataset, new or existing, and trains it."
+    help = "Reads RDF, spreadsheets, keys and their pictures into a dataset, new or existing, and trains it."
     model = Dataset
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -136,6 +140,10 @@ class Command(ImportCommand[Dataset]):
             address = reverse("admin:rdfsearch_dataset_conflicts", args=[dataset.pk])
             self.stdout.write(f"Edits in conflict with the files: {conflicts:,}. Settle them at {address}")
         index = INDEX.load(dataset)
+        for name in index.depictions.unmatched[:PICTURES_NAMED] if index else []:
+            self.print_line(f"skipped: {name}: no column names this picture, and its name is not that of one thing")
+        if index and (absent := index.depictions.absent):
+            self.print_line(f"Pictures that are named but not uploaded: {len(absent):,}, such as {absent[0]}")
         kind = index.scope.chosen.replace("*", "any") if index else "none"
         size = f"{dataset.statement_count:,} statements, {dataset.entity_count:,} entities to search (class: {kind})"
         self.print_summary(dataset, size)
@@ -175,9 +183,8 @@ def _check_headings(paths: list[Path], headings: list[str]) -> None:
     """Before anything is stored: a mistyped heading must not publish a column that was to be ignored."""
     try:
         members = (member for name, path in files_under(paths) for member in unpack(path, name))
-        tables = [
-            table for m in members if isinstance(m, Member) for table in read(m.name, m.data, DEFAULT_BASE).tables
-        ]
+        documents = (each for _, each in UploadReader(DEFAULT_BASE, SourceTables()).documents(members))
+        tables = [table for each in documents if isinstance(each, ParsedFile) for table in each.tables]
     except OSError as error:
         raise CommandError(printable(f"{error.filename}: {error.strerror}")) from error
     found = {column.heading.casefold(): column.heading for table in tables for column in table.columns}

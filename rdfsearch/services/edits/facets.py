@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from kxsite.collections.models import EditRefusedError
+from kxsite.engine.formats.rdf_writer import literal
 from kxsite.engine.text import units
 from kxsite.text import quoted
 from rdfsearch.engine.features.facets import facet_of
@@ -14,6 +15,7 @@ from rdfsearch.engine.graph.curation import (
     HIDDEN,
     LABEL,
     MERGED_INTO,
+    ORDER,
     PATH,
     TRUE,
     UNIT,
@@ -22,7 +24,6 @@ from rdfsearch.engine.graph.curation import (
     path_key,
 )
 from rdfsearch.services.edits.history import StatementDraft
-from rdfsearch.services.edits.input import literal
 from rdfsearch.services.edits.working_copy import WorkingCopy
 
 _STEP = re.compile(rf"{re.escape(LIST_MEMBER)}|\^?<[^>]*>")
@@ -56,6 +57,9 @@ def facet_rows(working_copy: WorkingCopy) -> list[FacetRow]:
     for number, row in enumerate(rows):
         row.entities = int(features.known.sizes[number])
         row.values = None if row.facet.scale else len(features.of_facet(number))
+    rows = [rows[number] for number in features.in_order]
+    if any(now.number([row.node], ORDER) != built.number([row.node], ORDER) for row in rows):
+        rows.sort(key=lambda row: now.number([row.node], ORDER) or len(rows))
     live = {row.node for row in rows}
     for node in built.facets():
         is_gone = node not in live and (built.term(node, HIDDEN) or built.term(node, MERGED_INTO))
@@ -117,7 +121,7 @@ def merge(working_copy: WorkingCopy, rows: list[FacetRow], kept: FacetRow) -> St
             both = quoted(row.name, kept.name)
             raise EditRefusedError(f"{both} cannot be merged: only words go with words, and numbers in the same unit.")
     draft = _stating(working_copy, f"Merged {_names(others)} into {quoted(kept.name)}", others, MERGED_INTO, kept.node)
-    _describe(draft, kept)
+    describe_paths(draft, kept)
     return draft
 
 
@@ -132,7 +136,7 @@ def _stating(
     _require_in_use(rows)
     draft = StatementDraft(working_copy, summary)
     for row in rows:
-        _describe(draft, row)
+        describe_paths(draft, row)
         for node in map(facet_node, row.facet.keys[1:]):  # its aliases, one of which may have led in an earlier build
             if predicate != MERGED_INTO and not working_copy.curation.term(node, MERGED_INTO):
                 draft.state(node, predicate)
@@ -140,7 +144,7 @@ def _stating(
     return draft
 
 
-def _describe(draft: StatementDraft, row: FacetRow) -> None:
+def describe_paths(draft: StatementDraft, row: FacetRow) -> None:
     """Say which paths a facet's node stands for. Those merged into it by a curator have their own nodes."""
     curation = draft.working_copy.curation
     merged = [node for node in curation.facets() if node != row.node and curation.term(node, MERGED_INTO)]

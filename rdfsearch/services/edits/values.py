@@ -8,6 +8,7 @@ from kxsite.collections.models import EditRefusedError
 from kxsite.text import quoted
 from rdfsearch.engine.graph.curation import (
     BROADER,
+    DEFINITION,
     FACET,
     HIDDEN,
     LABEL,
@@ -18,7 +19,7 @@ from rdfsearch.engine.graph.curation import (
     feature_node,
     naming_node,
 )
-from rdfsearch.engine.graph.terms import address_key, is_literal
+from rdfsearch.engine.graph.terms import address_key, is_literal, language_of, text_of
 from rdfsearch.services.edits.facets import FacetRow
 from rdfsearch.services.edits.history import StatementDraft
 from rdfsearch.services.edits.input import literal, plain
@@ -34,6 +35,7 @@ class ValueRow:
     groups: str = ""
     merged_into: str = ""
     is_pending: bool = False
+    definition: str = ""
 
     @property
     def key(self) -> str:
@@ -152,7 +154,13 @@ class FacetValues:
                         row.said.setdefault(predicate, {})[node] = said
         self.rows = list(by_term.values())
         renamed = {term for term, _ in built.names().items() ^ now.names().items()}
+        defined = {
+            value: said
+            for key, value, said in now.of_features(DEFINITION)
+            if key in self.facet.facet.keys and not language_of(said)
+        }
         for row in self.rows:
+            row.definition = text_of(defined[row.term]) if row.term in defined else ""
             row.is_pending |= row.term in renamed
             if row.said:
                 groups = (self._standing_for(term) for term in row.said.get(BROADER, {}).values())

@@ -22,7 +22,7 @@ from kxsite.jobs.runner import claimed_fields
 from kxsite.models import SiteProfile
 from mediaretrieval.models import Item, Library
 from rdfsearch.models import Dataset
-from rdfsearch.services.pictures import picture_path
+from rdfsearch.services.pictures import PictureCopy
 from tests.kxsite.sites import Site
 from tests.mediaretrieval.albums import FARM, described, found, send
 from tests.releases.contents import fill
@@ -64,7 +64,7 @@ def test_a_site_comes_back_the_same_from_postgresql(data_dir, tmp_path, postgres
     settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
     fill()
     dataset = Dataset.objects.get(slug="beetles")
-    (fetched := picture_path(dataset, "fetched")).parent.mkdir()
+    (fetched := PictureCopy.of(dataset, "<https://example.org/a.png>").large).parent.mkdir()
     fetched.write_bytes(b"a picture")
     dataset.editors.add(User.objects.get())
     SiteProfile.objects.create(name="Bog", logo=b"a logo")

@@ -9,8 +9,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from kxsite.engine.formats.csv_writer import csv_chunks
+from kxsite.engine.formats.text import clean
 from mediaretrieval import jobs
-from mediaretrieval.engine.images.annotation import Annotation, clean, distinct_tags
+from mediaretrieval.engine.images.annotation import Annotation, distinct_tags
 from mediaretrieval.engine.images.sheet import EXPORT_HEADER, read_sheet, tag_cell
 from mediaretrieval.models import Item, Library, TagSuggestion
 from mediaretrieval.services.exports import export_library

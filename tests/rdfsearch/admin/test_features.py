@@ -26,7 +26,7 @@ def test_merged_values_and_facets_answer_to_their_old_names(curator, run_jobs):
     pages = pots(curator, run_jobs)
     before = pages.built()
     old_id = before.feature_id(clue(before, "Colour", "gray").feature)
-    assert "gray now grey pending 1" in pages.act("Colour", "Merge", ["gray", "grey"], "grey").rows
+    assert "gray now grey pending Define or illustrate 1" in pages.act("Colour", "Merge", ["gray", "grey"], "grey").rows
     pages.act("", "Merge", ["Colour", "Hue"], "Hue")
     index = pages.built()
     assert form(index)["Hue"] == {"Grey": 3, "Red": 1}
@@ -65,7 +65,10 @@ def test_a_unit_labels_bare_numbers_and_converts_the_others(curator, run_jobs):
 
 
 def test_a_group_finds_its_members_and_stands_in_for_hidden_ones(pages):
-    assert "Insects pending 1 Land prey" in pages.act("Eats", "Group", ["Insects", "Mice"], "Land prey").rows
+    assert (
+        "Insects pending Define or illustrate 1 Land prey"
+        in pages.act("Eats", "Group", ["Insects", "Mice"], "Land prey").rows
+    )
     pages.act("Eats", "Hide", ["Mice"])
     index = pages.built()
     assert form(index)["Eats"] == {"Fish": 3, "Land prey": 2, "Insects": 1}

@@ -1,8 +1,15 @@
+import io
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
+from skimage import data
+
 from kxsite.engine import encoders
 from kxsite.jobs.models import Job
 from rdfsearch import jobs
+from rdfsearch.models import Dataset
 from rdfsearch.services.embeddings import queue_text_embedding
-from tests.rdfsearch.graphs import add_file, new_dataset
+from tests.rdfsearch.graphs import add_file, add_files, new_dataset
 
 
 def labels(client, text):
@@ -41,3 +48,18 @@ def test_without_the_model_words_still_match_and_the_page_says_so(client, run_jo
     assert [job.kind for job in run_jobs() if job.state == Job.State.FAILED] == [jobs.EMBED_TEXTS.name]
     assert labels(client, "shallows") == ["Grey heron"]
     assert "matched as they are written" in client.get("/datasets/birds/?q=shallows").text
+
+
+def test_a_photo_is_compared_with_the_pictures_of_things_that_no_model_knows(client, run_jobs, settings, real_encoders):
+    def photo(pixels):
+        Image.fromarray(pixels).save(file := io.BytesIO(), "PNG")
+        return file.getvalue()
+
+    settings.PRETRAINED = True
+    dataset = Dataset.objects.create(slug="finds", title="Finds", is_public=True)
+    table = "Name,Box\nZorvek,1\nQuillim,2\n"
+    add_files(dataset, {"finds.csv": table, "zorvek.png": photo(data.coffee()), "quillim.png": photo(data.rocket())})
+    assert [job.error for job in run_jobs() if job.error] == []
+    other_view = SimpleUploadedFile("photo.png", photo(data.coffee()[40:340, 450:100:-1]))
+    first = client.post("/api/datasets/finds/identify", {"photo": other_view}).json()["results"][0]
+    assert first["label"] == "Zorvek" and first["probability"] > 0.8

@@ -46,6 +46,7 @@ class Column:
     cells: list[str]
     written: str  # the heading as the file has it, with what the rows above and below add
     kind: ColumnKind = ColumnKind.IGNORED
+    declared: ColumnKind | None = None  # by a format that says what its columns are, as a key's does
 
     @cached_property
     def label(self) -> str:
@@ -92,8 +93,9 @@ class Column:
 def decide(columns: list[Column], choices: Choices) -> None:
     """Give each column its kind."""
     for column in columns:
-        column.kind = choices.kind_of(column.heading) or _kind(column)
+        column.kind = choices.kind_of(column.heading) or column.declared or _kind(column)
     free = [column for column in columns if column.kind != ColumnKind.IGNORED and not choices.kind_of(column.heading)]
+    free = [column for column in free if not column.declared]
     if any(column.kind == ColumnKind.IRI for column in columns):  # a program wrote it, and parts values at semicolons
         for column in free:
             if column.kind == ColumnKind.SEVERAL_VALUES and not any(

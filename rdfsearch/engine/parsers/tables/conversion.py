@@ -50,13 +50,17 @@ class Converter:
         self.series = _series(columns)
         self.names = list(map(literal, self.subjects.names))
 
-    def convert(self, title: str, separator: str, statements: Statements) -> TablePreview:
+    def convert(
+        self, title: str, separator: str, statements: Statements, given: dict[Column, ColumnValues] | None = None
+    ) -> TablePreview:
+        """`given` holds the values of columns whose cells need no reading, unless a curator chooses another kind."""
         preview = TablePreview(title, len(self.lines), key=self.subjects.key)
         statements.add_spelled(self._labels())
         measures = MeasureReader(self.columns, separator, self.identity.choices)
         readers = {ColumnKind.NUMBER: measures.numbers, ColumnKind.DATE: measures.dates}
         for column in self.columns:
-            values = readers.get(column.kind, values_of)(column)
+            values = (given or {}).get(column) if column.kind == column.declared else None
+            values = values or readers.get(column.kind, values_of)(column)
             statements.add_spelled(self._statements(column, values) + self._misfits(column, values))
             preview.columns.append(_previewed(column, values))
             if ambiguity := values.ambiguity:
@@ -137,7 +141,7 @@ def _series(columns: list[Column]) -> dict[Column, str]:
     """The one label of columns such as "Colour 1" and "Colour 2". They share values, and the last has gaps."""
     groups: dict[str, list[Column]] = defaultdict(list)
     for column in columns:
-        if column.kind in (ColumnKind.ONE_VALUE, ColumnKind.SEVERAL_VALUES):
+        if column.kind in (ColumnKind.ONE_VALUE, ColumnKind.SEVERAL_VALUES) and not column.declared:
             groups[re.sub(r"(?<=[^\W\d]{3}) ?\d\d?$", "", column.label)].append(column)
     return {
         column: label

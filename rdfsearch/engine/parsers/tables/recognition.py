@@ -7,6 +7,7 @@ import numpy as np
 
 from rdfsearch.engine.parsers.tables.choices import EVERY_TABLE, Choices, ColumnOverrides
 from rdfsearch.engine.parsers.tables.columns import Column
+from rdfsearch.engine.parsers.tables.guide import Guide
 from rdfsearch.engine.parsers.tables.identity import TableIdentity
 from rdfsearch.engine.parsers.tables.lineage import Lineage
 from rdfsearch.engine.parsers.tables.matching import Pairs, heading_key, overlap, values_in
@@ -35,6 +36,7 @@ class SourceTables:
     # Read as format 1 was, to learn the IRIs that it gave: with hidden cells, and with cells' text in the IRIs.
     as_format_1: bool = False
     found: list[TableIdentity] = field(default_factory=list)
+    guides: list[Guide] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self._unclaimed = dict.fromkeys(self.known)
@@ -42,6 +44,14 @@ class SourceTables:
         self._summaries: dict[object, tuple[np.ndarray, set[str]]] = {}
         for table in self.known:
             self.lineage.remember(table, Choices.of(self.overrides, table.title))
+
+    def columns(self) -> list[str]:
+        """The predicates of the columns that have been read, in their order."""
+        return [table.known.columns[at].predicate for table in self.found for at in table.positions.values()]
+
+    def had_table(self, title: str) -> bool:
+        """Whether this was read as a table of things before, so that its rows have IRIs to keep."""
+        return self.as_format_1 or title.removeprefix(self.file_name) in self._by_place
 
     def recognise(self, tables: list[tuple[str, list[Column]]], base: str) -> Iterator[TableIdentity]:
         """Takes the titles and columns of the tables in one file, which may be one of many in an archive."""

@@ -9,6 +9,7 @@ from rdfsearch.engine.parsers.statements import Statements
 from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind
 from rdfsearch.engine.parsers.tables.columns import Column
 from rdfsearch.engine.parsers.tables.conversion import Converter
+from rdfsearch.engine.parsers.tables.guide import Guide
 from rdfsearch.engine.parsers.tables.identity import TableIdentity
 from rdfsearch.engine.parsers.tables.layout import columns_of, stacked
 from rdfsearch.engine.parsers.tables.preview import TablePreview
@@ -48,6 +49,8 @@ def read_spreadsheet(
     except TableError as error:
         raise Unreadable(str(error)) from error
     sheets = _parsed(name, tables, base if base.endswith(("/", "#", ":")) else f"{base}/", source)
+    if not sheets:
+        return []
     main = max(sheets, key=lambda sheet: (not _ABOUT_THE_DATA.fullmatch(sheet.table.title), len(sheet.lines)))
     if not main.lines:
         raise Unreadable("it has a header but no rows under it")
@@ -76,6 +79,9 @@ def _parsed(name: str, tables: list[Table], base: str, source: SourceTables) -> 
     parts = []
     for table in tables:
         place = f"{name}, worksheet “{table.title}”" if tables[1:] else name
+        if not source.had_table(place) and (guide := Guide.of(place, table)):
+            source.guides.append(guide)
+            continue
         for number, part in enumerate(stacked(table), 1):
             notes = Notes(title := f"{place}, table {number}" if number > 1 else place)
             for note in part.notes:

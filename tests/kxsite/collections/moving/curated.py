@@ -17,7 +17,7 @@ from mediaretrieval.services.edits import history as library_history
 from rdfsearch.models import Dataset, Mistake, SourceFile
 from rdfsearch.services import datasets, sources
 from rdfsearch.services.edits import history as dataset_history
-from rdfsearch.services.pictures import picture_path
+from rdfsearch.services.pictures import PictureCopy
 from tests.releases import contents
 
 
@@ -35,8 +35,8 @@ def fill():
     datasets.choose_class(dataset, "*")
     dataset.row.update(previous_model="", description="Of Europe", transfer_source=Dataset.objects.get(slug="birds"))
     Mistake.objects.create(dataset=dataset, about="0" * 16, name="Stag beetle", message="Too long")
-    picture_path(dataset, "fetched").parent.mkdir()
-    picture_path(dataset, "fetched").write_bytes(b"a picture")
+    PictureCopy.of(dataset, "<https://example.org/a.png>").large.parent.mkdir()
+    PictureCopy.of(dataset, "<https://example.org/a.png>").large.write_bytes(b"a picture")
 
     for collection in (dataset, library):
         collection.row.update(authors="The field club", licence="CC BY 4.0", citation="Second edition", has_cover=True)

@@ -30,7 +30,7 @@ def test_an_entity_is_a_row_and_a_facet_a_column():
         "Description": ('Small, "loud"', "", ""),
         "Colour": ("grey; rosé", "grey", ""),
         "Lowest": ("-3.5", "12", ""),
-        "Length (mm)": ("12", "11", "'300; 310"),
+        "Length (mm)": ("12", "11", "300 to 310"),
         "Ringed": ("2020-03-04", "", "1999-12-31"),
         "Code": ("'007", "", ""),
         "Habitat": ("Rivers; Wetland", "Wood", "Wood"),

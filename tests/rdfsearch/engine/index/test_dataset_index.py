@@ -14,7 +14,7 @@ def test_an_image_object_gives_its_file():
     found = index_of(
         ':dal a :Dish ; schema:image [ schema:url :page ; schema:contentUrl "https://example.org/d.jpg" ] .'
     )
-    assert found.picture_address(found.node(0)) == "https://example.org/d.jpg"
+    assert [found.graph.terms[at] for at in found.depictions.shown] == ['"https://example.org/d.jpg"']
 
 
 def test_an_honorific_is_not_a_name():
