@@ -14,6 +14,7 @@ from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
 
 from kxsite import server
+from kxsite.access import public
 from kxsite.web import connections, gateway
 from tests.kxsite.sites import wait_for
 
@@ -39,7 +40,7 @@ def download(request):
     return StreamingHttpResponse(lines())
 
 
-urlpatterns = [path("", count), path("download", download)]
+urlpatterns = [path("", public(count)), path("download", public(download))]
 
 
 @contextmanager
