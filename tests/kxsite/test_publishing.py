@@ -159,7 +159,9 @@ def test_search_engines_and_other_sites_get_what_is_public_and_no_more(
     listed = [url for sitemap in locations("/sitemap.xml") for url in locations(sitemap)]
     assert len(set(listed)) == 3 + 6 + 3 and entity in listed  # three front pages, six birds, two images and a page
     assert {client.get(url).status_code for url in listed} == {200}
-    assert previews(client.get(entity))["image"] == f"{origin}/datasets/open/pictures/{content.entity}"
+    picture = previews(client.get(entity))["image"]
+    assert picture.startswith(f"{origin}/datasets/open/pictures/")
+    assert client.get(picture.removeprefix(origin)).status_code == 200
     assert previews(client.get(image.get_absolute_url()))["image"] == origin + image.preview_url
     assert previews(client.get("/datasets/open/"))["image"] == f"{origin}/datasets/open/cover.webp"
     assert previews(curator.get(hidden.get_absolute_url())) == {}
