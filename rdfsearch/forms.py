@@ -11,7 +11,7 @@ from django.core.paginator import Page
 
 from kxsite.engine.formats.archives import is_os_junk
 from kxsite.forms import ManyFilesField, ManyFilesInput
-from rdfsearch.engine.parsers.tables.choices import DATE_ORDERS, DECIMALS, Choices, ColumnKind
+from rdfsearch.engine.parsers.tables.choices import OPTIONS, Choices, ColumnKind
 from rdfsearch.engine.parsers.tables.preview import ColumnPreview, TablePreview
 
 COLUMNS_PER_PAGE = 100
@@ -26,12 +26,12 @@ KIND_NAMES = {
     ColumnKind.IRI: "IRI",
     ColumnKind.NUMBER: "Number",
     ColumnKind.DATE: "Date",
+    ColumnKind.MONTHS: "Months",
     ColumnKind.YES_NO: "Yes or no",
     ColumnKind.ONE_VALUE: "One value",
     ColumnKind.SEVERAL_VALUES: "Several values",
     ColumnKind.IGNORED: "Ignored",
 }
-_AUTOMATIC = [("", "Automatic")]
 
 
 def validate_base(base: str) -> None:
@@ -82,10 +82,11 @@ class TableForm(forms.Form):
     """Has fields for one page of the columns, and leaves the choices for the others as they are."""
 
     wanted = forms.BooleanField(label="Read this table", required=False)
-    decimal = forms.ChoiceField(label="Numbers such as 1.234", required=False, choices=[*_AUTOMATIC, *DECIMALS.items()])
-    dates = forms.ChoiceField(
-        label="Dates such as 01/02/2024", required=False, choices=[*_AUTOMATIC, *DATE_ORDERS.items()]
-    )
+    layout = forms.ChoiceField(label="The table has", required=False)
+    ranges = forms.ChoiceField(label="Read a minimum and a maximum", required=False)
+    commas = forms.ChoiceField(label="Cells such as 1,3", required=False)
+    decimal = forms.ChoiceField(label="Numbers such as 1.234", required=False)
+    dates = forms.ChoiceField(label="Dates such as 01/02/2024", required=False)
     key = forms.ChoiceField(
         label="Things are told apart by",
         required=False,
@@ -102,8 +103,10 @@ class TableForm(forms.Form):
         headings = dict.fromkeys(filter(None, [*(column.heading for column in table.columns), choices.key]))
         automatic = "Automatic" if choices.key else f"Automatic: {table.key or 'their names'}"
         self._offer("key", [("", automatic), *zip(headings, headings, strict=True)])
-        for name in table.doubts:
-            self._offer(name, [("", "Choose…"), *(DECIMALS if name == "decimal" else DATE_ORDERS).items()])
+        for name, options in OPTIONS.items():
+            taken = None if getattr(choices, name) else options.get(table.readings.get(name, ""))
+            unset = "Choose…" if name in table.doubts else f"{taken} (automatic)" if taken else "Automatic"
+            self._offer(name, [("", unset), *options.items()])
         for number, column in self.shown.items():
             chosen = choices.kind_of(column.heading)
             automatic = "Automatic" if chosen else f"{KIND_NAMES[ColumnKind(column.kind)]} (automatic)"
@@ -130,6 +133,9 @@ class TableForm(forms.Form):
         """Those that the table has a use for and that are not asked as questions."""
         kinds = {column.kind for column in self.table.columns}
         needed = {
+            "layout": "layout" in self.table.readings,
+            "ranges": "ranges" in self.table.readings,
+            "commas": False,
             "decimal": ColumnKind.NUMBER in kinds,
             "dates": ColumnKind.DATE in kinds,
             "key": kinds,
@@ -145,7 +151,7 @@ class TableForm(forms.Form):
         given = self.cleaned_data
         is_left_alone = self.choices.wanted is None and given["wanted"] == self.table.is_read
         return replace(
-            Choices(**{name: given[name] for name in ("decimal", "dates", "key", "merge")}),
+            Choices(**{name: given[name] for name in (*OPTIONS, "key", "merge")}),
             kinds=self._by_heading("kind", dict(self.choices.kinds)),
             units=self._by_heading("unit", dict(self.choices.units)),
             wanted=None if is_left_alone else given["wanted"],

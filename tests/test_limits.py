@@ -12,7 +12,7 @@ import pytest
 from django.conf import settings
 
 from kxsite import accounts
-from kxsite.engine.formats import archives, images, table_reader, xlsx
+from kxsite.engine.formats import archives, images, table_reader, workbook
 from kxsite.engine.http import fetcher
 from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from kxsite.middleware import CONTENT_SECURITY_POLICY
@@ -112,11 +112,11 @@ def limits_in_the_code():
         "Terms that a JSON-LD context defines others by": [json_bounds.MAX_PREFIXES],
         "Parsing to isolate JSON-LD faults": [jsonld.MAX_TRIAL_BYTES_PER_BYTE, jsonld.ALWAYS_ALLOWED_TRIAL_BYTES],
         "Nested Turtle": [],
-        "A CSV or XLSX file, and the text in its cells": [table_reader.MAX_BYTES],
-        "A workbook, unpacked": [xlsx.MAX_EXPANSION, xlsx.ALWAYS_ALLOWED_BYTES, table_reader.MAX_BYTES],
+        "A CSV file or a workbook, and the text in its cells": [table_reader.MAX_BYTES],
+        "A workbook, unpacked": [workbook.MAX_EXPANSION, workbook.ALWAYS_ALLOWED_BYTES, table_reader.MAX_BYTES],
         "Cells": [table_reader.MAX_CELLS],
         "Columns": [table_reader.MAX_COLUMNS],
-        "Rows in a worksheet": [xlsx.MAX_ROWS],
+        "Rows in a worksheet": [workbook.MAX_ROWS],
         "Characters in a CSV cell": [table_reader.MAX_CELL_LENGTH],
         "Bytes in a web page": [pages.MAX_PAGE_BYTES],
         "Nested HTML elements": [markup.MAX_DEPTH],

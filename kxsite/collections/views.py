@@ -17,7 +17,7 @@ from kxsite.collections.editors import editors_context
 from kxsite.collections.models import Collection
 from kxsite.collections.moving import jobs as moving_jobs
 from kxsite.collections.moving.views import export_context
-from kxsite.engine.formats.report import Note, skipped_first
+from kxsite.engine.formats.report import Note, NoteGroup, grouped, skipped_first
 from kxsite.jobs.views import panel_url
 from kxsite.publishing.embedding import snippet
 
@@ -81,5 +81,5 @@ def refuse_unknown_change(request: HttpRequest) -> None:
     messages.error(request, "That change could not be made. The page may have been out of date.")
 
 
-def notes_page(request: HttpRequest, notes: Sequence[Note]) -> "Page[Note]":
-    return Paginator(skipped_first(list(notes)), NOTES_PER_PAGE).get_page(request.GET.get("page"))
+def notes_page(request: HttpRequest, notes: Sequence[Note]) -> "Page[NoteGroup]":
+    return Paginator(grouped(skipped_first(list(notes))), NOTES_PER_PAGE).get_page(request.GET.get("page"))

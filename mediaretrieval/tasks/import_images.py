@@ -24,7 +24,7 @@ from mediaretrieval.services import fingerprints, outcomes, storage
 from mediaretrieval.services.batching import batches
 from mediaretrieval.tasks.save_images import Arrival, Said, Saver
 
-SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 ITEMS_PER_TRANSACTION = 100
 READING_SHARE = 0.95

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from kxsite.auth import Account, is_curator
 from kxsite.collections.views import progress_context, refuse_unknown_change
+from kxsite.engine.formats.report import grouped
 from kxsite.engine.formats.table_reader import MAX_BYTES
 from rdfsearch import jobs
 from rdfsearch.engine.classifiers.gate import MIN_QUERIES
@@ -112,7 +113,12 @@ def upload_judgments(request: HttpRequest, slug: str) -> HttpResponse:
         messages.error(request, f"No judgment was taken. {error}")
         return redirect("datasets:models", slug)
     if taken.notes:
-        context = {"dataset": dataset, "upload": taken, "notes": taken.notes[:NOTES_SHOWN]}
+        context = {
+            "dataset": dataset,
+            "upload": taken,
+            "notes": grouped(taken.notes[:NOTES_SHOWN]),
+            "shown": NOTES_SHOWN,
+        }
         return render(request, "datasets/models/uploaded.html", context)
     messages.success(request, f"Judgments accepted: {taken.accepted:,}.")
     return redirect("datasets:models", slug)

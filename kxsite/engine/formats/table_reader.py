@@ -1,20 +1,23 @@
-"""CSV, TSV and XLSX files as people save them: one header, and rows of text."""
+"""CSV files, TSV files and workbooks as people save them: one header, and rows of text."""
 
 import csv
 import io
+import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
-from statistics import median_low
+from statistics import median_high, median_low
 
 from bs4 import UnicodeDammit
 
+from kxsite.engine.formats import ods, xls, xlsx
 from kxsite.engine.formats.csv_writer import Verbatim
 from kxsite.engine.formats.report import Note
-from kxsite.engine.formats.xlsx import WorkbookError, Worksheet, sheets
+from kxsite.engine.formats.text import decoded
+from kxsite.engine.formats.workbook import Budget, ShownAsMonth, WorkbookError, Worksheet, checked_parts
 
 MAX_BYTES = 256 * 2**20
 MAX_CELLS = 20_000_000
@@ -26,6 +29,9 @@ _EXCEL_SEPARATOR = re.compile(r'"?sep=([^\r\n])"?(?=[\r\n])')
 _PLAIN_SPACES = str.maketrans({"\ufeff": "", "\u200b": "", "\xa0": " ", "\u202f": " "})
 _CODE_FENCE = re.compile(r"\A```\w*(?=[\r\n])|(?<=[\r\n])```\s*\Z")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # in what was copied from a terminal
+_BINARY = re.compile(rb"[\x01-\x08\x0e-\x1a]")
+_SPACED_BY_R = re.compile(r'"[^"\r\n]*"( "[^"\r\n]*")+[\r\n]')  # the header of write.table, by default
+_SOUND_CELL = re.compile(r' *+(?:"(?:[^"]|"")*+"|(?!").*)')
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 HeaderTest = Callable[[list[str]], bool]
@@ -65,20 +71,22 @@ def read_table(name: str, data: bytes, is_header: HeaderTest = lambda cells: Fal
 
 
 def read_tables(
-    name: str, data: bytes, is_header: HeaderTest = lambda cells: False, with_hidden: bool = False
+    name: str, data: bytes, is_header: HeaderTest = lambda cells: False, as_format_1: bool = False
 ) -> list[Table]:
-    """Every table in a file. A header is the first row that `is_header` knows, or else the first that spans it."""
+    """Every table in a file. A header is the first row that `is_header` knows, or else the first that spans it.
+
+    `as_format_1` reads it as the first release did, whose hidden cells and misread letters may be in stored IRIs.
+    """
     if len(data) > MAX_BYTES:
         raise TableError(f"it is larger than {MAX_BYTES // 2**20} MiB; split it into smaller files")
-    if data.startswith(_OLD_OFFICE):
-        raise TableError("it is an old .xls workbook or has a password; save it as .xlsx or CSV, without a password")
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith((b"PK\x03\x04", _OLD_OFFICE)):
         tables = [
-            replace(_table(name, rows, _hidden_notes(name, sheet), is_header), title=sheet.title)
-            for sheet, rows in _worksheets(data, with_hidden)
+            replace(_table(name, rows, _left_out(name, sheet), is_header), title=sheet.title)
+            for sheet, rows in _worksheets(data, with_hidden=as_format_1)
         ]
     else:
-        rows, notes, separator = _text_rows(name, data, is_header)
+        rows, notes, separator = _text_rows(name, _text(data, as_format_1), is_header)
+        rows = rows if as_format_1 else _with_row_names_headed(rows)
         tables = [replace(_table(name, rows, notes, is_header), separator=separator)] if rows else []
     if not tables:
         raise TableError("it is empty")
@@ -103,9 +111,11 @@ def _table(name: str, rows: list[Row], notes: list[Note], is_header: HeaderTest)
 
 def _worksheets(data: bytes, with_hidden: bool) -> Iterator[tuple[Worksheet, list[Row]]]:
     try:
-        found = sheets(data, MAX_BYTES, MAX_CELLS, with_hidden)
+        found = _sheets(data, Budget(MAX_CELLS, MAX_BYTES), with_hidden)
     except WorkbookError as error:
         raise TableError(str(error)) from error
+    except Exception as error:  # openpyxl and xlrd report damage with almost every built-in exception
+        raise TableError(f"the workbook is damaged or incomplete ({error})") from error
     cells = 0
     for sheet in found:
         if rows := list(_filled(sheet.rows)):
@@ -114,8 +124,20 @@ def _worksheets(data: bytes, with_hidden: bool) -> Iterator[tuple[Worksheet, lis
             yield sheet, [Row(row.line, _padded(row.cells, width)) for row in rows]
 
 
-def _hidden_notes(name: str, sheet: Worksheet) -> list[Note]:
-    notes = []
+def _sheets(data: bytes, budget: Budget, with_hidden: bool) -> list[Worksheet]:
+    if data.startswith(_OLD_OFFICE):
+        return xls.sheets(data, budget)
+    parts = checked_parts(data, MAX_BYTES)
+    if any(part.startswith("xl/") for part in parts):
+        return xlsx.sheets(data, budget, with_hidden)
+    if {"mimetype", "content.xml"} <= parts:
+        return ods.sheets(data, budget)
+    raise WorkbookError("it is not a workbook; save it as .xlsx, .ods or CSV")
+
+
+def _left_out(name: str, sheet: Worksheet) -> list[Note]:
+    advice = "was never calculated, so its 0 is left out; recalculate the workbook in a spreadsheet program and save it"
+    notes = [Note("skipped", name, f"the formula in “{cell}” {advice}", row) for row, cell in sheet.uncalculated]
     for noun, hidden in (("row", sheet.hidden_rows), ("column", sheet.hidden_columns)):
         if hidden:
             listed = ", ".join(map(str, hidden[:10])) + (f" and {len(hidden) - 10:,} more" if hidden[10:] else "")
@@ -126,22 +148,63 @@ def _hidden_notes(name: str, sheet: Worksheet) -> list[Note]:
     return notes
 
 
-def _text_rows(name: str, data: bytes, is_header: HeaderTest) -> tuple[list[Row], list[Note], str]:
-    # A byte-order mark overrules these. Statistical detectors misread short Windows-1252 files too often to be used.
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = _CODE_FENCE.sub("", (decoded.unicode_markup or "").rstrip("\x1a"))
-    if "\0" in text:
-        raise TableError("it is not a CSV, TSV or XLSX file; save it as “CSV UTF-8”")
+def _text(data: bytes, as_format_1: bool) -> str:
+    if b"\0" in data and json.detect_encoding(data).startswith("utf-8"):  # as opposed to UTF-16, which is full of them
+        if _BINARY.search(data.rstrip(b"\0\x1a")):
+            raise TableError("it is not a CSV file, a TSV file or a workbook; save it as “CSV UTF-8”")
+        data = data.replace(b"\0", b"")  # which databases pad their texts with
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if as_format_1 else decoded(data)
+    return _CODE_FENCE.sub("", (text or "").replace("\0", "").rstrip("\x1a"))
+
+
+def _text_rows(name: str, text: str, is_header: HeaderTest) -> tuple[list[Row], list[Note], str]:
     # Counted first, as the reader takes a whole line in one go and gives nothing to count for an empty one.
     _check_size(max(map(text.count, _SEPARATORS)) + max(map(text.count, "\r\n")))
-    notes = []
-    if text and not (decoded.original_encoding or "").startswith("utf"):
-        notes.append(Note("repaired", name, "read as Western European text; if letters look wrong, save it as UTF-8"))
     if declared := _EXCEL_SEPARATOR.match(text):
         text, separator = text[declared.end() :], declared[1]
     else:
-        separator = _separator(text, is_header)
+        separator = " " if _SPACED_BY_R.match(text) else _separator(text, is_header)
+    text, repaired = _with_stray_quotes_kept(text) if separator == "\t" and '"' in text else (text, [])
+    notes = [Note("repaired", name, "a quotation mark that encloses no cell was read as text", at) for at in repaired]
     return list(_filled(_records(text, separator, strict=True))), notes, separator
+
+
+def _with_stray_quotes_kept(text: str) -> tuple[str, list[int]]:
+    """Most programs write TSV without quoting. A mark opens no cell of several lines if the next line is a row too."""
+    lines = re.split(r"\r\n?|\n", text)
+    filled = [at for at, line in enumerate(lines) if line]
+    counts = [lines[at].count("\t") for at in filled[:_SAMPLED_ROWS]]
+    tabs, repaired = max(median_high(counts), counts[0]), []
+    is_within_quotes = False
+    for at, following in zip(filled, [*filled[1:], filled[-1]], strict=True):
+        cells = lines[at].split("\t") if '"' in lines[at] else []
+        if not is_within_quotes and all(map(_SOUND_CELL.fullmatch, cells)):
+            continue
+        if is_within_quotes or not lines[at].count("\t") == lines[following].count("\t") == tabs > 0:
+            is_within_quotes ^= lines[at].count('"') % 2 == 1
+        else:
+            lines[at] = "\t".join(c if _SOUND_CELL.fullmatch(c) else '"{}"'.format(c.replace('"', '""')) for c in cells)
+            repaired.append(at + 1)
+    return "\n".join(lines), repaired
+
+
+def _with_row_names_headed(rows: list[Row]) -> list[Row]:
+    """R writes no heading over its row names, so its header is one cell short. A title may be too, over a header."""
+    if len(rows) < 2:
+        return rows
+    (header, first, *others), width = rows, len(rows[0].cells) + 1
+    if not all(header.cells) or any(len(row.cells) != width for row in rows[1:]):
+        return rows
+    if len({row.cells[0] for row in rows[1:]}) < len(rows) - 1 or not any(row.cells[-1] for row in rows[1:]):
+        return rows
+    below = [{row.cells[at] for row in others[:_SAMPLED_ROWS]} for at in range(width)]
+    over_numbers = [cell for cell, cells in zip(first.cells, below, strict=True) if any(map(_is_number, cells))]
+    is_data = any(map(_is_number, over_numbers)) or any(map(set.__contains__, below, first.cells))
+    if width == 2:
+        is_data = is_data and " " not in header.cells[0]
+    elif not over_numbers:  # R's headings have no spaces, and a title with separators in it has
+        is_data = is_data or not any(" " in cell for cell in header.cells)
+    return [Row(header.line, ["", *header.cells]), *rows[1:]] if is_data and first.line == header.line + 1 else rows
 
 
 def _separator(text: str, is_header: HeaderTest) -> str:
@@ -187,7 +250,7 @@ def _records(text: str, separator: str, strict: bool) -> Iterator[tuple[int, lis
 
 def _filled(records: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
     for line, cells in records:
-        clean = [cell if isinstance(cell, Verbatim) else _plain(cell).strip() for cell in cells]
+        clean = [cell if isinstance(cell, Verbatim | ShownAsMonth) else _plain(cell).strip() for cell in cells]
         if any(clean):
             yield Row(line, clean)
 

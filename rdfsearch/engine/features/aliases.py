@@ -12,7 +12,7 @@ from kxsite.engine.arrays import distinct, firsts, pack, unpack
 from rdfsearch.engine.features.paths import Facts, Path, is_transparent
 from rdfsearch.engine.graph.labels import NONE, Labels
 from rdfsearch.engine.graph.tensor import Graph
-from rdfsearch.engine.graph.terms import local_name, text_of
+from rdfsearch.engine.graph.terms import local_name, shown_text
 from rdfsearch.engine.parsers import DEFAULT_BASE
 from rdfsearch.engine.parsers.tables.conversion import COLUMN_PREFIX
 
@@ -100,7 +100,7 @@ def _same_name_links(graph: Graph, paths: list[Path], facts: Facts) -> sparse.co
 
 
 def _same_text(literal: str) -> str:
-    text = " ".join(text_of(literal).split())
+    text = " ".join(shown_text(literal).split())
     # Case is all that tells "CO" from "Co", or "mN" from "MN".
     return text.casefold() if len(text) > 2 and not re.search(r"\d", text) else text
 

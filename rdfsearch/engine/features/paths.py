@@ -1,12 +1,12 @@
 """Walk from each entity to the values that describe it, through intermediate nodes and against links."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from kxsite.engine.arrays import Rows, distinct, ends_within, expand_ranges, pack, ranks_in_runs, unpack
 from rdfsearch.engine.graph import vocabulary
-from rdfsearch.engine.graph.hierarchy import ancestors
 from rdfsearch.engine.graph.labels import NONE, Labels, name_links, ranks
 from rdfsearch.engine.graph.tensor import Graph, copy_budget
 from rdfsearch.engine.graph.terms import local_name
@@ -106,7 +106,7 @@ class _Walker:
         is_list = graph.mask(graph.subjects[first])[facts.values]
         lists = facts.where(is_list)
         count = len(graph.terms)
-        tails = ancestors(count, graph.subjects[rest], graph.objects[rest], lists.values)
+        tails = self._tails(distinct(lists.values), graph.subjects[rest], graph.objects[rest])
         which, cells = tails.gather_within(lists.values, self.budget)
         which = np.concatenate([np.arange(len(lists.values)), which])
         members = Rows.of(count, graph.subjects[first], graph.objects[first])
@@ -126,6 +126,24 @@ class _Walker:
         hides_value &= mostly_private[facts.paths] | (self.labels.label[values] == NONE)
         is_class = self.graph.mask(distinct(self.graph.objects[self.is_type]))[values]
         return (values >= self.graph.first_blank) | (hides_value & ~self.is_entity[values] & ~is_class)
+
+    def _tails(self, heads: np.ndarray, cells: np.ndarray, rests: np.ndarray) -> Rows:
+        """Each list's cells after the first. Only cells that another list has too count against the budget."""
+        following = defaultdict(list)
+        for cell, rest in zip(cells.tolist(), rests.tolist(), strict=True) if len(heads) else []:
+            following[cell].append(rest)
+        owners, tails, walked, spare = list[int](), list[int](), set[int](), self.budget
+        for head in heads.tolist():
+            own, waiting = {head}, [head]
+            while waiting and (waiting[-1] not in walked or spare > 0):
+                cell = waiting.pop()
+                spare -= len(following[cell]) * (cell in walked)
+                walked.add(cell)
+                waiting += set(following[cell]) - own
+                own.update(following[cell])
+            tails += own - {head}
+            owners += [head] * (len(own) - 1)
+        return Rows.of(len(self.graph.terms), np.array(owners, np.int32), np.array(tails, np.int32))
 
     def _about(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """`Graph.about` within the budget. A node that is cut short keeps the first values of each property."""

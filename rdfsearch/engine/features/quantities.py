@@ -22,8 +22,10 @@ from rdfsearch.engine.graph.curation import CATEGORICAL, UNIT, Curation
 from rdfsearch.engine.graph.labels import NONE, Labels
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import iri_of, is_code, is_literal, local_name, text_of
+from rdfsearch.engine.parsers.tables.conversion import COLUMN_PREFIX
 
 NUMERIC_SHARE = 0.8
+_STATE_CODE = re.compile(r'"\d\d?"')
 
 
 def measure(graph: Graph, labels: Labels, facets: list[Facet], facts: Facts, curation: Curation) -> np.ndarray:
@@ -36,7 +38,8 @@ def measure(graph: Graph, labels: Labels, facets: list[Facet], facts: Facts, cur
     for number in np.flatnonzero(by_facet.sizes >= needed).tolist():
         facet, rows = facets[number], by_facet[number]
         rows = rows[reader.is_amount(facts.values[rows])]
-        if len(rows) < needed[number] or names_identifier(facet.label) or curation.of_facet(facet.keys, CATEGORICAL):
+        is_categorical = curation.of_facet(facet.keys, CATEGORICAL) or reader.are_states(facet, facts.values[rows])
+        if len(rows) < needed[number] or names_identifier(facet.label) or is_categorical:
             continue
         numbers[rows] = reader.converted(facet, facts.where(rows), curation.of_facet(facet.keys, UNIT))
         facet.scale = Scale.of(numbers[rows][~np.isnan(numbers[rows])])
@@ -67,6 +70,12 @@ class _QuantityReader:
         amount = ~self.has_suffix[values]
         amount[~amount] = [units.is_unit(self.suffixes[term]) for term in values[~amount].tolist()]
         return amount
+
+    def are_states(self, facet: Facet, values: np.ndarray) -> bool:
+        """A table gives its amounts a datatype, so its bare "1" and "3" are numbered states, with no 2 between them."""
+        is_column = all(len(path) == 1 and local_name(path[0]).startswith(COLUMN_PREFIX) for path in facet.paths)
+        terms = self.graph.terms.unpacked
+        return is_column and all(_STATE_CODE.fullmatch(terms[term]) for term in values.tolist())
 
     def converted(self, facet: Facet, facts: Facts, wanted: str) -> np.ndarray:
         """In the wanted unit, or else the commonest. A number that cannot be put into it is unknown."""

@@ -13,7 +13,7 @@ from rdfsearch.engine.features.paths import Facts, Path
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import NONE, Labels, name_links, ranks
 from rdfsearch.engine.graph.tensor import Graph, copy_budget
-from rdfsearch.engine.graph.terms import is_literal, text_of, web_address
+from rdfsearch.engine.graph.terms import is_literal, shown_text, web_address
 
 NAME_WEIGHT = 2.5
 DESCRIPTION_WEIGHT = 1.0
@@ -91,7 +91,7 @@ def names_of(labels: Labels, nodes: np.ndarray) -> Pairs:
 def _text(graph: Graph, labels: Labels, term: int, spelling: str) -> str:
     if not is_literal(spelling):
         return labels.name(graph, term)
-    return "" if spelling.startswith('"http') and web_address(spelling) else text_of(spelling)
+    return "" if spelling.startswith('"http') and web_address(spelling) else shown_text(spelling)
 
 
 def _literals(graph: Graph, nodes: np.ndarray, wanted: np.ndarray) -> Pairs:

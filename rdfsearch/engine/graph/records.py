@@ -9,7 +9,7 @@ from kxsite.engine.arrays import contains
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import NONE, OTHER_LANGUAGE, Labels, having
 from rdfsearch.engine.graph.tensor import Graph
-from rdfsearch.engine.graph.terms import MAX_VALUE_BYTES, local_name, text_of, web_address
+from rdfsearch.engine.graph.terms import MAX_VALUE_BYTES, local_name, shown_text, web_address
 
 MAX_SHOWN = 12
 MAX_READ = 20 * MAX_SHOWN
@@ -32,7 +32,7 @@ def notes_about(graph: Graph, labels: Labels, node: int, most: int | None = MAX_
     is_prose = contains(describing, statements) | (offsets[values + 1] - offsets[values] > MAX_VALUE_BYTES)
     is_note = is_prose & (values != labels.description[node]) & (labels.language[values] != OTHER_LANGUAGE)
     notes = [
-        (labels.name(graph, int(graph.predicates[statement])), text_of(term))
+        (labels.name(graph, int(graph.predicates[statement])), shown_text(term))
         for statement in statements[is_note][: most and MAX_READ]
         if not web_address(term := graph.terms[graph.objects[statement]])
     ]

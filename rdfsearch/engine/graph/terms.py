@@ -5,6 +5,8 @@ import re
 from hashlib import blake2b
 from urllib.parse import unquote
 
+from kxsite.engine.text.entities import unescaped
+
 MAX_VALUE_BYTES = 160  # longer literals are prose: searched as words, not offered as features
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CIDOC_NUMBER = re.compile(r"^[EP]\d+[a-z]?_(?=[A-Za-z])")
@@ -39,9 +41,14 @@ def text_of(literal: str) -> str:
     return json.loads(quoted, strict=False) if "\\" in quoted else quoted[1:-1]
 
 
+def shown_text(literal: str) -> str:
+    """A literal's text for people to read, with "&#169;" as "©". The literal itself stays as it was written."""
+    return unescaped(text_of(literal))
+
+
 def words_of(literal: str) -> str:
     """A literal's text on one line. The duration "PT1H15M" reads "1 h 15 min"; an untyped "P3D" may be a code."""
-    text = " ".join(text_of(literal).split())
+    text = " ".join(shown_text(literal).split())
     duration = _DURATION.fullmatch(text)
     if not duration or not ("T" in text or datatype_of(literal).lower().endswith("duration")):
         return text

@@ -31,7 +31,7 @@ from rdfsearch.engine.graph.curation import (
 from rdfsearch.engine.graph.labels import NONE, Labels
 from rdfsearch.engine.graph.shares import Shares
 from rdfsearch.engine.graph.tensor import Graph
-from rdfsearch.engine.graph.terms import iri_of, is_literal, language_of, text_of
+from rdfsearch.engine.graph.terms import iri_of, is_literal, language_of, shown_text
 from rdfsearch.engine.index.completions import Completions
 from rdfsearch.engine.index.depictions import Depictions
 from rdfsearch.engine.index.gazetteer import Gazetteer
@@ -172,7 +172,7 @@ class DatasetIndex:
 
     def description(self, node: int) -> str:
         term = self.labels.description_of(self.graph, node)
-        return "" if term == NONE else text_of(self.graph.terms[term]).strip()
+        return "" if term == NONE else shown_text(self.graph.terms[term]).strip()
 
     def definition(self, feature: int) -> str:
         nodes, said = self.feature_nodes.get(feature, []), self.curation.text

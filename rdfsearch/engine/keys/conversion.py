@@ -36,9 +36,10 @@ def convert(
     if not key.taxa:
         raise Unreadable("the key describes no taxa")
     table = _KeyTable(key)
-    (identity,) = source.recognise([(title, table.columns)], base)
-    identity.decide(notes)
-    converter = Converter(table.columns, [taxon.line for taxon in key.taxa], identity, notes)
+    [(remembered, choices)] = source.recognise([(title, table.columns)])
+    identity = source.identify(remembered, choices, table.columns, base)
+    identity.decide(",", notes)
+    converter = Converter(table.columns, [taxon.line for taxon in key.taxa], identity, notes, {})
     preview = converter.convert(title, ",", statements, table.values)
     known = {column: identity.known.columns[at] for column, at in identity.positions.items()}
     read = {character: column for character, column in table.of_character.items() if column.kind != ColumnKind.IGNORED}

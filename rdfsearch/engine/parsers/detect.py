@@ -91,10 +91,11 @@ def _is_grid(head: bytes) -> bool:
     lines = [line for line in head.decode("latin-1").split("\n")[:_LINES_SAMPLED] if line.strip()]
     if len(lines) < 3 or _TURTLE_START.match(head.lstrip()) or b"\0" in head:
         return False
-    for separator in "\t;,|":
+    for separator in "\t;,|" + " " * head.startswith(b'"'):
         with suppress(csv.Error):
             header, *rows = csv.reader(lines, delimiter=separator)
             is_headed = len(header) > 1 and all(header[1:]) and all(cell.count(" ") < 6 for cell in header)
-            if is_headed and rows and all(len(row) == len(header) for row in rows):
+            # R writes no heading over its row names.
+            if is_headed and set(map(len, rows)) in ({len(header)}, {len(header) + 1}):
                 return True
     return False

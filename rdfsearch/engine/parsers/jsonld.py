@@ -9,7 +9,7 @@ from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
-from rdfsearch.engine.parsers import iris, schema_org
+from rdfsearch.engine.parsers import iris, prefixes, schema_org
 from rdfsearch.engine.parsers.expansion import Allowance
 from rdfsearch.engine.parsers.json_bounds import TOO_DEEP, check_bounds
 from rdfsearch.engine.parsers.json_syntax import Object, salvage_json
@@ -196,6 +196,9 @@ class _TermChecker:
             return None
 
     def _iri(self, iri: str) -> NamedNode | None:
+        prefix, colon, name = iri.partition(":")
+        if iri not in self.iris and colon and prefix in prefixes.STANDARD and name.isidentifier():
+            self.iris[iri] = self._iri(prefixes.assumed(prefix, self.notes, self._line(iri)) + name)
         if iri not in self.iris:
             try:
                 self.iris[iri] = NamedNode(iris.encoded(iri))

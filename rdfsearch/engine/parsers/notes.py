@@ -28,6 +28,11 @@ class Notes:
     def skipped(self, message: str, line: int | None = None) -> None:
         self._add("skipped", message, line)
 
+    def repeat(self, notes: list[Note]) -> None:
+        """Say of this file what was noted under another name."""
+        for note in notes:
+            self._add(note.action, note.message, note.line)
+
     def include(self, part: "Notes") -> None:
         """Take over the notes on a part of the file that has lines of its own, such as a worksheet."""
         self._included += part.listed()

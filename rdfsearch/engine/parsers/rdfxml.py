@@ -6,12 +6,15 @@ from contextlib import suppress
 from lxml import etree
 from pyoxigraph import RdfFormat, parse
 
+from rdfsearch.engine.parsers import prefixes
 from rdfsearch.engine.parsers.notes import Notes, Unreadable
 from rdfsearch.engine.parsers.statements import Statements
 from rdfsearch.engine.parsers.xml_markup import FAULT_ATTRIBUTE, well_formed
 from rdfsearch.engine.parsers.xml_tree import RDF, XmlPruner, flatten_markup
 
 _DECLARED_ENCODING = re.compile(rb"""\s*+<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
+_STANDARD_PREFIX = re.compile(rf"""<({"|".join(prefixes.STANDARD)}):\w|\s(rdf):\w+\s*=\s*["']""")
+_ROOT = re.compile(r"(?s)(?:\s++|<\?.*?\?>|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*+)?>)*+(<[\w.:-]+)")
 
 
 def read_rdfxml(data: bytes, base: str, statements: Statements, notes: Notes) -> str:
@@ -42,10 +45,10 @@ def _tree(data: bytes, notes: Notes) -> etree._Element:
         text = data.decode(encoding, errors="surrogateescape")
     except (LookupError, UnicodeError) as error:
         raise Unreadable(f"it is not in the encoding that it declares, {encoding}; save it as UTF-8") from error
-    # Recovery is for undeclared prefixes alone, whose elements are pruned later.
+    # Recovery is for unknown prefixes alone, whose elements are pruned later.
     parser = _parser(recover=True)
     try:
-        root = etree.fromstring(well_formed(text, notes).encode(), parser)
+        root = etree.fromstring(_with_prefixes(well_formed(text, notes), notes).encode(), parser)
     except etree.XMLSyntaxError:
         root = None
     for fatal in parser.error_log.filter_from_fatals():
@@ -55,6 +58,22 @@ def _tree(data: bytes, notes: Notes) -> etree._Element:
     if root is None:
         raise Unreadable("the XML holds no elements")
     return root
+
+
+def _with_prefixes(text: str, notes: Notes) -> str:
+    """Declares on the root element the standard prefixes that are used and nowhere declared."""
+    root = _ROOT.match(text)
+    if not root:
+        return text
+    used: dict[str, int] = {}
+    for found in _STANDARD_PREFIX.finditer(text, root.start(1)):
+        used.setdefault(found[1] or found[2], found.end())
+    declarations = [
+        f' xmlns:{prefix}="{prefixes.assumed(prefix, notes, text.count(chr(10), 0, position) + 1)}"'
+        for prefix, position in used.items()
+        if not re.search(rf"xmlns:{prefix}\s*=", text)
+    ]
+    return "".join([text[: root.end()], *declarations, text[root.end() :]])
 
 
 def _parser(recover: bool) -> etree.XMLParser:

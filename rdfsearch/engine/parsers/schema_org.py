@@ -3,16 +3,12 @@
 import re
 from typing import Any
 
-from rdflib.namespace import DCAT, DCTERMS, FOAF, OWL, RDF, RDFS, SKOS, XSD
+from rdfsearch.engine.parsers.prefixes import STANDARD
 
 _ADDRESS = re.compile(r"(?:https?:)?(?://)?(?:www\.)?schema\.org(?:/(?:docs/jsonldcontext\.json(?:ld)?)?)?#?", re.I)
 # schema.org's own context gives these IRIs with http, by whichever address it is asked for.
-_VOCABULARY = "http://schema.org/"
-_PREFIXES = {
-    "schema": _VOCABULARY,
-    "dct": str(DCTERMS),
-    **{namespace.__name__.lower(): str(namespace) for namespace in (RDF, RDFS, XSD, OWL, SKOS, FOAF, DCTERMS, DCAT)},
-}
+_VOCABULARY = STANDARD["schema"]
+_PREFIXES = {prefix: STANDARD[prefix] for prefix in "schema dct rdf rdfs xsd owl skos foaf dcterms dcat".split()}
 _LINKS = """
     acquireLicensePage additionalType archivedAt codeRepository contentUrl discussionUrl downloadUrl embedUrl hasMap
     image installUrl isBasedOn isPartOf license logo mainEntityOfPage relatedLink sameAs

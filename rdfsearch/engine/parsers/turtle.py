@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import chain
 
 from pyoxigraph import QuadParser, RdfFormat, parse
 
+from rdfsearch.engine.parsers import prefixes
 from rdfsearch.engine.parsers.notes import Notes
 from rdfsearch.engine.parsers.statements import TRIPLE_TERMS_UNSUPPORTED, Statements, cause
 from rdfsearch.engine.parsers.turtle_predicates import may_be_a_predicate, may_hide_a_subject, predicate_lists, split
 from rdfsearch.engine.parsers.turtle_statements import Term, TurtleStatement, turtle_statements
-from rdfsearch.engine.parsers.turtle_tokens import TurtleToken, has_triple_terms, with_valid_iri
+from rdfsearch.engine.parsers.turtle_tokens import TurtleToken, has_triple_terms, tokens, with_valid_iri
 
 _PREFIX_USE = re.compile(r"(?:^|[\s^])([^\s:^]*+):")
+_STANDARD_PREFIX = re.compile(rf"(?<![\w:/#.-])({'|'.join(prefixes.STANDARD)}):")
+_DECLARATION = re.compile(r"(?i:prefix)\s*+([\w.-]*+):")
 _REFUSED = {"<<": TRIPLE_TERMS_UNSUPPORTED, "{": "N3 formulas and rules are not supported"}
 # Stands in for the other terms while one is tried by itself.
 _ANY_IRI = [TurtleToken("iri", "<a:b>", 0, None)]
@@ -21,14 +23,41 @@ _SEMICOLON = [TurtleToken("mark", ";", 0, None)]
 
 
 def read_turtle(data: bytes, base: str, statements: Statements, notes: Notes, first_line: int = 1) -> None:
-    if not has_triple_terms(data):
-        with suppress(SyntaxError):
-            statements.add(parse(data, RdfFormat.TRIG, base_iri=base))
-            return
+    is_safe = not has_triple_terms(data)
+    if is_safe and _add_whole(data, base, statements):
+        return
+    text = data.decode(errors="surrogateescape")
+    declarations = "".join(
+        f"@prefix {prefix}: <{iri}> . " for prefix, iri in _undeclared(text, first_line, notes).items()
+    )
+    if is_safe and declarations and _add_whole(declarations.encode() + data, base, statements):
+        return
     # The parser's own recovery resumes in mid-statement, and so reports triples that nobody wrote.
     salvage = _Salvage(base, statements, notes)
-    for statement in turtle_statements(data.decode(errors="surrogateescape"), first_line):
+    for statement in chain(turtle_statements(declarations, first_line), turtle_statements(text, first_line)):
         salvage.take(statement)
+
+
+def _add_whole(data: bytes, base: str, statements: Statements) -> bool:
+    try:
+        statements.add(parse(data, RdfFormat.TRIG, base_iri=base))
+    except SyntaxError:
+        return False
+    return True
+
+
+def _undeclared(text: str, first_line: int, notes: Notes) -> dict[str, str]:
+    """The standard prefixes that the text uses and nowhere declares, with their namespaces."""
+    suspects = set(_STANDARD_PREFIX.findall(text)) - set(_DECLARATION.findall(text))
+    found: dict[str, str] = {}
+    for token in tokens(text, first_line):
+        if not suspects:
+            break
+        name = token.text.rpartition("^^")[2].lstrip() if token.text[-1] not in "\"'" else ""
+        if token.kind in ("name", "literal") and ":" in name and (prefix := name.partition(":")[0]) in suspects:
+            suspects.remove(prefix)
+            found[prefix] = prefixes.assumed(prefix, notes, token.line)
+    return found
 
 
 class _Salvage:

@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,13 +15,13 @@ from kxsite import errors
 from kxsite.collections.commands import ImportCommand, check_exist, check_hold_files
 from kxsite.engine.formats.archives import unpack
 from kxsite.engine.formats.originals import files_under
-from kxsite.engine.formats.report import NOTHING_LOADED
+from kxsite.engine.formats.report import NOTHING_LOADED, grouped
 from kxsite.jobs.models import Job
 from kxsite.text import printable
 from rdfsearch import jobs
 from rdfsearch.engine.keys.uploads import UploadReader
 from rdfsearch.engine.parsers import DEFAULT_BASE, ParsedFile
-from rdfsearch.engine.parsers.tables.choices import DATE_ORDERS, DECIMALS, Choices, ColumnKind
+from rdfsearch.engine.parsers.tables.choices import EVERY_TABLE, OPTIONS, Choices, ColumnKind
 from rdfsearch.engine.parsers.tables.recognition import SourceTables
 from rdfsearch.forms import validate_base
 from rdfsearch.models import Dataset, SourceFile
@@ -30,6 +31,13 @@ from rdfsearch.services.search import has_photo_search
 from rdfsearch.services.sources import Intake, add_sources, delete_file, intent_of, store_files
 
 PICTURES_NAMED = 100
+_TABLE_OPTIONS = {
+    "layout": "whether each thing has a row, a column, or a row for each of its values",
+    "ranges": "whether columns of minima and maxima are joined into ranges",
+    "commas": "whether 1,3 is two states or one number, where that is ambiguous",
+    "decimal": "the decimal mark, where 1.234 is ambiguous",
+    "dates": "the order, where 01/02/2024 is ambiguous",
+}
 
 
 class Command(ImportCommand[Dataset]):
@@ -47,10 +55,8 @@ class Command(ImportCommand[Dataset]):
         )
         versions.add_argument("--separate", action="store_true", help="no file is a new version, however alike it is")
         tables = parser.add_argument_group("for spreadsheets")
-        tables.add_argument(
-            "--decimal", choices=DECIMALS, default="", help="the decimal mark, where 1.234 is ambiguous"
-        )
-        tables.add_argument("--dates", choices=DATE_ORDERS, default="", help="the order, where 01/02/2024 is ambiguous")
+        for name, meaning in _TABLE_OPTIONS.items():
+            tables.add_argument(f"--{name}", choices=OPTIONS[name], default="", help=meaning)
         tables.add_argument(
             "--column",
             action="append",
@@ -62,9 +68,9 @@ class Command(ImportCommand[Dataset]):
     @errors.reporting_full_disk()
     def handle(self, *args: Any, slug: str, paths: list[Path], base: str, **options: Any) -> None:
         _check(paths, base)
-        choices = Choices(options["decimal"], options["dates"], dict(map(_column_kind, options["column"])))
+        choices = Choices(kinds=dict(map(_column_kind, options["column"])), **{name: options[name] for name in OPTIONS})
         if choices.kinds:
-            _check_headings(paths, list(choices.kinds))
+            _check_headings(paths, choices)
         with self.importing_into(slug, options["public"]) as dataset:
             intent = intent_of(options["replace"], options["separate"])
             intake = self._load(dataset, paths, base, options["type"], intent, choices)
@@ -116,9 +122,10 @@ class Command(ImportCommand[Dataset]):
         return intake
 
     def _print_notes(self, files: list[SourceFile]) -> None:
+        for group in grouped(note for file in files for note in file.report):
+            for line in group.lines():
+                self.print_line(line)
         for file in files:
-            for note in file.report:
-                self.print_line(str(note))
             for table in table_choices.previews_of(file):
                 if table.is_read:
                     self.print_line(f"{table.title}: {table.rows:,} rows. {table.summary()}")
@@ -179,16 +186,17 @@ def _column_kind(option: str) -> tuple[str, str]:
     return " ".join(heading.split()), kind
 
 
-def _check_headings(paths: list[Path], headings: list[str]) -> None:
+def _check_headings(paths: list[Path], choices: Choices) -> None:
     """Before anything is stored: a mistyped heading must not publish a column that was to be ignored."""
     try:
         members = (member for name, path in files_under(paths) for member in unpack(path, name))
-        documents = (each for _, each in UploadReader(DEFAULT_BASE, SourceTables()).documents(members))
+        reader = UploadReader(DEFAULT_BASE, SourceTables({EVERY_TABLE: asdict(choices)}))
+        documents = (each for _, each in reader.documents(members))
         tables = [table for each in documents if isinstance(each, ParsedFile) for table in each.tables]
     except OSError as error:
         raise CommandError(printable(f"{error.filename}: {error.strerror}")) from error
     found = {column.heading.casefold(): column.heading for table in tables for column in table.columns}
-    if missing := [heading for heading in headings if heading.casefold() not in found]:
+    if missing := [heading for heading in choices.kinds if heading.casefold() not in found]:
         raise CommandError(
             f"--column: no table has a column “{missing[0]}”. They have: {', '.join(found.values()):.500}"
         )

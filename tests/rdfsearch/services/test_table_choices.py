@@ -121,3 +121,17 @@ def test_a_mistyped_column_publishes_nothing(db, tmp_path):
     with pytest.raises(CommandError, match="HEADING=KIND"):
         call_command("import_rdf", "beetles", path, "--column", "Owner=secret")
     assert not Dataset.objects.exists()
+
+
+def test_the_command_and_the_page_choose_a_shape_and_group_their_notes(curator, run_jobs, tmp_path, capsys):
+    (path := tmp_path / "tits.csv").write_text(
+        "Site,Parus major,Parus ater,Sitta europaea,Pica pica,Pica hudsonia\nWood,4,2,9,few,many\nPark,7,1,8,3,2\n"
+    )
+    call_command("import_rdf", "tits", path)
+    report = reverse("datasets:source", args=["tits", SourceFile.objects.get().pk])
+    assert "How is it laid out?" in curator.get(report).text and "row/wood" in statements()
+    call_command("import_rdf", "tits", path, "--layout", "columns", "--column", "Park=ignored")
+    assert "\n  and 1 more like it: tits.csv, line 2 (“many”)\n" in capsys.readouterr().out
+    shown = curator.get(report).text
+    assert "laid out?" not in shown and "1 more like it" in shown and "row/parus-major" in statements()
+    assert "Park" not in statements()

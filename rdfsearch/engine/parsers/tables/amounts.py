@@ -20,16 +20,29 @@ _PLAIN = re.compile(_NUMBER)
 _AMOUNT = re.compile(
     r"(?:(?i:ca?\.?|circa|approx\.?|about|around|up to|[~≈<>≤≥]=?) ?)?"
     rf"(?:(?P<money>{CURRENCY}) ?)?(?P<low>{_NUMBER})"
-    rf"(?: ?(?P<low_unit>{_UNIT})??(?: ?(?:[-–—]|\.\.) ?| to | bis )(?:{CURRENCY})?(?P<high>{_NUMBER}))?"
-    rf"(?: ?(?:±|\+/-) ?[\d.,]+)?\+?(?: ?(?P<unit>{_UNIT})\.?)?(?: ?[*†‡?]+| ?\[\w\])?"
+    rf"(?: ?(?P<low_unit>{_UNIT})??(?: ?(?:[-–—]|\.\.) ?| (?:to|or|bis|oder|à|a|ou) )"
+    rf"(?:{CURRENCY})?(?P<high>{_NUMBER}))?"
+    rf"(?: ?(?:±|\+/-) ?[\d.,]+)?\+?(?: ?(?P<unit>{_UNIT})\.?)?(?: or (?:more|less|fewer))?"
+    r"(?: ?[*†‡?]+| ?\[\w\])?"
 )
 _FRACTION = re.compile(r"(?<![\d/.,])(?:(\d{1,6}) ([1-9]\d?)/(2|4|8|16|32)\b|(\d{0,6}) ?([¼½¾]))")
 _FEET_AND_INCHES = re.compile(r"(\d{1,3}) ?(?:['′]|ft) ?(\d{1,2}) ?(?:[\"″]|in)")
 _ASIDE = re.compile(r" ?\([^()]*\)|,-(?!\d)")  # as in "12 cm (4.7 in)", a flora's "(8-)10-14(-16)" and "12,- €"
 # 3A, 18th, 1990s, 5 pm and 2021-03 are no amounts, though pint knows a unit for each ending.
 _LABEL = re.compile(r"\d(?:[A-KM-UX-Za-fi-kn-rt-z]|st|nd|rd|th| ?[ap]m)$|^\d{3}0s$|^\d{4}-\d\d$")
-_QUALIFIED = re.compile(r"(?i)[<>≤≥(]|up to|\d\+(?!/)")
+_QUALIFIED = re.compile(r"(?i)[<>≤≥(]|up to|\d\+(?!/)| or [mlf]")
 _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+# To pint, "Mm" is a megametre and "ML" a megalitre. Who types them in a cell has slipped on the shift key.
+_SMALL_UNITS = frozenset("mm cm dm km mg g kg ml".split())
+_SHORT_FORMS = {
+    **dict.fromkeys(("gr", "grs", "gm", "gms", "grm"), "g"),
+    **dict.fromkeys(("mtr", "mtrs", "mts"), "m"),
+    **dict.fromkeys(("lt", "ltr", "ltrs"), "l"),
+    **dict.fromkeys(("mo", "mos", "mth", "mths"), "month"),
+    **dict.fromkeys(("wk", "wks"), "week"),
+    "mcg": "µg",
+    "μ": "µm",
+}
 _MARKS = {".": "point", ",": "comma"}
 
 
@@ -58,7 +71,7 @@ def amounts_in(cell: str) -> list[Amount]:
     if _PLAIN.fullmatch(cell):
         return [Amount(cell)]
     cell = unicodedata.normalize("NFKC", _FRACTION.sub(_decimal_fraction, cell)).replace("−", "-")
-    cell = _ASIDE.sub("", cell)
+    cell = _ASIDE.sub("", cell[1:-1] if cell.startswith("[") and cell.endswith("]") else cell)
     cell = _FEET_AND_INCHES.sub(lambda found: f"{12 * int(found[1]) + int(found[2])} in", cell)
     parts = [_amounts(part.strip()) for part in re.split(r"[;|\n]|, ", cell) if part.strip()]
     return [amount for part in parts for amount in part] if all(parts) else []
@@ -77,7 +90,7 @@ def decimal_shown(amounts: Iterable[Amount]) -> str:
 
 
 def converted(number: Decimal, unit: str, target: str) -> Decimal | None:
-    if unit in ("", target):
+    if unit in ("", target) or (unit in _SMALL_UNITS and unit == target.lower()):
         return number
     rule = units.conversion(unit, target)
     return Decimal(f"{float(number) * rule[0] + rule[1]:.10g}") if rule else None
@@ -88,12 +101,17 @@ def _amounts(text: str) -> list[Amount]:
         return []
     written = found["unit"] or found["money"] or ""
     ends = [(found["low"], found["low_unit"] or written), (found["high"], written)]
-    if _LABEL.search(text) or any(unit and not unit_named(unit) for _, unit in ends):
+    if _LABEL.search(text) or any(unit and not _unit_typed(unit) for _, unit in ends):
         return []
-    amounts = [Amount(digits, unit and unit_named(unit)) for digits, unit in ends if digits]
+    amounts = [Amount(digits, unit and _unit_typed(unit)) for digits, unit in ends if digits]
     low, high = amounts[0], amounts[-1]
     is_score = low.unit == high.unit and all(low.value(mark) > high.value(mark) >= 0 for mark in _MARKS.values())
     return [] if is_score else amounts
+
+
+def _unit_typed(text: str) -> str:
+    lower = text.lower()
+    return unit_named(lower if lower in _SMALL_UNITS else _SHORT_FORMS.get(lower, text))
 
 
 def _decimal_fraction(found: re.Match[str]) -> str:

@@ -11,9 +11,24 @@ DECIMALS = {
     "comma": "Decimal comma: 1.234,5",
 }
 DATE_ORDERS = {"dmy": "Day first: 31/12/2024", "mdy": "Month first: 12/31/2024"}
+LAYOUTS = {
+    "rows": "A row for each thing",
+    "columns": "A column for each thing",
+    "long": "A row for each value: thing, trait, value",
+}
+RANGES = {"joined": "As one range", "apart": "As two columns"}
+COMMAS = {"states": "Two states: 1 or 3", "decimal": "One number: 1.3"}
+# The fields of Choices that settle what a table leaves in doubt, with the words for their options.
+OPTIONS = {"layout": LAYOUTS, "ranges": RANGES, "commas": COMMAS, "decimal": DECIMALS, "dates": DATE_ORDERS}
 
 # A table's title, or EVERY_TABLE → the fields of Choices that were set.
 ColumnOverrides = Mapping[str, Mapping[str, Any]]
+
+
+class Layout(StrEnum):
+    ROWS = "rows"
+    COLUMNS = "columns"
+    LONG = "long"
 
 
 class ColumnKind(StrEnum):
@@ -27,6 +42,7 @@ class ColumnKind(StrEnum):
     IRI = "iri"
     NUMBER = "number"
     DATE = "date"
+    MONTHS = "months"
     YES_NO = "yes-no"
     ONE_VALUE = "one-value"
     SEVERAL_VALUES = "several-values"
@@ -44,6 +60,9 @@ class Choices:
     key: str = ""  # the heading of the column that tells the things apart
     merge: bool = False  # whether rows with one key are one thing
     wanted: bool | None = None  # whether the table is read at all
+    layout: str = ""  # a key of LAYOUTS
+    ranges: str = ""  # a key of RANGES, for columns of minima and maxima
+    commas: str = ""  # a key of COMMAS
 
     def kind_of(self, heading: str) -> ColumnKind | None:
         return next(

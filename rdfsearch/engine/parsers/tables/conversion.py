@@ -3,6 +3,7 @@
 import json
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from statistics import median
 
 from rdflib.namespace import DCTERMS, FOAF, RDFS, SKOS
@@ -17,7 +18,7 @@ from rdfsearch.engine.parsers.tables.identity import TableIdentity
 from rdfsearch.engine.parsers.tables.measures import MeasureReader
 from rdfsearch.engine.parsers.tables.preview import SAMPLE_VALUES, SAMPLES, ColumnPreview, TablePreview, shorten
 from rdfsearch.engine.parsers.tables.subjects import slug
-from rdfsearch.engine.parsers.tables.values import ColumnValues, values_of
+from rdfsearch.engine.parsers.tables.values import Ambiguity, ColumnValues, values_of
 
 # The prefix keeps a column called "Label", "Page" or "Unit" from meaning what that word does in RDF vocabularies.
 COLUMN_PREFIX = "column-"
@@ -37,15 +38,24 @@ _STANDARD = {
 _EXPECTED = {
     ColumnKind.NUMBER: "a number",
     ColumnKind.DATE: "a date",
+    ColumnKind.MONTHS: "a month",
     ColumnKind.YES_NO: "yes or no",
     ColumnKind.PICTURE: "a file's name or a web address",
 }
 
 
 class Converter:
-    def __init__(self, columns: list[Column], lines: list[int], identity: TableIdentity, notes: Notes) -> None:
+    def __init__(
+        self,
+        columns: list[Column],
+        lines: list[int],
+        identity: TableIdentity,
+        notes: Notes,
+        known_as: Mapping[str, str],
+    ) -> None:
+        """`known_as` has the terms of the things in the workbook's main table, by each of their names, folded."""
         self.columns, self.lines, self.identity, self.notes = columns, lines, identity, notes
-        self.subjects = identity.subjects(columns, lines, notes)
+        self.subjects = identity.subjects(columns, lines, notes, known_as)
         self.labels: dict[str, str] = {}  # by predicate
         self.series = _series(columns)
         self.names = list(map(literal, self.subjects.names))
@@ -63,10 +73,10 @@ class Converter:
             values = values or readers.get(column.kind, values_of)(column)
             statements.add_spelled(self._statements(column, values) + self._misfits(column, values))
             preview.columns.append(_previewed(column, values))
-            if ambiguity := values.ambiguity:
+            if ambiguity := values.ambiguity or _doubted_pair(column):
                 note = self.notes.repaired if ambiguity.is_guessed else self.notes.skipped
                 advice = ". Choose on the file's page or with that option" if ambiguity.choice else ""
-                line = self.lines[column.cells.index(ambiguity.cell)]
+                line = (column.lines or self.lines)[column.cells.index(ambiguity.cell)]
                 note(f"“{ambiguity.cell}” in “{column.heading}” {ambiguity.message}{advice}", line)
                 if ambiguity.choice:
                     preview.doubts.setdefault(ambiguity.choice, ambiguity.cell)
@@ -77,7 +87,7 @@ class Converter:
         terms: list[str] = []
         for subject, name, identifier in zip(self.subjects.terms, self.names, self.subjects.identifiers, strict=True):
             if name != '""':
-                terms += subject, _LABEL, name
+                terms += subject, _OTHER_NAME if subject in self.subjects.named_elsewhere else _LABEL, name
             elif identifier:
                 terms += subject, _OTHER_NAME, literal(identifier)
         return terms
@@ -122,7 +132,7 @@ class Converter:
         self.identity.note_use(column, predicate)
         expected = f"a number in {values.unit}" if values.unit else _EXPECTED[column.kind]
         terms = [predicate, _LABEL, literal(label)]
-        for subject, line, cell in zip(self.subjects.terms, self.lines, column.cells, strict=True):
+        for subject, line, cell in zip(self.subjects.terms, column.lines or self.lines, column.cells, strict=True):
             if cell in values.misfits:
                 outcome = (
                     "says more than its number, so it is also kept as text"
@@ -150,6 +160,15 @@ def _series(columns: list[Column]) -> dict[Column, str]:
         and group[-1].known.total() < len(group[-1].cells)
         for column in group
     }
+
+
+def _doubted_pair(column: Column) -> Ambiguity | None:
+    if not (cell := column.doubted_pair):
+        return None
+    states, number = cell.replace(",", " or "), cell.replace(",", ".")
+    taken = number if column.kind == ColumnKind.NUMBER else states
+    message = f"could be the state {states} (--commas states) or {number} (--commas decimal), and was read as {taken}"
+    return Ambiguity("commas", cell, message, True)
 
 
 def _median(values: ColumnValues) -> float | None:

@@ -59,7 +59,9 @@ def unit_named(text: str) -> str:
         return text.upper()
     if text in ("M", "F", "in"):  # as likely male and female; and pint's symbol for inches is this one
         return text
-    text = {"pct": "%", "°c": "°C", "°f": "°F"}.get(text, text)
+    text = {"pct": "%", "°c": "°C", "°f": "°F", "Mm": "mm", "Cm": "cm", "Ml": "ml", "Gr": "g", "GR": "g"}.get(
+        text, text
+    )
     if not units.is_unit(text):
         return ""
     # To pint, "AD" is an attoday and "US" a microsecond.

@@ -1,6 +1,6 @@
 """Giving a table's rows and columns the IRIs and the settings that they had in its earlier versions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from itertools import count
@@ -15,6 +15,7 @@ from rdfsearch.engine.parsers.tables.columns import Column, decide
 from rdfsearch.engine.parsers.tables.lineage import ColumnMove, Lineage
 from rdfsearch.engine.parsers.tables.matching import heading_key, match_columns, match_rows, overlap, values_in
 from rdfsearch.engine.parsers.tables.memory import FIRST_CELL, IS_PRESENT, KnownColumn, KnownTable, hashed
+from rdfsearch.engine.parsers.tables.ranges import range_end
 from rdfsearch.engine.parsers.tables.subjects import Subjects, subjects_of
 
 # These are stated with a standard predicate, not the column's own.
@@ -49,12 +50,13 @@ class TableIdentity:
         self.positions = {column: matched[at] if at in matched else next(added) for at, column in enumerate(columns)}
         self.choices = choices.renamed({old_headings[old]: columns[new].heading for new, old in matched.items()})
         self._missing = [known.columns[at] for at in set(range(self._old_count)) - set(matched.values())]
+        self._vanished = [column for column in self._missing if column.is_present]
         known.columns += [KnownColumn(column.heading) for at, column in enumerate(columns) if at not in matched]
         known.rows = np.pad(known.rows, [(0, 0), (0, len(known.columns) - self._old_count)])
         self._rechosen: list[tuple[str, str]] = []  # the kinds that a curator's new choices are from and to
         self._taken = {column.predicate: column.label for column in known.columns}
 
-    def decide(self, notes: Notes) -> None:
+    def decide(self, separator: str, notes: Notes) -> None:
         """Give each column its kind."""
         for at, column in enumerate(self.positions):
             self._hold_if_withheld(column, values_in(self.cells[:, at]), notes)
@@ -62,20 +64,27 @@ class TableIdentity:
         known = {column: self.known.columns[at] for column, at in self.positions.items()}
         self._rechosen = [(known[c].kind, kind) for c, kind in chosen.items() if kind != known[c].chosen_kind]
         roles_stay = all(STANDARD_KINDS.isdisjoint(kinds) for kinds in self._rechosen)
-        decide(list(self.positions), self.choices)
+        decide(list(self.positions), self.choices, separator, self.as_format_1)
         for column, old in known.items():
             if not chosen[column] and (roles_stay or self.lineage.is_hidden(old)) and _changes_role(old, column):
                 column.kind = ColumnKind(old.kind)
+            elif not chosen[column] and self._was_taken_for_a_count(column):
+                column.kind = ColumnKind.IGNORED
+            elif not (chosen[column] or old.chosen_kind) and (old.kind, column.kind) == (
+                ColumnKind.NUMBER,
+                ColumnKind.MONTHS,
+            ):
+                column.kind = ColumnKind.NUMBER  # which its edits are in
             old.heading, old.kind, old.chosen_kind = column.heading, column.kind.value, str(chosen[column])
-            old.is_present, old.is_text = True, _is_text(column)
+            old.is_present, old.is_text, old.is_joined = True, _is_text(column), bool(column.parts)
         for old in self._missing:
             self.lineage.gone.update(old.predicates if old.is_present else [])
             self.lineage.users[old.predicate].discard(old)
             old.is_present = False
 
-    def subjects(self, columns: list[Column], lines: list[int], notes: Notes) -> Subjects:
+    def subjects(self, columns: list[Column], lines: list[int], notes: Notes, known_as: Mapping[str, str]) -> Subjects:
         """A new row takes the term that its content gives."""
-        subjects = subjects_of(columns, lines, self.base, self.choices, notes, self.as_format_1)
+        subjects = subjects_of(columns, lines, self.base, self.choices, notes, known_as, self.as_format_1)
         first_rows = {term: row for row, term in reversed(list(enumerate(subjects.terms)))}
         natural, rows = list(first_rows)[::-1], list(first_rows.values())[::-1]
         described = np.c_[hashed(subjects.names), hashed(subjects.keys), np.ones(len(self.cells), np.uint32)][rows]
@@ -106,6 +115,10 @@ class TableIdentity:
         conversion = (known.unit, unit) if _is_rescaled(known, unit, median) else None
         if before and (conversion or known.predicate != before):
             lineage.column_moves[before].append(ColumnMove(set(self.known.terms), known.predicate, conversion))
+        for part in self._vanished:
+            if part.heading in column.parts and part.predicate:
+                units = (part.unit, unit) if part.unit and unit and part.unit != unit else None
+                lineage.column_moves[part.predicate].append(ColumnMove(set(self.known.terms), known.predicate, units))
         if lineage.predicates.get(known.label) == before and not lineage.users[before] - {known}:
             del lineage.predicates[known.label]
         known.label, known.unit, known.median = label, unit, median
@@ -134,6 +147,13 @@ class TableIdentity:
         if predicate not in self.lineage.known_predicates:
             self.lineage.new.add(predicate)
 
+    def _was_taken_for_a_count(self, column: Column) -> bool:
+        """Numbers that a curator has seen left out stay out, until the curator asks for them."""
+        at = self.positions[column]
+        old = self.known.columns[at]
+        was_ignored = old.kind == ColumnKind.IGNORED and not old.chosen_kind
+        return was_ignored and column.may_count_rows and len(values_in(self.known.cells[:, at])) > 0
+
     def _is_free(self, predicate: str, known: KnownColumn, label: str, unit: str) -> bool:
         """Columns share a predicate if they are in one unit and, within a table, under one label."""
         is_one_unit = all(other.unit == unit for other in self.lineage.users[predicate] - {known})
@@ -157,10 +177,14 @@ class TableIdentity:
 
     def _suspect(self, column: Column, values: np.ndarray) -> str:
         at, lineage = self.positions[column], self.lineage
+        if self.known.columns[at] not in lineage.withheld and (end := range_end(column.heading)):
+            joined = (old for old in self.known.columns if old.is_joined and old.is_present and old in lineage.withheld)
+            if whole := next((old for old in joined if heading_key(old.heading) == heading_key(end.heading)), None):
+                return whole.heading
         if at < self._old_count:
             is_refilled = bool(lineage.secrets) and overlap(values, values_in(self.known.cells[:, at])) < 0.5
             return lineage.secret_in(values) if is_refilled and self.known.columns[at] not in lineage.withheld else ""
-        vanished = [old.heading for old in self._missing if old.is_present and old in lineage.withheld]
+        vanished = [old.heading for old in self._vanished if old in lineage.withheld]
         suspect = lineage.ignored_headings.get(heading_key(column.heading)) or min(vanished, default="")
         secret = lineage.secret_in(values)
         # Under the heading of a hidden column, it is that facet, and hidden.

@@ -7,7 +7,7 @@ from dataclasses import replace
 from kxsite.engine.formats.table_reader import Row, Table
 from rdfsearch.engine.parsers.notes import Notes
 from rdfsearch.engine.parsers.tables.amounts import amounts_in
-from rdfsearch.engine.parsers.tables.cells import known, plain
+from rdfsearch.engine.parsers.tables.cells import known, plain, plain_column
 from rdfsearch.engine.parsers.tables.columns import Column
 from rdfsearch.engine.parsers.tables.headings import unit_named
 
@@ -52,12 +52,14 @@ def columns_of(table: Table, notes: Notes) -> tuple[list[Column], list[int]]:
             for text, unit in zip(header, units, strict=True)
         ]
         rows = rows[1:]
+    width = len(header)
     header, rows = _with_sections(header, _things(rows, notes))
     header = list(map(plain, header))
     columns = [
-        Column(heading, [plain(row.cells[at]) for row in rows], header[at])
-        for at, heading in enumerate(_distinct(header))
+        Column(heading, plain_column([row.cells[at] for row in rows]), header[at], is_added=at >= width)
+        for at, heading in enumerate(distinct(header))
     ]
+    columns[0].is_in_margin = any(header)
     return columns, [row.line for row in rows]
 
 
@@ -182,7 +184,7 @@ def _sums(row: Row, above: list[Row]) -> bool:
     return False
 
 
-def _distinct(header: list[str]) -> list[str]:
+def distinct(header: list[str]) -> list[str]:
     seen: Counter[str] = Counter()
     named = []
     for at, text in enumerate(header, 1):

@@ -17,6 +17,7 @@ class KnownColumn:
     heading: str
     is_present: bool = True  # in the version that was read last
     is_text: bool = True
+    is_joined: bool = False  # from a column of minima and one of maxima
     kind: str = ""
     chosen_kind: str = ""  # by a curator
     held_for: str = ""  # the heading of a withheld column that this one may be
@@ -40,10 +41,18 @@ class KnownTable:
     aliases: dict[str, str] = field(default_factory=dict)  # the term that a row's content gives → the one that it keeps
     key_choices: list[object] = field(default_factory=list)  # what a curator chose about the rows' terms
     key_columns: list[int] = field(default_factory=list)  # which gave the rows' terms
+    # How it is read unless a curator chooses. These defaults are how tables were read before the fields existed.
+    layout: str = "rows"
+    joins_ranges: bool = False
 
     @property
     def cells(self) -> np.ndarray:
         return self.rows[:, FIRST_CELL:]
+
+    @property
+    def was_read(self) -> bool | None:
+        """None for a table that has had no rows yet."""
+        return any(column.predicates for column in self.columns) if self.terms else None
 
     def present_terms(self) -> list[str]:
         return [self.terms[row] for row in np.flatnonzero(self.rows[:, IS_PRESENT]).tolist()]

@@ -30,6 +30,7 @@ class TablePreview:
     key: str = ""
     doubts: dict[str, str] = field(default_factory=dict)  # the choice that is needed → a cell that shows why
     columns: list[ColumnPreview] = field(default_factory=list)
+    readings: dict[str, str] = field(default_factory=dict)  # each choice about shape that applies → the option taken
 
     def summary(self) -> str:
         """Such as "name: Beetle; number: Length, Mass"."""

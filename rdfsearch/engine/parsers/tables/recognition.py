@@ -1,6 +1,5 @@
 """Recognising a source's tables in a new version, whatever the file and its worksheets are called now."""
 
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
 
 import numpy as np
@@ -22,7 +21,10 @@ class _Arrival:
     title: str
     place: str
     columns: list[Column]
-    cells: np.ndarray
+
+    @property
+    def cells(self) -> np.ndarray:
+        return _hashes(self.columns)
 
 
 @dataclass
@@ -53,13 +55,10 @@ class SourceTables:
         """Whether this was read as a table of things before, so that its rows have IRIs to keep."""
         return self.as_format_1 or title.removeprefix(self.file_name) in self._by_place
 
-    def recognise(self, tables: list[tuple[str, list[Column]]], base: str) -> Iterator[TableIdentity]:
+    def recognise(self, tables: list[tuple[str, list[Column]]]) -> list[tuple[KnownTable, Choices]]:
         """Takes the titles and columns of the tables in one file, which may be one of many in an archive."""
-        arrivals = [
-            _Arrival(title, title.removeprefix(self.file_name), columns, np.array([hashed(c.said) for c in columns]).T)
-            for title, columns in tables
-        ]
-        matched = self._match(arrivals)
+        arrivals = [_Arrival(title, title.removeprefix(self.file_name), columns) for title, columns in tables]
+        matched, found = self._match(arrivals), []
         for at, arrival in enumerate(arrivals):
             if (known := matched.get(at)) is None:
                 known = KnownTable(arrival.title, arrival.place)
@@ -69,10 +68,15 @@ class SourceTables:
             if at not in matched and choices.wanted is None and self._may_be_left_out():
                 choices = replace(choices, wanted=False)
             known.title, known.place = arrival.title, arrival.place
-            self.found.append(
-                TableIdentity(known, arrival.columns, arrival.cells, choices, base, self.lineage, self.as_format_1)
-            )
-            yield self.found[-1]
+            found.append((known, choices))
+        return found
+
+    def identify(self, known: KnownTable, choices: Choices, columns: list[Column], base: str) -> TableIdentity:
+        """For a table that was recognised, with its columns as they are read."""
+        self.found.append(
+            TableIdentity(known, columns, _hashes(columns), choices, base, self.lineage, self.as_format_1)
+        )
+        return self.found[-1]
 
     def finish(self) -> None:
         """After the last file of a version."""
@@ -127,3 +131,7 @@ class SourceTables:
         """Whether a table that the curator left out is missing, so that a new one may be that table."""
         missing = (table for table in self._unclaimed if any(column.is_present for column in table.columns))
         return any(Choices.of(self.overrides, table.title).wanted is False for table in missing)
+
+
+def _hashes(columns: list[Column]) -> np.ndarray:
+    return np.array([hashed(column.said) for column in columns]).T

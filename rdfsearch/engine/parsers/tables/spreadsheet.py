@@ -1,23 +1,32 @@
-"""A CSV, TSV or XLSX file: which of its tables are read."""
+"""A CSV file, a TSV file or a workbook: which of its tables are read."""
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from kxsite.engine.formats.table_reader import Table, TableError, read_tables
+from kxsite.engine.text.words import folded
 from rdfsearch.engine.parsers.notes import Notes, Unreadable
 from rdfsearch.engine.parsers.statements import Statements
 from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind
-from rdfsearch.engine.parsers.tables.columns import Column
+from rdfsearch.engine.parsers.tables.columns import Column, name_parts
 from rdfsearch.engine.parsers.tables.conversion import Converter
 from rdfsearch.engine.parsers.tables.guide import Guide
 from rdfsearch.engine.parsers.tables.identity import TableIdentity
 from rdfsearch.engine.parsers.tables.layout import columns_of, stacked
 from rdfsearch.engine.parsers.tables.preview import TablePreview
 from rdfsearch.engine.parsers.tables.recognition import SourceTables
+from rdfsearch.engine.parsers.tables.reshaping import Reshaper
 
 _ABOUT_THE_DATA = re.compile(
     r"(?i)read ?me|notes?|legend|about|info|instructions|metadata|(data )?dictionary|lists|lookups?"
 )
+_GLOSSARY = re.compile(
+    r"(?i).*\b(gloss\w+|terms|terminology|definitions?|abbreviations|codes|references?|sources|literat\w+|lexique"
+    r"|bibliogra\w+|vocabular\w+|legende?|leyenda|begriffe|abkürzungen|erläuterungen|quellen|glosario|woordenlijst)\b.*"
+)
+_MEANING = "definition|meaning|explanation|bedeutung|erklarung|signification|definicion|significado|citation"
+_NAMING = (ColumnKind.NAME, ColumnKind.IDENTIFIER, ColumnKind.IRI)
 _UNTITLED = re.compile(r"(?i)(sheet|tabelle|feuil|hoja|blad|foglio|table|page) ?\d*")
 
 
@@ -29,6 +38,26 @@ class _ParsedTable:
     notes: Notes
     columns: list[Column]
     lines: list[int]
+    shape: Reshaper
+    was_read: bool | None  # in the last version
+
+    @cached_property
+    def explains_words(self) -> bool:
+        """Whether it is a glossary or the like, by its title or its headings."""
+        terms = (column.is_headed(f"terms?|begriff|terme|termino|{_MEANING}") for column in self.columns)
+        return bool(_GLOSSARY.fullmatch(self.table.title)) or (len(self.columns) < 5 and any(terms))
+
+    @cached_property
+    def names(self) -> list[list[str]]:
+        """Each row's names and codes, folded. Numbers are left out, since unrelated tables both count from 1."""
+        columns = [column.said for column in self.columns if column.kind in (*_NAMING, ColumnKind.OTHER_NAME)]
+        columns += [[" ".join(row) for row in zip(*parts, strict=True)]] if (parts := self._name_parts) else []
+        rows = zip(*columns, strict=True) if columns else [()] * len(self.lines)
+        return [[folded(name) for name in row if name and not name.isdecimal()] for row in rows]
+
+    @property
+    def _name_parts(self) -> list[list[str]]:
+        return [column.said for column in name_parts([c for c in self.columns if c.kind != ColumnKind.IGNORED])]
 
     @property
     def choices(self) -> Choices:
@@ -45,34 +74,31 @@ def read_spreadsheet(
     name: str, data: bytes, base: str, source: SourceTables, statements: Statements, notes: Notes
 ) -> list[TablePreview]:
     try:
-        tables = read_tables(name, data, with_hidden=source.as_format_1)
+        tables = read_tables(name, data, as_format_1=source.as_format_1)
     except TableError as error:
         raise Unreadable(str(error)) from error
     sheets = _parsed(name, tables, base if base.endswith(("/", "#", ":")) else f"{base}/", source)
     if not sheets:
         return []
-    main = max(sheets, key=lambda sheet: (not _ABOUT_THE_DATA.fullmatch(sheet.table.title), len(sheet.lines)))
+    main = max(sheets, key=lambda sheet: _rank(sheet, source.as_format_1))
     if not main.lines:
         raise Unreadable("it has a header but no rows under it")
-    wanted = [sheet for sheet in sheets if _is_wanted(sheet, main)]
+    wanted = [sheet for sheet in sheets if _is_wanted(sheet, main, source.as_format_1)]
     _name_groups([sheet for sheet in wanted if _has_same_columns(sheet, main)])
-    previews = []
-    for sheet in sheets:
+    previews, known_as = {}, dict[str, str]()
+    for sheet in sorted(sheets, key=lambda sheet: sheet is not main):
         if sheet in wanted:
-            converter = Converter(sheet.columns, sheet.lines, sheet.identity, sheet.notes)
-            previews.append(converter.convert(sheet.title, sheet.table.separator, statements))
+            own = {} if _has_same_columns(sheet, main) and sheet.labels(*_NAMING) == main.labels(*_NAMING) else known_as
+            converter = Converter(sheet.columns, sheet.lines, sheet.identity, sheet.notes, own)
+            preview = converter.convert(sheet.title, sheet.table.separator, statements)
+            previews[sheet] = sheet.shape.shown_in(preview)
+            if sheet is main and wanted[1:] and not source.as_format_1:
+                known_as = _terms_by_name(main, converter.subjects.terms)
         else:
-            previews.append(TablePreview(sheet.title, len(sheet.lines), is_read=False))
-            cause = "as you chose" if sheet.choices.wanted is False else "since it does not list the same kind of thing"
-            sheet.identity.subjects(
-                sheet.columns, sheet.lines, sheet.notes
-            )  # so that it is recognised in the next version
-            sheet.notes = Notes(sheet.title)
-            sheet.notes.skipped(
-                f"the table is left out, {cause}. You can include it on the file's page", sheet.table.line
-            )
+            previews[sheet] = _left_out(sheet)
+    for sheet in sheets:
         notes.include(sheet.notes)
-    return previews
+    return [previews[sheet] for sheet in sheets]
 
 
 def _parsed(name: str, tables: list[Table], base: str, source: SourceTables) -> list[_ParsedTable]:
@@ -84,24 +110,62 @@ def _parsed(name: str, tables: list[Table], base: str, source: SourceTables) -> 
             continue
         for number, part in enumerate(stacked(table), 1):
             notes = Notes(title := f"{place}, table {number}" if number > 1 else place)
-            for note in part.notes:
-                (notes.skipped if note.action == "skipped" else notes.repaired)(note.message, note.line)
-            parts.append((part, title, notes, *columns_of(part, notes)))
-    identities = source.recognise([(title, columns) for _, title, _, columns, _ in parts], base)
+            notes.repeat(part.notes)
+            parts.append((part, title, notes, Reshaper(*columns_of(part, notes), part.line, source)))
+    recognised = source.recognise([(title, shape.likeliest_columns) for _, title, _, shape in parts])
     sheets = []
-    for (part, title, notes, columns, lines), identity in zip(parts, identities, strict=True):
-        identity.decide(notes)
-        sheets.append(_ParsedTable(part, title, identity, notes, columns, lines))
+    for (part, title, notes, shape), (known, choices) in zip(parts, recognised, strict=True):
+        was_read = known.was_read
+        columns, lines = shape.read(known, choices, notes)
+        identity = source.identify(known, choices, columns, base)
+        identity.decide(part.separator, notes)
+        sheets.append(_ParsedTable(part, title, identity, notes, columns, lines, shape, was_read))
     return sheets
 
 
-def _is_wanted(sheet: _ParsedTable, main: _ParsedTable) -> bool:
-    """A worksheet of instructions, or of the colours that a drop-down offers, lists nothing that people search for."""
+def _rank(sheet: _ParsedTable, as_format_1: bool) -> tuple[int, ...]:
+    """The main table has the highest."""
+    is_data = not _ABOUT_THE_DATA.fullmatch(sheet.table.title)
+    if as_format_1:
+        return is_data, len(sheet.lines)
+    has_taxa = any(column.is_latin for column in sheet.columns if column.kind in (*_NAMING, ColumnKind.OTHER_NAME))
+    is_list = bool(sheet.lines) and is_data
+    return is_list, sheet.was_read is not False, not sheet.explains_words, has_taxa, len(sheet.lines)
+
+
+def _is_wanted(sheet: _ParsedTable, main: _ParsedTable, as_format_1: bool) -> bool:
+    """A worksheet of instructions, or of the colours that a drop-down offers, lists nothing that people search for.
+
+    One that was read may have edits, and a curator may rely on one that was left out, so neither changes lightly.
+    """
     if sheet.choices.wanted is not None or sheet is main:
         return sheet.choices.wanted is not False
-    naming = (ColumnKind.NAME, ColumnKind.IDENTIFIER, ColumnKind.IRI)
-    is_related = bool(sheet.labels(*naming) & main.labels(*naming)) or _has_same_columns(sheet, main)
-    return is_related and bool(sheet.lines) and not _ABOUT_THE_DATA.fullmatch(sheet.table.title)
+    if not sheet.lines or _ABOUT_THE_DATA.fullmatch(sheet.table.title):
+        return False
+    is_headed_alike = bool(sheet.labels(*_NAMING) & main.labels(*_NAMING)) or _has_same_columns(sheet, main)
+    if as_format_1 or sheet.was_read is not None:
+        return bool(sheet.was_read) or (is_headed_alike and (as_format_1 or not sheet.explains_words))
+    names = {name for row in main.names for name in row}
+    shared = sum(not names.isdisjoint(row) for row in sheet.names)
+    is_on_same_things = 2 * shared > min(len(sheet.lines), len(main.lines))
+    return is_on_same_things or (is_headed_alike and (main.explains_words or not sheet.explains_words))
+
+
+def _terms_by_name(main: _ParsedTable, terms: list[str]) -> dict[str, str]:
+    """Without the names that several things share."""
+    found: dict[str, str] = {}
+    for names, term in zip(main.names, terms, strict=True):
+        for name in names:
+            found[name] = term if found.get(name, term) == term else ""
+    return found
+
+
+def _left_out(sheet: _ParsedTable) -> TablePreview:
+    sheet.identity.subjects(sheet.columns, sheet.lines, sheet.notes, {})  # so that the next version recognises it
+    cause = "as you chose" if sheet.choices.wanted is False else "since it does not list the same kind of thing"
+    sheet.notes = Notes(sheet.title)
+    sheet.notes.skipped(f"the table is left out, {cause}. You can include it on the file's page", sheet.table.line)
+    return TablePreview(sheet.title, len(sheet.lines), is_read=False)
 
 
 def _has_same_columns(sheet: _ParsedTable, main: _ParsedTable) -> bool:

@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from hashlib import blake2b
 from urllib.parse import quote
 
+from kxsite.engine.text.words import folded
 from rdfsearch.engine.parsers.notes import Notes
 from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind
 from rdfsearch.engine.parsers.tables.columns import ABSOLUTE_IRI, Column, name_parts
@@ -25,10 +27,17 @@ class Subjects:
     naming: list[Column]  # those that gave the names
     keyed_by: list[Column]
     stated: set[str]  # the terms that the table gives as IRIs
+    named_elsewhere: set[str]  # the terms of the rows that another worksheet has under another name
 
 
 def subjects_of(
-    columns: list[Column], lines: list[int], base: str, choices: Choices, notes: Notes, as_format_1: bool
+    columns: list[Column],
+    lines: list[int],
+    base: str,
+    choices: Choices,
+    notes: Notes,
+    known_as: Mapping[str, str],
+    as_format_1: bool,
 ) -> Subjects:
     """An IRI is public, so a cell that may be withheld appears in it only as a digest."""
     used, count = [column for column in columns if column.kind != ColumnKind.IGNORED], len(lines)
@@ -43,6 +52,12 @@ def subjects_of(
     for row in range(count):
         if not terms[row]:
             groups[slug(keys[row])].append(row)
+    named_elsewhere = set()
+    for stem, group in list(groups.items()) if known_as and not choices.key else []:
+        term = known_as.get(folded(keys[group[0]])) or known_as.get(folded(names[group[0]]))
+        if term and len(group) == 1 and term not in named_elsewhere and term != f"<{base}row/{stem}>":
+            terms[groups.pop(stem)[0]] = term
+            named_elsewhere.add(term)
     telling = sorted(
         used,
         key=lambda c: (c.kind not in (ColumnKind.IDENTIFIER, ColumnKind.OTHER_NAME), c.kind != ColumnKind.ONE_VALUE),
@@ -64,9 +79,8 @@ def subjects_of(
         notes.repaired("the row has no name, so it is called “Unnamed”", lines[row])
         names[row] = "Unnamed"
     naming = [column for column in used if column.kind == ColumnKind.NAME][:1] or name_parts(used)
-    return Subjects(
-        terms, names, identifiers, own_keys, key.heading if key else "", naming, [key] if key else naming, stated
-    )
+    heading, keyed_by = (key.heading, [key]) if key else ("", naming)
+    return Subjects(terms, names, identifiers, own_keys, heading, naming, keyed_by, stated, named_elsewhere)
 
 
 def slug(text: str) -> str:

@@ -7,10 +7,10 @@ from pyoxigraph import NamedNode
 from rdflib.namespace import XSD
 
 from kxsite.engine.formats.rdf_writer import literal
-from rdfsearch.engine.parsers import iris
-from rdfsearch.engine.parsers.tables import cells, pictures
+from rdfsearch.engine.parsers import iris, shares
+from rdfsearch.engine.parsers.tables import cells, months, pictures, states
 from rdfsearch.engine.parsers.tables.choices import ColumnKind
-from rdfsearch.engine.parsers.tables.columns import Column
+from rdfsearch.engine.parsers.tables.columns import FLAG_SHARE, Column
 
 _XSD = str(XSD)  # once, as rdflib takes microseconds to spell it and every cell needs it
 
@@ -44,15 +44,20 @@ def values_of(column: Column) -> ColumnValues:
         case ColumnKind.YES_NO:
             answers = cells.answers(set(column.cells))
             terms = {cell: [typed(str(answer).lower(), "boolean")] for cell, answer in answers.items()}
+            hedged = {cell: {terms[cell][0]: shares.WORDS["sometimes"]} for cell in terms if cells.is_hedged(cell)}
+            return ColumnValues(label, terms, misfits=set(known) - set(terms), shares=hedged)
+        case ColumnKind.MONTHS:
+            names = list(map(literal, months.names_for(known)))
+            spans = {cell: found for cell in known if (found := months.spans_in(cell, numerals=True))}
+            terms = {cell: [names[month] for span in found for month in span] for cell, found in spans.items()}
             return ColumnValues(label, terms, misfits=set(known) - set(terms))
         case ColumnKind.PICTURE:
-            terms = {cell: found for cell in known if (found := _pictures(cell))}
+            terms = {cell: named for cell in known if (named := _pictures(cell))}
             return ColumnValues(label, terms, misfits=set(known) - set(terms))
-        case ColumnKind.SEVERAL_VALUES | ColumnKind.OTHER_NAME:
+        case ColumnKind.SEVERAL_VALUES:
+            return _with_shares(label, _lists(column))
+        case ColumnKind.OTHER_NAME:
             marks = cells.list_separators(label, known)
-            if column.kind == ColumnKind.SEVERAL_VALUES:
-                marks = marks or cells.forced_separators(known)
-                return _with_shares(label, {cell: cells.items(cell, marks) for cell in known})
             return ColumnValues(label, {cell: list(map(literal, cells.items(cell, marks))) for cell in known})
         case ColumnKind.ONE_VALUE:
             return _with_shares(label, {cell: [cell] for cell in known})
@@ -70,6 +75,21 @@ def node(iri: str) -> str | None:
         return str(NamedNode(iris.encoded(iri)))
     except ValueError:
         return None
+
+
+def _lists(column: Column) -> dict[str, list[str]]:
+    """By cell. Who parts values with semicolons has said where one ends, so an "or" among them needs a precedent."""
+    known = column.known
+    if column.share(states.codes_in) >= FLAG_SHARE:
+        return {cell: states.codes_in(cell) or [cell] for cell in known}
+    marks = cells.list_separators(column.label, known)
+    if not marks and not states.alternatives(known):
+        marks = cells.forced_separators(known)
+    lists = {cell: cells.items(cell, marks) for cell in known}
+    joined = states.alternatives((item for items in lists.values() for item in items), need_precedent=";" in marks)
+    if cells.names_one_thing(column.label):
+        return lists
+    return {cell: [state for item in items for state in joined.get(item, [item])] for cell, items in lists.items()}
 
 
 def _with_shares(label: str, items: dict[str, list[str]]) -> ColumnValues:

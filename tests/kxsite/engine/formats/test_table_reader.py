@@ -1,10 +1,12 @@
 import csv
 import io
+import re
 import zipfile
 from datetime import datetime
 
 import openpyxl
 import pytest
+import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -35,7 +37,9 @@ def workbook(*sheets, change=lambda sheet: None):
 @pytest.mark.parametrize(
     "data",
     [
-        *(PLAIN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
+        *(PLAIN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252", "mac-roman")),
+        PLAIN.replace("red", "red\0\0\0"),
+        PLAIN.encode("cp1252") + b"\0" * 400,
         *(PLAIN.replace(",", separator) for separator in (";", "\t", "|", " , ")),
         *(PLAIN.replace("\n", end) for end in ("\r\n", "\r", ",\n", "\n,,\n\n")),
         PLAIN.replace("ü", "u\u0308").replace(" ", "\xa0"),
@@ -48,7 +52,7 @@ def workbook(*sheets, change=lambda sheet: None):
         workbook(MOTHS),
         workbook([["Read me"]], [["Moths"], [], *MOTHS]),
     ],
-    ids=range(21),
+    ids=range(24),
 )
 def test_a_table_reads_the_same_however_it_was_saved(data):
     assert cells(data) == MOTHS
@@ -66,6 +70,25 @@ def test_a_table_reads_the_same_however_it_was_saved(data):
 )
 def test_the_separator_and_the_header_are_not_misjudged(text, expected):
     assert cells(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"colour"\t"span"\n"Gamma"\t"grey"\t40\n"Tiger moth"\t"red"\t55\n',
+        '"colour" "span"\n"Gamma" "grey" 40\n"Tiger moth" "red" 55\n',
+        "colour,span\nGamma,grey,40\nTiger moth,red,55\n",
+    ],
+)
+def test_r_writes_no_heading_over_its_row_names(text):
+    assert cells(text) == [["", "colour", "span"], ["Gamma", "grey", "40"], ["Tiger moth", "red", "55"]]
+
+
+@pytest.mark.parametrize("calls", [['"tick', "boom", "caw"], ['"big" boom', '"', '"'], ['"tick', 'a 5"', '"caw']])
+def test_a_stray_quotation_mark_in_a_tsv_costs_no_row(calls):
+    rows = [["name", "call", "size"], *([f"bird {at}", call, "5"] for at, call in enumerate(calls))]
+    table = read_table("t", "\n".join(map("\t".join, rows)).encode())
+    assert ([table.header, *(row.cells for row in table.rows)], table.notes[0].line) == (rows, 2)
 
 
 @given(
@@ -101,6 +124,84 @@ def test_workbook_values_are_the_text_that_a_spreadsheet_shows():
     ]
 
 
+def test_the_zero_of_a_formula_that_was_never_calculated_is_no_value():
+    def saved(*results):
+        data = workbook([["a", "b"], [1, "=A2*2"], [0, "=A3*2"]])
+        with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+            for name in source.namelist():
+                stored = iter(results)
+                archive.writestr(name, re.sub(rb"<v ?/>|<v></v>", lambda _, r=stored: next(r), source.read(name)))
+        return read_table("t", file.getvalue())
+
+    table = saved(b"<v>0</v>", b"<v>0</v>")
+    assert ([row.cells for row in table.rows], [note.line for note in table.notes]) == ([["1", ""], ["0", ""]], [2, 3])
+    assert [row.cells for row in saved(b"<v>2</v>", b"<v>0</v>").rows] == [["1", "2"], ["0", "0"]]
+
+
+SHOWN = [["name", "code", "fat", "seen"], ["a", "0042", "28%", "2020-01-02"], ["c", "1.5", "28%", "TRUE"]]
+
+
+def old_workbook():
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Shown")
+    rows = [["name", "owner", "code", "fat", "seen"], ["a", "x", 42, None, datetime(2020, 1, 2)]]
+    for row, values in enumerate([*rows, ["c", "x", 1.5, None, True], ["hidden", "x"]]):
+        for column, value in enumerate(values):
+            number_format = {int: "0000", datetime: "yyyy-mm-dd"}.get(type(value), "General")
+            if value is not None:
+                sheet.write(row, column, value, xlwt.easyxf(num_format_str=number_format))
+    sheet.write_merge(1, 2, 3, 3, 0.28, xlwt.easyxf(num_format_str="0%"))
+    sheet.row(3).hidden = sheet.col(1).hidden = True
+    secret = book.add_sheet("Secret")
+    secret.write(0, 0, "x")
+    secret.visibility = 1
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def open_document(rows):
+    spaces = (f'xmlns:{name[0]}{name[1]}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ODF_NAMES)
+    content = f"""<of:document-content {" ".join(spaces)}><of:automatic-styles>
+        <st:style st:name="off"><st:table-properties ta:display="false"/></st:style></of:automatic-styles>
+        <of:body><of:spreadsheet><ta:table ta:name="Shown"><ta:table-column/><ta:table-column ta:visibility="collapse"/>
+        {rows}</ta:table><ta:table ta:style-name="off"><ta:table-row>{texts("x")}</ta:table-row></ta:table>
+        </of:spreadsheet></of:body></of:document-content>"""
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("content.xml", content)
+    return file.getvalue()
+
+
+def texts(*values):
+    return "".join(f"<ta:table-cell><te:p>{value}</te:p></ta:table-cell>" for value in values)
+
+
+ODF_NAMES = ("office", "style", "table", "text")
+ODF_ROWS = f"""<ta:table-row>{texts("name", "owner", "code", "fat", "seen")}</ta:table-row>
+    <ta:table-row><ta:table-cell><of:annotation><te:p>x</te:p></of:annotation><te:p>a</te:p></ta:table-cell>{texts("x")}
+      <ta:table-cell of:value-type="float" of:value="42"><te:p>0042</te:p></ta:table-cell>
+      <ta:table-cell of:value-type="percentage" of:value="0.28" ta:number-rows-spanned="2"/>
+      <ta:table-cell of:value-type="date" of:date-value="2020-01-02"/></ta:table-row>
+    <ta:table-row>{texts("c", "x")}<ta:table-cell of:value-type="float" of:value="1.5"><te:p>1,5</te:p></ta:table-cell>
+      <ta:covered-table-cell/><ta:table-cell of:value-type="boolean" of:boolean-value="true"/></ta:table-row>
+    <ta:table-row ta:visibility="filter">{texts("hidden", "x")}</ta:table-row>
+    <ta:table-row ta:number-rows-repeated="1048572">
+      <ta:table-cell ta:number-columns-repeated="16384"/></ta:table-row>"""
+
+
+@pytest.mark.parametrize("data", [old_workbook(), open_document(ODF_ROWS)], ids=["xls", "ods"])
+def test_other_workbooks_give_what_they_show_and_nothing_that_is_hidden(data):
+    [table] = table_reader.read_tables("t", data)
+    assert [table.header, *(row.cells for row in table.rows)] == SHOWN
+    assert [note.message.partition(" is hidden")[0] for note in table.notes] == ["row 4", "column B"]
+
+
+def test_an_open_document_cannot_repeat_a_cell_beyond_the_limit():
+    cell = '<ta:table-cell ta:number-columns-repeated="16000"><te:p>x</te:p></ta:table-cell>'
+    with pytest.raises(TableError, match="too many cells"):
+        cells(open_document(f'<ta:table-row ta:number-rows-repeated="1000000">{cell}</ta:table-row>'))
+
+
 def other_zip():
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         archive.writestr("content.xml", "")
@@ -114,8 +215,8 @@ def other_zip():
         (b'a,b\nx,y\nz,"open\nq,r\n', "line 3: a cell opens a quotation mark"),
         (b'a,b\nx,"open\n' + b"q,r\n" * 40_000, "line 2: a cell opens a quotation mark"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not a CSV"),
-        (b"\xd0\xcf\x11\xe0", r"old \.xls"),
-        (other_zip(), "not an Excel workbook"),
+        (b"\xd0\xcf\x11\xe0", "password or is no workbook"),
+        (other_zip(), "not a workbook"),
         (workbook(MOTHS)[:300], "damaged"),
         (workbook([["a", "b"], [1, "=A2*2"]]), "formula in B2"),
     ],

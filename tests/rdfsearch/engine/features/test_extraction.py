@@ -150,3 +150,19 @@ def test_a_cycle_of_broader_terms_does_no_harm():
 def test_numbers_are_read_from_literals(literal, number):
     found = number_in(literal)[0]
     assert (None if math.isnan(found) else found) == number
+
+
+def test_a_list_of_any_length_gives_all_its_members_and_a_ring_ends():
+    members = " ".join(f'"author{number}"' for number in range(90))
+    index = index_of(f"""
+        :a a :Work ; :by ({members}) . :b a :Work ; :by _:ring .
+        _:ring rdf:first "one" ; rdf:rest [ rdf:first "two" ; rdf:rest _:ring ] .""")
+    assert set(form(index)["By"]) == {"One", "Two", *(f"Author{number}" for number in range(90))}
+
+
+def test_character_references_are_shown_as_characters():
+    index = index_of("""
+        :a a :Work ; rdfs:label "Caf&eacute;" ; :rights "&#169; R&D &nosuch;" .
+        :b a :Work ; :rights "&#xA9; R&D &nosuch;" . :c a :Work ; :rights "free" .""")
+    assert form(index)["Rights"] == {"© R&D &nosuch;": 2, "Free": 1}
+    assert "Café" in map(index.entity_name, range(3))

@@ -81,3 +81,9 @@ def test_endless_faults_under_a_long_context_are_refused(reading, monkeypatch):
     monkeypatch.setattr(jsonld, "ALWAYS_ALLOWED_TRIAL_BYTES", 0)
     nodes = reading(json.dumps({"@context": {"p": "e:" + "p" * 20_000}, "@graph": [{"@id": 5}] * 500}))
     assert nodes.report == "skipped: birds: it has too many faults to read around; line 1: @id value must be a string"
+
+
+def test_a_standard_prefix_need_not_be_in_the_context(reading):
+    read = reading('{"@id": "e:heron",\n"rdfs:label": "Heron"}')
+    assert read.statements == {'heron <http://www.w3.org/2000/01/rdf-schema#label> "Heron"'}
+    assert read.notes == [("repaired", 2)]

@@ -97,3 +97,9 @@ def test_entities_that_multiply_are_refused(reading):
     heron = reading(rdf("<e:p>&e10;</e:p>", f'<!DOCTYPE r [<!ENTITY e0 "ha">{entities}]>'))
     assert heron.statements == set()
     assert "amplification" in heron.report
+
+
+def test_a_standard_prefix_need_not_be_declared(reading):
+    read = reading(rdf("<rdfs:label>Heron</rdfs:label>", doctype='<?xml version="1.0"?><!-- <birds> -->'))
+    assert read.statements == OTHERS | {'heron <http://www.w3.org/2000/01/rdf-schema#label> "Heron"'}
+    assert read.notes == [("repaired", 3)]

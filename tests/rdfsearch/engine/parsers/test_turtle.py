@@ -52,3 +52,13 @@ def test_a_fault_does_not_change_how_the_rest_is_read(reading):
     clean, salvaged = reading(sound), reading(sound + "no:a no:b no:c .\n")
     assert (len(clean.rows), clean.notes) == (20, [])
     assert (salvaged.statements, salvaged.notes) == (clean.statements, [("skipped", 7)])
+
+
+@pytest.mark.parametrize("fault", ["", "<e:a> <e:b> no:c ."])
+def test_a_standard_prefix_need_not_be_declared(reading, fault):
+    read = reading(f'@prefix dc: <e:> .\n<e:a> dc:b "see owl:Thing" ;\n  skos:note "1"^^xsd:int .\n{fault}')
+    assert read.statements == {
+        'a b "see owl:Thing"',
+        'a <http://www.w3.org/2004/02/skos/core#note> "1"^^<http://www.w3.org/2001/XMLSchema#int>',
+    }
+    assert read.notes == [("repaired", 3), ("repaired", 3)] + [("skipped", 4)] * bool(fault)

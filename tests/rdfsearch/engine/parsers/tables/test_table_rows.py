@@ -62,14 +62,8 @@ def test_things_that_resemble_totals_or_footnotes_stay(sheet):
 @pytest.mark.parametrize("header", ["Name,Wing,,Tail,\n,min,max,min,max", ",Wing,,Tail,\nName,min,max,min,max"])
 def test_two_header_rows_make_one(sheet, header):
     read = sheet(f"{header}\nWren,4,5,2,3\nOwl,28,30,11,12\n")
-    assert read.things["wren"] == {
-        "label": ["Wren"],
-        "Wing min": ["4"],
-        "Wing max": ["5"],
-        "Tail min": ["2"],
-        "Tail max": ["3"],
-    }
-    assert read.notes == []
+    assert read.things["wren"] == {"label": ["Wren"], "Wing": ["4", "5"], "Tail": ["2", "3"]}
+    assert "skipped" not in read.report
 
 
 def test_a_missing_header_costs_no_row(sheet):
