@@ -70,6 +70,10 @@ class NewDatasetForm(SourceFilesForm):
     field_order = ["upload", "folder", "title", "base"]
 
 
+class EmptyDatasetForm(forms.Form):
+    title = forms.CharField(label="Name of the key", max_length=200, widget=forms.TextInput({"id": "key_title"}))
+
+
 class VersionForm(forms.Form):
     upload = forms.FileField(
         label="File",

@@ -37,6 +37,10 @@ class Dataset(Collection):
         return reverse("admin:rdfsearch_dataset_entity", args=[self.pk, entity_key])
 
     @property
+    def matrix_url(self) -> str:
+        return reverse("admin:rdfsearch_dataset_matrix", args=[self.pk])
+
+    @property
     def waiting_mistakes(self) -> models.QuerySet["Mistake"]:
         return self.mistakes.filter(state=Mistake.State.WAITING)
 

@@ -19,6 +19,7 @@ app_name = "datasets"
 urlpatterns = [
     path("", search.dataset_list, name="index"),
     path("~upload/", manage.upload, name="upload"),
+    path("~start/", manage.start, name="start"),
     path("~matches", home.matches, name="matches"),
     path("~examples", home.examples, name="examples"),
     path("<slug:slug>/", search.search, name="search"),

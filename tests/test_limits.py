@@ -22,11 +22,13 @@ from mediaretrieval.engine import addresses, bookmarks
 from mediaretrieval.engine.baps import markup
 from mediaretrieval.services import pages
 from mediaretrieval.services.search import MAX_RESULTS
+from rdfsearch.admin import matrix
 from rdfsearch.engine.features.matrix import VALUES_READ
 from rdfsearch.engine.graph.tensor import copy_budget
 from rdfsearch.engine.parsers import DEFAULT_BASE, expansion, json_bounds, jsonld, read
 from rdfsearch.engine.query import lookup
 from rdfsearch.services import judgment_import, judgments
+from rdfsearch.services.edits import matrix_cells
 from rdfsearch.views import feedback, search_state
 from tests.kxsite.sites import ROOT
 from tests.mediaretrieval.albums import png, send, zipped
@@ -94,6 +96,10 @@ def limits_in_the_code():
         "Reports waiting in a dataset": [feedback.MAX_WAITING],
         "Verdicts waiting in a dataset": [judgments.MAX_WAITING],
         "Rows in a table of judgments": [judgment_import.MAX_ROWS],
+        "Cells in a paste": [matrix_cells.MAX_CELLS],
+        "New columns in a paste": [matrix_cells.MAX_NEW_COLUMNS],
+        "Characters in a name, and in a cell": [matrix_cells.MAX_NAME_LENGTH, matrix_cells.MAX_CELL_LENGTH],
+        "Rows on a page": [matrix.ROWS_PER_PAGE, matrix.CELLS_PER_PAGE],
         "One file, unpacked": [archives.MAX_MEMBER_BYTES],
         "One archive, unpacked": [
             archives.MAX_EXPANSION,

@@ -17,7 +17,7 @@ ASKED = {"q": "classifie", "typed": "classifie", "name": "classifie", "term": "c
 FORM = ASKED | {"action": "delete", "post": "yes", "message": "Wrong", "query": "bird", "verdict": "right"}
 # What an editor is refused even in their own collection. A new route that belongs here has to be added on purpose.
 CURATORS_ONLY = re.compile(
-    r"/import/|/\w+/~(upload|pages)/|.*/manage/editors|/admin/(auth|jobs|kxsite|r)/.*|/admin/nothing"
+    r"/import/|/\w+/~(upload|pages|start)/|.*/manage/editors|/admin/(auth|jobs|kxsite|r)/.*|/admin/nothing"
     r"|/admin/\w+/(dataset|library)/\d+/delete/|/admin/tokens/token/\d+/.*"
 )
 _CSRF = re.compile(rb"\b[A-Za-z0-9]{64}\b")

@@ -13,20 +13,22 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from kxsite.collections.admin import curator
-from rdfsearch.models import Dataset
+from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services.builds import INDEX
 from rdfsearch.services.edits import history
 from rdfsearch.services.edits.working_copy import WorkingCopy
 
 ROWS_PER_PAGE = 100
+View = Callable[..., HttpResponse]
 
 
-def with_working_copy(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def with_working_copy(view: View, may_be_empty: bool = False) -> View:
     """Gives a view its working copy. A change holds the dataset's lock from its first read to its last write."""
 
     def opened(request: HttpRequest, dataset: Dataset, **route: Any) -> HttpResponse:
-        if (index := INDEX.load(dataset)) is None:
-            return page(request, dataset, "not_ready", dataset.title)
+        index = INDEX.load(dataset)
+        if index is None and ((awaits_files := _awaits_files(dataset)) or not may_be_empty):
+            return page(request, dataset, "not_ready", dataset.title, awaits_files=awaits_files)
         return view(request, WorkingCopy(dataset, index), **route)
 
     @wraps(view)
@@ -37,6 +39,16 @@ def with_working_copy(view: Callable[..., HttpResponse]) -> Callable[..., HttpRe
             return opened(request, get_object_or_404(Dataset.objects.select_for_update(), pk=pk), **route)
 
     return guarded
+
+
+def even_if_empty(view: View) -> View:
+    """`with_working_copy` for a page that also works before the dataset has anything to build."""
+    return with_working_copy(view, may_be_empty=True)
+
+
+def _awaits_files(dataset: Dataset) -> bool:
+    """Edits are laid over what the files say, which only a build tells."""
+    return dataset.files.filter(state=SourceFile.State.IN_USE).exclude(statement_count=0).exists()
 
 
 def page(request: HttpRequest, dataset: Dataset, template: str, title: str, **context: Any) -> HttpResponse:

@@ -15,6 +15,10 @@ from rdfsearch.models import Dataset, Edit, SourceFile
 from rdfsearch.services import sources
 
 PAGES = [
+    ("matrix/", "matrix", "matrix.show"),
+    ("matrix/contents/", "matrix_contents", "matrix.contents"),
+    ("matrix/offers/", "matrix_offers", "matrix.offers"),
+    ("matrix/change/", "matrix_change", "matrix.change"),
     ("entities/", "entities", "entities.find"),
     ("entities/<slug:key>/", "entity", "entities.edit"),
     ("suggestions/", "suggestions", "entities.suggest"),
@@ -31,7 +35,7 @@ PAGES = [
 class DatasetAdmin(CollectionAdmin):
     list_display = ["title", "slug", "is_public", "entity_count", "statement_count", "curate"]
     fields = ["title", "slug", "description", "is_public", "curate"]
-    when_empty = "No datasets yet. Go back to the site and upload a spreadsheet or some RDF."
+    when_empty = "No datasets yet. Start an empty one, or go back to the site and upload a file."
 
     def get_urls(self) -> list[URLPattern]:
         return [

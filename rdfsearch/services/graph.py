@@ -5,8 +5,12 @@ from dataclasses import dataclass
 
 from rdfsearch.engine.edits.changes import Change
 from rdfsearch.engine.edits.merge import merge
+from rdfsearch.engine.edits.written import Written
 from rdfsearch.engine.graph.curation import Curation, is_ours
 from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.graph.terms import node_term
+from rdfsearch.engine.index.dataset_index import DatasetIndex
+from rdfsearch.engine.parsers.tables.headings import worded
 from rdfsearch.engine.parsers.tables.lineage import Lineage
 from rdfsearch.models import Dataset, Override, SourceFile
 from rdfsearch.services.builds import INDEX
@@ -34,6 +38,7 @@ class Curated:
         rows, index = list(dataset.overrides.all()), INDEX.load(dataset)
         curation = Curation.stating(row.statement for row in rows if row.holds and is_ours(row.subject))
         lineage = Lineage({*curation.hidden_paths(), *(index.curation.hidden_paths() if index else [])})
+        lineage.predicates = _written_columns(index) if index else {}
         reader = FileReader(dataset, list(files.values()), lineage)
         live = index.graph if index else None
         changes = list(map(change_of, rows))
@@ -56,6 +61,13 @@ def curated_graph(dataset: Dataset) -> Graph:
     """With every edit so far. While the build lags behind them, this reads the files again."""
     index = INDEX.load(dataset) if dataset.build_revision == dataset.revision else None
     return index.graph if index else Curated.of(dataset).graph
+
+
+def _written_columns(index: DatasetIndex) -> dict[str, str]:
+    """By the headings that they are exported under, so that a sheet's column joins one that has been renamed."""
+    written = Written.of(index.curation).predicates
+    named = ((facet.label, node_term(iri)) for facet in index.features.facets for iri in facet.predicates[:1])
+    return {worded(label): predicate for label, predicate in named if predicate in written}
 
 
 def change_of(row: Override) -> Change:

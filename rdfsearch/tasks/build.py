@@ -7,8 +7,8 @@ from kxsite.engine.progress import between
 from kxsite.engine.text import wordnet
 from kxsite.jobs.runner import JobError, Run
 from rdfsearch import jobs
-from rdfsearch.engine.graph.classes import UnknownClassError
-from rdfsearch.engine.graph.curation import our_statements
+from rdfsearch.engine.graph.classes import UnknownClassError, has_things
+from rdfsearch.engine.graph.curation import Curation
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset, Review
@@ -60,7 +60,7 @@ def _build(run: Run, dataset: Dataset) -> Curated:
     run.progress("Reading files", 0)
     curated = Curated.of(dataset, lambda done: run.progress("Reading files", READING_SHARE * done))
     graph = curated.graph
-    index = _index(run, dataset, curated) if len(graph) > len(our_statements(graph)) else None
+    index = _index(run, dataset, curated) if has_things(Curation.of(graph).data(graph)) else None
     run.progress("Opening the dictionary", 0.95)
     wordnet.load()  # its first use compiles it, which no visitor should wait for
     run.progress("Saving", 0.97)

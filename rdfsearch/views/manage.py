@@ -19,7 +19,7 @@ from kxsite.collections.views import (
 from kxsite.forms import bound_if_posted
 from rdfsearch import jobs
 from rdfsearch.engine.parsers.tables.choices import Choices
-from rdfsearch.forms import COLUMNS_PER_PAGE, NewDatasetForm, SourceFilesForm, TableForm
+from rdfsearch.forms import COLUMNS_PER_PAGE, EmptyDatasetForm, NewDatasetForm, SourceFilesForm, TableForm
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services import datasets, embeddings, sources, table_choices
 from rdfsearch.services.builds import INDEX, class_choices
@@ -39,12 +39,21 @@ FILE_VERBS = {
 def upload(request: HttpRequest) -> HttpResponse:
     form = bound_if_posted(NewDatasetForm, request)
     if not form.is_valid():
-        return render(request, "datasets/upload.html", {"form": form})
+        return render(request, "datasets/upload.html", {"form": form, "empty_form": EmptyDatasetForm()})
     stem = form.cleaned_data["upload"][0].name.partition(".")[0].replace("-", " ").replace("_", " ")[:200]
     title = form.cleaned_data["title"] or stem[:1].upper() + stem[1:] or "Dataset"
     return start_collection(
         request, Dataset, title, "dataset", lambda new: _take_files(request, new, form.cleaned_data)
     )
+
+
+@curator_required
+def start(request: HttpRequest) -> HttpResponse:
+    """A dataset with no files, to be written in its matrix."""
+    form = bound_if_posted(EmptyDatasetForm, request)
+    if not form.is_valid():
+        return render(request, "datasets/start.html", {"empty_form": form})
+    return start_collection(request, Dataset, form.cleaned_data["title"], "key", lambda new: redirect(new.matrix_url))
 
 
 @adds_to(Dataset)

@@ -9,10 +9,11 @@ from rdfsearch.engine.edits.changes import CHANGED, DETACHED, Cells, Change
 from rdfsearch.engine.edits.likeness import is_same, number_in
 from rdfsearch.engine.edits.moves import move
 from rdfsearch.engine.edits.withholding import Suspects
+from rdfsearch.engine.edits.written import Written
 from rdfsearch.engine.graph import vocabulary
-from rdfsearch.engine.graph.curation import IDENTIFYING, PREFERRED_LABEL, SETTINGS, is_ours
+from rdfsearch.engine.graph.curation import IDENTIFYING, LABEL, PREFERRED_LABEL, SETTINGS, Curation, is_ours
 from rdfsearch.engine.graph.labels import NONE, ranks
-from rdfsearch.engine.graph.shares import without_shares, without_stale_shares
+from rdfsearch.engine.graph.shares import is_share, without_shares, without_stale_shares
 from rdfsearch.engine.graph.tensor import Graph, Statement
 from rdfsearch.engine.graph.terms import is_literal, language_of
 from rdfsearch.engine.parsers.tables.lineage import Lineage
@@ -29,12 +30,21 @@ def merge(
     by_cell: dict[tuple[str, str], list[Change]] = defaultdict(list)
     for change in changes:
         by_cell[change.statement[:2]].append(change)
+    shares = Cells(graph)
     for cell, together in by_cell.items():
-        _update(together, files.values(*cell))
+        _update(together, (shares if is_share(cell[0]) else files).values(*cell))
+    written = Written.of(Curation.stating(c.statement for c in changes if c.holds and is_ours(c.statement[0])))
     retracted = {change.statement for change in changes if change.holds is False}
     held = _held(changes, Suspects(files, retracted, lineage, live, has_new_files, uncertain))
     retracted |= {change.statement for change in held}
     retracted |= _overruled_settings(changes, files)
+    # A new version of its file may say more of a removed entity.
+    retracted |= {
+        (node, predicate, value)
+        for node in written.removed
+        for predicate, values in files.row(node).items()
+        for value in values
+    }
     # What only says which feature a node stands for is not worth stating alone.
     described = {c.statement[0] for c in changes if c.holds and c.statement[1] not in IDENTIFYING}
     added = [
@@ -43,9 +53,9 @@ def merge(
         if change.holds
         and change.statement[0] in described
         and change.statement not in retracted
-        and _applies(change, files, retracted, lineage)
+        and _applies(change, files, retracted, lineage, written)
     ]
-    if len(graph):
+    if len(graph) or written:
         graph = without_stale_shares(_without_orphans(graph.edited(added, retracted), retracted))
     return graph, held
 
@@ -68,7 +78,11 @@ def _overruled_settings(changes: list[Change], files: Cells) -> set[Statement]:
 
 def _held(changes: list[Change], suspects: Suspects) -> list[Change]:
     decided = {change.statement for change in changes if change.holds is not None}
-    retractions = [change for change in changes if change.holds is False and not is_ours(change.statement[0])]
+    retractions = [
+        change
+        for change in changes
+        if change.holds is False and not (is_ours(change.statement[0]) or is_share(change.statement[0]))
+    ]
     found = {said for retraction in retractions for said in suspects.of(retraction)} - decided
     if found and suspects.live:  # what visitors have seen all along is no news
         found -= set(suspects.live.spelled(np.flatnonzero(suspects.live.among(found))))
@@ -76,18 +90,23 @@ def _held(changes: list[Change], suspects: Suspects) -> list[Change]:
     return [Change(said, False, True, sorted(files.values(*said[:2])), blanks.anchors(said)) for said in sorted(found)]
 
 
-def _applies(change: Change, files: Cells, retracted: set[Statement], lineage: Lineage) -> bool:
+def _applies(change: Change, files: Cells, retracted: set[Statement], lineage: Lineage, written: Written) -> bool:
     """Whether to add a statement. If it is at odds with the files, they win and the change says so."""
     subject, predicate, value = change.statement
-    if is_ours(subject):
+    if is_ours(subject) or is_share(subject):  # a share goes if its statement does
         return True
+    if subject in written.predicates and predicate == LABEL:
+        return not files.values(subject, predicate)
     base, stated = set(change.base or []), files.values(subject, predicate)
     shown = {term for term in stated if (subject, predicate, term) not in retracted}
     if value in base or any(is_same(value, term) for term in shown - base):
         return False  # it restores what a file said, or the file has caught up with it
-    has_column = predicate in files or is_ours(predicate) or predicate == PREFERRED_LABEL
+    is_written = subject in written.entities
+    has_row = is_written or (subject in files and subject not in written.removed)
+    has_column = predicate in files or is_ours(predicate) or predicate in written.predicates
+    has_column |= predicate == PREFERRED_LABEL or (is_written and predicate in (LABEL, vocabulary.TYPE))
     # Adding to an entity or a column that was withdrawn would bring it back.
-    if subject not in files or not has_column or lineage.is_ignored(subject, predicate):
+    if not has_row or not has_column or lineage.is_ignored(subject, predicate):
         change.conflict = DETACHED
         return False
     arrived, left = shown - base, base - stated

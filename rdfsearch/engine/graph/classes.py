@@ -65,6 +65,11 @@ class Scope:
         return at if at < len(self.entities) and self.entities[at] == term else None
 
 
+def has_things(data: Graph) -> bool:
+    """Whether there is anything to search for. A key that is being written may have only its columns so far."""
+    return not _is_column(data)[data.subjects].all()
+
+
 def _members(graph: Graph) -> tuple[Rows, Rows]:
     """class → its own instances, and class → those with its subclasses' too."""
     typed = (

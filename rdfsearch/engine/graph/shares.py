@@ -39,6 +39,11 @@ class Shares:
         return cls(nodes[kept], parts[0, kept], parts[1, kept], parts[2, kept], shares[kept])
 
 
+def is_share(node: str) -> bool:
+    """Whether a node is one that gives a statement its share."""
+    return node.startswith(f"<{NAMESPACE}")
+
+
 def without_shares(graph: Graph) -> Graph:
     start, stop = _span(graph)
     return graph.where(np.r_[:start, stop : len(graph)]) if stop > start else graph

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kxsite.collections.models import EditRefusedError
 from kxsite.text import quoted
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.curation import PREFERRED_LABEL, is_ours, path_key
 from rdfsearch.engine.graph.tensor import Statement
 from rdfsearch.engine.graph.terms import address_key, is_literal, language_of, words_of
+from rdfsearch.engine.parsers.shares import reified, with_share
 from rdfsearch.services.edits import input
 from rdfsearch.services.edits.history import StatementDraft, digest_of
+from rdfsearch.services.edits.value_reader import ValueReader
 from rdfsearch.services.edits.working_copy import WorkingCopy
 
 PARTS_QUOTED = 3
@@ -73,7 +76,7 @@ def mentions(working_copy: WorkingCopy, number: int) -> list[tuple[str, str, str
 def add(working_copy: WorkingCopy, node: str, name: str, typed: str) -> StatementDraft:
     draft = StatementDraft(working_copy, "", about=node)
     predicate = input.predicate_called(draft, name)
-    draft.wanted[node, predicate, input.value_called(draft, predicate, typed)] = True
+    _state_typed(draft, node, predicate, typed)
     draft.summary = f"Added {quoted(typed)} as {quoted(name)} of {quoted(working_copy.name(node))}"
     return draft
 
@@ -93,7 +96,7 @@ def correct(working_copy: WorkingCopy, line: Line, typed: str) -> StatementDraft
         draft.settled, draft.replaces = {row.statement for row in displaced}, True
         draft.wanted |= dict.fromkeys(draft.settled, False)
         _withdraw(draft, line)
-        draft.wanted[node, predicate, input.value_called(draft, predicate, typed, replacing=old)] = True
+        _state_typed(draft, node, predicate, typed, replacing=old)
     return draft
 
 
@@ -109,6 +112,25 @@ def restore(working_copy: WorkingCopy, line: Line) -> StatementDraft:
     return draft
 
 
+def set_share(draft: StatementDraft, statement: Statement, share: float) -> None:
+    """A share of 1 is that of a statement which has none."""
+    if with_share("", share) != with_share("", draft.working_copy.share(statement)):
+        terms = reified(*statement, share)
+        draft.wanted |= dict.fromkeys(draft.working_copy.statements(terms[0]), False)
+        if share < 1:
+            draft.wanted |= dict.fromkeys(zip(terms[::3], terms[1::3], terms[2::3], strict=True), True)
+
+
+def _state_typed(draft: StatementDraft, node: str, predicate: str, typed: str, replacing: str = "") -> None:
+    reader = ValueReader(draft, predicate, like=replacing)
+    if not (found := reader.read([typed]).values_of(typed)):
+        raise EditRefusedError(f"{quoted(typed)} says that the value is not known, so there is nothing to state.")
+    for value, share in found.items():
+        said = node, predicate, reader.own_term(value, replacing)
+        draft.wanted[said] = True
+        set_share(draft, said, share)
+
+
 def _draft_of(working_copy: WorkingCopy, verb: str, line: Line) -> StatementDraft:
     node = line.statement[0]
     return StatementDraft(
@@ -119,13 +141,13 @@ def _draft_of(working_copy: WorkingCopy, verb: str, line: Line) -> StatementDraf
 
 
 def _withdraw(draft: StatementDraft, line: Line) -> None:
-    repeats = _repeats(draft.working_copy, line.statement) - {line.statement}
-    draft.wanted |= dict.fromkeys([line.statement, *repeats], False)
-    if repeats:
-        draft.summary += f", with {len(repeats):,} more that said the same"
+    others = repeats(draft.working_copy, line.statement) - {line.statement}
+    draft.wanted |= dict.fromkeys([line.statement, *others], False)
+    if others:
+        draft.summary += f", with {len(others):,} more that said the same"
 
 
-def _repeats(working_copy: WorkingCopy, statement: Statement) -> set[Statement]:
+def repeats(working_copy: WorkingCopy, statement: Statement) -> set[Statement]:
     """What would keep a feature alive: the same fact under an alias, or stated from its other end."""
     graph, features = working_copy.index.graph, working_copy.index.features
     node, value = graph.terms.find(statement[0]), graph.terms.find(statement[2])

@@ -4,7 +4,7 @@ from rdfsearch.engine.edits.changes import Change
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import address_key, iri_of
 from rdfsearch.models import Dataset, Edit, Override
-from rdfsearch.services.edits.history import untouched
+from rdfsearch.services.edits.history import untouched, update_all
 from rdfsearch.services.judgments import judgment_of
 
 State = Override.State
@@ -24,7 +24,7 @@ def save_changes(dataset: Dataset, changes: list[tuple[Override, Change]], held:
         if any(getattr(row, name) != getattr(change, name) for name in _FINDINGS):
             vars(row).update({name: getattr(change, name) for name in _FINDINGS})
             updated.append(row)
-    Override.objects.bulk_update(updated, _FINDINGS, batch_size=200)
+    update_all(updated, _FINDINGS)
     for row, _ in arriving:
         rivals = rows.get(row.digest, row), row
         rows[row.digest] = max(rivals, key=lambda each: _WEAKEST_FIRST.index(State(each.state)))
