@@ -2,7 +2,7 @@
 import { NAME } from "./matrix-sheet.js";
 
 const ROW_HEIGHT = 32; // as in matrix.css
-const SPARE_ROWS = 8;
+const SPARE_ROWS = 6;
 
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -16,10 +16,13 @@ export class Grid {
   cursor = { y: 0, x: 0 };
   corner = { y: 0, x: 0 }; // the far end of the selection
   #headings = "";
+  #lines = new Map(); // the rows that are drawn, by number
+  #gaps = [0, 1].map(() => element("tr", { ariaHidden: true })); // which stand for the rows above and below those
   #at = {}; // the cursor's row and column, by which it is found again when others come and go
 
   constructor(scroller, sheet) {
     Object.assign(this, { scroller, sheet, table: scroller.querySelector("table") });
+    this.table.tBodies[0].append(...this.#gaps);
   }
 
   // None for the blank row at the end, in which a new entity is typed.
@@ -66,48 +69,60 @@ export class Grid {
     return cell && { y: cell.parentElement.ariaRowIndex - 2, x: cell.cellIndex };
   }
 
+  // Rows are made as they come into sight, and only cells that have changed are touched, so that a key is quick.
   draw() {
-    const { rows, columns } = this.sheet;
-    this.#drawHeadings();
-    const first = clamp(Math.floor(this.scroller.scrollTop / ROW_HEIGHT) - SPARE_ROWS, rows.length);
-    const last = clamp(first + Math.ceil(innerHeight / ROW_HEIGHT) + 2 * SPARE_ROWS, rows.length);
-    const drawn = [];
-    const { selection } = this;
-    for (let y = first; y <= last; y++) {
-      drawn.push(element("tr", { ariaRowIndex: y + 2 }, ...columns.map((_, x) => this.#cell(y, x, selection))));
+    const { scroller, selection } = this;
+    const count = this.sheet.rows.length;
+    const first = clamp(Math.floor(scroller.scrollTop / ROW_HEIGHT) - SPARE_ROWS, count);
+    const last = clamp(first + this.rowsInSight + 2 * SPARE_ROWS, count);
+    const [above, below] = this.#gaps;
+    const isStale = this.#drawHeadings();
+    for (const [y, line] of this.#lines) {
+      if (isStale || y < first || y > last) line.remove(), this.#lines.delete(y);
     }
-    this.table.ariaRowCount = rows.length + 2;
-    this.table.tBodies[0].replaceChildren(this.#gap(first), ...drawn, this.#gap(rows.length - last));
+    let previous = above;
+    for (let y = first; y <= last; y++) {
+      if (!this.#lines.has(y)) previous.after(this.#newLine(y));
+      previous = this.#lines.get(y);
+      for (const cell of previous.cells) this.#drawCell(cell, y, cell.cellIndex, selection);
+    }
+    above.style.height = `${first * ROW_HEIGHT}px`;
+    below.style.height = `${(count - last) * ROW_HEIGHT}px`;
+    this.table.ariaRowCount = count + 2;
   }
 
+  // Returns whether they have changed.
   #drawHeadings() {
     const { columns } = this.sheet;
-    if (this.#headings === (this.#headings = JSON.stringify(columns))) return;
+    const headings = JSON.stringify(columns);
+    if (headings === this.#headings) return false;
     const heading = ({ name, url }) => element("th", { scope: "col", title: name }, url ? element("a", { href: url, tabIndex: -1 }, name) : name);
+    this.#headings = headings;
     this.table.tHead.rows[0].replaceChildren(...columns.map(heading));
     this.table.style.setProperty("--facets", columns.length - 1);
+    return true;
   }
 
-  #cell(y, x, { top, bottom, left, right }) {
+  #newLine(y) {
+    const cells = this.sheet.columns.map((_, x) => element(x ? "td" : "th", { role: x ? "gridcell" : "rowheader" }));
+    this.#lines.set(y, element("tr", { ariaRowIndex: y + 2 }, ...cells));
+    return this.#lines.get(y);
+  }
+
+  #drawCell(cell, y, x, { top, bottom, left, right }) {
     const row = this.sheet.rows[y];
     const { key, isFixed } = this.sheet.columns[x];
     const draft = row?.drafts[key];
-    const text = row ? this.sheet.text(row, key) : key === NAME ? "New entity…" : "";
-    const ariaSelected = top <= y && y <= bottom && left <= x && x <= right;
-    const cell = element(x ? "td" : "th", { role: x ? "gridcell" : "rowheader", title: draft?.problem ?? text, ariaSelected }, text);
     const states = { blank: !row, fixed: isFixed, saving: draft && !draft.problem, refused: draft?.problem, cursor: y === this.cursor.y && x === this.cursor.x };
-    cell.className = Object.keys(states).filter((state) => states[state]).join(" ");
-    if (key === NAME && row?.alike) {
-      const words = `Cannot be told apart from ${row.alike}`;
-      cell.prepend(element("span", { className: "alike", role: "img", title: words, ariaLabel: words }));
+    const className = Object.keys(states).filter((state) => states[state]).join(" ");
+    const text = row ? this.sheet.text(row, key) : key === NAME ? "New entity…" : "";
+    const ariaSelected = String(top <= y && y <= bottom && left <= x && x <= right);
+    for (const [name, value] of Object.entries({ className, ariaSelected, title: draft?.problem ?? text })) {
+      if (cell[name] !== value) cell[name] = value;
     }
-    return cell;
-  }
-
-  #gap(rows) {
-    const gap = element("tr", { ariaHidden: true });
-    gap.style.height = `${rows * ROW_HEIGHT}px`;
-    return gap;
+    const alike = key === NAME && row?.alike ? `Cannot be told apart from ${row.alike}` : "";
+    if (cell.textContent === text && (cell.firstElementChild?.title ?? "") === alike) return;
+    cell.replaceChildren(alike && element("span", { className: "alike", role: "img", title: alike, ariaLabel: alike }), text);
   }
 
   // The headings and the names stay in place, and cover what scrolls under them.

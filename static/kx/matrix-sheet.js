@@ -148,6 +148,7 @@ export class Sheet {
   #settle(row, typed, saved, refusal, byKey) {
     const current = Object.keys(typed).filter((key) => row.drafts[key] === typed[key]);
     if (!saved) return this.#refuse(row, Object.fromEntries(current.map((key) => [key, { text: typed[key].text, problem: refusal }])));
+    const was = Object.fromEntries(Object.keys(saved.refused).map((key) => [key, row.cells[key] ?? ""]));
     for (const key of current) delete row.drafts[key];
     if (row.key && !saved.key) row.cells = {};
     if (!row.key && saved.key && byKey.has(saved.key)) {
@@ -158,6 +159,7 @@ export class Sheet {
       this.message ||= `“${saved.cells[NAME]}” is in the matrix already.`;
     }
     row.key = saved.key;
+    for (const [key, draft] of Object.entries(saved.refused)) draft.isCollision = (saved.cells[key] ?? "") !== was[key];
     Object.assign(row.cells, saved.cells);
     return this.#refuse(row, Object.fromEntries(Object.entries(saved.refused).filter(([key]) => !row.drafts[key])));
   }

@@ -26,6 +26,7 @@ const pickedOffer = () => offers.querySelector("[aria-selected=true]");
 function draw() {
   if (!sheet.listing) return say("state", sheet.trouble || "Loading…");
   const { row, column } = grid;
+  drawSummary();
   grid.draw();
   placeBox();
   box.ariaLabel = row ? `${column.name} of ${sheet.text(row, NAME) || "a new entity"}` : `${column.name} of a new entity`;
@@ -37,7 +38,6 @@ function draw() {
   const fixed = column.isFixed && `${column.name} comes through a link, so it is edited on the entity's page.`;
   say("note", problem ? `Not saved: ${problem}` : fixed || (row?.alike ? `“${row.cells[NAME]}” cannot be told apart from ${row.alike}.` : ""));
   say("message", sheet.message);
-  drawSummary();
 }
 
 // A live region is read out whenever it is written to.
@@ -73,7 +73,7 @@ function drawRefused(refused) {
   if (drafts.length === refusedDrawn.length && drafts.every((draft, at) => draft === refusedDrawn[at])) return;
   refusedDrawn = drafts;
   const button = (label, act) => element("button", { className: "button quiet", onclick: () => (act(), box.focus()) }, label);
-  const items = drafts.map(({ text, problem }, at) => {
+  const items = drafts.map(({ text, problem, isCollision }, at) => {
     const [row, key] = refused[at];
     const x = () => sheet.columns.findIndex((column) => column.key === key);
     const place = `${sheet.columns[x()]?.name ?? "A cell"} of ${sheet.text(row, NAME) || "a new entity"}`;
@@ -82,7 +82,7 @@ function drawRefused(refused) {
       {},
       element("span", {}, element("b", {}, `${place}: “${text}”. `), problem),
       button("Show", () => go(sheet.rows.indexOf(row), x())),
-      button("Save mine", () => sheet.write([[row, key, text]])),
+      button(isCollision ? "Save mine" : "Try again", () => sheet.write([[row, key, text]])),
       button("Discard", () => sheet.discard([[row, key]])),
     );
   });

@@ -13,7 +13,7 @@ from rdfsearch.engine.edits.written import COLUMNS, KIND, REMOVED, WRITTEN
 from rdfsearch.engine.evaluation.health.lookalikes import lookalikes
 from rdfsearch.engine.features.matrix import Facet
 from rdfsearch.engine.graph import vocabulary
-from rdfsearch.engine.graph.curation import HIDDEN, LABEL, MERGED_INTO, facet_node, path_key
+from rdfsearch.engine.graph.curation import CATEGORICAL, HIDDEN, LABEL, MERGED_INTO, facet_node, path_key
 from rdfsearch.engine.graph.terms import address_key, datatype_of, is_literal, text_of
 from rdfsearch.engine.parsers.shares import with_share
 from rdfsearch.engine.parsers.tables.headings import measured
@@ -36,6 +36,7 @@ class MatrixColumn:
     name: str  # with its unit
     predicates: list[str]  # none if its values lie further off, and so cannot be typed here
     facet: Facet | None = None  # as it is built
+    is_categorical: bool = False  # two numerals in a cell are then no range
     renamed: dict[str, str] = field(default_factory=dict)  # a value → the one that curators merged it into
 
     @property
@@ -59,9 +60,10 @@ class Matrix:
 
     @cached_property
     def columns(self) -> dict[str, MatrixColumn]:
-        """By key. Those that were written here follow the files', in the order in which they were added."""
+        """By key. In the key's order, and then those that were written here and have no place in it, as they came."""
         working_copy, curation = self.working_copy, self.working_copy.curation
-        facets = working_copy.built.features.facets if working_copy.built else []
+        features = working_copy.built and working_copy.built.features
+        facets = [features.facets[at] for at in features.in_order] if features else []
         columns = [self._built_column(facet) for facet in facets if _is_shown(facet)]
         # A column that has no values is no facet of the build.
         terms, in_use = working_copy.graph.terms, working_copy.graph.used_predicates.values()
@@ -72,9 +74,11 @@ class Matrix:
         columns += [self._column(term) for term in dict.fromkeys(others) if path_key(term) not in built]
         found = {
             column.key: column
-            for column in sorted(columns, key=lambda column: self._added.get(column.node, 0))
+            for column in sorted(columns, key=self._place)
             if not (curation.term(column.node, HIDDEN) or curation.term(column.node, MERGED_INTO))
         }
+        for column in columns:
+            column.is_categorical = bool(curation.of_facet(column.keys, CATEGORICAL))
         by_any_key = {key: column for column in columns for key in column.keys}
         for key, value, target in curation.of_features(MERGED_INTO):
             if key in by_any_key:
@@ -105,7 +109,7 @@ class Matrix:
         if not column.predicates:
             return self._built_text(node, column)
         values = self.values(node, column)
-        if len(values) > 1:
+        if len(values) > 1 and not column.is_categorical:
             numbers = {text: number_in(said[1]) for said, text in values.items()}
             if None not in numbers.values():
                 ends = sorted(numbers, key=lambda text: numbers[text] or 0)
@@ -163,6 +167,9 @@ class Matrix:
         """By key, the entities that the build may lack: those that were written here, or brought back since."""
         restored = (said[2] for said, holds in self.working_copy.pending.items() if said[1] == REMOVED and not holds)
         return {address_key(node): node for node in [*self.working_copy.written.entities, *restored]}
+
+    def _place(self, column: MatrixColumn) -> int:
+        return 0 if column.facet and column.facet.order is not None else self._added.get(column.node, 0)
 
     def _exists(self, node: str) -> bool:
         return not self.working_copy.is_edited(node) or bool(self.working_copy.statements(node))

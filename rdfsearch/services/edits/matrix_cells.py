@@ -21,7 +21,7 @@ from rdfsearch.services.edits.history import StatementDraft
 from rdfsearch.services.edits.input import plain
 from rdfsearch.services.edits.matrix import NAME, Matrix, MatrixColumn
 from rdfsearch.services.edits.matrix_columns import MAX_NAME_LENGTH
-from rdfsearch.services.edits.value_reader import Kind, Reading, ValueReader
+from rdfsearch.services.edits.value_reader import Kind, Reading, ValueReader, as_sheet, beside_names
 
 MAX_CELLS = 50_000
 MAX_NEW_COLUMNS = 500
@@ -62,7 +62,7 @@ def rows_of_table(lines: list[list[str]]) -> list[Row]:
     if not (body := [line for line in body if any(line)]):
         raise EditRefusedError("There are no rows under the headings.")
     given = [heading or f"Facet {at}" for at, heading in enumerate(headings)]
-    columns = matrix_columns.kinds_of(given, [list(column) for column in zip(*body, strict=True)])
+    columns = as_sheet(given, [list(column) for column in zip(*body, strict=True)])
     naming = next((column for column in columns if column.kind == ColumnKind.NAME), columns[0])
     targets = {
         at: NAME if column is naming else NEW + column.written
@@ -108,9 +108,7 @@ class BlockWriter:
             if cell.column.startswith(NEW):
                 new[cell.column.removeprefix(NEW) or "Facet"].append(cell)
         for heading, under in new.items():
-            texts = [_tidy(cell.text) for cell in under]
-            # Beside a column of names, no other is taken for that.
-            read = matrix_columns.kinds_of(["Name", heading], [[f"Row {at}" for at in range(len(texts))], texts])[1]
+            read = beside_names(heading[:MAX_NAME_LENGTH], [_tidy(cell.text) for cell in under])
             name, kind = matrix_columns.name_and_kind(read)
             column = matrix_columns.column_called(self.matrix, heading) or matrix_columns.column_called(
                 self.matrix, name

@@ -4,9 +4,9 @@ from kxsite.collections.models import EditRefusedError
 from kxsite.text import quoted
 from rdfsearch.engine.edits.written import KIND, new_predicate
 from rdfsearch.engine.features.numbers import BRACKETED_UNIT
-from rdfsearch.engine.graph.curation import HIDDEN, LABEL, PATH, TRUE, path_key
-from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind
-from rdfsearch.engine.parsers.tables.columns import Column, decide
+from rdfsearch.engine.graph.curation import CATEGORICAL, HIDDEN, LABEL, PATH, TRUE, path_key
+from rdfsearch.engine.parsers.tables.choices import ColumnKind
+from rdfsearch.engine.parsers.tables.columns import Column
 from rdfsearch.engine.parsers.tables.headings import measured, unit_named
 from rdfsearch.services.edits.history import StatementDraft
 from rdfsearch.services.edits.input import literal, plain
@@ -29,7 +29,9 @@ def add_facet(matrix: Matrix, name: str, kind: Kind, unit: str) -> StatementDraf
             name = f"{name} ({unit})"
     name = _checked(matrix, name)
     draft = StatementDraft(matrix.working_copy, f"Added the facet {quoted(name)}")
-    add_column(draft, matrix, name, kind)
+    column = add_column(draft, matrix, name, kind)
+    if kind == Kind.WORDS and not column.is_standard:  # even if they are numerals
+        draft.state(column.node, CATEGORICAL, TRUE)
     return draft
 
 
@@ -69,16 +71,6 @@ def column_called(matrix: Matrix, name: str) -> MatrixColumn | None:
     exact = (column for column in columns if plain(column.name) == plain(name))
     bare = (column for column in columns if plain(BRACKETED_UNIT.sub("", column.name)) == plain(name))
     return next(exact, None) or next(bare, None)
-
-
-def kinds_of(headings: list[str], cells: list[list[str]]) -> list[Column]:
-    """Columns of cells as a spreadsheet's would be taken. One of them is that of the names, if any can be."""
-    columns = [
-        Column(f"{heading} {at}", column, heading[:MAX_NAME_LENGTH])
-        for at, (heading, column) in enumerate(zip(headings, cells, strict=True))
-    ]
-    decide(columns, Choices())
-    return columns
 
 
 def name_and_kind(column: Column) -> tuple[str, Kind]:

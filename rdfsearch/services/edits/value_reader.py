@@ -16,12 +16,13 @@ from rdfsearch.engine.edits.written import COLUMNS, KIND
 from rdfsearch.engine.features.numbers import BRACKETED_UNIT, WITH_UNIT_PATTERN, number_in
 from rdfsearch.engine.features.quantities import NUMERIC_SHARE
 from rdfsearch.engine.graph import vocabulary
-from rdfsearch.engine.graph.curation import UNIT, path_key
+from rdfsearch.engine.graph.curation import CATEGORICAL, ORDER, UNIT, path_key
 from rdfsearch.engine.graph.terms import datatype_of, is_literal, language_of, text_of, web_address
+from rdfsearch.engine.parsers.shares import bracketed
 from rdfsearch.engine.parsers.tables.amounts import amounts_in
-from rdfsearch.engine.parsers.tables.cells import list_separators
+from rdfsearch.engine.parsers.tables.cells import items, list_separators
 from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind
-from rdfsearch.engine.parsers.tables.columns import Column
+from rdfsearch.engine.parsers.tables.columns import Column, decide
 from rdfsearch.engine.parsers.tables.headings import measured, unit_named
 from rdfsearch.engine.parsers.tables.measures import MeasureReader
 from rdfsearch.engine.parsers.tables.values import ColumnValues, values_of
@@ -32,6 +33,7 @@ from rdfsearch.services.edits.input import literal, plain
 XSD = "http://www.w3.org/2001/XMLSchema#"
 SAMPLE = 200  # of a property's commonest values, which show what kind it takes
 _NUMERIC = re.compile(r"decimal|double|float|\w*[iI]nteger|(unsigned)?(?i:int|long|short|byte)")
+_WORDED = (ColumnKind.ONE_VALUE, ColumnKind.SEVERAL_VALUES)
 _EXAMPLES = {"gYear": "a year such as 1984", "date": "a date such as 1984-12-31"}
 
 
@@ -58,6 +60,19 @@ class Reading:
         return self.values.get(cell, {})
 
 
+def as_sheet(headings: list[str], cells: list[list[str]]) -> list[Column]:
+    """Columns of cells, with the kinds that they would have in a spreadsheet."""
+    given = enumerate(zip(headings, cells, strict=True))
+    columns = [Column(f"{heading} {at}", column, heading) for at, (heading, column) in given]
+    decide(columns, Choices())
+    return columns
+
+
+def beside_names(heading: str, cells: list[str]) -> Column:
+    """The same for one column, which alone would be taken for the names."""
+    return as_sheet(["Name", heading], [[f"Row {at}" for at in range(len(cells))], cells])[1]
+
+
 def numbers_in(column: Column, unit: str = "") -> ColumnValues:
     """Where nothing shows which mark is the decimal one, it is the point."""
     return _measures(column, Choices(units={column.heading: unit})).numbers(column)
@@ -67,14 +82,18 @@ class ValueReader:
     def __init__(self, draft: StatementDraft, predicate: str, like: str = "") -> None:
         """New values are of the kind of `like`, or else of the kind that the property mostly takes."""
         self.draft, self.working_copy, self.predicate = draft, draft.working_copy, predicate
+        curation, key = self.working_copy.curation, path_key(predicate)
         self.known = input.values(self.working_copy, predicate)
+        # A key's file may list states that no entity has yet.
+        for state in (value for facet, value, _ in curation.of_features(ORDER) if facet == key):
+            self.known.setdefault(self.working_copy.name(state), state)
         self.usual = list(self.known.values())[:SAMPLE]
         self.like = like or next(iter(self.usual), "")
         self._by_plain_name = {plain(name): term for name, term in reversed(self.known.items())}
         self._label = self.working_copy.own_name(predicate)
-        self._chosen_kind = self.working_copy.curation.of_facet([path_key(predicate)], KIND)
+        self._chosen_kind = Kind.WORDS if curation.of_facet([key], CATEGORICAL) else curation.of_facet([key], KIND)
         features = self.working_copy.built and self.working_copy.built.features
-        number = features.facet_by_key.get(path_key(predicate)) if features else None
+        number = features.facet_by_key.get(key) if features else None
         self.facet = features.facets[number] if features and number is not None else None
 
     @classmethod
@@ -111,8 +130,8 @@ class ValueReader:
     @cached_property
     def unit(self) -> str:
         chosen = self.working_copy.curation.of_facet(self.facet.keys if self.facet else [], UNIT)
-        bracketed = BRACKETED_UNIT.search(self._label)
-        return chosen or (self.facet and self.facet.unit) or self._suffix or (bracketed[1] if bracketed else "")
+        named = BRACKETED_UNIT.search(self._label)
+        return chosen or (self.facet and self.facet.unit) or self._suffix or (named[1] if named else "")
 
     def read(self, cells: Collection[str]) -> Reading:
         """Cells are read together, since one may show what a comma means in another."""
@@ -132,7 +151,13 @@ class ValueReader:
             return self._numbers(cells)
         reading = self._words(cells, list(self.known)[:SAMPLE])
         # The data's own "black or brown" or "none known" is one value, however a sheet would take it.
-        reading.values |= {cell: {literal(cell): 1.0} for cell in cells if plain(cell) in self._by_plain_name}
+        for cell in cells:
+            for parts in ([cell], items(cell, ";")):
+                shares = dict(bracketed(part) or (part, 1.0) for part in parts if not self._is_known(part))
+                if parts and all(map(self._is_known, shares)):
+                    whole = dict.fromkeys(filter(self._is_known, parts), 1.0)
+                    reading.values[cell] = {literal(text): share for text, share in (whole | shares).items() if share}
+                    break
         return reading
 
     def own_term(self, value: str, replacing: str = "") -> str:
@@ -185,10 +210,14 @@ class ValueReader:
                 del reading.problems[cell]
         return reading
 
+    def _is_known(self, text: str) -> bool:
+        return plain(text) in self._by_plain_name
+
     def _words(self, cells: Collection[str], others: list[str]) -> Reading:
-        column = _column([*cells, *others], ColumnKind.ONE_VALUE, self._label or self.working_copy.name(self.predicate))
-        if list_separators(column.label, column.known):
-            column.kind = ColumnKind.SEVERAL_VALUES
+        column = beside_names(self._label or self.working_copy.name(self.predicate), [*cells, *others])
+        if column.kind not in _WORDED:
+            is_list = list_separators(column.label, column.known)
+            column.kind = ColumnKind.SEVERAL_VALUES if is_list else ColumnKind.ONE_VALUE
         return _reading(values_of(column), "cannot be read")
 
     def _node(self, typed: str, like: str) -> str:
@@ -209,8 +238,8 @@ class ValueReader:
         return index.graph.terms[index.node(found[0])] if found else input.new_node(self.draft, "value", typed)
 
 
-def _column(cells: Collection[str], kind: ColumnKind, heading: str = "Value") -> Column:
-    return Column(heading, list(cells), heading, kind)
+def _column(cells: Collection[str], kind: ColumnKind) -> Column:
+    return Column("Value", list(cells), "Value", kind)
 
 
 def _measures(column: Column, choices: Choices) -> MeasureReader:
