@@ -33,7 +33,7 @@ from rdfsearch.services.edits.input import literal, plain
 XSD = "http://www.w3.org/2001/XMLSchema#"
 SAMPLE = 200  # of a property's commonest values, which show what kind it takes
 _NUMERIC = re.compile(r"decimal|double|float|\w*[iI]nteger|(unsigned)?(?i:int|long|short|byte)")
-_WORDED = (ColumnKind.ONE_VALUE, ColumnKind.SEVERAL_VALUES)
+_WORDED = (ColumnKind.ONE_VALUE, ColumnKind.SEVERAL_VALUES, ColumnKind.MONTHS)
 _EXAMPLES = {"gYear": "a year such as 1984", "date": "a date such as 1984-12-31"}
 
 
@@ -64,7 +64,7 @@ def as_sheet(headings: list[str], cells: list[list[str]]) -> list[Column]:
     """Columns of cells, with the kinds that they would have in a spreadsheet."""
     given = enumerate(zip(headings, cells, strict=True))
     columns = [Column(f"{heading} {at}", column, heading) for at, (heading, column) in given]
-    decide(columns, Choices())
+    decide(columns, Choices(), separator="\t", as_format_1=False)
     return columns
 
 

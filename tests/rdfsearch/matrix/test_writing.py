@@ -44,6 +44,7 @@ def test_facets_may_come_before_entities_and_cells_take_what_a_sheet_takes(key):
         ("Petal length (mm)", "25-30", "25–30"),
         ("Petal length (mm)", "2,5", "2.5"),
         ("Colour", "red; orange", "orange; red"),
+        ("Colour", "violet or yellow", "violet; yellow"),
         ("Colour", "rarely grey; white", "white; grey (rarely)"),
         ("Colour", "Grey", "Grey"),
         ("Colour", "?", None),
