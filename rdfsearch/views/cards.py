@@ -3,6 +3,7 @@
 import zlib
 from dataclasses import dataclass, field
 from textwrap import shorten
+from urllib.parse import urlencode
 
 from django.urls import reverse
 
@@ -26,6 +27,7 @@ class Card:
     url: str
     picture: Figure | None
     key: str
+    back: str = ""  # for after `url`
     probability: float = 0.0
     reasons: list[tuple[str, str]] = field(default_factory=list)  # a match status, and what it is about
 
@@ -62,6 +64,13 @@ def card_of(dataset: Dataset, index: DatasetIndex, entity: int) -> Card:
         picture=first_figure(dataset, index, node),
         key=index.graph.key(node),
     )
+
+
+def linked_back(cards: list[Card], address: str) -> list[Card]:
+    """Their pages then offer the way back to this address."""
+    for card in cards:
+        card.back = f"?{urlencode({'back': address})}"
+    return cards
 
 
 def result_cards(dataset: Dataset, state: SearchState, found: Answer) -> list[Card]:

@@ -11,13 +11,15 @@ from rdfsearch.engine.graph.records import notes_about, pages_about
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.index.facts import is_shown_facet, is_shown_value
 from rdfsearch.engine.parsers.shares import with_share
+from rdfsearch.engine.ranking.contrast import Cell, contrast
 from rdfsearch.engine.ranking.related import containing_names, similar
 from rdfsearch.models import Dataset
-from rdfsearch.views.cards import card_of
+from rdfsearch.views.cards import Card, card_of
 from rdfsearch.views.decorators import entity_or_404, visitor_page
+from rdfsearch.views.pictures import Figure, figures_of
 from rdfsearch.views.search_state import SearchState
 
-SIMILAR = 6
+SIMILAR, DIFFERENCES, VALUES_CONTRASTED = 6, 3, 3
 # For the libraries, in a URL.
 NAMES_SENT, OTHER_NAMES_SENT, MAX_NAME_LENGTH = 8, 20, 100
 
@@ -31,25 +33,39 @@ class Value:
     share: float = 1.0
 
 
+@dataclass
+class LookAlike:
+    card: Card
+    differences: list[tuple[str, str, str]]  # the facet, the look-alike's values, and this entity's
+
+    @property
+    def picture(self) -> Figure | None:
+        return self.card.picture
+
+
 @visitor_page
 def entity(request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: str) -> HttpResponse:
     number = entity_or_404(index, key)
     graph, labels, node = index.graph, index.labels, index.node(number)
+    back = request.GET.get("back", "")
     context = {
         "dataset": dataset,
         "key": key,
         "card": card_of(dataset, index, number),
+        "figures": figures_of(dataset, index, node),
+        "back": back if back.startswith(dataset.get_absolute_url()) and back.isprintable() else "",
         "other_names": labels.other_names(graph, node)[1:VALUES_SHOWN],
-        "facts": facts_of(dataset, index, number),
+        "facts": [(heading, list(rows.items())) for heading, rows in facts_of(dataset, index, number).items()],
         "names_query": _names_query(index, number),
         "notes": notes_about(index.shown, labels, node),
         "pages": pages_about(index.shown, labels, node),
-        "similar": [card_of(dataset, index, other) for other in similar(index, number, SIMILAR).tolist()],
+        "similar": [_look_alike(dataset, index, number, other) for other in similar(index, number, SIMILAR).tolist()],
     }
     return render(request, "datasets/entity.html", context)
 
 
-def facts_of(dataset: Dataset, index: DatasetIndex, entity: int) -> list[tuple[str, list[Value]]]:
+def facts_of(dataset: Dataset, index: DatasetIndex, entity: int) -> dict[str, dict[str, list[Value]]]:
+    """By heading and then by facet, in the curator's order."""
     features = index.features
     numbers = features.numbers_of(entity)
     by_facet = {
@@ -60,14 +76,25 @@ def facts_of(dataset: Dataset, index: DatasetIndex, entity: int) -> list[tuple[s
         if len(values) < VALUES_SHOWN and is_shown_value(index, feature):
             share = features.share(entity, feature)
             values.append(Value(with_share(index.feature_name(feature), share), _url(dataset, index, feature), share))
-    by_label: dict[str, dict[str, Value]] = {}
-    for facet, values in sorted(by_facet.items()):
-        if values and is_shown_facet(about := features.facets[facet]):
-            by_label.setdefault(about.label, {}).update((value.name, value) for value in values)
-    return [
-        (label, sorted(values.values(), key=lambda value: (-value.share, value.name)))
-        for label, values in by_label.items()
-    ]
+    found: dict[str, dict[str, list[Value]]] = {}
+    for facet in features.in_order:
+        if by_facet.get(facet) and is_shown_facet(about := features.facets[facet]):
+            values = found.setdefault(about.group, {}).setdefault(about.label, [])
+            by_name = {value.name: value for value in [*values, *by_facet[facet]]}
+            values[:] = sorted(by_name.values(), key=lambda value: (-value.share, value.name))
+    return found
+
+
+def _look_alike(dataset: Dataset, index: DatasetIndex, entity: int, other: int) -> LookAlike:
+    def words(cell: Cell) -> str:
+        values = cell.distinct or cell.shared
+        return ", ".join(values[:VALUES_CONTRASTED]) + ("…" if values[VALUES_CONTRASTED:] else "")
+
+    ease = {facet.label: facet.ease for facet in index.features.facets if facet.askable}
+    rows = [row for row in contrast(index, [other, entity]).differing if row.label in ease]
+    rows.sort(key=lambda row: -row.telling * ease[row.label])
+    differences = [(row.label, words(row.cells[0]), words(row.cells[1])) for row in rows[:DIFFERENCES]]
+    return LookAlike(card_of(dataset, index, other), differences)
 
 
 def _names_query(index: DatasetIndex, number: int) -> str:

@@ -65,7 +65,7 @@ def judge(request: HttpRequest, slug: str, key: str) -> HttpResponse:
 
 
 def can_be_judged(state: SearchState) -> bool:
-    return bool(state.clues or state.photo or folded(state.text)) and "\0" not in state.text
+    return bool(state.given or state.photo or folded(state.text)) and "\0" not in state.text
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

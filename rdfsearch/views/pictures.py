@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.views.decorators.cache import cache_control
 
 from kxsite.engine.formats.images import RENDITION_MEDIA_TYPE
+from kxsite.publishing.licences import read_licence
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset
 from rdfsearch.services.pictures import PictureCopy, copies_of
@@ -22,6 +23,10 @@ class Figure:
     @property
     def small(self) -> str:
         return f"{self.url}?small"
+
+    @property
+    def attribution(self) -> str:
+        return ", ".join(filter(None, [self.credit, read_licence(self.licence).name]))
 
 
 @cache_control(private=True, max_age=3600)
@@ -41,9 +46,9 @@ def figures_of(dataset: Dataset, index: DatasetIndex, owner: int) -> list[Figure
 
 
 def first_figure(dataset: Dataset, index: DatasetIndex, *owners: int) -> Figure | None:
-    """Of the first of the owners that has one, without its credit."""
+    """Of the first of the owners that has one."""
     rows = (row for owner in owners for row in copies_of(dataset, index, owner))
-    return next((Figure(_url(dataset, index, row)) for row in rows), None)
+    return next((Figure(_url(dataset, index, row), *index.credit(row)) for row in rows), None)
 
 
 def value_figure(dataset: Dataset, index: DatasetIndex, feature: int) -> Figure | None:

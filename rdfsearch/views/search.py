@@ -25,8 +25,9 @@ from rdfsearch.models import Dataset
 from rdfsearch.services.builds import open_dataset
 from rdfsearch.services.search import has_photo_search, photo_prior_of, search_dataset, what_is_missing
 from rdfsearch.views import search_context
-from rdfsearch.views.cards import card_of, result_cards
+from rdfsearch.views.cards import card_of, linked_back, result_cards
 from rdfsearch.views.decorators import visitor_page
+from rdfsearch.views.key import key_panel
 from rdfsearch.views.search_state import MAX_RESULTS, PAGE, SearchState
 
 SUGGESTIONS, NAMES = 8, 3
@@ -52,7 +53,8 @@ def search(request: HttpRequest, dataset: Dataset, index: DatasetIndex) -> HttpR
     context |= {"chips": search_context.chips(state), "groups": search_context.groups(state)}
     context |= {"takes_photos": has_photo_search(dataset), "why_not_name": request.GET.get("why-not", "")[:200]}
     found = search_dataset(dataset, index, state.given, state.sentence, state.limit, photo_prior=state.photo_prior)
-    context |= {"question": search_context.question(dataset, state, found)}
+    context |= {"key": key_panel(dataset, state, found, goes_on="go-on" in request.GET)}
+    context |= {"typed_amount": next((request.GET[name] for name in request.GET if name.startswith("amount.")), "")}
     if state.is_empty:
         context |= _invitation(dataset, state)
     else:
@@ -107,8 +109,9 @@ def identify(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _results(dataset: Dataset, state: SearchState, found: Answer) -> dict[str, Any]:
     has_more = state.limit < min(found.found, MAX_RESULTS)
+    cards = linked_back(result_cards(dataset, state, found), dataset.get_absolute_url() + state.query)
     return {
-        "cards": result_cards(dataset, state, found),
+        "cards": cards,
         "found": found,
         "mistake": search_context.mistake(dataset, state, found),
         "none_of_these": search_context.none_of_these(found),

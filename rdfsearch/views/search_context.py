@@ -1,30 +1,23 @@
-"""What the search page shows beside its results: chips, the feature picker, the next question and "why not?"."""
+"""What the search page shows beside its results: chips, the feature picker, a likely mistake and "why not?"."""
 
 from dataclasses import dataclass, field, replace
-from textwrap import shorten
 
 import numpy as np
 
 from rdfsearch.engine.features.clues import Measure, Trait, either
 from rdfsearch.engine.features.numbers import written
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.query import lookup
 from rdfsearch.engine.ranking.explain import MatchStatus, amount_text, clue_name, clue_parts, superlative_name
-from rdfsearch.engine.ranking.questions import next_question
 from rdfsearch.engine.ranking.search import Answer
 from rdfsearch.engine.ranking.why_not import explain_rank, recorded_instead
 from rdfsearch.models import Dataset
 from rdfsearch.services import search
 from rdfsearch.views.cards import Card, card_of, in_percent
-from rdfsearch.views.pictures import Figure, value_figure
-from rdfsearch.views.search_state import SearchState, opposite
+from rdfsearch.views.search_state import SearchState
 
-FACETS_SHOWN = 40
-FACETS_OPEN = 3
+FACETS_SHOWN, MAX_FACETS_SHOWN = 40, 200
 VALUES_SHOWN = 8
 
-EXPLANATION_LENGTH = 280
-DECIDED = 0.9
 LEADERS_NAMED = 3
 
 
@@ -65,18 +58,6 @@ class PickerGroup:
 
 
 @dataclass
-class QuestionCard:
-    topic: str
-    text: str
-    yes: str
-    no: str
-    unsure: str
-    explanation: str = ""
-    picture: Figure | None = None
-    is_check: bool = False  # the leader is all but certain already
-
-
-@dataclass
 class MistakeNotice:
     name: str
     leaders: list[Card]  # without it
@@ -101,14 +82,14 @@ class WhyNot:
     leader: Card
 
 
-def chips(state: SearchState) -> list[Chip]:
+def chips(state: SearchState, with_replies: bool = False) -> list[Chip]:
     index, sentence = state.index, state.sentence
     made = [Chip("", "Your photo", replace(state, photo="").query)] if state.photo else []
     runners_up = {mention.clue: mention.runner_up for mention in sentence.mentions}
-    for clue in state.all_clues:
+    for clue in (clue for clue in state.all_clues if with_replies or not clue.asked):
         facet, value = clue_parts(index, clue)
         chip = Chip(facet, value, state.without(clue).query, label=clue_name(index, clue), absent=clue.absent)
-        if isinstance(clue, Trait) or clue.asked:
+        if isinstance(clue, Trait):
             chip.deny = state.denying(clue).query
         if index.features.facets[clue.facet].askable and not clue.asked:
             chip.edit = f"{'n' if isinstance(clue, Measure) else 'facet'}-{index.features.facets[clue.facet].key}"
@@ -151,7 +132,8 @@ def option(state: SearchState, feature: int) -> Option:
 
 def groups(state: SearchState) -> list[PickerGroup]:
     facets = state.index.features.facets
-    useful = [number for number, facet in enumerate(facets[:FACETS_SHOWN]) if facet.askable]
+    shown = sum(facet.is_character for facet in facets[:MAX_FACETS_SHOWN])  # a key's author wants them all
+    useful = [at for at in state.index.features.in_order if at < max(shown, FACETS_SHOWN) and facets[at].askable]
     made = [
         group(state, facet, VALUES_SHOWN) for facet in dict.fromkeys([*useful, *(c.facet for c in state.all_clues)])
     ]
@@ -162,9 +144,9 @@ def groups(state: SearchState) -> list[PickerGroup]:
 def group(state: SearchState, facet: int, count: int) -> PickerGroup:
     features = state.index.features
     about, stated = features.facets[facet], [clue for clue in state.all_clues if clue.facet == facet and not clue.asked]
-    made = PickerGroup(about.key, about.label, is_open=bool(stated) or facet < FACETS_OPEN, heading=about.group)
+    made = PickerGroup(about.key, about.label, is_open=bool(stated), heading=about.group)
     if about.scale:
-        made.hint = _usual_range(features.numbers.values_of(facet))
+        made.hint = usual_range(features.numbers.values_of(facet))
         amounts = (
             f"{amount_text(clue, exact=True)} {about.unit}".strip() for clue in stated if isinstance(clue, Measure)
         )
@@ -177,30 +159,6 @@ def group(state: SearchState, facet: int, count: int) -> PickerGroup:
     if count > VALUES_SHOWN:
         made.options.sort(key=lambda found: found.name.casefold())
     made.more = max(0, len(features.offered_in(facet)) - len(shown))
-    return made
-
-
-def question(dataset: Dataset, state: SearchState, found: Answer) -> QuestionCard | None:
-    index, features = state.index, state.index.features
-    if len(state.clues) >= lookup.MAX_CLUES or (not state.is_empty and found.found < 2):
-        return None
-    skipped = [features.facet_by_key[given] for given in state.unsure if given in features.facet_by_key]
-    unsure = [trait for given in state.unsure if (trait := lookup.trait_by_id(index, given))]
-    if (clue := next_question(features, found.probabilities, found.clues, skipped, unsure, index.error_rates)) is None:
-        return None
-    links = state.adding(clue).query, state.adding(opposite(clue)).query, state.unsure_of(clue).query
-    facet = features.facets[clue.facet]
-    made = QuestionCard(facet.label, "", *links, is_check=bool(found.probabilities.max() >= DECIDED))
-    if isinstance(clue, Measure):
-        made.text = f"{'Before' if facet.is_year else 'Under'} {written(clue.high)}?"
-        return made
-    name = index.feature_name(clue.feature)
-    if name in ("Yes", "True", "No", "False"):
-        made.topic, made.text = "", f"{facet.label.rstrip('?')}?"
-        made.yes, made.no = (made.yes, made.no) if name in ("Yes", "True") else (made.no, made.yes)
-    else:
-        made.text, made.picture = f"{name}?", value_figure(dataset, index, clue.feature)
-        made.explanation = shorten(index.definition(clue.feature)[:1000], EXPLANATION_LENGTH, placeholder="…")
     return made
 
 
@@ -248,7 +206,7 @@ def why_not(dataset: Dataset, state: SearchState, found: Answer, name: str) -> W
     )
 
 
-def _usual_range(numbers: np.ndarray) -> str:
+def usual_range(numbers: np.ndarray) -> str:
     low, high = np.quantile(numbers[:: len(numbers) // 1000 + 1], [0.05, 0.95], method="nearest")
     return f"mostly {written(low)} to {written(high)}"
 

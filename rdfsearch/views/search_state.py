@@ -1,12 +1,15 @@
 """A search as its URL holds it.
 
 `q` is what was typed and `drop` the ids of its mentions that were removed. `has` and `not` are features,
-`n.<facet>` a number, `reply` and `unsure` the replies to questions in their order, and `photo` what a photo suggested.
+`n.<facet>` a number, `reply` the replies to questions in their order, and `photo` what a photo suggested. The forms
+send `typed`, `pick` and `amount.<facet>`, which become those.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
+from itertools import accumulate
 from typing import cast
 from urllib.parse import urlencode
 
@@ -16,11 +19,11 @@ from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from rdfsearch.engine.features.clues import Clue, Measure, Trait, contradicts, either
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query import lookup
-from rdfsearch.engine.query.numeric_facets import measure_in
 from rdfsearch.engine.query.sentence import WORDS, Sentence, understand
 from rdfsearch.engine.ranking.explain import amount_text
 from rdfsearch.engine.ranking.photo_prior import PhotoPrior
 from rdfsearch.engine.ranking.search import all_clues
+from rdfsearch.views.replies import MAX_AMOUNT_LENGTH, Reply, amount_in
 
 PAGE = 20
 MAX_RESULTS = 200
@@ -29,11 +32,11 @@ MAX_RESULTS = 200
 @dataclass(frozen=True)
 class SearchState:
     index: DatasetIndex = field(repr=False, compare=False)
-    clues: tuple[Clue, ...] = ()
+    clues: tuple[Clue, ...] = ()  # those that were volunteered
     text: str = ""
     limit: int = PAGE
     correct: bool = True
-    unsure: tuple[str, ...] = ()  # the ids of features, and the keys of numeric facets
+    replies: tuple[Reply, ...] = ()
     photo: str = ""
     dropped: tuple[str, ...] = ()
 
@@ -42,27 +45,28 @@ class SearchState:
         """The state, and what to tell the visitor about the parts that could not be used."""
         problems = []
         ids = [(name, given) for name in ("has", "not") for given in query.getlist(name)][: lookup.MAX_CLUES]
-        traits: list[Clue | None] = [lookup.trait_by_id(index, given, name == "not") for name, given in ids]
-        traits += [_reply(index, given) for given in query.getlist("reply")[: lookup.MAX_CLUES]]
-        if None in traits:
+        clues: list[Clue | None] = [lookup.trait_by_id(index, given, name == "not") for name, given in ids]
+        replies = [Reply.read(index, given) for given in query.getlist("reply")[: lookup.MAX_CLUES]]
+        replies += [Reply.of_picks(index, query.getlist("pick"))] if "pick" in query else []
+        if None in clues or None in replies:
             problems.append("A feature in this link is no longer in the data, so it was left out.")
-        clues: list[Clue] = [trait for trait in traits if trait]
         for name in query:
-            facet = index.features.facet_by_key.get(name.removeprefix("n."))
-            typed = query.get(name, "").strip()[:100]
-            if facet is None or not typed or not index.features.facets[facet].scale:
+            kind, _, key = name.partition(".")
+            facet, typed = index.features.facet_by_key.get(key), query.get(name, "").strip()
+            if kind not in ("n", "amount") or facet is None or not typed or not index.features.facets[facet].scale:
                 continue
-            if measure := lookup.clue_by_value(index, facet, typed) or measure_in(index, facet, typed):
+            if (measure := amount_in(index, facet, typed)) is None:
+                problems.append(f"“{typed[:MAX_AMOUNT_LENGTH]}” is not a number. Try 12, 10 to 20, or under 5.")
+            elif kind == "n":
                 clues.append(measure)
             else:
-                problems.append(f"“{typed}” is not a number. Try 12, 10 to 20, or under 5.")
+                replies.append(Reply.of_amount(index, facet, typed))
         limit = query.get("show", "")
         shown = min(int(limit[:4]), MAX_RESULTS) if limit.isdecimal() else PAGE
         text = query.get("q", "").strip()[:MAX_QUERY_LENGTH]
-        state = cls(index, tuple(dict.fromkeys(clues)), text, shown or PAGE, "as-typed" not in query)
-        unsure = tuple(dict.fromkeys(given[:40] for given in query.getlist("unsure")[: lookup.MAX_CLUES]))
+        state = cls(index, tuple(dict.fromkeys(filter(None, clues))), text, shown or PAGE, "as-typed" not in query)
         dropped = tuple(given[:20] for given in query.getlist("drop")[: 2 * lookup.MAX_CLUES]) if text else ()
-        state = replace(state, unsure=unsure, dropped=dropped, photo=query.get("photo", "")[:400])
+        state = replace(state, replies=_within_limit(replies), dropped=dropped, photo=query.get("photo", "")[:400])
         if state.photo and state.photo_prior is None:
             problems.append("What the photo suggested could not be read from this link. Show the photo again.")
             state = replace(state, photo="")
@@ -89,7 +93,7 @@ class SearchState:
         else:
             state = replace(self, text=whole, correct=True)
         said = understand(self.index, text).clues
-        return replace(state, clues=tuple(old for old in self.clues if not any(contradicts(old, new) for new in said)))
+        return state._keeping(lambda old: not any(contradicts(old, new) for new in said))
 
     def without_words(self) -> "SearchState":
         """Without the words that gave no clue."""
@@ -115,20 +119,27 @@ class SearchState:
         """Nothing has two values of a one-valued facet, so two ticks there mean either of them."""
         groups: dict[object, list[Clue]] = {}
         for clue in self.clues:
-            is_tick = isinstance(clue, Trait) and not (clue.absent or clue.asked)
+            is_tick = isinstance(clue, Trait) and not clue.absent
             groups.setdefault(
                 clue.facet if is_tick and self.index.features.is_one_valued(clue.facet) else clue, []
             ).append(clue)
-        return [either(cast(list[Trait], group)) if group[1:] else group[0] for group in groups.values()]
+        ticks = [either(cast(list[Trait], group)) if group[1:] else group[0] for group in groups.values()]
+        return list(dict.fromkeys([*ticks, *(clue for reply in self.replies for clue in reply.clues)]))
 
     def adding(self, clue: Clue) -> "SearchState":
-        kept = [old for old in self.clues if not contradicts(old, clue)]
-        return replace(self, clues=(*kept, clue), limit=PAGE)
+        state = self._keeping(lambda old: not contradicts(old, clue))
+        return replace(state, clues=(*state.clues, _volunteered(clue)), limit=PAGE)
+
+    def replying(self, reply: Reply) -> "SearchState":
+        return replace(self, replies=(*self.replies, reply), limit=PAGE)
+
+    def without_reply(self, position: int) -> "SearchState":
+        return replace(self, replies=self.replies[:position] + self.replies[position + 1 :], limit=PAGE)
 
     def without(self, clue: Clue) -> "SearchState":
         mentions = [each.id for each in self.sentence.mentions if each.clue == clue or _overlaps(each.clue, clue)]
-        kept = tuple(old for old in self.clues if old != clue and not _overlaps(old, clue))
-        return replace(self, clues=kept, limit=PAGE)._dropping(*mentions)
+        state = self._keeping(lambda old: old != clue and not _overlaps(old, clue))
+        return replace(state, limit=PAGE)._dropping(*mentions)
 
     def without_numbers(self, facet: int) -> "SearchState":
         stated = [clue for clue in self.all_clues if clue.facet == facet and not clue.asked]
@@ -138,24 +149,28 @@ class SearchState:
         """The same search with "is" turned into "is not", or back."""
         return self.without(clue).adding(opposite(clue))
 
+    def _keeping(self, is_kept: Callable[[Clue], bool]) -> "SearchState":
+        """A reply goes with its last clue."""
+        replies = ((reply, tuple(filter(is_kept, reply.clues))) for reply in self.replies)
+        kept = tuple(replace(reply, clues=clues) for reply, clues in replies if clues or not reply.clues)
+        return replace(self, clues=tuple(filter(is_kept, self.clues)), replies=kept)
+
     def _dropping(self, *mentions: str) -> "SearchState":
         state = replace(self, dropped=tuple(dict.fromkeys([*self.dropped, *mentions])))
         is_spent = mentions and not (state.sentence.clues or state.sentence.rest or state.sentence.superlative)
         return replace(state, text="", dropped=()) if is_spent else state
 
-    def unsure_of(self, question: Clue) -> "SearchState":
-        return replace(self, unsure=(*self.unsure, self._id(question)))
-
     @property
     def is_empty(self) -> bool:
-        return not self.clues and not self.text and not self.photo
+        return not self.given and not self.text and not self.photo
 
     @property
     def parameters(self) -> list[tuple[str, str]]:
         words = [("q", self.text), *([] if self.correct else [("as-typed", "1")])] if self.text else []
         photo = [("photo", self.photo)] if self.photo else []
         words += [("drop", mention) for mention in self.dropped]
-        return [*map(self._parameter, self.clues), *words, *(("unsure", given) for given in self.unsure), *photo]
+        replies = [("reply", reply.written(self.index)) for reply in self.replies]
+        return [*map(self._parameter, self.clues), *replies, *words, *photo]
 
     @property
     def query(self) -> str:
@@ -163,16 +178,8 @@ class SearchState:
 
     def _parameter(self, clue: Clue) -> tuple[str, str]:
         if isinstance(clue, Measure):
-            amount = amount_text(clue, exact=True)
-            return ("reply", f"{self._id(clue)}:{amount}") if clue.asked else (f"n.{self._id(clue)}", amount)
-        if clue.asked:
-            return "reply", f"{self._id(clue)}:{'no' if clue.absent else 'yes'}"
-        return "not" if clue.absent else "has", self._id(clue)
-
-    def _id(self, clue: Clue) -> str:
-        if isinstance(clue, Trait):
-            return self.index.clue_id(clue)
-        return self.index.features.facets[clue.facet].key
+            return f"n.{self.index.features.facets[clue.facet].key}", amount_text(clue, exact=True)
+        return "not" if clue.absent else "has", self.index.clue_id(clue)
 
 
 def _overlaps(one: Clue, other: Clue) -> bool:
@@ -188,11 +195,11 @@ def opposite(clue: Clue) -> Clue:
     return replace(clue, low=-math.inf, high=clue.low)
 
 
-def _reply(index: DatasetIndex, given: str) -> Clue | None:
-    name, _, reply = given[:100].partition(":")
-    facet = index.features.facet_by_key.get(name)
-    if facet is None:
-        clue: Clue | None = lookup.trait_by_id(index, name, absent=reply == "no")
-    else:
-        clue = lookup.clue_by_value(index, facet, reply)
-    return clue and replace(clue, asked=True)
+def _within_limit(replies: list[Reply | None]) -> tuple[Reply, ...]:
+    read = list(dict.fromkeys(filter(None, replies)))
+    counts = accumulate(len(reply.clues) or 1 for reply in read)
+    return tuple(reply for reply, count in zip(read, counts, strict=True) if count <= lookup.MAX_CLUES)
+
+
+def _volunteered(clue: Clue) -> Clue:
+    return replace(clue, asked=False, picked=False) if isinstance(clue, Trait) else replace(clue, asked=False)

@@ -3,6 +3,7 @@
 const box = document.getElementById("typed");
 const list = document.getElementById("suggestions");
 const finder = document.getElementById("finder");
+const isPhone = matchMedia("(max-width: 760px)");
 
 function showSuggestions(shown) {
   list.hidden = !shown;
@@ -29,11 +30,16 @@ box.addEventListener("keydown", (event) => {
 box.addEventListener("blur", () => showSuggestions(false));
 list.addEventListener("mousedown", (event) => event.preventDefault()); // or the box would lose focus first
 
-document.addEventListener("htmx:beforeRequest", ({ detail }) => {
-  if (detail.target !== finder || !box.form.contains(detail.elt)) return;
-  box.value = "";
-  showSuggestions(false);
-});
+// Next means nothing until something is ticked.
+finder.addEventListener("submit", (event) => {
+  const first = event.target.querySelector("[name=pick]");
+  if (!first || event.target.querySelector(":checked")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  first.setCustomValidity("Tick at least one, or choose Not sure.");
+  first.reportValidity();
+  first.setCustomValidity("");
+}, { capture: true });
 
 finder.addEventListener("click", (event) => {
   if (!event.target.matches("[data-edit]")) return;
@@ -44,20 +50,40 @@ finder.addEventListener("click", (event) => {
   field.select?.();
 });
 
-let opened = new Map();
-let scrolled = 0;
+// What the visitor had opened, ticked and focused when the results were replaced.
+let place;
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target !== finder) return;
-  opened = new Map([...finder.querySelectorAll("details")].map((part) => [part.id, part.open]));
-  scrolled = document.getElementById("picker")?.scrollTop ?? 0;
+  const source = detail.requestConfig.elt;
+  const removable = source.closest("ul, ol")?.querySelectorAll("[data-remove]") ?? [];
+  place = {
+    opened: new Map([...finder.querySelectorAll("details")].map((part) => [part.id, part.open])),
+    compared: [...finder.querySelectorAll("[form=compare]:checked")].map((tick) => tick.value),
+    list: source.closest(".chips") ? ".chips" : source.closest(".trail") ? ".trail" : null,
+    position: [...removable].indexOf(source.closest("li")?.querySelector("[data-remove]")),
+    hasReplied: Boolean(source.closest("#key")),
+    hasTyped: box.form.contains(source),
+  };
 });
 
 document.addEventListener("htmx:afterSwap", ({ detail }) => {
   if (detail.target === list) showSuggestions(box.value !== "" && list.children.length > 0);
   if (detail.target !== finder) return;
-  for (const part of finder.querySelectorAll("details")) part.open = opened.get(part.id) ?? part.open;
-  document.getElementById("picker")?.scrollTo(0, scrolled);
+  for (const part of finder.querySelectorAll("details")) part.open = place.opened.get(part.id) ?? part.open;
+  for (const tick of finder.querySelectorAll("[form=compare]")) tick.checked = place.compared.includes(tick.value);
+  if (place.hasTyped) {
+    box.value = ""; // only now, so that a lost connection costs nothing that was typed
+    showSuggestions(false);
+  }
+  if (place.list) {
+    const left = [...finder.querySelectorAll(`${place.list} [data-remove]`)];
+    (left[Math.max(place.position, 0)] ?? left.at(-1) ?? box).focus({ preventScroll: !left.length });
+  }
+  if (place.hasReplied) {
+    document.getElementById("asked")?.focus({ preventScroll: true });
+    document.getElementById("key")?.scrollIntoView({ block: isPhone.matches ? "start" : "nearest" });
+  }
 });
 
 document.getElementById("photo")?.addEventListener("change", ({ target }) => {
@@ -65,6 +91,3 @@ document.getElementById("photo")?.addEventListener("change", ({ target }) => {
   document.getElementById("photo-state").textContent = "Looking at it…";
   target.form.requestSubmit();
 });
-
-// On a phone the features would push the results off the screen.
-if (matchMedia("(max-width: 760px)").matches) document.getElementById("picker")?.removeAttribute("open");

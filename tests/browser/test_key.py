@@ -3,49 +3,57 @@ import re
 from playwright.sync_api import expect
 
 from rdfsearch.services.maintenance import DEMO
+from tests.browser.visitor import PHONE, answer
 
-# The jaguar's record in the sample data, with the broader values that it implies.
-MASS = 75
-JAGUAR = {
-    "Class": {"Mammal", "Vertebrate"},
-    "Active": {"Day", "Night"},
-    "Habitat": {"Rainforest", "Wetland", "Savannah", "Forest", "Grassland", "Fresh water"},
-    "Region": {"South America", "Central America", "North America", "Americas"},
-    "Diet": {"Mammals", "Reptiles", "Fish", "Meat"},
-    "Colour": {"Yellow", "Black"},
-    "Markings": {"Rosettes", "Spots"},
-}
+# The jaguar's record in the sample data.
+JAGUAR = {"mammal", "day", "night", "rainforest", "wetland", "savannah", "south america", "central america"}
+JAGUAR |= {"north america", "mammals", "reptiles", "fish", "yellow", "black", "rosettes"}
+TOO_SMALL = """() => [...document.querySelectorAll("#key :is(a, button, label)")]
+    .filter((target) => target.getBoundingClientRect().height < 44).map((target) => target.outerHTML)"""
 
 
-def is_true(question):
-    topic, value = question.removesuffix("?").split(": ")
-    return float(value.removeprefix("Under ")) > MASS if topic.startswith("Body mass") else value in JAGUAR[topic]
-
-
-def test_the_key_finds_the_jaguar_despite_a_wrong_answer(site, page):
+def test_the_key_is_walked_to_its_end_on_a_phone_with_the_leader_in_sight(site, page):
     assert site.run("import_rdf", "animals", DEMO, "--public").returncode == 0
+    page.set_viewport_size(PHONE)
     page.goto(f"{site.url}/datasets/animals/")
-    question = page.get_by_role("region", name="Next question")
-    for number in range(14):
-        reply = is_true(question.get_by_role("heading").inner_text()) != (number == 1)
-        question.get_by_role("link", name="Yes" if reply else "No", exact=True).press("Enter")
-        expect(page.locator(".chip")).to_have_count(number + 1)
-    expect(question.locator(":focus")).to_have_count(1)
+    question, leader = page.get_by_role("region", name="Next question"), page.locator(".leader").first
+    question.get_by_role("button", name="Next").click()  # with nothing ticked
+    first = answer(page, set())
+    page.get_by_role("link", name="Back one step").click()
+    expect(question.get_by_role("heading")).to_have_text(first)
 
-    first = page.locator(".result").first
-    expect(first.get_by_role("heading")).to_contain_text("Jaguar")
-    wrong = first.locator(".conflicting").inner_text().removeprefix("Conflicts:").strip()
-    expect(page.locator(".chip").nth(1)).to_contain_text(wrong)
-    expect(page.locator("#mistake")).to_contain_text(f"“{wrong}” is probably the mistake. Without it: Jaguar")
-    page.get_by_role("link", name="Leave it out").click()
-    expect(first.locator(".conflicting")).to_have_count(0)
+    places = set()
+    answer(page, JAGUAR, "75 kg")
+    while question.count():
+        expect(leader).to_be_in_viewport(ratio=1)
+        expect(question.get_by_role("heading")).to_be_focused()
+        expect(page.locator("#reply-unsure")).to_be_in_viewport(ratio=1)
+        assert page.evaluate(TOO_SMALL) == [] and page.evaluate("document.documentElement.scrollWidth") == 360
+        places.add(round(question.bounding_box()["y"]))
+        answer(page, JAGUAR, "75 kg")
+    assert len(places) == 1 and page.locator(".trail li").count() <= 8
+    expect(page.get_by_role("heading", name="It is most likely: Jaguar")).to_be_in_viewport()
+    page.get_by_role("link", name="Check it against its page").click()
+    expect(page.locator(".look-alikes")).to_contain_text("Leopard")
+    page.get_by_role("link", name="Back to the search").click()
 
     page.get_by_text("Ask why not").click()
     page.get_by_role("textbox", name="Why not").fill("leopard")
     page.get_by_role("button", name="Why not?").click()
     expect(page.locator("#why-not")).to_contain_text(re.compile(r"Leopard comes \d+"))
-
-    for box in page.get_by_role("checkbox").all()[:2]:
+    for box in page.get_by_role("checkbox", name="Compare").all()[:2]:
         box.check()
+    page.get_by_role("link", name="Show more").click()
+    expect(page.locator(".result")).to_have_count(40)
     page.get_by_role("button", name="Compare side by side").click()
     expect(page.get_by_role("table")).to_contain_text("Jaguar")
+
+    page.goto(f"{site.url}/datasets/animals/")
+    page.context.set_offline(True)
+    page.get_by_role("combobox").fill("spots, night, rainforest")
+    page.get_by_role("combobox").press("Enter")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    page.context.set_offline(False)
+    page.get_by_role("combobox").press("Enter")
+    page.get_by_role("link", name="Remove Night").press("Enter")
+    expect(page.get_by_role("link", name="Remove Rainforest")).to_be_focused()

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.browser.visitor import answer
 from tests.kxsite.sites import wait_for
 
 HOLLY = ("oval", "spiny", "berry")
@@ -20,11 +21,8 @@ def type_cells(page, text):
 
 def answer_as(page, words):
     """A visitor answers two questions about a thing that these words describe. Returns the first result."""
-    key = page.get_by_role("region", name="Next question")
-    for answered in (1, 2):
-        question = key.get_by_role("heading", level=2).inner_text().lower()
-        key.get_by_role("link", name="Yes" if any(word in question for word in words) else "No", exact=True).click()
-        expect(page.locator(".chip")).to_have_count(answered)
+    for _ in range(2):
+        answer(page, words)
     return page.locator(".result h3").first
 
 

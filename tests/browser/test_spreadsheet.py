@@ -1,6 +1,11 @@
+import io
+
+from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.visitor import answer
 from tests.kxsite.sites import wait_for
+from tests.mediaretrieval.albums import png, zipped
 
 TREES = """Name,Leaves,Bark,Fruit
 Oak,lobed,furrowed,nut
@@ -13,8 +18,11 @@ Elm,oval,furrowed,winged
 HOLLY = ("oval", "smooth", "berry")
 
 
-def test_upload_key_report_correction_changed_result_and_undo(site, page, tmp_path):
-    (sheet := tmp_path / "trees.csv").write_text(TREES)
+def test_zip_of_table_and_photos_illustrated_key_report_correction_changed_result_and_undo(site, page, tmp_path):
+    Image.new("RGB", (900, 600), "green").save(photo := io.BytesIO(), "JPEG")
+    files = {"trees.csv": TREES, "questions.csv": "Column,Question,Ease\nLeaves,What shape are the leaves?,1\n"}
+    files |= {"photos/Holly_1.jpg": photo.getvalue(), "lobed.png": png("lobed"), "oval.png": png("oval")}
+    (sheet := tmp_path / "trees.zip").write_bytes(zipped(files))
     page.goto(f"{site.url}/datasets/~upload/")
     page.get_by_label("Username").fill(site.username)
     page.get_by_label("Password").fill(site.password)
@@ -23,12 +31,15 @@ def test_upload_key_report_correction_changed_result_and_undo(site, page, tmp_pa
     page.get_by_role("button", name="Upload and train").click()
     page.get_by_role("link", name="Search it").click()
 
-    key, first = page.get_by_role("region", name="Next question"), page.locator(".result h3").first
-    for answered in (1, 2):
-        question = key.get_by_role("heading", level=2).inner_text().lower()
-        key.get_by_role("link", name="Yes" if any(word in question for word in HOLLY) else "No", exact=True).click()
-        expect(page.locator(".chip")).to_have_count(answered)
-    expect(page.locator(".result").filter(has_text="Holly").locator(".matching")).to_have_count(2)
+    first = page.locator(".result h3").first
+    expect(page.get_by_role("heading", name="What shape are the leaves?")).to_be_visible()
+    expect(page.locator(".choice img")).to_have_count(2)
+    for _ in range(2):
+        answer(page, HOLLY)
+    holly = page.locator(".result").filter(has_text="Holly")
+    expect(holly.locator(".matching")).to_have_count(2)
+    holly.scroll_into_view_if_needed()
+    expect(holly.locator("img")).to_have_js_property("naturalWidth", 400)
 
     page.goto(page.url.partition("?")[0])
     page.get_by_role("combobox").fill("lobed, smooth, berry")

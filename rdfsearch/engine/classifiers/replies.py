@@ -15,6 +15,7 @@ from rdfsearch.engine.features.clues import Clue, Measure, Trait
 from rdfsearch.engine.features.matrix import Features
 
 REPLY_BLUR = 0.07  # on a facet's scale: nearer to a bound than this, a reply could go either way
+AMOUNTS_TOLD_APART = 8  # typing a number is like picking one of so many
 _TINY = 1e-30
 
 
@@ -63,13 +64,18 @@ def _weights(features: Features, replies: Sequence[Clue], redundancy: float) -> 
 def _chance(features: Features, reply: Clue, visitor: Visitor) -> np.ndarray:
     """Of this reply, for each entity that has a value for its facet."""
     if isinstance(reply, Trait) and reply.picked and not reply.absent:
-        return visitor.says(pick(features, reply.feature, visitor), max(len(features.offered_in(reply.facet)), 2))
+        picked = np.minimum(sum(pick(features, feature, visitor) for feature in reply.features), 1)
+        return visitor.says(picked, max(len(features.offered_in(reply.facet)), 2) / len(reply.features))
+    if isinstance(reply, Measure) and reply.is_bounded and not reply.absent:
+        return visitor.says(_within(features, reply), AMOUNTS_TOLD_APART)
     seen = _within(features, reply) if isinstance(reply, Measure) else affirmation(features, reply.feature, visitor)
     return visitor.says(1 - seen if reply.absent else seen)
 
 
 def _within(features: Features, measure: Measure) -> np.ndarray:
     positions, (low, high) = features.positions_of(measure.facet), measure.positions(features)
+    if measure.is_bounded:
+        positions = features.nearest(measure.facet, positions, (low + high) / 2)
     inside = seems_below(positions, high) - seems_below(positions, low)
     known, measured = features.known[measure.facet], features.numbers[measure.facet]
     if len(known) == len(measured):

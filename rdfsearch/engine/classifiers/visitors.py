@@ -21,7 +21,7 @@ class Visitor:
         """`similar_entities` for each facet. Shares need none: they already say how sightings scatter."""
         return np.where(features.has_shares, 0, self.similar_entities)
 
-    def says(self, seen: np.ndarray, options: np.ndarray | int = 2) -> np.ndarray:
+    def says(self, seen: np.ndarray, options: np.ndarray | float = 2) -> np.ndarray:
         """The chance of a reply, from that of seeing the entity so. A guess falls on any of the options."""
         return self.guessing / options + (1 - self.guessing) * seen
 

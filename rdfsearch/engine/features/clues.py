@@ -42,6 +42,10 @@ class Measure:
     def is_estimate(self) -> bool:
         return self.low == self.high
 
+    @property
+    def is_bounded(self) -> bool:
+        return math.isfinite(self.high - self.low)
+
     def bounds(self, features: Features) -> tuple[float, float]:
         """The recorded numbers that count as a match."""
         if not self.is_estimate:

@@ -40,6 +40,7 @@ from rdfsearch.engine.index.text_weight import fit_text_weight
 
 FORMAT = 3  # raise it when the fields of a build or its model set, or their meaning, change; they are then made again
 FITTING_QUERIES = 500
+_TRUTH = {"true": "Yes", "false": "No"}
 
 
 @dataclass
@@ -206,6 +207,8 @@ class DatasetIndex:
         name = self.labels.name(self.graph, value)
         if self.labels.preferred:
             name = self.curation.text(self.feature_nodes.get(feature, []), TRANSLATION, self.labels.preferred) or name
+        if name.lower() in _TRUTH:
+            return _TRUTH[name.lower()]
         entities = self.features.postings[feature]
         if len(entities) > 1 and not self.labels.is_worded(self.graph, value):
             examples = entities[np.argsort(-self.features.detail[entities], kind="stable")[:2]]

@@ -56,18 +56,6 @@ def traits_called(index: DatasetIndex, name: str) -> list[Trait]:
     return [Trait(int(features.facet[at]), at) for at in found if folded(index.feature_name(at)) == wanted]
 
 
-def entity_called(index: DatasetIndex, name: str) -> int | None:
-    """By its IRI, its name or the start of one, or else the best match for the words."""
-    if (term := index.graph.terms.find(node_term(name))) is not None:
-        return index.scope.entity_of(term)
-    for entity in (*index.texts.called(name).tolist(), *index.texts.starting(name, MAX_HOMONYMS)):
-        if entity not in index.stubs:
-            return entity
-    scores = index.texts.keywords.scores(name)
-    scores[index.stubs] = 0
-    return int(scores.argmax()) if scores.any() else None
-
-
 def amount_in(text: str) -> tuple[float, float] | None:
     """Read "12", "10 to 20", "under 5" or "over 5" as a low and a high bound."""
     match = _AMOUNT.fullmatch(" ".join(text.lower().replace("−", "-").split()))

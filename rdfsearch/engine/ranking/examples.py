@@ -5,13 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from kxsite.engine.arrays import best
-from kxsite.engine.text import wordnet
-from kxsite.engine.text.words import words
 from rdfsearch.engine.features.clues import Trait
 from rdfsearch.engine.graph.terms import is_code
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.sentence import understand
-from rdfsearch.engine.ranking.explain import MatchStatus
+from rdfsearch.engine.ranking.explain import MatchStatus, within_sentence
 from rdfsearch.engine.ranking.search import answer
 
 ENTITIES_TRIED = 12
@@ -54,14 +52,9 @@ def _features_to_say(index: DatasetIndex, entity: int, used: set[int]) -> list[i
 
 
 def _sentence(index: DatasetIndex, said: list[int]) -> str:
-    *first, last = (_within_sentence(index.feature_name(feature)) for feature in said)
+    *first, last = (within_sentence(index.feature_name(feature)) for feature in said)
     text = f"{', '.join(first)} and {last}"
     return text[:1].upper() + text[1:]
-
-
-def _within_sentence(name: str) -> str:
-    is_proper = not name[1:].islower() or any(map(wordnet.load().is_name, words(name)[:1]))
-    return name if is_proper else name.lower()
 
 
 def _finds(index: DatasetIndex, text: str, said: list[int]) -> bool:

@@ -59,7 +59,7 @@ def clue_name(index: DatasetIndex, clue: Clue) -> str:
         return f"{facet} {value}"
     is_shared = len(index.gazetteer.find(words(index.feature_name(clue.feature)))) > 1
     is_anywhere = len(set(index.features.facet[list(clue.features)].tolist())) > 2  # as "brown" may be
-    return f"{facet}: {_within_sentence(value)}" if (is_shared and not is_anywhere) or value in ("Yes", "No") else value
+    return f"{facet}: {within_sentence(value)}" if (is_shared and not is_anywhere) or value in ("Yes", "No") else value
 
 
 def clue_parts(index: DatasetIndex, clue: Clue) -> tuple[str, str]:
@@ -69,15 +69,15 @@ def clue_parts(index: DatasetIndex, clue: Clue) -> tuple[str, str]:
         return facets[clue.facet].label, f"{'not ' * clue.absent}{amount_text(clue)}"
     names = list(dict.fromkeys(map(index.feature_name, clue.features)))
     labels = list(dict.fromkeys(facets[index.features.facet[feature]].label for feature in clue.features))
-    if names[0] in ("True", "False", "Yes", "No"):
-        return labels[0], "Yes" if (names[0] in ("True", "Yes")) != clue.absent else "No"
+    if names in (["Yes"], ["No"]):
+        return labels[0], "Yes" if (names == ["Yes"]) != clue.absent else "No"
     shared = [word for word in labels[0].split() if all(word in label.split() for label in labels)]
     facet = " or ".join(labels) if len(labels) <= 2 else " ".join(shared).capitalize()
-    value = " or ".join([names[0], *map(_within_sentence, names[1:])])
-    return facet, f"Not {_within_sentence(value)}" if clue.absent else value
+    value = " or ".join([names[0], *map(within_sentence, names[1:])])
+    return facet, f"Not {within_sentence(value)}" if clue.absent else value
 
 
-def _within_sentence(name: str) -> str:
+def within_sentence(name: str) -> str:
     is_common = name[1:].islower() and not wordnet.load().is_name(name.partition(" ")[0].lower())
     return (
         name.lower() if is_common or name in ("Yes", "No") or name.startswith("Not ") and name[1:].islower() else name

@@ -43,6 +43,7 @@ def next_question(
     skipped: Collection[int] = (),
     unsure: Collection[Trait] = (),
     rates: ErrorRates = DEFAULT_RATES,
+    least: float = WORTHLESS,
 ) -> Clue | None:
     """A feature, or an upper bound for a number. Never of a skipped facet, nor one that the visitor is unsure of."""
     if (candidates := likely_candidates(probabilities)) is None:
@@ -52,7 +53,7 @@ def next_question(
     # Smoothing takes time that only someone who is following the key gets back.
     is_key = not clues or any(clue.asked for clue in clues)
     traits = _best_trait(features, candidates, ease, settled, visitor, SHORTLIST if is_key else 1)
-    return _worthiest([*traits, *_best_bounds(features, candidates, ease, clues, visitor)])
+    return _worthiest([*traits, *_best_bounds(features, candidates, ease, clues, visitor)], least)
 
 
 def next_choice(
@@ -62,6 +63,7 @@ def next_choice(
     skipped: Collection[int] = (),
     unsure: Collection[Trait] = (),
     rates: ErrorRates = DEFAULT_RATES,
+    least: float = WORTHLESS,
 ) -> Choice | None:
     """Never of a skipped facet, nor of one in which the visitor has already named a value."""
     if (candidates := likely_candidates(probabilities)) is None:
@@ -69,10 +71,10 @@ def next_choice(
     ease, visitor = _ease(features, candidates, clues, skipped, unsure), rates.careless_visitor
     traits = [clue for clue in clues if isinstance(clue, Trait)]
     ease[[trait.facet for trait in traits if not trait.absent]] = 0
-    choices = _best_pick(features, candidates, ease, [trait.feature for trait in traits], visitor)
+    choices = _best_pick(features, candidates, ease, [at for trait in traits for at in trait.features], visitor)
     for worth, below in _best_bounds(features, candidates, ease, clues, visitor):
         choices.append((worth, Choice(below.facet, [below, replace(below, low=below.high, high=math.inf)])))
-    return _worthiest(choices)
+    return _worthiest(choices, least)
 
 
 def _ease(
@@ -86,7 +88,8 @@ def _ease(
     ease[inapplicable(features, candidates, clues)] = 0
     for trait in unsure:
         ease[trait.facet] *= UNSURE_EASE
-    ease[[*skipped, *(clue.facet for clue in clues if isinstance(clue, Measure) and not clue.asked)]] = 0
+    stated = (clue.facet for clue in clues if isinstance(clue, Measure) and (clue.is_bounded or not clue.asked))
+    ease[[*skipped, *stated]] = 0
     return ease
 
 
@@ -94,12 +97,12 @@ def _settled_by(features: Features, trait: Trait) -> Sequence[int]:
     """Where every entity has one of two values, as yes or no, a question about the other is the same question."""
     values = features.of_facet(trait.facet)
     is_binary = len(values) == 2 and features.postings.sizes[values].sum() == features.known.sizes[trait.facet]
-    return values if is_binary else [trait.feature]
+    return values if is_binary else trait.features
 
 
-def _worthiest(questions: list[tuple[float, Question]]) -> Question | None:
+def _worthiest(questions: list[tuple[float, Question]], least: float) -> Question | None:
     worth, question = max(questions, key=lambda option: option[0], default=(0.0, None))
-    return question if worth > WORTHLESS else None
+    return question if worth > least else None
 
 
 def _best_trait(

@@ -4,14 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kxsite.engine.arrays import best
+from kxsite.engine.text.words import content_words, stems, words
 from rdfsearch.engine.features.clues import Clue, Measure
 from rdfsearch.engine.features.matrix import VALUES_READ
+from rdfsearch.engine.graph.terms import node_term
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.query.lookup import entity_called
 from rdfsearch.engine.ranking.explain import match_statuses
 from rdfsearch.engine.ranking.search import Answer, rank_of
 
 VALUES_QUOTED = 6
+NAMES_READ = 500  # of the entities that have a word anywhere, the best matches
 
 
 @dataclass
@@ -23,10 +26,35 @@ class Explanation:
 
 def explain_rank(index: DatasetIndex, found: Answer, name: str) -> Explanation | None:
     """None if no entity goes by that name or IRI."""
-    if not name.strip() or (entity := entity_called(index, name)) is None:
+    if not name.strip() or (entity := entity_called(index, name, found.probabilities)) is None:
         return None
     (statuses,) = match_statuses(index.features, found.clues, np.array([entity])).tolist()
     return Explanation(entity, rank_of(found, entity), statuses)
+
+
+def entity_called(index: DatasetIndex, name: str, probabilities: np.ndarray) -> int | None:
+    """By its IRI, its name, words of its name or the start of one. Of several that fit as well, the likeliest."""
+    if (term := index.graph.terms.find(node_term(name))) is not None:
+        return index.scope.entity_of(term)
+    for entities in (
+        index.texts.called(name).tolist(),
+        _with_words(index, name),
+        index.texts.starting(name, NAMES_READ),
+    ):
+        if kept := [entity for entity in entities if entity not in index.stubs]:
+            return max(kept, key=probabilities.__getitem__)
+    return None
+
+
+def _with_words(index: DatasetIndex, name: str) -> list[int]:
+    """A word in a description does not count: an owl that eats mice is no answer to "mouse"."""
+    wanted, scores = set(stems(content_words(name))), index.texts.keywords.scores(name)
+
+    def is_named_so(entity: int) -> bool:
+        names = [index.entity_name(entity), *index.labels.other_names(index.graph, index.node(entity))]
+        return any(wanted.issubset(stems(words(each))) for each in names)
+
+    return [entity for entity in best(scores, NAMES_READ).tolist() if scores[entity] > 0 and is_named_so(entity)]
 
 
 def recorded_instead(index: DatasetIndex, entity: int, clue: Clue) -> str:

@@ -20,6 +20,7 @@ from rdfsearch.services.builds import INDEX
 from rdfsearch.services.confirmations import confirmations, judged_pairs
 from rdfsearch.services.judgment_import import UnusableTablesError, take_tables
 from rdfsearch.services.judgments import accept
+from rdfsearch.views.replies import Reply
 from rdfsearch.views.search_state import SearchState
 from tests.rdfsearch.graphs import EX, add_file, clue, facet, new_dataset
 
@@ -101,7 +102,10 @@ def test_replies_and_a_photo_are_confirmed_and_outlast_a_new_build(curator, data
         return heron, replies, PhotoPrior.of(0.1 * (np.arange(index.features.entity_count) == heron))
 
     _, replies, photo = described(index := INDEX.load(dataset))
-    for state in (SearchState(index, replies), SearchState(index, photo=photo.token(index))):
+    for state in (
+        SearchState(index, replies=tuple(Reply(each.facet, (each,)) for each in replies)),
+        SearchState(index, photo=photo.token(index)),
+    ):
         address, fields = buttons(curator, **dict(QueryDict(state.query[1:]).lists()))
         curator.post(address, fields | {"verdict": "right"})
     assert BeautifulSoup(curator.get(REVIEW).text, "lxml").find("a", string="A photo")["href"].endswith(state.query)

@@ -1,4 +1,5 @@
 import io
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
@@ -39,26 +40,73 @@ def jpeg(pixels):
     return file
 
 
-def test_not_sure_moves_on_until_no_question_is_left(client, published):
+def replied(client, shown, *ticks, **typed):
+    """The page after Next."""
+    form = shown.select_one(".question form")
+    fields = [(field["name"], field["value"]) for field in form.select("[type=hidden]")]
+    fields += [("pick", label.input["value"]) for label in form.select("label.choice") if words(label.b) in ticks]
+    fields += [(form.select_one(".amount-reply input")["name"], amount) for amount in typed.values()]
+    return page(client, f"?{urlencode(fields)}")
+
+
+def trail(shown):
+    return [words(step.span) for step in shown.select(".trail li")]
+
+
+def test_not_sure_moves_on_until_no_question_is_left_and_back_returns(client, published):
     shown, asked = page(client), {}
     while question := shown.select_one(".question"):
         assert words(question.h2) not in asked
         asked[words(question.h2)] = words(question)
         shown = page(client, question.select_one("#reply-unsure")["href"])
-    assert "Swallows them whole" in asked["Eats: Fish?"]
-    assert sum(text.startswith("Mass: Under ") for text in asked) == 1
+    assert asked.keys() == {"Colour", "Habitat", "Eats", "Mass"} and "Fish Swallows them whole" in asked["Eats"]
+    assert trail(shown) == [f"{name} Not sure" for name in asked]
+    assert "No question is left" in words(shown.select_one(".conclusion"))
+    assert words(page(client, shown.select_one("#reply-back")["href"]).select_one(".question h2")) == list(asked)[-1]
 
 
-def test_replies_close_in_on_a_number_and_each_can_be_turned_round(client, run_jobs):
-    new_dataset("".join(f":n{mass} a :T ; :mass {mass} ." for mass in (3, 7, 13, 37, 170, 410, 890, 2300)))
+def test_several_ticks_are_a_doubt_unless_a_specimen_shows_several_values(client, run_jobs):
+    colours = {"a": "red", "b": "blue", "c": "green", "d": "pink"}
+    new_dataset("".join(f':{name} a :T ; :colour "{colour}" .' for name, colour in colours.items()))
+    pairs = {"a": '"red", "blue"', "b": '"red", "green"', "c": '"blue", "green"'}
+    new_dataset("".join(f":{name} a :T ; :colour {pair} ." for name, pair in pairs.items()), slug="pairs")
     run_jobs()
+    first = page(client)
+    assert [rect["fill"] for rect in first.select(".swatch rect")].count("#c9302c") == 1
+    shown = replied(client, first, "Red", "Blue")
+    assert trail(shown) == ["Colour Blue or red"] and len(shown.select(".result .matching")) == 2
+    assert "Compare the leading" in words(shown.select_one(".conclusion"))
+    form = BeautifulSoup(client.get("/datasets/pairs/").text, "lxml")
+    picks = [label.input["value"] for label in form.select("label.choice") if words(label) != "Green"]
+    both = BeautifulSoup(client.get("/datasets/pairs/", {"pick": picks}).text, "lxml")
+    assert trail(both) == ["Colour Blue, Red"] and len(both.select_one(".result").select(".matching")) == 2
+
+
+def test_a_number_is_typed_in_any_unit_and_a_slip_keeps_the_question(client, run_jobs):
+    new_dataset("".join(f':n{mass} a :T ; :mass "{mass} g" .' for mass in (3, 13, 37, 170, 410, 2300)))
+    run_jobs()
+    slip = replied(client, page(client), amount="heavy")
+    assert "“heavy” is not a number" in words(slip.select_one(".question"))
+    assert (
+        slip.select_one(".amount-reply input")["value"] == "heavy"
+        and words(slip.select_one(".amount-reply")) == "Mass g"
+    )
+    shown = replied(client, slip, amount="0.18 kg")
+    assert trail(shown) == ["Mass (g) about 180"] and words(shown.select_one(".result h3")) == "N170"
+
+
+def test_the_key_says_when_it_is_done_and_an_entity_leads_back(client, published):
     shown = page(client)
-    for reply in ("no", "yes", "yes"):
-        shown = page(client, shown.select_one(f"#reply-{reply}")["href"])
-    assert [words(chip.span) for chip in shown.select(".chip")][:2] == ["Mass at least 80", "Mass up to 600"]
-    assert words(shown.select_one(".result h3")) == "N170"
-    turned = page(client, shown.select_one(".chip a[title='Say the opposite']")["href"])
-    assert "Mass up to 80" in [words(chip.span) for chip in turned.select(".chip")]
+    while shown.select_one(".question"):
+        is_number = shown.select_one(".amount-reply")
+        shown = replied(client, shown, amount="40") if is_number else replied(client, shown, "Blue", "River", "Fish")
+    assert "It is most likely: Kingfisher" in words(shown.select_one(".conclusion"))
+    entity = BeautifulSoup(client.get(shown.select_one(".conclusion > a")["href"]).text, "lxml")
+    assert "Colour Grey (here: Blue)" in words(entity.select_one(".look-alikes"))
+    back = BeautifulSoup(client.get(entity.select_one(".crumb a")["href"]).text, "lxml")
+    assert trail(back) == trail(shown)
+    elsewhere = client.get(shown.select_one(".conclusion > a")["href"].partition("?")[0], {"back": "//example.org/"})
+    assert 'example.org/"' not in str(BeautifulSoup(elsewhere.text, "lxml").select_one(".crumb"))
 
 
 def test_a_yes_or_no_column_is_asked_the_right_way_round(client, run_jobs):

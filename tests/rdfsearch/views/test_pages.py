@@ -50,7 +50,7 @@ def test_a_link_outlives_retraining_and_says_what_it_lost(client, dataset, run_j
 
 def test_an_entity_page_has_words_and_no_iris(client, dataset):
     found = page(client, page(client, "/datasets/birds/", q="heron").select_one(".result a")["href"])
-    assert dict(zip(texts(found, "dt"), texts(found, "dd"), strict=True)) == {
+    assert dict(zip(texts(found, ".facts dt"), texts(found, ".facts dd"), strict=True)) == {
         "Colour": "Grey",
         "Habitat": "Marsh River",
         "Eats": "Fish",

@@ -9,6 +9,7 @@ from django.db.models import JSONField
 from kxsite.backup import rows
 from kxsite.collections.models import collection_models
 from kxsite.collections.moving.plan import links, plan_of
+from rdfsearch.services import pictures
 from tests.kxsite.sites import ROOT
 
 each_plan = pytest.mark.parametrize("plan", [*map(plan_of, collection_models())], ids=lambda plan: plan.model.plural)
@@ -49,4 +50,5 @@ def test_every_stored_folder_is_carried_or_left_on_purpose(plan):
     sources = [*(ROOT / "kxsite").rglob("*.py"), *(ROOT / plan.model._meta.app_label).rglob("*.py")]
     pattern = r'(?:collection|dataset|library)\.folder(?: / |\.glob\(|\.joinpath\()f?"([^"/]+)'
     names = {name for path in sources for name in re.findall(pattern, path.read_text("utf-8"))}
+    names |= {pictures.FETCHED, pictures.UPLOADED} if plan.model._meta.app_label == "rdfsearch" else set()
     assert names | {"cover"} == {*plan.folders, *plan.folders_left, "builds"}

@@ -82,7 +82,7 @@ def test_identifiers_and_what_is_true_of_all_are_not_asked_about():
 
 def test_a_flag_that_is_stated_only_when_true_is_offered():
     statements = "".join(f":s{n} a :T {'; :venomous true' * (n < 3)} ." for n in range(30))
-    assert form(index_of(statements)) == {"Venomous": {"True": 3}}
+    assert form(index_of(statements)) == {"Venomous": {"Yes": 3}}
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def test_sheets_that_describe_columns_and_values_word_the_questions():
     colour, brown = about(index, "Wing colour"), clue(index, "Wing colour", "Brown").feature
     assert set(sheet_of(index)) == {"Ant", "Bee", "Moth", "Fly"}
     assert (colour.wording, colour.hint, colour.rating) == ("What colour are the wings?", "Hold it to the light", 2)
-    assert (colour.group, conditions_of(index, "Wing colour")) == ("Wings", ["True"])
+    assert (colour.group, conditions_of(index, "Wing colour")) == ("Wings", ["Yes"])
     assert (about(index, "Length (mm)").rating, about(index, "Page").askable) == (5, False)
     assert index.definition(brown) == "Like bark"
     assert pictures_of(index, index.owners.of_feature(brown)) == [("bark.png", "", "")]

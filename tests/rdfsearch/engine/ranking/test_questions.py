@@ -6,17 +6,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.truthful_player import walk
 from rdfsearch.engine.classifiers.visitors import ErrorRates
 from rdfsearch.engine.features.clues import Measure, Trait
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.parsers import DEFAULT_BASE, read
-from rdfsearch.engine.query.lookup import entity_called
 from rdfsearch.engine.ranking.photo_prior import PhotoPrior
 from rdfsearch.engine.ranking.questions import next_choice, next_question
 from rdfsearch.engine.ranking.search import answer, rank_of
+from rdfsearch.engine.ranking.why_not import explain_rank
 from rdfsearch.services.maintenance import DEMO
 from tests.rdfsearch.graphs import EX, clue, facet, index_of
+
+
+def entity_called(index, name):
+    return int(index.texts.called(name)[0])
 
 
 @pytest.fixture(scope="module")
@@ -140,7 +145,7 @@ def test_any_entity_has_the_rank_that_a_longer_list_gives_it(birds):
 
 
 def test_a_photo_is_a_prior_that_clues_overrule(birds):
-    wren, owl = entity_called(birds, "Wren"), entity_called(birds, "tawny")
+    wren, owl = entity_called(birds, "Wren"), entity_called(birds, "Tawny owl")
     cosines = np.full(6, 0.05, np.float32)
     cosines[[wren, owl]] = 0.13, 0.12
     photo_prior = PhotoPrior.read(birds, PhotoPrior.of(cosines).token(birds))
@@ -161,3 +166,25 @@ def test_a_photo_that_is_like_nothing_ranks_nothing(birds):
 @given(token=st.text(max_size=40) | st.from_regex(r"[A-Za-z0-9_-]{0,40}", fullmatch=True))
 def test_a_made_up_photo_token_is_refused(birds, token):
     assert PhotoPrior.read(birds, token) is None
+
+
+def test_with_true_answers_the_sample_animals_are_found_in_at_most_six_questions(animals):
+    walks = [walk(animals, entity) for entity in range(0, animals.features.entity_count, 3)]
+    assert all(is_found for is_found, _ in walks)
+    assert np.median([len(asked) for _, asked in walks]) <= 6
+
+
+def test_a_typed_number_fits_anywhere_within_a_range():
+    index = index_of(":wide a :T ; :size 10, 400 . :low a :T ; :size 5, 12 . :high a :T ; :size 300, 500 .")
+    found = answer(index, [Measure(facet(index, "Size"), 90, 90, asked=True)], "", 3)
+    assert index.entity_name(found.entities[0]) == "Wide" and found.probabilities.max() > 0.6
+
+
+def test_why_not_takes_the_likeliest_of_that_name_and_no_word_of_a_description(animals):
+    def meant(name, text):
+        explained = explain_rank(animals, answer(animals, [], text, 5), name)
+        return explained and animals.entity_name(explained.entity)
+
+    assert (meant("fox", "white, tundra"), meant("foxes", "towns and gardens, orange")) == ("Arctic fox", "Red fox")
+    assert meant("leopard", "mountains, grey, rosettes") == "Leopard"
+    assert meant("mouse", "night") is None and meant("hippo", "night") == "Hippopotamus"
