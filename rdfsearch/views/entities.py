@@ -87,7 +87,7 @@ def facts_of(dataset: Dataset, index: DatasetIndex, entity: int) -> dict[str, di
 
 def _look_alike(dataset: Dataset, index: DatasetIndex, entity: int, other: int) -> LookAlike:
     def words(cell: Cell) -> str:
-        values = cell.distinct or cell.shared
+        values = cell.distinct + cell.shared
         return ", ".join(values[:VALUES_CONTRASTED]) + ("…" if values[VALUES_CONTRASTED:] else "")
 
     ease = {facet.label: facet.ease for facet in index.features.facets if facet.askable}

@@ -125,7 +125,7 @@ def _options(dataset: Dataset, index: DatasetIndex, traits: list[Trait]) -> list
         Option(
             index.feature_id(feature),
             index.feature_name(feature),
-            shorten(index.definition(feature)[:1000], DEFINITION_LENGTH, placeholder="…"),
+            _definition(index, feature),
             value_figure(dataset, index, feature),
             colours_in(index.feature_name(feature)),
         )
@@ -133,6 +133,14 @@ def _options(dataset: Dataset, index: DatasetIndex, traits: list[Trait]) -> list
     ]
     is_of_colours = 2 * sum(bool(option.swatch) for option in options) >= len(options)  # salmon may be a food
     return options if is_of_colours else [replace(option, swatch=[]) for option in options]
+
+
+def _definition(index: DatasetIndex, feature: int) -> str:
+    """Without the name again, as DELTA's comments give it: "Linear (or nearly so)"."""
+    definition = index.definition(feature)[:1000]
+    if definition.startswith(f"{index.feature_name(feature)} (") and definition.endswith(")"):
+        definition = definition.removeprefix(index.feature_name(feature))
+    return shorten(definition, DEFINITION_LENGTH, placeholder="…")
 
 
 def _step(state: SearchState, position: int, reply: Reply) -> Step:

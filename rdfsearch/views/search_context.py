@@ -8,6 +8,7 @@ from rdfsearch.engine.features.clues import Measure, Trait, either
 from rdfsearch.engine.features.numbers import written
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.ranking.explain import MatchStatus, amount_text, clue_name, clue_parts, superlative_name
+from rdfsearch.engine.ranking.open_set import OPEN_SET_PRIOR
 from rdfsearch.engine.ranking.search import Answer
 from rdfsearch.engine.ranking.why_not import explain_rank, recorded_instead
 from rdfsearch.models import Dataset
@@ -178,7 +179,9 @@ def mistake(dataset: Dataset, state: SearchState, found: Answer) -> MistakeNotic
 def none_of_these(found: Answer) -> NoneOfThese | None:
     if not (found.none_of_these and found.is_understood):
         return None
-    place = int((found.probabilities[found.entities] >= found.none_of_these).sum())
+    # Early on every candidate is less likely than it, which says nothing yet.
+    is_raised = found.none_of_these > 2 * OPEN_SET_PRIOR
+    place = int((found.probabilities[found.entities] >= found.none_of_these * is_raised).sum())
     return NoneOfThese(found.none_of_these, in_percent(found.none_of_these), place)
 
 

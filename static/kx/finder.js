@@ -41,6 +41,11 @@ finder.addEventListener("submit", (event) => {
   first.setCustomValidity("");
 }, { capture: true });
 
+// At the first question, the button may still be below the screen.
+finder.addEventListener("change", ({ target }) => {
+  if (target.name === "pick" && isPhone.matches) target.closest("#key").scrollIntoView({ behavior: "smooth" });
+});
+
 finder.addEventListener("click", (event) => {
   if (!event.target.matches("[data-edit]")) return;
   event.preventDefault();

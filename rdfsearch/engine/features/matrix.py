@@ -69,12 +69,16 @@ class Facet:
         return description_rank(self.paths[0][0]) is not None
 
     @property
+    def rated_ease(self) -> float:
+        return 1.0 if self.rating is None else RATED_EASE[self.rating]
+
+    @property
     def ease(self) -> float:
         """A colour can be seen. A life span or a link takes looking up, and whoever knows the genus, or the
         record's own description, needs no key.
         """
         if self.rating is not None:
-            return RATED_EASE[self.rating]
+            return self.rated_ease
         if self.is_rank or self.is_description:
             return RANK_EASE
         return HIDDEN_EASE if self.is_inverse or self.unit in _DURATIONS else 1.0

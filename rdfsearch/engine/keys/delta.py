@@ -217,7 +217,9 @@ def _character(feature: str) -> Character:
     last = next((each for each in _COMMENTS.finditer(feature) if not feature[each.end() :].strip()), None)
     subject, comment = (_inlined(feature[: last.start()]), _inlined(last[0])) if last else (_inlined(feature), "")
     qualifier, *rest = re.split(r"[:;]\s", comment)
-    if len(rest) == 1 and rest[0].count(" ") < 3 and not rest[0].startswith("data "):  # as in "florets: sexuality"
+    if (
+        ";" not in comment and len(rest) == 1 and rest[0].count(" ") < 3 and not rest[0].startswith("data ")
+    ):  # as in "florets: sexuality"
         qualifier = f"{qualifier}, {rest[0]}"
     if len(qualifier) > MAX_QUALIFIER_LENGTH:
         qualifier = re.split(r"\s\(", qualifier)[0]

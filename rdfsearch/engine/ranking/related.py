@@ -16,18 +16,25 @@ FEATURES_READ = 2000  # the rarest, which weigh most
 
 
 def similar(index: DatasetIndex, entity: int, limit: int) -> np.ndarray:
-    """By the IDF, log(1 + N / df), of shared features and a Gaussian kernel on numbers; failing both, by its name."""
+    """By the IDF, log(1 + N / df), of shared features and a Gaussian kernel on numbers; failing both, by its name.
+
+    What a curator has rated as easy to see counts for more, since that is what makes two things look alike.
+    """
     features = index.features
     scores = np.zeros(features.entity_count)
     held = features.traits[entity]
     shared = held[features.listed[held] & (features.postings.sizes[held] > 1)]
     for feature in np.sort(shared[best(-features.postings.sizes[shared], FEATURES_READ)]).tolist():
         postings = features.postings[feature]
-        scores[postings] += np.log1p(features.entity_count / len(postings))
+        scores[postings] += features.facets[features.facet[feature]].rated_ease * np.log1p(
+            features.entity_count / len(postings)
+        )
     for facet, numbers in features.numbers_of(entity).items():
         if features.facets[facet].askable:
             distance = (features.positions_of(facet) - features.scale(facet).position(numbers[0])) / NUMBER_WIDTH
-            scores[features.numbers[facet]] += NUMBER_WEIGHT * np.exp(-np.square(distance))
+            scores[features.numbers[facet]] += (
+                features.facets[facet].rated_ease * NUMBER_WEIGHT * np.exp(-np.square(distance))
+            )
     scores[entity] = 0
     sharing = np.flatnonzero(scores > 0)
     scores[sharing] /= np.sqrt(np.maximum(features.detail[sharing], features.detail[entity]) + 1)
