@@ -33,6 +33,10 @@ _CITED = re.compile(
     r"\b(1[5-9]|20)\d\d[a-z]?\b|\bet al\b|\bdoi\b|https?://|\b[Pp]ers(onal|\.) ?([Oo]bs|[Cc]omm)"  # a source
     r"|^\(.+\) \S|^[A-Z][a-z]*\.$| ex [A-Z]"  # a botanical authority: "(Desv.) Löve", "L.", "Hook. ex Benth."
 )
+# What a person has to be told, or is using the key to find out.
+_LOOKED_UP = re.compile(r"generation|edition|version|total|sum|edib(le|ility)|toxicity|poisonous")
+_VERDICTS = re.compile(r"class|category|label|target")  # if their values are codes, as in data for machine learning
+_CODED = re.compile(r"^.{1,2}$")
 _FINE_RANKS = re.compile(r"(sub|super)?(family|tribe|genus)( name)?")
 
 
@@ -60,9 +64,13 @@ def leave_out_bookkeeping(graph: Graph, facets: list[Facet], stated: Facts) -> N
     """Identifiers, citations, authorities and who entered a row are asked only if a curator gives them an ease."""
     for number, facet in enumerate(facets):
         name = folded(facet.label)
+        is_verdict = _VERDICTS.fullmatch(name) and _often(graph, stated, number, _CODED)
+        facet.is_looked_up = bool(is_verdict or _LOOKED_UP.fullmatch(name))
         if facet.rating is not None:
             facet.askable = facet.rating > 0
-        elif _BOOKKEEPING.fullmatch(name) or (_PERHAPS_BOOKKEEPING.fullmatch(name) and _cites(graph, stated, number)):
+        elif _BOOKKEEPING.fullmatch(name) or (
+            _PERHAPS_BOOKKEEPING.fullmatch(name) and _often(graph, stated, number, _CITED)
+        ):
             facet.askable = False
 
 
@@ -94,6 +102,6 @@ def feature_of(graph: Graph, features: Features, node: str) -> int | None:
     return None if facet is None or value is None else features.find(facet, value)
 
 
-def _cites(graph: Graph, stated: Facts, facet: int) -> bool:
+def _often(graph: Graph, stated: Facts, facet: int, pattern: re.Pattern[str]) -> bool:
     values = stated.values[(stated.paths == facet) & (stated.values < graph.literal_count)][:VALUES_SAMPLED].tolist()
-    return 3 * sum(_CITED.search(text_of(graph.terms[value])) is not None for value in values) > len(values)
+    return 3 * sum(pattern.search(text_of(graph.terms[value])) is not None for value in values) > len(values)

@@ -45,6 +45,7 @@ class Facet:
     unit_predicates: list[str] = field(default_factory=list)  # which state it; none where it follows the number
     group: str = ""  # the heading that curators put it under
     is_rank: bool = False  # a fine rank of a classification
+    is_looked_up: bool = False  # no specimen shows it
     wording: str = ""  # the question, as the key's author puts it
     hint: str = ""
     rating: int | None = None  # an index into RATED_EASE
@@ -79,7 +80,7 @@ class Facet:
         """
         if self.rating is not None:
             return self.rated_ease
-        if self.is_rank or self.is_description:
+        if self.is_rank or self.is_description or self.is_looked_up:
             return RANK_EASE
         return HIDDEN_EASE if self.is_inverse or self.unit in _DURATIONS else 1.0
 

@@ -48,3 +48,10 @@ def test_citations_authorities_and_who_entered_a_row_are_asked_only_if_given_an_
     assert "Entered by" in asked({"insects.csv": TABLE, "about.csv": "column,ease\nEntered by,3\n"})
     novels = "Title,Author,Source\nEmma,Austen,gift\nPersuasion,Austen,gift\nDracula,Stoker,bought\n"
     assert asked({"novels.csv": novels}) == {"Author", "Source"}
+
+
+def test_what_no_specimen_shows_is_asked_last():
+    index, _ = upload_of(
+        {"fungi.csv": "Name,Class,Family,Edible,Cap\nA,e,Aceae,yes,red\nB,p,Bceae,no,red\nC,e,Aceae,no,tan"}
+    )
+    assert [each.label for each in index.features.facets if each.ease == 1] == ["Cap"]
