@@ -58,6 +58,7 @@ export class Grid {
   followCursor() {
     const { rows, columns } = this.sheet;
     const found = { y: rows.indexOf(this.#at.row?.twin ?? this.#at.row), x: columns.indexOf(this.#at.column) };
+    if (this.sheet.editing && !this.sheet.editing.row) found.y = rows.length;
     const y = found.y < 0 ? clamp(this.cursor.y, rows.length) : found.y;
     const x = found.x < 0 ? clamp(this.cursor.x, columns.length - 1) : found.x;
     if (y !== this.cursor.y || x !== this.cursor.x) this.go(y, x);

@@ -229,6 +229,7 @@ export class Sheet {
     query.set("version", this.#version);
     const requests = this.#requests;
     const listing = await this.#fetch(`contents/?${query}`).catch(() => null);
+    if (listing?.refusal) this.#report(listing.refusal);
     if (!listing?.rows || requests !== this.#requests) return false; // a save has overtaken it
     this.#version = listing.version;
     const columns = new Map(this.columns.map((column) => [column.key, column]));

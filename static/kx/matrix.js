@@ -320,8 +320,12 @@ function askAboutFacet(title, change, name) {
 }
 
 function withFacet(act) {
-  if (grid.cursor.x > 0) return act(grid.column);
-  sheet.message = "Select a cell of that facet first.";
+  if (grid.cursor.x > 0) act(grid.column);
+  else tell("Select a cell of that facet first.");
+}
+
+function tell(message) {
+  sheet.message = message;
   draw();
 }
 
@@ -335,7 +339,7 @@ const BUTTONS = {
   "add-facet": () => askAboutFacet("Add a facet", { action: "add-facet" }),
   "rename-facet": () => withFacet(({ key, name }) => askAboutFacet("Rename the facet", { action: "rename-facet", key }, name)),
   "hide-facet": () => withFacet(({ key }) => sheet.ask({ action: "hide-facet", key })),
-  "open-facet": () => withFacet(({ url }) => url && location.assign(url)),
+  "open-facet": () => withFacet(({ url }) => (url ? location.assign(url) : tell("A facet has a page once it has values and the key is updated."))),
   "open-entity": () => grid.row?.key && location.assign(`${frame.dataset.entities}${grid.row.key}/`),
   undo: () => sheet.ask({ action: "undo" }),
   redo: () => sheet.ask({ action: "redo" }),

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from rdflib.namespace import DCTERMS, FOAF, SKOS
@@ -17,6 +17,7 @@ from rdfsearch.engine.graph.curation import CATEGORICAL, HIDDEN, LABEL, MERGED_I
 from rdfsearch.engine.graph.terms import address_key, datatype_of, is_literal, text_of
 from rdfsearch.engine.parsers.shares import with_share
 from rdfsearch.engine.parsers.tables.headings import measured
+from rdfsearch.engine.parsers.tables.months import spans_in
 from rdfsearch.services.edits import statements
 from rdfsearch.services.edits.working_copy import WorkingCopy, is_foreign
 
@@ -126,7 +127,7 @@ class Matrix:
         if len(said) > 1:
             said = [pair for pair in said if not is_foreign(pair[1])] or said
         parts = [(self.working_copy.share((node, *pair)), self.words(column, *pair), pair) for pair in said]
-        parts.sort(key=lambda part: (-part[0], part[1].casefold(), part[2]))
+        parts.sort(key=lambda part: (-part[0], _in_order(part[1]), part[2]))
         return {pair: with_share(words, share) if share < 1 else words for share, words, pair in parts}
 
     def words(self, column: MatrixColumn, predicate: str, value: str) -> str:
@@ -196,6 +197,12 @@ class Matrix:
             return "; ".join(features.numbers_written(facet, features.numbers_of(entity).get(facet, [])))
         stated = features.stated(entity)
         return "; ".join(map(index.feature_name, features.first_in_each_facet(stated[features.facet[stated] == facet])))
+
+
+@lru_cache(4096)
+def _in_order(words: str) -> tuple[list[list[int]], str]:
+    """Months as in the calendar, and other words as in the alphabet."""
+    return spans_in(words), words.casefold()
 
 
 def _with_unit(name: str, unit: str) -> str:

@@ -16,6 +16,7 @@ from rdfsearch.engine.graph.tensor import Statement
 from rdfsearch.engine.graph.terms import address_key
 from rdfsearch.engine.parsers.tables import cells as sheet_cells
 from rdfsearch.engine.parsers.tables.choices import ColumnKind
+from rdfsearch.engine.parsers.tables.columns import Column
 from rdfsearch.services.edits import matrix_columns, matrix_rows, statements
 from rdfsearch.services.edits.history import StatementDraft
 from rdfsearch.services.edits.input import plain
@@ -64,8 +65,15 @@ def rows_of_table(lines: list[list[str]]) -> list[Row]:
     given = [heading or f"Facet {at}" for at, heading in enumerate(headings)]
     columns = as_sheet(given, [list(column) for column in zip(*body, strict=True)])
     naming = next((column for column in columns if column.kind == ColumnKind.NAME), columns[0])
+
+    def target(column: Column) -> str:
+        """Only the whole table shows that a column holds other names."""
+        return NEW + (
+            matrix_columns.name_and_kind(column)[0] if column.kind == ColumnKind.OTHER_NAME else column.written
+        )
+
     targets = {
-        at: NAME if column is naming else NEW + column.written
+        at: NAME if column is naming else target(column)
         for at, column in enumerate(columns)
         if column is naming or (column.kind != ColumnKind.IRI and (column.known or headings[at]))
     }
@@ -196,7 +204,13 @@ class BlockWriter:
         return {each: self.working_copy.share(each) for each in said}, _tidy(rest.strip("; ") if kept else rest)
 
     def _read(
-        self, node: str, column: MatrixColumn, reader: ValueReader, reading: Reading, text: str, kept: dict
+        self,
+        node: str,
+        column: MatrixColumn,
+        reader: ValueReader,
+        reading: Reading,
+        text: str,
+        kept: dict[Statement, float],
     ) -> dict[Statement, float]:
         if len(text) > MAX_CELL_LENGTH:
             raise EditRefusedError(f"A cell takes up to {MAX_CELL_LENGTH:,} characters.")

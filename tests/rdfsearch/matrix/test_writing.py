@@ -47,6 +47,7 @@ def test_facets_may_come_before_entities_and_cells_take_what_a_sheet_takes(key):
         ("Colour", "violet or yellow", "violet; yellow"),
         ("Colour", "rarely grey; white", "white; grey (rarely)"),
         ("Colour", "Grey", "Grey"),
+        ("Colour", "Mar-May", "March; April; May"),
         ("Colour", "?", None),
         ("Hairy", "Y", "yes"),
         ("Hairy", "no; yes (10%)", "no; yes (10%)"),
