@@ -20,7 +20,7 @@ from rdfsearch.engine.graph.curation import CATEGORICAL, ORDER, UNIT, path_key
 from rdfsearch.engine.graph.terms import datatype_of, is_literal, language_of, text_of, web_address
 from rdfsearch.engine.parsers.shares import bracketed
 from rdfsearch.engine.parsers.tables.amounts import amounts_in
-from rdfsearch.engine.parsers.tables.cells import items, list_separators
+from rdfsearch.engine.parsers.tables.cells import list_separators
 from rdfsearch.engine.parsers.tables.choices import Choices, ColumnKind
 from rdfsearch.engine.parsers.tables.columns import Column, decide
 from rdfsearch.engine.parsers.tables.headings import measured, unit_named
@@ -32,6 +32,7 @@ from rdfsearch.services.edits.input import literal, plain
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
 SAMPLE = 200  # of a property's commonest values, which show what kind it takes
+MAX_CLAUSES = 8  # in one value
 _NUMERIC = re.compile(r"decimal|double|float|\w*[iI]nteger|(unsigned)?(?i:int|long|short|byte)")
 _WORDED = (ColumnKind.ONE_VALUE, ColumnKind.SEVERAL_VALUES, ColumnKind.MONTHS)
 _EXAMPLES = {"gYear": "a year such as 1984", "date": "a date such as 1984-12-31"}
@@ -150,14 +151,7 @@ class ValueReader:
         if not self.like and not self._chosen_kind and _are_ranges(cells):
             return self._numbers(cells)
         reading = self._words(cells, list(self.known)[:SAMPLE])
-        # The data's own "black or brown" or "none known" is one value, however a sheet would take it.
-        for cell in cells:
-            for parts in ([cell], items(cell, ";")):
-                shares = dict(bracketed(part) or (part, 1.0) for part in parts if not self._is_known(part))
-                if parts and all(map(self._is_known, shares)):
-                    whole = dict.fromkeys(filter(self._is_known, parts), 1.0)
-                    reading.values[cell] = {literal(text): share for text, share in (whole | shares).items() if share}
-                    break
+        reading.values |= {cell: values for cell in cells if (values := self._own_values(cell))}
         return reading
 
     def own_term(self, value: str, replacing: str = "") -> str:
@@ -210,8 +204,19 @@ class ValueReader:
                 del reading.problems[cell]
         return reading
 
-    def _is_known(self, text: str) -> bool:
-        return plain(text) in self._by_plain_name
+    def _own_values(self, cell: str) -> dict[str, float]:
+        """Nothing unless it lists only the data's values. Each is then one, whatever "or" or semicolon it has in it."""
+        parts, found, start = cell.split(";"), {}, 0
+        while start < len(parts):
+            for end in range(min(len(parts), start + MAX_CLAUSES), start, -1):
+                text = ";".join(parts[start:end]).strip()
+                value, share = (text, 1.0) if plain(text) in self._by_plain_name else bracketed(text) or (text, 1.0)
+                if share and plain(value) in self._by_plain_name:
+                    found[literal(value)], start = share, end
+                    break
+            else:
+                return {}
+        return found
 
     def _words(self, cells: Collection[str], others: list[str]) -> Reading:
         column = beside_names(self._label or self.working_copy.name(self.predicate), [*cells, *others])

@@ -177,6 +177,14 @@ def test_rdf_keeps_its_own_terms_and_its_longer_paths_are_only_read(key):
     assert offers["values"] == ["Fish", "Insects", "Mice"]
 
 
+def test_the_datas_own_values_stay_whole(key):
+    add_file(key.dataset, ':ash rdfs:label "Ash" ; :bud "black or brown", "flat; not raised" . :elm :bud "red" .')
+    key.built()
+    key.type("Elm", "Bud", "flat; not raised (rarely); black or brown")
+    assert key.stays()["Elm"] == {"Bud": "black or brown; flat; not raised (rarely)"}
+    assert key.exact(predicate=f"{EX}bud", value="black or brown") == ["Ash", "Elm"]
+
+
 @pytest.mark.parametrize("is_built", [False, True])
 def test_a_column_keeps_its_place_when_it_is_cleared(key, is_built):
     key.upload("two.csv", "Name,Colour,Height (m)\nOak,green,30\nElm,red,\n")
