@@ -162,7 +162,10 @@ def _saved(matrix: Matrix, row: Row) -> dict[str, Any]:
 
 
 def _described(working_copy: WorkingCopy, column: MatrixColumn) -> dict[str, Any]:
-    url = reverse("admin:rdfsearch_dataset_values", args=[working_copy.dataset.pk, column.key]) if column.facet else ""
+    url = ""
+    if column.facet:
+        route = "question" if column.facet.scale else "values"  # numbers have no list of values
+        url = reverse(f"admin:rdfsearch_dataset_{route}", args=[working_copy.dataset.pk, column.key])
     return {"key": column.key, "name": column.name, "isFixed": not column.predicates, "url": url}
 
 

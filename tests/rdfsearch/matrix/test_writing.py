@@ -64,6 +64,7 @@ def test_a_pasted_table_is_one_edit_that_can_be_searched_sent_again_and_undone(k
     assert "edit" not in key.paste(TREES)
     assert list(key.stays().items()) == list(SHOWN.items())
     assert key.exact(predicate="https://kx.invalid/data/column-leaves", value="lobed") == ["Oak"]
+    assert [key.client.get(column["url"]).status_code for column in key.contents()["columns"]] == [200] * 3
     assert "edit" not in key.paste(TREES)
     key.undo_last()
     assert key.stays() == {}
