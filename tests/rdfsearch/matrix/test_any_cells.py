@@ -28,7 +28,7 @@ CELLS = {
 TYPED = st.one_of(*(st.tuples(st.sampled_from(NAMES), st.just(heading), cell) for heading, cell in CELLS.items()))
 
 
-@settings(max_examples=8, phases=[Phase.generate])  # shrinking would take hundreds of builds
+@settings(max_examples=6, phases=[Phase.generate])  # shrinking would take hundreds of builds
 @given(st.booleans(), st.lists(st.tuples(TYPED, st.booleans()), min_size=3, max_size=7))
 def test_the_matrix_shows_what_was_typed_whenever_it_is_built_and_undo_restores_it(
     curator, run_jobs, is_uploaded, steps

@@ -47,16 +47,18 @@ def test_facets_may_come_before_entities_and_cells_take_what_a_sheet_takes(key):
         ("Colour", "violet or yellow", "violet; yellow"),
         ("Colour", "rarely grey; white", "white; grey (rarely)"),
         ("Colour", "Grey", "Grey"),
-        ("Colour", "Mar-May", "March; April; May"),
         ("Colour", "?", None),
         ("Hairy", "Y", "yes"),
         ("Hairy", "no; yes (10%)", "no; yes (10%)"),
     ]:
         assert key.type("Pansy", heading, typed) == ""
         assert key.matrix()["Pansy"].get(heading) == shown
+    key.paste("Name|Flowering\nPansy|Mar-May")
     assert "not a number in mm" in key.type("Pansy", "Petal length (mm)", "3 kg")
     assert "neither yes nor no" in key.type("Pansy", "Hairy", "a bit")
-    assert key.stays() == {"Pansy": {"Petal length (mm)": "2.5", "Hairy": "no; yes (10%)"}}
+    assert key.stays() == {
+        "Pansy": {"Petal length (mm)": "2.5", "Hairy": "no; yes (10%)", "Flowering": "March; April; May"}
+    }
 
 
 def test_a_pasted_table_is_one_edit_that_can_be_searched_sent_again_and_undone(key):
