@@ -15,7 +15,12 @@ def sheets(data: bytes, budget: Budget) -> list[Worksheet]:
         )
     except xlrd.XLRDError as error:  # an XLSX file with a password starts as an XLS file does
         raise WorkbookError(f"it has a password or is no workbook ({error}); save it without a password") from error
-    return [_worksheet(sheet, budget) for sheet in book if not sheet.visibility]
+    found = []
+    for at, sheet in enumerate(book):
+        if not sheet.visibility:
+            found.append(_worksheet(sheet, budget))
+        book.unload_sheet(at)
+    return found
 
 
 def _worksheet(sheet: Any, budget: Budget) -> Worksheet:

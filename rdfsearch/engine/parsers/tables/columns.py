@@ -45,6 +45,10 @@ _MEASUREMENTS = (
     "|price|score|rating|mean|average|ph|longueur|largeur|hauteur|taille|poids|longitud|altura|peso)( .*)?"
     "|.*(lange|breite|hohe|grosse|gewicht|durchmesser|lengte|hoogte)( .*)?"
 )
+_QUALITIES = (
+    "(.* )?(colou?r|shape|type|margin|habit|habitat|surface|texture|pattern|arrangement|couleur|forme|forma)s?( .*)?"
+    "|.*(farbe|lebensraum|kleur)|.+form"
+)
 _SEASONS = (
     "(.* )?(flowering|fruiting|blooming|bloom|flight|breeding|spawning|sporing|sowing|harvest)"
     "( (time|period|season|months?))?|(flower|fruit|activity|active) (time|period|season|months?)|phenology|months?"
@@ -116,6 +120,11 @@ class Column:
     @property
     def is_measurement(self) -> bool:
         return not self.is_dated and (self.is_headed(_MEASUREMENTS) or _is_measure(self))
+
+    @property
+    def is_trait(self) -> bool:
+        """By its heading alone."""
+        return self.is_measurement or self.is_headed(_QUALITIES) or self.is_of_months
 
     @property
     def is_dated(self) -> bool:
@@ -206,22 +215,17 @@ def _kind(column: Column, as_format_1: bool) -> ColumnKind:
 def _find_states(columns: list[Column], choices: Choices, separator: str) -> None:
     """Months, numbered states and alternatives, among what looked like numbers or single values."""
     columns = [column for column in columns if column.kind in (ColumnKind.NUMBER, *_TEXT_KINDS)]
-    coded = [c for c in columns if c.share(states.codes_in) >= FLAG_SHARE and not c.is_measurement]
+    coded = {c for c in columns if not c.is_measurement and c.share(states.codes_in) >= FLAG_SHARE}
     measured = (column for column in columns if column.kind == ColumnKind.NUMBER and column not in coded)
     mark = decimal_shown(amount for column in measured for amounts in column.amounts.values() for amount in amounts)
-    has_codes = any(states.surely_codes(column.known) for column in coded)
+    has_codes = any(map(_has_several_codes, coded))
+    commas = choices.commas or ("states" if mark == "point" or (has_codes and not mark) else "")
     for column in columns:
         if _has_months(column):
             column.kind = ColumnKind.MONTHS
         elif column in coded:
-            pairs = states.decimals_or_pairs(column.known)
-            if states.surely_codes(column.known):
+            if _has_several_codes(column) or _pairs_are_states(column, commas, mark, separator):
                 column.kind = ColumnKind.SEVERAL_VALUES
-            elif pairs:
-                commas = choices.commas or ("states" if mark == "point" or (has_codes and not mark) else "")
-                column.doubted_pair = "" if commas else pairs[0]
-                if commas == "states" or (not commas and _pairs_look_like_states(column, pairs, separator)):
-                    column.kind = ColumnKind.SEVERAL_VALUES
         elif column.kind == ColumnKind.ONE_VALUE and _has_alternatives(column):
             column.kind = ColumnKind.SEVERAL_VALUES
 
@@ -230,9 +234,21 @@ def _has_alternatives(column: Column) -> bool:
     return not (_is_prose(column) or names_one_thing(column.label)) and bool(states.alternatives(column.known))
 
 
-def _pairs_look_like_states(column: Column, pairs: list[str], separator: str) -> bool:
-    """A program that writes decimal commas does not part its cells with commas."""
-    return separator == "," or all(code in column.known for pair in pairs for code in pair.split(","))
+def _has_several_codes(column: Column) -> bool:
+    """A colour or a shape is no amount, so under such a heading "1;3" and "1,3" are states too."""
+    is_quality = column.is_headed(_QUALITIES) and any(len(states.codes_in(cell)) > 1 for cell in column.known)
+    return is_quality or states.surely_codes(column.known)
+
+
+def _pairs_are_states(column: Column, commas: str, mark: str, separator: str) -> bool:
+    """For cells such as "1,3". `commas` is what the table or a curator has settled; a guess is noted as a doubt."""
+    if not (pairs := states.decimals_or_pairs(column.known)) or commas:
+        return bool(pairs) and commas == "states"
+    are_states = all(code in column.known for pair in pairs for code in pair.split(","))
+    # A program that writes decimal commas does not part its cells with commas.
+    are_states |= separator == "," and mark != "comma" and len(pairs) < len(column.known)
+    column.doubted_pair = pairs[0] if are_states or mark != "comma" else ""
+    return are_states
 
 
 def _has_months(column: Column) -> bool:
@@ -254,9 +270,12 @@ def _other_names(texts: list[Column], columns: list[Column]) -> list[Column]:
     first = next((c for c in columns if c.kind not in (ColumnKind.IGNORED, ColumnKind.IDENTIFIER)), None)
     found = []
     for column in texts if name else []:
-        is_first = column is first and not column.is_headed(_RANKS) and column.share(lambda c: c[0].isupper()) > 0.5
+        is_first = column is first and not (column.is_headed(f"{_RANKS}|site|locality|plot") or column.is_trait)
+        is_first = is_first and column.share(lambda cell: cell[0].isupper()) > 0.5
         if name and name.is_latin:
             is_name = column.is_headed(names.COMMON_HEADING) or (is_first and columns.index(name) < 3)
+        elif name and name.is_headed(names.COMMON_HEADING) and column.is_headed(names.TAXON_HEADING):
+            is_name = column.share(lambda cell: " " in cell) > 0.5
         else:
             is_name = (is_first or column.is_headed(names.TAXON_HEADING)) and column.is_latin
         if (is_name or column.is_headed(f"(?=.*name|.*nom)({names.COMMON_HEADING})")) and not column.repeats:

@@ -51,6 +51,8 @@ class TableIdentity:
         self.choices = choices.renamed({old_headings[old]: columns[new].heading for new, old in matched.items()})
         self._missing = [known.columns[at] for at in set(range(self._old_count)) - set(matched.values())]
         self._vanished = [column for column in self._missing if column.is_present]
+        ranges = (old for old in known.columns if old.is_joined and old.is_present and old in lineage.withheld)
+        self._withheld_ranges = {heading_key(old.heading): old.heading for old in ranges}
         known.columns += [KnownColumn(column.heading) for at, column in enumerate(columns) if at not in matched]
         known.rows = np.pad(known.rows, [(0, 0), (0, len(known.columns) - self._old_count)])
         self._rechosen: list[tuple[str, str]] = []  # the kinds that a curator's new choices are from and to
@@ -115,7 +117,7 @@ class TableIdentity:
         conversion = (known.unit, unit) if _is_rescaled(known, unit, median) else None
         if before and (conversion or known.predicate != before):
             lineage.column_moves[before].append(ColumnMove(set(self.known.terms), known.predicate, conversion))
-        for part in self._vanished:
+        for part in self._vanished if column.parts else []:
             if part.heading in column.parts and part.predicate:
                 units = (part.unit, unit) if part.unit and unit and part.unit != unit else None
                 lineage.column_moves[part.predicate].append(ColumnMove(set(self.known.terms), known.predicate, units))
@@ -177,10 +179,9 @@ class TableIdentity:
 
     def _suspect(self, column: Column, values: np.ndarray) -> str:
         at, lineage = self.positions[column], self.lineage
-        if self.known.columns[at] not in lineage.withheld and (end := range_end(column.heading)):
-            joined = (old for old in self.known.columns if old.is_joined and old.is_present and old in lineage.withheld)
-            if whole := next((old for old in joined if heading_key(old.heading) == heading_key(end.heading)), None):
-                return whole.heading
+        end = self._withheld_ranges and self.known.columns[at] not in lineage.withheld and range_end(column.heading)
+        if end and (whole := self._withheld_ranges.get(heading_key(end.heading))):
+            return whole
         if at < self._old_count:
             is_refilled = bool(lineage.secrets) and overlap(values, values_in(self.known.cells[:, at])) < 0.5
             return lineage.secret_in(values) if is_refilled and self.known.columns[at] not in lineage.withheld else ""

@@ -16,15 +16,18 @@ from rdfsearch.engine.parsers.tables.matching import heading_key
 
 ORDERED_SHARE = 0.8  # of the rows with both ends, in which the lower must not exceed the upper
 
+_START, _STOP = (rf"(?:(?{side}![^\W\d_])|(?<=[a-z])(?=[A-Z]))" for side in ("<", ""))  # of a word, also in camel case
 _ENDS = re.compile(
-    r"(?:(?<![^\W\d_])|(?<=[a-z])(?=[A-Z]))(?:"
-    r"(?i:(?P<low>m[ií]n(?:i|imum|imal[e]?[rsn]?|im[ao])?|(?:low|lower)[ _.]?(?:limit|bound)|lowest)"
-    r"|(?P<high>m[aá]x(?:i|imum|imal[e]?[rsn]?|im[ao])?|(?:high|upper)[ _.]?(?:limit|bound)|highest))"
-    r"(?:(?![^\W\d_])|(?<=[a-z])(?=[A-Z]))"
+    rf"{_START}(?i:m(?:[ií]n|[aá]x)(?:i|imum|imale?[rsn]?|im[ao])?|(?:low|high)est"
+    rf"|(?:low|lower|high|upper)[ _.]?(?:limit|bound)){_STOP}"
+    # As in "maxlength", "heightmin" and "Hmax".
+    rf"|{_START}(?i:m(?:in|ax)(?=length|height|width|depth|size|mass|weight|diam|elev|alt|temp))"
+    rf"|(?i:(?:(?<=^[a-z])|(?<=length|height|weight)|(?<=width|depth))m(?:in|ax)){_STOP}"
     # "Lower lip" and "Upper lip" are two things, so these count only after what is measured.
-    r"|(?<=.)(?i:(?P<last_low>low|lower|from|von|start|begin|first)|(?P<last_high>high|upper|to|bis|end|ende|last))"
-    r"(?=\)?$| ?[(\[]|_[a-z]{1,2}$))"
+    rf"|(?<=.){_START}(?i:low|lower|from|von|start|begin|first|high|upper|to|bis|end|ende|last)"
+    r"(?=\)?$| ?[(\[]|_[a-z]{1,2}$)"
 )
+_UPPER = re.compile(r"(?i)m[aá]x|high|upper|to|bis|end|last")
 _MONTHS_ONLY = re.compile(r"(?i)start|begin|first")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)\.?[- ]([^\W\d]{3,5})\.?|([^\W\d]{3,5})\.?[- ](\d\d)")
 
@@ -38,7 +41,7 @@ def range_end(heading: str) -> RangeEnd | None:
     """`leaf_length_min_cm` and "Max. leaf length (cm)" are the ends of `leaf_length_cm` and "leaf length (cm)"."""
     for found in _ENDS.finditer(heading):
         if re.search(r"[^\W\d_]", common := _without(heading, *found.span())):
-            return RangeEnd(common, bool(found["high"] or found["last_high"]))
+            return RangeEnd(common, _UPPER.match(found[0]) is not None)
     return None
 
 

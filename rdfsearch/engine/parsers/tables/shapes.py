@@ -15,6 +15,7 @@ from rdfsearch.engine.parsers.tables.choices import Layout
 from rdfsearch.engine.parsers.tables.columns import Column, first_headed
 from rdfsearch.engine.parsers.tables.layout import distinct
 from rdfsearch.engine.parsers.tables.ranges import listed, with_unit
+from rdfsearch.engine.parsers.tables.subjects import slug
 
 _SAMPLED = 60  # rows, and columns
 _CLEAR_LEAD = 0.15  # in the share of cells that are of their line's commonest type
@@ -30,6 +31,7 @@ _VALUE = (
     "|wert|auspragung|zustand|valeur|etat|valore?|estado|stato|waarde"
 )
 _UNIT = "((trait|measurement|orig|original) ?)?units?( (name|str))?|einheit|unite|unidade?|unita|eenheid"
+_ASIDE = "(note|remark|comment|source|reference|definition)s?|bemerkung(en)?|remarques?|notas?"
 _ABOUT_A_ROW = (
     "(.* )?(name|description|definition|meaning|type|kind|group|category|order|label|question|hint|note|source|id"
     "|colou?r|size|length|height|weight|age|year|date|value|state|status"
@@ -52,7 +54,7 @@ def guessed(columns: list[Column]) -> Guess:
 def reshaped(columns: list[Column], lines: list[int], layout: Layout, notes: Notes) -> tuple[list[Column], list[int]]:
     """The columns of a table with a row for each thing, and each thing's line. A table that cannot be so stays."""
     if layout == Layout.COLUMNS and _can_transpose(columns):
-        return _transposed(columns, lines)
+        return _transposed(columns, lines, notes)
     if layout == Layout.LONG and _can_pivot(columns) and (pivoted := _pivoted(_Roles.of(columns), lines, notes)):
         return pivoted
     if layout != Layout.ROWS:
@@ -70,10 +72,9 @@ def _can_transpose(columns: list[Column]) -> bool:
 
 def _matrix(columns: list[Column]) -> tuple[Column, list[Column]]:
     """The column that names the traits, and those of the things. A number or a group may stand before the first."""
-    own = [column for column in columns if column.written and not column.is_added]
-    traits = first_headed(columns[:3], [_TRAIT]) or next(iter(_filled(columns)), columns[0])
-    after = set(columns[columns.index(traits) + 1 :])
-    return traits, [column for column in own if column in after and not column.is_headed(_UNIT)]
+    traits = first_headed([*columns[:3], columns[-1]], [_TRAIT]) or next(iter(_filled(columns)), columns[0])
+    others = columns[columns.index(traits) + 1 :] or columns[:-1]
+    return traits, [c for c in others if c.written and not c.is_added and not c.is_headed(f"{_UNIT}|{_ASIDE}")]
 
 
 def _transposed_guess(columns: list[Column]) -> Guess | None:
@@ -90,15 +91,17 @@ def _transposed_guess(columns: list[Column]) -> Guess | None:
         return None
     is_headed = traits.is_headed(_TRAIT) or any(map(re.compile(_TRAIT).fullmatch, _corner_parts(traits.written)))
     is_open = not traits.written or traits.is_headed(names.TAXON_HEADING)
-    signs = [are_taxa, is_headed, lead >= _CLEAR_LEAD, any(map(_has_unit, list(traits.known)[:_SAMPLED]))]
-    if sum(signs) > 1:
+    listed_first = list(traits.known)[:_SAMPLED]
+    are_traits = _share(listed_first, lambda text: Column(text, [], text).is_trait) >= 0.4
+    signs = [are_taxa, is_headed, lead >= _CLEAR_LEAD, are_traits]
+    if sum(signs) + (not are_traits and any(map(_has_unit, listed_first))) > 1:
         return Guess(Layout.COLUMNS, True)
     # Species over counts are as often a survey of sites, and "Character" may head the people of a play.
     if is_headed and _repeats(sample) > _repeats(zip(*sample, strict=True)):
         return Guess(Layout.ROWS, False)
-    if is_headed or (is_open and any(signs[:3])):
+    if is_headed or (is_open and any(signs)):
         return Guess(Layout.COLUMNS, False)
-    return Guess(Layout.ROWS, False) if any(signs[:3]) else None
+    return Guess(Layout.ROWS, False) if any(signs) else None
 
 
 def _corner_parts(corner: str) -> list[str]:
@@ -131,9 +134,12 @@ def _type(cell: str) -> str:
     return "number" if cell[0].isdigit() else "answer" if len(cell) > 1 and is_yes_no([cell]) else "words"
 
 
-def _transposed(columns: list[Column], lines: list[int]) -> tuple[list[Column], list[int]]:
+def _transposed(columns: list[Column], lines: list[int], notes: Notes) -> tuple[list[Column], list[int]]:
     traits, things = _matrix(columns)
     units = first_headed(columns, [_UNIT])
+    read = {traits, units, *things}
+    for column in (column for column in _filled(columns) if column not in read):
+        notes.skipped(f"the column “{column.heading}” is left out, as it is about the traits and is not a thing")
     rows = [row for row in range(len(lines)) if any(thing.cells[row] for thing in things)]
     corner = traits.written if traits.is_headed(names.TAXON_HEADING) else "Name"
     first, *others = distinct([corner, *(traits.cells[row] for row in rows)])
@@ -165,6 +171,13 @@ class _Roles:
         unit = first_headed(_filled(columns), [_UNIT]) if len(_filled(columns)) > 3 else None
         free = [column for column in _filled(columns) if column is not unit]
         value = first_headed(free, [_VALUE])
+        low, high = (first_headed(free, [f"(value )?{end}( value)?"]) for end in ("min(imum)?", "max(imum)?"))
+        if low and high and len(free) > 3 + bool(value):
+            ends = [column for column in (low, value, high) if column]
+            free = [column for column in free if column not in ends]
+            value = Column(
+                "Value", [listed(list(row)) for row in zip(*(end.said for end in ends), strict=True)], "Value"
+            )
         # R's pivot_longer calls its columns "name" and "value".
         trait = first_headed(free, [_TRAIT]) or (value and first_headed(free[1:], ["name|key"]))
         is_headed = bool(trait and value)
@@ -213,10 +226,11 @@ def _long_guess(columns: list[Column]) -> Guess | None:
 
 def _pivoted(roles: _Roles, lines: list[int], notes: Notes) -> tuple[list[Column], list[int]] | None:
     groups = roles.rows_by_thing()
+    keys = {trait: slug(trait.rstrip(".:")) for trait in set(roles.trait.said)}
     traits: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))  # → thing → rows
     for thing, rows in enumerate(groups):
         for row in rows:
-            traits[roles.trait.said[row].casefold()][thing].append(row)
+            traits[keys[roles.trait.said[row]]][thing].append(row)
     if len(traits) >= MAX_COLUMNS or len(traits) * len(groups) > MAX_CELLS:
         return None
     for row in (row for rows in traits.pop("", {}).values() for row in rows if roles.value.said[row]):

@@ -44,8 +44,12 @@ class _ParsedTable:
     @cached_property
     def explains_words(self) -> bool:
         """Whether it is a glossary or the like, by its title or its headings."""
-        terms = (column.is_headed(f"terms?|begriff|terme|termino|{_MEANING}") for column in self.columns)
-        return bool(_GLOSSARY.fullmatch(self.table.title)) or (len(self.columns) < 5 and any(terms))
+        terms = (
+            column.is_headed(f"terms?|words?|wort|mot|begriff|terme|termino|{_MEANING}") for column in self.columns
+        )
+        kinds = [column.kind for column in self.columns]
+        has_words = self.columns[0].share(str.islower) > 0.5 and kinds == [ColumnKind.NAME, ColumnKind.DESCRIPTION]
+        return bool(_GLOSSARY.fullmatch(self.table.title)) or has_words or (len(kinds) < 5 and any(terms))
 
     @cached_property
     def names(self) -> list[list[str]]:

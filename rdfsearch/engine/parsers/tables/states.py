@@ -12,7 +12,7 @@ _MAX_WORDS = 3  # of a state that no cell has by itself
 _CODE = r"(?:1?\d|20)"
 _SPAN = rf"{_CODE}(?: ?[-–] ?{_CODE})?"
 _CODES = re.compile(rf"\(?{_SPAN}(?:(?: ?[,/&+;|] ?| (?:or|and) ){_SPAN}){{0,{_MAX_CODE}}}\)?")
-_NO_DECIMAL = re.compile(r"\d ?[/&+] ?\d|\d,\d+,\d|\b[01],? (?:or |and )?\d|\(\d+,")
+_NO_DECIMAL = re.compile(r"\d ?[/&+|] ?\d|\d,\d+,\d|\b[01],? (?:or |and )?\d|\(\d+,")
 _DECIMAL_OR_PAIR = re.compile(r"(\d+),(\d+)")
 
 _EITHER = r",? (?:or|and/or|oder|ou|o|oppure|eller) "

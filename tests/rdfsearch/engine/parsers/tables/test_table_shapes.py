@@ -37,9 +37,11 @@ def test_taxa_in_columns_give_what_taxa_in_rows_do(sheet, corner):
 
 
 def test_a_turned_table_may_have_common_names_and_a_column_of_units(sheet):
-    read = sheet("No.,Trait,Unit,Yew,Birch,Beech\n1,Bark,,red,white,grey\n2,Height,m,15,varies,40\n3,Girth,m,4,1,3\n")
+    read = sheet(
+        "No.,Trait,Unit,Yew,Birch,Beech,Notes\n1,Bark,,red,white,grey,old\n2,Height,m,15,varies,40\n3,Girth,m,4,1,3\n"
+    )
     assert read.things["yew"] == {"label": ["Yew"], "Bark": ["red"], "Height (m)": ["15"], "Girth (m)": ["4"]}
-    assert "line 3: “varies”" in read.report
+    assert "line 3: “varies”" in read.report and "“Notes” is left out" in read.report
 
 
 @pytest.mark.parametrize(
@@ -55,6 +57,18 @@ def test_a_turned_table_may_have_common_names_and_a_column_of_units(sheet):
 )
 def test_long_format_gives_what_wide_format_does(sheet, header):
     assert sheet(text(melted(TREES, header), "\t")).things == sheet(text(TREES)).things
+
+
+def test_traits_down_the_margin_show_a_turned_table_of_words(sheet):
+    assert sheet(",Robin,Wren\nBreast colour,red,brown\nBill,thin,thin\nHabitat,garden,hedge\n").names == [
+        "Robin",
+        "Wren",
+    ]
+
+
+def test_long_format_may_give_a_range_in_two_columns(sheet):
+    read = sheet("Taxon,Trait,Min,Max,Unit\nOwl,mass,280,300,g\nOwl,wing,27,29,cm\nWren,mass,8,9,g\n")
+    assert read.things["owl"] == {"label": ["Owl"], "Mass (g)": ["280", "300"], "Wing (cm)": ["27", "29"]}
 
 
 def test_long_format_keeps_units_repeats_and_what_is_said_of_the_thing(sheet):
@@ -112,6 +126,8 @@ def test_a_shape_in_doubt_is_asked_about_and_a_choice_overrules_any_guess(sheet)
         ("leaf_length_min_ly", "leaf_length_Max_ly", "leaf_length_ly"),
         ("Min. height", "Max. height", "height"),
         ("minimumElevationInMeters", "maximumElevationInMeters", "ElevationInMeters"),
+        ("Hmin", "Hmax", "H"),
+        ("minlength", "maxlength", "length"),
         ("HeightMin", "HeightMax", "Height"),
         ("Height (min, cm)", "Height (max, cm)", "Height (cm)"),
         ("Height (min)", "Height (max)", "Height"),
@@ -163,12 +179,12 @@ def test_other_pairs_of_columns_stay_apart(sheet, header, choices):
 
 @pytest.mark.parametrize(
     ("title", "header"),
-    [("Glossar", ["Wort", "Text"]), ("Sheet2", ["Name", "Definition"]), ("Words", ["Word", "Sense"])],
+    [("Glossar", ["Wort", "Text"]), ("Sheet2", ["Name", "Definition"]), ("Words", ["Entry", "Description"])],
 )
 def test_a_long_glossary_is_not_the_data(sheet, title, header):
     words = [header, *([f"word {number}", "what it means"] for number in range(9))]
-    read = sheet(workbook(**{title: words}, Trees=[["Name", *TREES[0][1:]], *TREES[1:]]))
-    assert read.names == sorted(row[0] for row in TREES[1:])
+    read = sheet(workbook(**{title: words}, Trees=[["Name", "Bark"], ["Yew", "red"], ["Box", "grey"]]))
+    assert read.names == ["Box", "Yew"]
 
 
 def test_worksheets_join_by_any_of_a_thing_s_names(sheet):

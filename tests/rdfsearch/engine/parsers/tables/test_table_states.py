@@ -9,7 +9,7 @@ from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.parsers import DEFAULT_BASE, read
 
 
-@pytest.mark.parametrize("cell", ["1,3", "1/3", "1&3", "1 & 3", "1+3", "1 or 3", "1, 3", "(1,3)", "3/1"])
+@pytest.mark.parametrize("cell", ["1,3", "1/3", "1&3", "1 & 3", "1+3", "1 or 3", "1, 3", "(1,3)", "3/1", "1;3", "1|3"])
 def test_numbered_states_are_not_a_number(column, cell):
     assert column("Leaf shape", cell, "1", "2", "3", "?") == ("Leaf shape", [["1", "3"], ["1"], ["2"], ["3"], []])
 
