@@ -33,6 +33,7 @@ _BINARY = re.compile(rb"[\x01-\x08\x0e-\x1a]")
 _SPACED_BY_R = re.compile(r'"[^"\r\n]*"( "[^"\r\n]*")+[\r\n]')  # the header of write.table, by default
 _SOUND_CELL = re.compile(r' *+(?:"(?:[^"]|"")*+"|(?!").*)')
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_STORED = (Verbatim, ShownAsMonth)  # cells that a workbook has as values, so that nobody typed their text
 
 HeaderTest = Callable[[list[str]], bool]
 
@@ -250,7 +251,7 @@ def _records(text: str, separator: str, strict: bool) -> Iterator[tuple[int, lis
 
 def _filled(records: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
     for line, cells in records:
-        clean = [cell if isinstance(cell, Verbatim | ShownAsMonth) else _plain(cell).strip() for cell in cells]
+        clean = [cell if isinstance(cell, _STORED) else _plain(cell).strip() for cell in cells]
         if any(clean):
             yield Row(line, clean)
 

@@ -20,7 +20,7 @@ _BRACKETED = re.compile(r"(?:\[([^\[\]]*)\]|\{([^{}]*)\}|c\(([\d., ]+)\))((?<=\d
 _TICKS = frozenset("x × ✓ ✔ ✔️ ☑ ✅ • ●".split())
 _YES = _TICKS | frozenset("yes y true t 1 + ja j wahr oui vrai sí si present".split())
 _NO = frozenset("no n false f 0 - – — ✗ ✘ ❌ ☐ nein falsch non faux absent".split())
-_HEDGED = re.compile(r"\((.{1,7})\)")  # a tick in brackets
+_HEDGED = frozenset(f"({yes})" for yes in _YES)
 _SURE_SEPARATORS = ";|\n；、"
 _MAX_ITEM_LENGTH = 8  # words; more is a clause
 _QUALIFIER = r"(?:but|with|without|not|except|though|although|aber|mit|mais|avec|pero|con) "
@@ -47,7 +47,7 @@ def plain(cell: str) -> str:
 
 def plain_column(cells: list[str]) -> list[str]:
     """Among lists in brackets, "[brown]" is a list of one. Among titles, "[Untitled]" is as its cataloguer meant it."""
-    bracketed = [cell for cell in cells if cell.endswith(("]", "}")) and _BRACKETED.fullmatch(cell)]
+    bracketed = [cell for cell in cells if cell and cell[-1] in "]}" and _BRACKETED.fullmatch(cell)]
     if any("," in cell for cell in bracketed) or (bracketed and 2 * len(bracketed) > known(Counter(cells)).total()):
         return [_unbracketed(plain(cell)) for cell in cells]
     return list(map(plain, cells))
@@ -94,12 +94,12 @@ def is_tick(cell: str) -> bool:
 
 def is_hedged(cell: str) -> bool:
     """Whether it is a yes in brackets, which says "sometimes"."""
-    return _unhedged(cell) != cell.lower()
+    return cell.lower() in _HEDGED
 
 
 def _unhedged(cell: str) -> str:
-    found = _HEDGED.fullmatch(cell := cell.lower())
-    return found[1] if found and found[1] in _YES else cell
+    cell = cell.lower()
+    return cell[1:-1] if cell in _HEDGED else cell
 
 
 def items(cell: str, separators: str) -> list[str]:

@@ -29,6 +29,7 @@ _ENDS = re.compile(
 )
 _UPPER = re.compile(r"(?i)m[aá]x|high|upper|to|bis|end|last")
 _MONTHS_ONLY = re.compile(r"(?i)start|begin|first")
+_MAY_BE_DATE = re.compile(r"[1-5]\d{4}|(?![\d,]+(\.\d+)?$)(?=.*\d).{5,10}")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)\.?[- ]([^\W\d]{3,5})\.?|([^\W\d]{3,5})\.?[- ](\d\d)")
 
 
@@ -69,7 +70,8 @@ def with_ranges_joined(columns: list[Column], pairs: list[tuple[Column, Column]]
 
 def with_dates_as_ranges(column: Column, lines: list[int], notes: Notes) -> Column:
     """A spreadsheet turns a typed "5-10" into the 5th of October, or into the 10th of May."""
-    if column.is_dated or not (ranges := {cell: found for cell in column.known if (found := _typed_range(cell))}):
+    ranges = {cell: found for cell in filter(_MAY_BE_DATE.fullmatch, column.known) if (found := _typed_range(cell))}
+    if column.is_dated or not ranges:
         return column
     others = [cell for cell in column.known if cell not in ranges]
     numbers = [column.amounts[cell] for cell in others if cell in column.amounts]
@@ -156,8 +158,6 @@ def listed(cells: list[str]) -> str:
 
 def _typed_range(cell: str) -> str:
     """What a date was before it became one. Ranges rise, whichever of day and month the spreadsheet put first."""
-    if not 4 < len(cell) < 11:
-        return ""
     if (short := _DAY_AND_MONTH.fullmatch(cell)) and (month := months.month_named(short[2] or short[3])):
         ends = [month, int(short[1] or short[4])]
     elif iso := (date.value("dmy") if (date := date_in(cell)) else serial_date(cell)):
