@@ -70,8 +70,16 @@ class _SimulatedVisitor:
         ]
         for facet, numbers in features.numbers_of(entity).items():
             if features.facets[facet].askable:
-                true_clues.append(Measure(facet, numbers[0], numbers[0]))
+                number = self._specimen(facet, numbers)
+                true_clues.append(Measure(facet, number, number))
         return true_clues
+
+    def _specimen(self, facet: int, numbers: list[float]) -> float:
+        """The number of the one at hand, which may lie anywhere in a span."""
+        if len(numbers) == 1 or not self.features.facets[facet].has_spans:
+            return numbers[0]
+        scale = self.features.scale(facet)
+        return scale.number(self.random.uniform(*sorted(map(scale.position_of, numbers))))
 
     def _on_topic(self, true_clues: list[Clue]) -> list[Clue]:
         """People notice some kinds of thing and not others."""

@@ -29,6 +29,7 @@ class FactPool:
     facet: np.ndarray
     column: np.ndarray  # OUTSIDE for a number
     position: np.ndarray  # of a number, on its facet's scale
+    reach: np.ndarray  # from there to the other end of its span, or 0
     probabilities: np.ndarray  # that each entity is the one described
 
     @classmethod
@@ -46,6 +47,7 @@ class FactPool:
             facet=np.concatenate([features.facet[held], measures])[kept],
             column=np.concatenate([layout.column[held], np.full(len(measured), OUTSIDE)])[kept],
             position=np.concatenate([np.zeros(len(held)), features.positions])[kept],
+            reach=np.concatenate([np.zeros(len(held)), _reaches(features)])[kept],
             probabilities=weights / max(weights.sum(), 1),
         )
 
@@ -58,6 +60,15 @@ class FactPool:
         """One fact for each of an array of entities."""
         rows = self.by_entity
         return rows.columns[rows.offsets[entities] + random.integers(rows.sizes[entities])]
+
+
+def _reaches(features: Features) -> np.ndarray:
+    reaches, offsets = np.zeros(len(features.positions)), features.numbers.offsets
+    for facet in (at for at, about in enumerate(features.facets) if about.has_spans):
+        positions = features.positions_of(facet)
+        low, high = (features.nearest(facet, positions, end) for end in (-np.inf, np.inf))
+        reaches[offsets[facet] : offsets[facet + 1]] = low + high - 2 * positions
+    return reaches
 
 
 def synthetic_rows(facts: FactPool, count: int, seed: int) -> tuple[sparse.csr_array, np.ndarray]:
@@ -107,6 +118,8 @@ def _stated(
     cells = [(np.ones(is_trait.sum()), rows[is_trait], facts.column[said[is_trait]])]
     noise = random.uniform(*NUMBER_NOISE, count)[rows] * random.normal(size=len(rows))
     facets, positions = facts.facet[said], facts.position[said] + noise
+    if (reach := facts.reach[said]).any():
+        positions += reach * random.random(len(said))
     for facet in np.unique(facets[~is_trait]):
         here = ~is_trait & (facets == facet)
         columns, shares = facts.layout.binned(facet, positions[here])

@@ -118,3 +118,11 @@ def test_auto_keeps_the_noisy_channel_where_there_is_nothing_to_tell_apart():
     model_set = default_model_set(trainer_of(index_of(':a a :T ; :colour "red" .')), quietly)
     assert (model_set.chosen, model_set.networks) == ("witness", [])
     assert "at least two entities" in model_set.refusal
+
+
+def test_a_network_learns_the_middle_of_a_span():
+    index = index_of(":wide a :T ; :tall 10, 200 . :short a :T ; :tall 5, 20 . :narrow a :T ; :tall 55, 60 .")
+    network, tall = trainer_of(index).network("bpxnc", quietly), facet(index, "Tall")
+    assert network.layout.covers(Measure(tall, 30, 30))
+    found = [leader(index, network, Measure(tall, number, number)) for number in (6, 30, 57, 110)]
+    assert found == ["Short", "Wide", "Narrow", "Wide"]
