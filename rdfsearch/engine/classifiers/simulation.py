@@ -79,7 +79,8 @@ class _SimulatedVisitor:
         if len(numbers) == 1 or not self.features.facets[facet].has_spans:
             return numbers[0]
         scale = self.features.scale(facet)
-        return scale.number(self.random.uniform(*sorted(map(scale.position_of, numbers))))
+        low, high = sorted(map(scale.position_of, numbers))
+        return scale.number(self.random.uniform(low, high))
 
     def _on_topic(self, true_clues: list[Clue]) -> list[Clue]:
         """People notice some kinds of thing and not others."""
