@@ -15,6 +15,7 @@ from kxsite import accounts
 from kxsite.engine.formats import archives, images, table_reader, workbook
 from kxsite.engine.http import fetcher
 from kxsite.engine.text.query import MAX_QUERY_LENGTH
+from kxsite.forms import MAX_PICTURE_BYTES
 from kxsite.middleware import CONTENT_SECURITY_POLICY
 from kxsite.web import connections, gateway
 from mediaretrieval import forms
@@ -68,7 +69,8 @@ TOLD = {
 def limits_in_the_code():
     longest_query = MAX_QUERY_LENGTH
     return {
-        "A curator's request": [settings.MAX_UPLOAD_BYTES],
+        "A curator's or an editor's request": [settings.MAX_UPLOAD_BYTES],
+        "A logo, a cover or a picture added in the editor": [MAX_PICTURE_BYTES],
         "Files in a request": [settings.DATA_UPLOAD_MAX_NUMBER_FILES],
         "Fields in a request": [settings.DATA_UPLOAD_MAX_NUMBER_FIELDS],
         "A request apart from its files": [settings.DATA_UPLOAD_MAX_MEMORY_SIZE],

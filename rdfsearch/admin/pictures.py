@@ -12,14 +12,13 @@ from django.views.decorators.http import require_POST
 
 from kxsite.collections import offers
 from kxsite.collections.models import EditRefusedError
-from kxsite.forms import ManyFilesField
+from kxsite.forms import MAX_PICTURE_BYTES, ManyFilesField
 from rdfsearch.admin.base import save, with_working_copy
 from rdfsearch.services.edits.history import StatementDraft
 from rdfsearch.services.edits.pictures import Album
 from rdfsearch.services.edits.working_copy import WorkingCopy
 from rdfsearch.services.pictures import copies_of
 
-MAX_PICTURE_BYTES = 100 * 2**20
 NAMES_ASKED = 8
 
 
