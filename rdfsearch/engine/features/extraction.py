@@ -36,6 +36,7 @@ def extract(
     groups = overrides.merged_groups(curation, paths, merged_paths(graph, labels, paths, facts, canonical))
     labels = curation.renaming(graph, labels)
     facets = [facet_rules.facet_of(graph, labels, [paths[path] for path in group]) for group in groups]
+    facet_rules.name_apart(facets)
     facts = _renumbered(facts, groups, len(paths))
     amounts = measure(graph, labels, facets, facts, curation)
     for facet in facets:

@@ -1,6 +1,7 @@
 """Name the facets, and judge which are worth asking a person about."""
 
 import re
+from itertools import dropwhile
 
 import numpy as np
 
@@ -19,14 +20,34 @@ FEW_ENTITIES = 20
 SHARED_SHARE = 0.2
 FLAG_COVERAGE = 0.8
 REPEATED_SHARE = 0.6
+VALUES_SAMPLED = 100
+
+# A predicate that is named after its datatype says no more than this.
+_DATATYPES = dict.fromkeys(["integer", "int", "decimal", "float", "double"], "Number")
+_DATATYPES |= {"string": "", "literal": "", "boolean": "", "date time": "Date", "g year": "Year"}
+_YEAR = re.compile(r'"(1\d|20)\d\d"')
+_VERB_PHRASE = re.compile(r"\w+(ed|[^s]s) .+|.+ (in|on|at|to|by|for|from|with|as|into|after)")
 
 
 def facet_of(graph: Graph, labels: Labels, paths: list[Path]) -> Facet:
     keys = [path_key("/".join(path)) for path in paths]
-    steps = [_step_label(graph, labels, step) for step in paths[0] if step != LIST_MEMBER]
-    steps[1:] = [label for label, step in zip(steps[1:], paths[0][1:], strict=False) if not is_transparent(step)]
-    label = " › ".join([steps[0], steps[-1]] if len(steps) > 1 else steps)
-    return Facet(label, [list(path) for path in paths], keys, askable=not any(map(is_code, steps)))
+    first, *later = (step for step in paths[0] if step != LIST_MEMBER)
+    steps = [first, *(step for step in later if not is_transparent(step))]
+    names = [_step_label(graph, labels, step) for step in steps]
+    label = _joined(graph, steps, names) if steps[1:] else vocabulary.everyday_name(first) or names[0]
+    facet = Facet(label, [list(path) for path in paths], keys, askable=not any(map(is_code, names)))
+    facet.step_names = names if names != [label] else []
+    return facet
+
+
+def name_apart(facets: list[Facet]) -> None:
+    """Facets whose short names would be the same are called by every step of their paths."""
+    meanings: dict[str, set[tuple[str, ...]]] = {}
+    for facet in facets:
+        meanings.setdefault(facet.label.casefold(), set()).add(tuple(facet.step_names))
+    for facet in facets:
+        if facet.step_names and len(meanings[facet.label.casefold()]) > 1:
+            facet.label = " › ".join(facet.step_names)
 
 
 def usefulness(facts: Facts, about: list[Facet], entity_count: int) -> np.ndarray:
@@ -74,4 +95,25 @@ def _step_label(graph: Graph, labels: Labels, step: str) -> str:
         return name
     if name.endswith(" of"):
         return f"Has {name[0].lower()}{name[1:-3]}"
-    return f"{name} (in reverse)" if " " in name else f"{name} of"
+    if name.endswith("ed by"):
+        return name.removesuffix(" by")
+    return f"{name} (in reverse)" if _VERB_PHRASE.fullmatch(name) else f"{name} of"
+
+
+def _joined(graph: Graph, steps: list[str], names: list[str]) -> str:
+    """The first and the last step as one phrase, such as "Nest site"."""
+    first, last = names[0], names[-1]
+    if through_event := vocabulary.name_through_event(steps[0], steps[-1], last):
+        return through_event
+    if last.lower() in _DATATYPES:
+        last = "Year" if _holds_years(graph, steps[-1]) else _DATATYPES[last.lower()]
+    said = first.lower().split()
+    if set(said) <= set(last.lower().split()):
+        return last
+    rest = dropwhile(lambda word: word.lower() in said, last.split())
+    return " ".join([first, *(word.lower() if word.istitle() else word for word in rest)])
+
+
+def _holds_years(graph: Graph, predicate: str) -> bool:
+    values = graph.objects[graph.using([predicate])][:VALUES_SAMPLED].tolist()
+    return all(_YEAR.match(graph.terms[value]) for value in values)

@@ -51,6 +51,7 @@ class Facet:
     rating: int | None = None  # an index into RATED_EASE
     order: int | None = None
     is_character: bool = False  # a key's author meant it to be asked, however few entities share its values
+    step_names: list[str] = field(default_factory=list)  # the data's own words, where the label is plainer
 
     @property
     def key(self) -> str:

@@ -64,7 +64,7 @@ def present(curation: Curation, facet: Facet) -> None:
     facet.group = curation.of_facet(facet.keys, terms.HEADING)
     if not (name := curation.of_facet(facet.keys, terms.LABEL)):
         return
-    facet.label, facet.askable = name, True
+    facet.label, facet.askable, facet.step_names = name, True, []
     if facet.scale and (bracketed := BRACKETED_UNIT.search(name)) and units.is_unit(bracketed[1]):
         facet.label, facet.unit = name[: bracketed.start()], facet.unit or bracketed[1]
     if facet.unit and not is_code(facet.unit):

@@ -44,9 +44,45 @@ _WIKIDATA_STATEMENT = re.compile(r"<http://www\.wikidata\.org/prop/(P\d+)>")
 PLAINER_NAMES = {  # for CIDOC-CRM's predicates
     "Begin of the begin": "Earliest date",
     "End of the end": "Latest date",
-    "Is referred to by": "Noted as",
+    "Is referred to by": "Notes",
     "Is current or former member of": "Member of",
 }
+# These words are jargon only in their own vocabulary.
+_EVERYDAY_NAMES = {
+    SKOS.broader.n3(): "Broader topic",
+    SKOS.narrower.n3(): "Narrower topic",
+    SKOS.related.n3(): "Related topic",
+    f"<{WIKIDATA}P31>": "Kind",
+    f"<{WIKIDATA}P279>": "Kind of",
+    f"<{WIKIDATA}P527>": "Parts",
+    f"<{WIKIDATA}P571>": "Date of origin",
+}
+# CIDOC-CRM puts an event between a thing and what is said of it. By the properties' numbers, these are the events, with
+# whoever carries each out, and the properties that lead on from one.
+_CRM_EVENTS = {
+    "P108i": ("Production", "Maker"),
+    "P94i": ("Creation", "Creator"),
+    "P92i": ("Origin", "Originator"),
+    "P41i": ("Classification", "Classifier"),
+    "P24i": ("Acquisition", "Acquirer"),
+    "P31i": ("Alteration", "Altered by"),
+    "P13i": ("Destruction", "Destroyed by"),
+    "P95i": ("Founding", "Founder"),
+    "P98i": ("Birth", "Delivered by"),
+    "P100i": ("Death", "Killed by"),
+}
+_CRM_DETAILS = {
+    "P14": "{agent}",
+    "P42": "{event}",
+    "P4": "{event} date",
+    "P82": "{event} date",
+    "P82a": "Earliest {event} date",
+    "P82b": "Latest {event} date",
+    "P7": "{event} place",
+    "P32": "{event} technique",
+    "P126": "{event} material",
+}
+_CRM_NUMBER = re.compile(r"P\d+[a-z]?(?=_)")
 
 # Extracts from Wikidata seldom carry the labels of their properties. These are widely used ones.
 WIKIDATA_PROPERTIES = {
@@ -107,6 +143,23 @@ def direct_form(predicate: str) -> str | None:
     """Wikidata says everything twice: through a statement node, and through this predicate."""
     match = _WIKIDATA_STATEMENT.fullmatch(predicate)
     return f"<{WIKIDATA}{match[1]}>" if match else None
+
+
+def everyday_name(predicate: str) -> str | None:
+    return _EVERYDAY_NAMES.get(predicate)
+
+
+def name_through_event(first: str, last: str, last_name: str) -> str | None:
+    """For a path that CIDOC-CRM leads through an event: "was produced by", then "carried out by", is the maker."""
+    if _crm_number(first) not in _CRM_EVENTS:
+        return None
+    event, agent = _CRM_EVENTS[_crm_number(first)]
+    pattern = _CRM_DETAILS.get(_crm_number(last), "{event} {detail}")
+    return pattern.format(event=event, agent=agent, detail=last_name).capitalize()
+
+
+def _crm_number(predicate: str) -> str:
+    return match[0] if (match := _CRM_NUMBER.match(local_name(predicate))) else ""
 
 
 def _rank(predicate: str, names: tuple[str, ...]) -> int | None:

@@ -38,7 +38,7 @@ from rdfsearch.engine.index.gazetteer import Gazetteer
 from rdfsearch.engine.index.owners import Owners
 from rdfsearch.engine.index.text_weight import fit_text_weight
 
-FORMAT = 3  # raise it when the fields of a build or its model set, or their meaning, change; they are then made again
+FORMAT = 4  # raise it when the fields of a build or its model set, or their meaning, change; they are then made again
 FITTING_QUERIES = 500
 _TRUTH = {"true": "Yes", "false": "No"}
 

@@ -134,4 +134,6 @@ class Gazetteer:
 
 def _spoken_name(facet: Facet) -> str:
     label = BRACKETED_UNIT.sub("", facet.label) if facet.scale else facet.label
-    return " ".join(word for word in words(label) if word not in STOP_WORDS) if facet.askable else ""
+    own = words(" ".join(facet.step_names))  # people may use the data's words as well as the label's
+    spoken = [*own, *(word for word in words(label) if word not in own)]
+    return " ".join(word for word in spoken if word not in STOP_WORDS) if facet.askable else ""

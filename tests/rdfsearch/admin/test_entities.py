@@ -77,7 +77,7 @@ def test_a_statement_of_a_blank_node_stays_corrected_when_the_file_is_written_an
     pages.built()
     pages.entity("Vase").follow("Place: Delft").follow("Correct Place").press("Save", value="Gouda")
     add_file(pages.dataset, jug + vase, replace=True)
-    assert form(pages.built()) == {"Made › Place": {"Gouda": 1, "Rye": 1}}
+    assert form(pages.built()) == {"Made place": {"Gouda": 1, "Rye": 1}}
 
 
 def test_a_stale_correction_is_refused_and_keeps_what_was_typed(pages, colleague):

@@ -36,10 +36,10 @@ def test_paths_are_searched_by_the_ids_that_the_api_lists(client, run_jobs):
     run_jobs()
     facets = {facet["label"]: facet["id"] for facet in client.get("/api/datasets/birds/facets").json()}
     values = {
-        value["label"]: value["id"] for value in client.get(f"/api/datasets/birds/facets/{facets['Nest › Of']}").json()
+        value["label"]: value["id"] for value in client.get(f"/api/datasets/birds/facets/{facets['Nest of']}").json()
     }
     assert post(client, features=[{"id": values["Moss"]}]).json()["results"][0]["label"] == "B"
-    assert post(client, features=[{"id": facets["Nest › Cm"], "value": 10}]).json()["results"][0]["label"] == "A"
+    assert post(client, features=[{"id": facets["Nest (cm)"], "value": 10}]).json()["results"][0]["label"] == "A"
 
 
 @pytest.mark.parametrize(

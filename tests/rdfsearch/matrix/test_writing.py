@@ -167,7 +167,7 @@ def test_rdf_keeps_its_own_terms_and_its_longer_paths_are_only_read(key):
     add_file(key.dataset, BIRDS + ':wren :nest [ :site "hole" ] . :owl :nest [ :site "tree" ] .')
     key.built()
     assert key.matrix()["Grey heron"]["Habitat"] == "Marsh; River"
-    assert "comes through a link" in key.type("Wren", "Nest › Site", "box")
+    assert "comes through a link" in key.type("Wren", "Nest site", "box")
     key.paste("Name|Habitat|Mass\nJay|wood; garden|170")
     key.type("Grey heron", "Name", "Heron")
     key.change("remove", keys=[key.key_of("Dodo")])

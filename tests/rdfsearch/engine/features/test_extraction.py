@@ -64,11 +64,11 @@ def test_intermediate_nodes_lists_and_inverse_links_are_followed():
         :p1 rdfs:label "First painter" . :p2 rdfs:label "Second painter" .
         :show rdfs:label "Spring show" ; :exhibit :b, :c .""")
     offered = form(index)
-    assert offered["Produced by › By"] == {"First painter": 2, "Second painter": 1}
+    assert offered["Production by"] == {"First painter": 2, "Second painter": 1}
     assert offered["Keywords"] == {"Sea": 2, "Ship": 1, "Farm": 1}
     assert offered["Medium"] == {"Oil": 2, "Ink": 1}
     assert offered["Exhibit of"] == {"Spring show": 2}
-    assert ranked(index, clue(index, "Produced by › Start", "1920"))[0] == "C"
+    assert ranked(index, clue(index, "Production start", "1920"))[0] == "C"
 
 
 def test_identifiers_and_what_is_true_of_all_are_not_asked_about():
@@ -126,7 +126,7 @@ def test_a_bare_code_is_offered_by_example():
         :a a :T ; rdfs:label "Sencha" ; wdt:P31 :Q6097 ; wdt:P99999 :Q1 .
         :c a :T ; rdfs:label "Bleach" ; wdt:P31 :Q11173 .
         :b a :T ; rdfs:label "Matcha" ; wdt:P31 :Q6097 ; wdt:P99999 :Q2 .""")
-    assert form(index) == {"Instance of": {"Like Sencha and Matcha": 2}}
+    assert form(index) == {"Kind": {"Like Sencha and Matcha": 2}}
 
 
 def test_a_cycle_of_broader_terms_does_no_harm():
