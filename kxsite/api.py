@@ -41,6 +41,7 @@ api = NinjaAPI(
     openapi_extra={"security": [{}, {"ApiToken": []}]},
 )
 api.add_router("/datasets", "rdfsearch.api.search.router")
+api.add_router("/datasets", "rdfsearch.api.browse.router")
 api.add_router("/libraries", "mediaretrieval.api.search.router")
 api.add_router("/datasets", "rdfsearch.api.manage.router")
 api.add_router("/libraries", "mediaretrieval.api.manage.router")

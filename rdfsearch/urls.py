@@ -1,6 +1,7 @@
 from django.urls import path
 
 from rdfsearch.views import (
+    browse,
     compare,
     entities,
     exports,
@@ -25,6 +26,8 @@ urlpatterns = [
     path("<slug:slug>/", search.search, name="search"),
     path("<slug:slug>/suggestions", search.suggestions, name="suggestions"),
     path("<slug:slug>/identify", search.identify, name="identify"),
+    path("<slug:slug>/browse", browse.browse, name="browse"),
+    path("<slug:slug>/browse.csv", browse.spreadsheet, name="browse_csv"),
     path("<slug:slug>/facets/<slug:key>", search.facet_values, name="facet"),
     path("<slug:slug>/entities/<slug:key>", entities.entity, name="entity"),
     path("<slug:slug>/entities/<slug:key>.<slug:extension>", exports.entity, name="export_entity"),

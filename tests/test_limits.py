@@ -30,7 +30,7 @@ from rdfsearch.engine.parsers import DEFAULT_BASE, expansion, json_bounds, jsonl
 from rdfsearch.engine.query import lookup
 from rdfsearch.services import judgment_import, judgments
 from rdfsearch.services.edits import matrix_cells
-from rdfsearch.views import feedback, search_state
+from rdfsearch.views import browse_context, feedback, search_state
 from tests.kxsite.sites import ROOT
 from tests.mediaretrieval.albums import png, send, zipped
 from tests.oversized import RDF
@@ -91,7 +91,8 @@ def limits_in_the_code():
         "A visitor's reports of mistakes": [feedback.REPORT_RATE],
         "Characters in a query": [longest_query],
         "Features in a query": [lookup.MAX_CLUES],
-        "Results on a dataset's page": [search_state.MAX_RESULTS],
+        "Results under Identify": [search_state.MAX_RESULTS],
+        "Values listed in one facet under Browse": [browse_context.ALL_VALUES],
         "Results from a library": [MAX_RESULTS],
         "Pixels in a query photo": [images.MAX_QUERY_PIXELS],
         "Characters in a report": [feedback.MAX_MESSAGE_LENGTH],

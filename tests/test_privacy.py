@@ -27,7 +27,7 @@ def call(client, method, url, form):
     random.seed(0)
     if method == "GET":
         response = client.get(url, form and ASKED)
-    elif method == "POST" and not re.fullmatch("/api/datasets/.*/search", url):
+    elif method == "POST" and not re.fullmatch("/api/datasets/.*/(search|browse.*)", url):
         response = client.post(url, form)
     else:
         response = client.generic(

@@ -78,7 +78,7 @@ class FeatureIn(BaseModel):
         return self
 
 
-class SearchIn(BaseModel):
+class DescriptionIn(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     features: list[FeatureIn] = Field(default=[], max_length=MAX_CLUES)
@@ -87,6 +87,9 @@ class SearchIn(BaseModel):
     language: str = Field(
         default="", max_length=35, description="For labels, where the data has it. Empty for English."
     )
+
+
+class SearchIn(DescriptionIn):
     skip: list[Text] = Field(
         default=[], max_length=1000, description="Predicates, facet ids or feature ids not to ask about."
     )
@@ -101,6 +104,23 @@ class SearchIn(BaseModel):
         default="", max_length=20, description="Empty for the live model, `neural` for the best network, or a name."
     )
     limit: int = Field(default=10, ge=0, le=1000)
+
+
+class SelectionIn(DescriptionIn):
+    sort: Text = Field(
+        default="",
+        description="`name`, `match`, or a facet's id or predicate; a minus in front reverses a name or a facet. "
+        "By default, what the text implies.",
+    )
+
+
+class BrowseIn(SelectionIn):
+    limit: int = Field(default=10, ge=0, le=1000)
+    offset: int = Field(default=0, ge=0)
+    facets: list[Text] | None = Field(
+        default=None, max_length=200, description="The ids or predicates of those to count. By default, the page's."
+    )
+    values: int = Field(default=10, ge=0, le=1000, description="How many of each facet's commonest values to count.")
 
 
 class EntityResultOut(BaseModel):
@@ -173,6 +193,46 @@ class SearchOut(BaseModel):
     unrecognised: list[int] = Field(
         description="Positions of the features that the data does not have. They are ignored."
     )
+
+
+class EntityRowOut(BaseModel):
+    iri: str
+    label: str
+    values: dict[str, list[float | str]] = Field(description="By facet id: its numbers, or the labels of its values.")
+
+
+class ValueCountOut(BaseModel):
+    id: str
+    label: str
+    count: int
+    chosen: bool
+
+
+class BinOut(BaseModel):
+    min: float | None = Field(description="Both ends are in the bin. Null if it is open at this end.")
+    max: float | None
+    count: int
+
+
+class FacetCountsOut(BaseModel):
+    """Counted with every filter but the facet's own."""
+
+    id: str
+    label: str
+    values: list[ValueCountOut] = []
+    more: int = Field(default=0, description="How many further values would find something.")
+    histogram: list[BinOut] = []
+
+
+class BrowseOut(BaseModel):
+    count: int
+    items: list[EntityRowOut]
+    facets: list[FacetCountsOut]
+    sort: str
+    understood: list[UnderstoodOut] = Field(description="The features and numbers that were read from the text.")
+    keywords: list[str] = Field(description="The text's other words, all of which an entity must have.")
+    unused_words: list[str]
+    corrections: dict[str, str]
 
 
 class DatasetOut(BaseModel):

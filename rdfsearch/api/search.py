@@ -1,6 +1,5 @@
 """The JSON API for datasets."""
 
-import math
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -10,6 +9,7 @@ from ninja.errors import HttpError
 
 from kxsite.collections.api import Limit
 from rdfsearch.api import schemas
+from rdfsearch.api.features import clue_of, facets_called, understood
 from rdfsearch.engine.classifiers.interface import Classifier
 from rdfsearch.engine.classifiers.model_set import BEST_NETWORK
 from rdfsearch.engine.features.clues import Clue, Measure, Trait
@@ -17,7 +17,7 @@ from rdfsearch.engine.graph.terms import iri_of, is_literal, text_of
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query import lookup
 from rdfsearch.engine.query.sentence import understand
-from rdfsearch.engine.ranking.explain import MatchStatus, amount_text, clue_name, exact_count
+from rdfsearch.engine.ranking.explain import MatchStatus, amount_text, exact_count
 from rdfsearch.engine.ranking.photo_prior import PhotoPrior
 from rdfsearch.engine.ranking.questions import Choice, next_choice, next_question
 from rdfsearch.engine.ranking.search import Answer
@@ -119,7 +119,7 @@ def _search(
         mistake = {"position": given.index(clues[found.outlier.position]), "probability": found.outlier.probability}
     reply = {
         "model": model.name,
-        "understood": [_understood(index, clue) for clue in sentence.clues],
+        "understood": [understood(index, clue) for clue in sentence.clues],
         "other_words": sentence.rest,
         "unused": [vars(unused) for unused in sentence.unused],
         "order": (order := sentence.superlative)
@@ -149,45 +149,17 @@ def _model(dataset: Dataset, index: DatasetIndex, name: str) -> Classifier:
     raise HttpError(422, f"This dataset has no trained model called {name!r}. {has}".strip())
 
 
-def _facets(index: DatasetIndex, name: str) -> list[int]:
-    features = index.features
-    return (
-        [features.facet_by_key[name]] if name in features.facet_by_key else features.facets_by_predicate.get(name, [])
-    )
-
-
 def _clues(index: DatasetIndex, query: schemas.SearchIn) -> list[Clue | None]:
     clues: list[Clue | None] = []
     for given in query.features:
-        if isinstance(clue := _clue(index, given), Trait) and given.asked:
+        if isinstance(clue := clue_of(index, given), Trait) and given.asked:
             clue = replace(clue, picked=query.questions == "choice" if given.picked is None else given.picked)
         clues.append(clue and replace(clue, asked=given.asked))
     return clues
 
 
-def _clue(index: DatasetIndex, given: schemas.FeatureIn) -> Clue | None:
-    if given.id and "." in given.id:
-        return lookup.trait_by_id(index, given.id, given.absent)
-    facets = _facets(index, given.id or given.predicate or "")
-    if given.value is not None:
-        return next(filter(None, (lookup.clue_by_value(index, f, given.value, given.absent) for f in facets)), None)
-    numeric = [facet for facet in facets if index.features.facets[facet].scale]
-    if not numeric or (given.min is None and given.max is None):
-        return None
-    low, high = -math.inf if given.min is None else given.min, math.inf if given.max is None else given.max
-    return Measure(numeric[0], low, high, given.absent)
-
-
-def _understood(index: DatasetIndex, clue: Clue) -> dict[str, Any]:
-    label = clue_name(index, clue)
-    if isinstance(clue, Trait):
-        return {"id": index.clue_id(clue), "label": label, "absent": clue.absent}
-    bounds = {name: bound for name, bound in (("min", clue.low), ("max", clue.high)) if math.isfinite(bound)}
-    return {"id": index.features.facets[clue.facet].key, "label": label, "absent": clue.absent, **bounds}
-
-
 def _next_question(index: DatasetIndex, query: schemas.SearchIn, found: Answer) -> dict[str, Any] | None:
-    skipped = [facet for name in query.skip for facet in _facets(index, name)]
+    skipped = [facet for name in query.skip for facet in facets_called(index, name)]
     unsure = [trait for name in query.skip if (trait := lookup.trait_by_id(index, name))]
     choose = next_choice if query.questions == "choice" else next_question
     question = choose(index.features, found.probabilities, found.clues, skipped, unsure, index.error_rates)

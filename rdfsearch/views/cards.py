@@ -28,6 +28,7 @@ class Card:
     picture: Figure | None
     key: str
     back: str = ""  # for after `url`
+    value: str = ""  # of the facet that its list is sorted by
     probability: float = 0.0
     reasons: list[tuple[str, str]] = field(default_factory=list)  # a match status, and what it is about
 

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
-from django_htmx.http import push_url
+from django_htmx.http import HttpResponseClientRedirect, push_url
 
 from kxsite.access import public
 from kxsite.collections.builds import NotReadyError
@@ -17,14 +17,16 @@ from kxsite.collections.readiness import why_unready
 from kxsite.engine.arrays import best
 from kxsite.engine.formats.images import PhotoError
 from kxsite.engine.text.query import MAX_QUERY_LENGTH
+from rdfsearch.engine.browsing.intent import asks_for_list
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.ranking.explain import exact_count
+from rdfsearch.engine.query.sentence import understand
 from rdfsearch.engine.ranking.search import Answer
 from rdfsearch.engine.ranking.sparql import exact_query
 from rdfsearch.models import Dataset
 from rdfsearch.services.builds import open_dataset
 from rdfsearch.services.search import has_photo_search, photo_prior_of, search_dataset, what_is_missing
 from rdfsearch.views import search_context
+from rdfsearch.views.browse_state import BrowseState
 from rdfsearch.views.cards import card_of, linked_back, result_cards
 from rdfsearch.views.decorators import visitor_page
 from rdfsearch.views.key import key_panel
@@ -49,7 +51,11 @@ def dataset_list(request: HttpRequest) -> HttpResponse:
 @visitor_page
 def search(request: HttpRequest, dataset: Dataset, index: DatasetIndex) -> HttpResponse:
     state, problems = SearchState.read(index, request.GET)
+    if _opens_as_list(request, state):
+        address = search_context.list_url(dataset, state)
+        return HttpResponseClientRedirect(address) if "HX-Request" in request.headers else redirect(address)
     context: dict[str, Any] = {"dataset": dataset, "state": state, "problems": problems}
+    context |= {"ways": search_context.ways_to_look(dataset, state)}
     context |= {"chips": search_context.chips(state), "groups": search_context.groups(state)}
     context |= {"takes_photos": has_photo_search(dataset), "why_not_name": request.GET.get("why-not", "")[:200]}
     found = search_dataset(dataset, index, state.given, state.sentence, state.limit, photo_prior=state.photo_prior)
@@ -63,7 +69,8 @@ def search(request: HttpRequest, dataset: Dataset, index: DatasetIndex) -> HttpR
         }
     if request.headers.get("HX-Target") != "finder":
         return render(request, "datasets/search.html", context)
-    return push_url(render(request, "datasets/finder.html", context), request.path + state.query.rstrip("?"))
+    fragment = render(request, "datasets/finder.html", context | {"is_fragment": True})
+    return push_url(fragment, request.path + state.query.rstrip("?"))
 
 
 @visitor_page
@@ -74,7 +81,8 @@ def suggestions(request: HttpRequest, dataset: Dataset, index: DatasetIndex) -> 
     query["typed"], _, last = typed.rpartition(",")
     state, _problems = SearchState.read(index, query)
     features = index.completions.complete(index.features, last, SUGGESTIONS).tolist() if last.strip() else []
-    options = [found for found in (search_context.option(state, feature) for feature in features) if not found.chosen]
+    offered = (search_context.option(state, feature, len(index.features.postings[feature])) for feature in features)
+    options = [found for found in offered if not found.chosen]
     starting = [entity for entity in index.texts.starting(typed, 2 * NAMES) if entity not in index.stubs]
     named = [card_of(dataset, index, entity) for entity in starting[:NAMES]]
     context = {"dataset": dataset, "options": options, "named": named, "typed": typed}
@@ -107,6 +115,14 @@ def identify(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect(dataset.get_absolute_url() + state.query)
 
 
+def _opens_as_list(request: HttpRequest, state: SearchState) -> bool:
+    """Only the words that start a search decide, so that whoever switches to Identify stays there."""
+    if list(request.GET) != ["typed"]:
+        return False
+    sentence = understand(state.index, request.GET["typed"][:MAX_QUERY_LENGTH])
+    return asks_for_list(state.index, sentence) and BrowseState(state).selection.count > 0
+
+
 def _results(dataset: Dataset, state: SearchState, found: Answer) -> dict[str, Any]:
     has_more = state.limit < min(found.found, MAX_RESULTS)
     cards = linked_back(result_cards(dataset, state, found), dataset.get_absolute_url() + state.query)
@@ -117,7 +133,9 @@ def _results(dataset: Dataset, state: SearchState, found: Answer) -> dict[str, A
         "none_of_these": search_context.none_of_these(found),
         "as_typed": replace(state, correct=False).query,
         "missing": what_is_missing(dataset) if state.sentence.rest else "",
-        "exact": exact_count(state.index.features, found.clues),
+        "exact": state.exact.count if found.clues else 0,
+        "exact_list": search_context.list_url(dataset, state.without_words()),
+        "is_cut_short": not has_more and found.found > state.limit,
         "sparql": exact_query(state.index, found.clues) if found.clues else "",
         "more": replace(state, limit=state.limit + PAGE).query if has_more else "",
     }

@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from django.urls import reverse
 
+from kxsite.collections.browsing import Link
+from kxsite.engine.arrays import best, pack
 from rdfsearch.engine.features.clues import Measure, Trait, either
 from rdfsearch.engine.features.numbers import written
 from rdfsearch.engine.index.dataset_index import DatasetIndex
@@ -14,9 +17,8 @@ from rdfsearch.engine.ranking.why_not import explain_rank, recorded_instead
 from rdfsearch.models import Dataset
 from rdfsearch.services import search
 from rdfsearch.views.cards import Card, card_of, in_percent
-from rdfsearch.views.search_state import SearchState
+from rdfsearch.views.search_state import PAGE, SearchState
 
-FACETS_SHOWN, MAX_FACETS_SHOWN = 40, 200
 VALUES_SHOWN = 8
 
 LEADERS_NAMED = 3
@@ -83,6 +85,17 @@ class WhyNot:
     leader: Card
 
 
+def ways_to_look(dataset: Dataset, state: SearchState, is_browsing: bool = False) -> list[Link]:
+    return [
+        Link("Identify", dataset.get_absolute_url() + state.query.rstrip("?"), not is_browsing),
+        Link("Browse", list_url(dataset, state), is_browsing),
+    ]
+
+
+def list_url(dataset: Dataset, state: SearchState) -> str:
+    return reverse("datasets:browse", args=[dataset.slug]) + replace(state, limit=PAGE).query.rstrip("?")
+
+
 def chips(state: SearchState, with_replies: bool = False) -> list[Chip]:
     index, sentence = state.index, state.sentence
     made = [Chip("", "Your photo", replace(state, photo="").query)] if state.photo else []
@@ -106,7 +119,7 @@ def chips(state: SearchState, with_replies: bool = False) -> list[Chip]:
     return made
 
 
-def option(state: SearchState, feature: int) -> Option:
+def option(state: SearchState, feature: int, count: int) -> Option:
     index, features = state.index, state.index.features
     trait = Trait(int(features.facet[feature]), feature)
     ticked = (
@@ -125,19 +138,14 @@ def option(state: SearchState, feature: int) -> Option:
         id=index.feature_id(feature),
         facet=features.facets[trait.facet].label,
         name=index.feature_name(feature),
-        count=len(features.postings[feature]),
+        count=count,
         chosen=bool(chosen),
         query=toggled.query,
     )
 
 
 def groups(state: SearchState) -> list[PickerGroup]:
-    facets = state.index.features.facets
-    shown = sum(facet.is_character for facet in facets[:MAX_FACETS_SHOWN])  # a key's author wants them all
-    useful = [at for at in state.index.features.in_order if at < max(shown, FACETS_SHOWN) and facets[at].askable]
-    made = [
-        group(state, facet, VALUES_SHOWN) for facet in dict.fromkeys([*useful, *(c.facet for c in state.all_clues)])
-    ]
+    made = [group(state, facet, VALUES_SHOWN) for facet in state.exact.facets]
     headings = list(dict.fromkeys(["", *(found.heading for found in made)]))
     return sorted((found for found in made if found.options or found.hint), key=lambda g: headings.index(g.heading))
 
@@ -154,12 +162,14 @@ def group(state: SearchState, facet: int, count: int) -> PickerGroup:
         made.typed, made.others = next(amounts, ""), state.without_numbers(facet).parameters
         return made
     ticked = [each for clue in stated if isinstance(clue, Trait) for each in clue.features]
-    commonest = features.commonest(facet, count)
+    counts, start = state.exact.counts(facet, features.is_one_valued(facet)), features.of_facet(facet).start
+    offered = features.offered_in(facet)
+    commonest = offered[best(pack(counts[offered - start], features.postings.sizes[offered]), count)].tolist()
     shown = dict.fromkeys([*commonest, *(each for each in ticked if features.facet[each] == facet)])
-    made.options = [option(state, feature) for feature in shown]
+    made.options = [option(state, feature, int(counts[feature - start])) for feature in shown]
     if count > VALUES_SHOWN:
         made.options.sort(key=lambda found: found.name.casefold())
-    made.more = max(0, len(features.offered_in(facet)) - len(shown))
+    made.more = max(0, len(offered) - len(shown))
     return made
 
 

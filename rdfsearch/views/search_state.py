@@ -16,7 +16,8 @@ from urllib.parse import urlencode
 from django.http import QueryDict
 
 from kxsite.engine.text.query import MAX_QUERY_LENGTH
-from rdfsearch.engine.features.clues import Clue, Measure, Trait, contradicts, either
+from rdfsearch.engine.browsing.selection import Selection
+from rdfsearch.engine.features.clues import Clue, Measure, Trait, contradicts, either, exactly_between
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query import lookup
 from rdfsearch.engine.query.sentence import WORDS, Sentence, understand
@@ -58,7 +59,7 @@ class SearchState:
             if (measure := amount_in(index, facet, typed)) is None:
                 problems.append(f"“{typed[:MAX_AMOUNT_LENGTH]}” is not a number. Try 12, 10 to 20, or under 5.")
             elif kind == "n":
-                clues.append(measure)
+                clues.append(_as_range(measure) if " to " in typed else measure)
             else:
                 replies.append(Reply.of_amount(index, facet, typed))
         limit = query.get("show", "")
@@ -113,6 +114,11 @@ class SearchState:
     @cached_property
     def all_clues(self) -> list[Clue]:
         return all_clues(self.given, self.sentence)
+
+    @cached_property
+    def exact(self) -> Selection:
+        """What matches every clue, whatever the other words are."""
+        return Selection(self.index, self.all_clues)
 
     @cached_property
     def given(self) -> list[Clue]:
@@ -178,8 +184,15 @@ class SearchState:
 
     def _parameter(self, clue: Clue) -> tuple[str, str]:
         if isinstance(clue, Measure):
-            return f"n.{self.index.features.facets[clue.facet].key}", amount_text(clue, exact=True)
+            text = amount_text(clue, exact=True)
+            is_exact = not clue.is_estimate and " " not in text
+            return f"n.{self.index.features.facets[clue.facet].key}", f"{text} to {text}" if is_exact else text
         return "not" if clue.absent else "has", self.index.clue_id(clue)
+
+
+def _as_range(clue: Clue) -> Clue:
+    """An address has "1920 to 1920" for that year alone, and "1920" for about then."""
+    return exactly_between(clue.facet, clue.low, clue.high) if isinstance(clue, Measure) else clue
 
 
 def _overlaps(one: Clue, other: Clue) -> bool:

@@ -22,14 +22,14 @@ _TYPED_VALUE = re.compile(
 )
 
 
-def entities_csv(index: DatasetIndex, entities: Sequence[int]) -> Iterator[str]:
-    return csv_chunks(_rows(index, entities))
+def entities_csv(index: DatasetIndex, entities: Sequence[int], facets: Sequence[int] | None = None) -> Iterator[str]:
+    """With a column for each of the given facets, or else for all that the entities have."""
+    return csv_chunks(_rows(index, entities, filled_facets(index, entities) if facets is None else facets))
 
 
-def _rows(index: DatasetIndex, entities: Sequence[int]) -> Iterator[list[str]]:
+def _rows(index: DatasetIndex, entities: Sequence[int], facets: Sequence[int]) -> Iterator[list[str]]:
     features = index.features
     words = lru_cache(VALUES_REMEMBERED)(partial(value_text, index))
-    facets = filled_facets(index, entities)
     yield _header([features.facets[at].label for at in facets])
     for entity in entities:
         values: dict[int, list[str]] = defaultdict(list)

@@ -70,6 +70,11 @@ def either(traits: list[Trait]) -> Trait:
     return replace(traits[0], feature=first, others=tuple(others))
 
 
+def exactly_between(facet: int, low: float, high: float) -> Measure:
+    """Equal ends would make an estimate, so the high one then moves up by the least that it can."""
+    return Measure(facet, low, math.nextafter(high, math.inf) if low == high else high)
+
+
 def having(features: Features, clue: Clue) -> np.ndarray:
     """The entities of which the data says what the clue names, whether the visitor affirms or denies it."""
     if isinstance(clue, Trait):
