@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-MAX_BINS = 10
+MAX_BINS = 12
 TAIL = 0.005  # the share at each end that may be slips of the pen, and so must not stretch the bins
 SMALLEST = 1e-100  # of a spread that is worth dividing
 WIDE = 100  # the ratio of the ends from which bins grow by a factor

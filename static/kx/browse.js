@@ -8,7 +8,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   place = {
     facet: facet?.id,
     top: topOf(facet?.id),
-    scrolled: [...document.querySelectorAll("#sheet, .options-whole")].map((part) => [part.id, part.scrollLeft, part.scrollTop]),
+    scrolled: [...document.querySelectorAll("#filters, #sheet, .options-whole")].map((part) => [part.id, part.scrollLeft, part.scrollTop]),
     isReplaced: detail.target.id === "browse",
   };
 });
@@ -17,7 +17,13 @@ document.addEventListener("htmx:afterSwap", () => {
   if (!place.isReplaced) return;
   for (const [id, left, top] of place.scrolled) document.getElementById(id)?.scrollTo(left, id === "sheet" ? 0 : top);
   const facet = document.getElementById(place.facet);
-  if (facet) scrollBy(0, topOf(facet.id) - place.top);
+  if (facet) {
+    // Filters that stand beside the list scroll by themselves, so the list can start from its top.
+    const filters = document.getElementById("filters");
+    const isBeside = getComputedStyle(filters).position === "sticky";
+    if (isBeside && topOf("listing") < 0) document.getElementById("listing").scrollIntoView();
+    (isBeside ? filters : window).scrollBy(0, topOf(facet.id) - place.top);
+  }
   if (document.activeElement !== document.body) return;
   (facet?.querySelector("summary") ?? document.getElementById("listing")).focus({ preventScroll: true });
 });

@@ -57,7 +57,7 @@ def test_an_entity_page_has_words_and_no_iris(client, dataset):
         "Mass": "1500",
     }
     assert "Stands motionless" in found.text and EX not in str(found)
-    assert texts(found, ".gallery a")[0] in ("Bittern", "Kingfisher")
+    assert texts(found, ".look-alikes a")[0] in ("Bittern", "Kingfisher")
 
 
 def test_markup_in_the_data_stays_text(curator, run_jobs):
