@@ -17,6 +17,7 @@ from mediaretrieval.engine.baps.training.metrics import score_by_type
 
 EXTRACTORS: dict[str, Callable[[bytes], str]] = {
     "BAPS": lambda html: segment(html).text,
+    "BAPS as published": lambda html: segment(html, as_published=True).text,
     "trafilatura": lambda html: trafilatura.extract(html) or "",
     "trafilatura without comments": lambda html: trafilatura.extract(html, include_comments=False) or "",
 }

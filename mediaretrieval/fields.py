@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 
 from kxsite.engine.formats.text import clean
+from mediaretrieval.engine.dates import iso_date
 from mediaretrieval.engine.images.annotation import distinct_tags
 
 TAG = re.compile(r' *"((?:[^"\n]|"")*)" *(?=[,;\n]|$)|([^,;\n]+)')
@@ -42,3 +43,13 @@ def read_tags(text: str) -> list[str]:
 
 def write_tags(tags: list[str]) -> str:
     return ", ".join('"{}"'.format(tag.replace('"', '""')) if NEEDS_QUOTES.search(tag) else tag for tag in tags)
+
+
+class DateField(forms.CharField):
+    """A year, a month or a day in any clear spelling, as ISO 8601."""
+
+    def to_python(self, value: Any) -> str:
+        typed = super().to_python(value) or ""
+        if typed and not iso_date(typed):
+            raise forms.ValidationError("Write a date such as 2012, June 2012 or 2012-06-03.")
+        return iso_date(typed)

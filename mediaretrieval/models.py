@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from kxsite.collections.models import Collection, CollectionQuerySet, HistoryEntry
 from kxsite.engine.formats.report import Note
+from mediaretrieval.engine.dates import worded
 
 _SITE = re.compile(r"https?://(?:[^/?#]*@)?(\[[^/]*]|[^/?#:]*)")
 
@@ -151,6 +152,7 @@ class Item(models.Model):
     tags = models.JSONField(default=list, blank=True, help_text="As people gave them, without machine suggestions.")
     credit = models.TextField(blank=True)
     licence = models.TextField(blank=True)
+    date = models.CharField(max_length=10, blank=True, help_text="When it was taken or published, such as 2012-06-03.")
     # Comparing with this tells a curator's edits from what was uploaded, so that uploading again does not undo them.
     imported = models.JSONField(default=dict, editable=False)
 
@@ -191,6 +193,10 @@ class Item(models.Model):
     @property
     def site(self) -> str:
         return site_of(self.address)
+
+    @property
+    def worded_date(self) -> str:
+        return worded(self.date)
 
     @property
     def caption(self) -> str:

@@ -21,7 +21,7 @@ from mediaretrieval.admin.base import CurationAdmin, announce, captioned, list_u
 from mediaretrieval.admin.clusters import in_use
 from mediaretrieval.admin.filters import ClusterFilter, TagFilter, TagLines
 from mediaretrieval.admin.forms import SelectionForm, SharedForm
-from mediaretrieval.fields import TagsField, TextField
+from mediaretrieval.fields import DateField, TagsField, TextField
 from mediaretrieval.models import Cluster, Item, Library
 from mediaretrieval.services import deletion
 from mediaretrieval.services.blocks import blocks_of
@@ -42,6 +42,7 @@ class ItemRowForm(SharedForm):
 class ItemForm(ItemRowForm):
     credit = TextField(required=False, widget=forms.Textarea(attrs={"rows": 1}))
     licence = TextField(required=False, widget=forms.Textarea(attrs={"rows": 1}))
+    date = DateField(required=False, help_text="When it was taken or published.")
 
 
 class TagsForm(SelectionForm):
@@ -78,7 +79,7 @@ class ItemAdmin(CurationAdmin):
     list_filter = ["library", "kind", "status", TagFilter, ClusterFilter, "published", "pinned"]
     search_fields = ["name", "title", "submitted", "address", "description", "tag_lines"]
     search_help_text = "Searches names, titles, addresses, descriptions and tags."
-    fields = ["preview", "description", "tags", "credit", "licence", "published", "placement", "pinned"]
+    fields = ["preview", "description", "tags", "credit", "licence", "date", "published", "placement", "pinned"]
     readonly_fields = ["preview", "placement"]
     when_empty = "No items yet. Go back to the site and add some pictures or pages."
     actions = ["add_tags", "remove_tags", "move", "pin", "unpin", "publish", "unpublish", "delete_selected"]

@@ -46,6 +46,8 @@ class PageOut(Schema):
     name: str
     title: str
     address: str
+    credit: str = Field(description="Its author.")
+    date: str = Field(description="Of publication, in ISO 8601, or empty.")
     description: str
     tags: list[str]
     cluster: int | None

@@ -24,7 +24,9 @@ class AddressError(Exception):
 
 
 def normalised(address: str) -> str:
-    """One spelling for each page: without the fragment, and with the site in lower case."""
+    """One spelling for each page: with a scheme, without the fragment, and with the site in lower case."""
+    if _WITHOUT_SCHEME.fullmatch(address):
+        address = f"https://{address}"
     if len(address.encode()) > MAX_ADDRESS_BYTES:
         raise AddressError(f"“{address[:40]}…” is longer than {MAX_ADDRESS_BYTES:,} bytes")
     quoted = f"“{_PASSWORD.sub('…@', address)[:200]}”"
@@ -64,7 +66,7 @@ def read_pasted(text: str) -> Iterator[str | Note]:
     for number, line in enumerate(text.split("\n"), 1):
         for typed in filter(None, _BEFORE_ANOTHER.split(" ".join(line.split()))):
             try:
-                yield normalised(f"https://{typed}" if _WITHOUT_SCHEME.fullmatch(typed) else typed)
+                yield normalised(typed)
             except AddressError as error:
                 yield Note("skipped", PASTED, str(error), number)
 

@@ -1,4 +1,4 @@
-"""How all that is said about one picture becomes its description, tags, credit and licence."""
+"""How all that is said about one item becomes its description, tags, credit, licence and date."""
 
 from collections.abc import Iterable, Iterator
 from copy import copy
@@ -8,7 +8,7 @@ from kxsite.engine.formats.report import Note
 from mediaretrieval.engine.images.annotation import Annotation, distinct_tags, is_private
 from mediaretrieval.models import Item
 
-TEXTS = ("description", "credit", "licence")
+TEXTS = ("description", "credit", "licence", "date")
 
 
 def layered(known: Annotation, said: list[Annotation], for_all: Annotation) -> Annotation:
@@ -21,6 +21,7 @@ def layered(known: Annotation, said: list[Annotation], for_all: Annotation) -> A
         tags=[tag for tag in _all_tags([known, *said, for_all]) if not is_private(tag)],
         credit=_joined("; ", (each.credit for each in said)) or known.credit or for_all.credit,
         licence=_joined("; ", (each.licence for each in said)) or known.licence or for_all.licence,
+        date=next(filter(None, (each.date for each in said)), known.date),
     )
 
 

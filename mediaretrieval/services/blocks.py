@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+from mediaretrieval.engine.baps.page import CELL_SEPARATOR
 from mediaretrieval.models import Correction, Extraction, Item
 
 
@@ -16,6 +17,14 @@ class JudgedBlock:
     text: str
     kept: bool
     is_corrected: bool
+
+    @property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @property
+    def rows(self) -> list[list[str]]:
+        return [line.split(CELL_SEPARATOR) for line in self.lines]
 
 
 def blocks_of(page: Item) -> list[JudgedBlock]:

@@ -10,8 +10,10 @@ from kxsite.engine.formats import originals
 from kxsite.engine.formats.text import clean
 from mediaretrieval.engine import baps
 from mediaretrieval.engine.addresses import MAX_ADDRESS_BYTES
+from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Correction, Extraction, Item
 from mediaretrieval.services import deletion, fingerprints, libraries, storage
+from mediaretrieval.services.annotations import annotate_again
 
 MAX_PAGE_BYTES = 50_000_000
 MAX_TITLE = 300
@@ -38,7 +40,7 @@ class Copy:
         if not data.strip():
             raise PageError("it is empty")
         if not (baps.is_html(data) or name.lower().endswith((".html", ".htm")) and b"\0" not in data):
-            raise PageError("it is not a web page; save the page as HTML")
+            raise PageError("it is not a web page; save the page as HTML or MHTML")
         return cls.of(data)
 
 
@@ -51,11 +53,13 @@ def capture(item: Item, copy: Copy) -> None:
         item.address = clean(copy.page.address)
     item.status = Item.Status.UNCAPTURED if copy.page.problem else Item.Status.READY
     item.problem = copy.page.problem
+    annotate_again(item, [Annotation(credit=clean(copy.page.author), date=copy.page.date)], Annotation())
     deletion.make_room(library, [item.digest], item.submitted)
     item.save()
     blocks = [asdict(block) | {"text": clean(block.text)} for block in copy.page.blocks]
     Extraction(item=item, version=baps.VERSION, charset=copy.charset, blocks=blocks).save()
     fingerprints.record(library, {item.pk: [*fingerprints.of_page(item, copy.page), fingerprints.COMPLETE]})
+    _withhold_dropped_author(item)
     if earlier != item.digest:
         transaction.on_commit(partial(storage.remove_unused, library, earlier))
 
@@ -76,6 +80,15 @@ def admit(item: Item, copy: Copy) -> None:
     dropped = Correction.objects.filter(item__in=others, kept=False).values_list("key", "excerpt")
     inherited = [Correction(item=item, key=key, excerpt=excerpt, kept=False) for key, excerpt in dropped if key in kept]
     Correction.objects.bulk_create(inherited, ignore_conflicts=True)
+    if inherited:
+        _withhold_dropped_author(item)
+
+
+def _withhold_dropped_author(item: Item) -> None:
+    """A name that a curator dropped from the text must not come back through the page's metadata."""
+    if item.credit and item.corrections.filter(kept=False, excerpt__icontains=item.credit).exists():
+        item.credit = ""
+        item.save(update_fields=["credit"])
 
 
 def why_held(page: Item) -> str:

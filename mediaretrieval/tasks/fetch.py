@@ -8,7 +8,8 @@ from django.conf import settings
 from django.db.models import Q
 
 from kxsite.engine.formats.text import clean
-from kxsite.engine.http.fetcher import Fetcher, FetchError
+from kxsite.engine.http.failures import FetchError
+from kxsite.engine.http.fetcher import Fetcher
 from kxsite.jobs.runner import Run
 from mediaretrieval import jobs
 from mediaretrieval.engine import baps
@@ -26,7 +27,7 @@ def fetch_waiting(run: Run, library: Library) -> None:
     """A page that cannot be had fails nothing: its row says why."""
     waiting = _taking_turns(list(library.items.filter(status=Item.Status.WAITING).values_list("pk", "submitted")))
     published_at = time.monotonic()
-    fetcher = Fetcher(settings.FETCH_NETWORKS, PAUSE_SECONDS, max_bytes=MAX_PAGE_BYTES)
+    fetcher = Fetcher(settings.FETCH_NETWORKS, PAUSE_SECONDS, max_bytes=MAX_PAGE_BYTES, obeys_robots=True)
     with fetcher, libraries.indexing_afterwards(library):
         for done, (pk, address) in enumerate(waiting):
             run.progress("Fetching pages", done / len(waiting))

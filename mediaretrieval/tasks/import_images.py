@@ -11,7 +11,7 @@ from kxsite.engine.formats import originals
 from kxsite.engine.formats.archives import Member, unpack
 from kxsite.engine.formats.images import PictureError, decode, rendition
 from kxsite.engine.formats.report import Note
-from kxsite.engine.formats.table_reader import TableError
+from kxsite.engine.formats.table_reader import TABLE_SUFFIXES, TableError
 from kxsite.engine.formats.text import clean
 from kxsite.jobs.runner import Run
 from mediaretrieval.engine.images.annotation import Annotation
@@ -23,8 +23,6 @@ from mediaretrieval.models import Item, Library, Upload
 from mediaretrieval.services import fingerprints, outcomes, storage
 from mediaretrieval.services.batching import batches
 from mediaretrieval.tasks.save_images import Arrival, Said, Saver
-
-SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 ITEMS_PER_TRANSACTION = 100
 READING_SHARE = 0.95
@@ -46,7 +44,7 @@ def read(upload: Upload, progress: Callable[[float], None]) -> Contents:
                 contents.notes.append(member)
                 continue
             try:
-                if file["is_sheet"] or member.name.lower().endswith(SHEET_SUFFIXES):
+                if file["is_sheet"] or member.name.lower().endswith(TABLE_SUFFIXES):
                     _take_sheet(contents, member)
                 else:
                     arrival = _take_picture(contents, member, upload)

@@ -11,7 +11,7 @@ from kxsite.engine.formats.text import clean
 from kxsite.jobs.runner import Run
 from mediaretrieval.engine import baps
 from mediaretrieval.engine.addresses import AddressError, normalised, read_pasted, short_name
-from mediaretrieval.engine.bookmarks import Bookmark, TooManyBookmarksError, read_bookmarks
+from mediaretrieval.engine.bookmarks import Bookmark, BookmarksError, read_bookmarks
 from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Extraction, Item, Library, Outcome, Upload
 from mediaretrieval.services import deletion, fingerprints, libraries, outcomes, storage
@@ -98,11 +98,11 @@ def _parts_folder(path: str, page_stems: set[str]) -> str:
 
 def _contents(path: str, data: bytes) -> Iterator[Saved | Wanted | Note]:
     try:
-        if len(data) <= MAX_PAGE_BYTES and (bookmarks := read_bookmarks(data)) is not None:
+        if len(data) <= MAX_PAGE_BYTES and (bookmarks := read_bookmarks(path, data)) is not None:
             yield from _bookmarked(path, bookmarks)
         else:
             yield Saved(path, Copy.of_file(path, data))
-    except (PageError, TooManyBookmarksError) as error:
+    except (PageError, BookmarksError) as error:
         yield Note("skipped", path, str(error))
 
 

@@ -9,7 +9,7 @@ from mediaretrieval.models import Item, Outcome, Upload
 from mediaretrieval.services import deletion, fingerprints, libraries, outcomes, storage
 from mediaretrieval.services.annotations import annotate_again, layered, notes_on_held_text, notes_on_private_tags
 
-UPDATED_FIELDS = ["description", "tags", "credit", "licence", "published"]
+UPDATED_FIELDS = ["description", "tags", "credit", "licence", "date", "published"]
 
 
 @dataclass

@@ -93,16 +93,17 @@ def _is_shown(item: Item) -> bool:
 
 
 def _text_of(page: Item, request: HttpRequest) -> dict[str, Any]:
+    blocks = blocks_of(page)
+    content = [block for block in blocks if block.kept and block.kind != "title"]
     # Dropped blocks may tell who saved the page: "Signed in as …".
-    blocks = [block for block in blocks_of(page) if block.kept or can_edit(request.user, page.library)]
-    kept, only_kept = [block for block in blocks if block.kept], request.GET.get("blocks") == "kept"
+    with_dropped = can_edit(request.user, page.library) and (request.GET.get("blocks") == "all" or not content)
     return {
         "has_content": not Item.objects.without_content().filter(pk=page.pk).exists(),
-        "page": Paginator(kept if only_kept else blocks, BLOCKS_PER_PAGE).get_page(request.GET.get("page")),
-        "only_kept": only_kept,
+        "page": Paginator(blocks if with_dropped else content, BLOCKS_PER_PAGE).get_page(request.GET.get("page")),
+        "with_dropped": with_dropped,
         "why_held": why_held(page),
-        "kept": len(kept),
-        "dropped": len(blocks) - len(kept),
+        "kept": len(content),
+        "dropped": sum(not block.kept for block in blocks),
     }
 
 

@@ -3,7 +3,8 @@
 from django.conf import settings
 
 from kxsite.engine.formats.images import PictureError
-from kxsite.engine.http.fetcher import Fetcher, FetchError
+from kxsite.engine.http.failures import FetchError
+from kxsite.engine.http.fetcher import Fetcher
 from kxsite.jobs.runner import JobError, Run
 from rdfsearch.models import Dataset
 from rdfsearch.services.builds import INDEX

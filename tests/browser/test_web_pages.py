@@ -25,7 +25,8 @@ def test_url_blocks_cluster_search(page, tmp_path):
 
         page.get_by_role("link", name="Search it").click()
         page.get_by_role("link", name="Why cats purr").click()
-        expect(page.locator(".blocks > .kept").last).to_contain_text("Lions cannot purr")
+        expect(page.locator(".prose > p").last).to_contain_text("Lions cannot purr")
+        page.get_by_role("link", name="Show the clutter").click()
         expect(page.locator(".blocks > .dropped").last).to_contain_text("Advertise with us")
         page.locator("dd").get_by_role("link").first.click()
         expect(page.get_by_role("heading", level=1)).to_contain_text(re.compile("cat|kitten", re.IGNORECASE))

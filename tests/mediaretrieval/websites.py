@@ -23,7 +23,7 @@ def ok(body, content_type="text/html"):
 
 
 @contextmanager
-def serving(answers):
+def serving(answers, tls=None):
     """A server with `answers` (path → status, headers and body), its `url`, and the paths that it was `asked`."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -41,6 +41,9 @@ def serving(answers):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.answers, server.asked, server.url = answers, [], f"http://127.0.0.1:{server.server_port}"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+            server.url = server.url.replace("http:", "https:")
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield server

@@ -19,6 +19,7 @@ from kxsite.engine.formats.report import Note
 from kxsite.engine.formats.text import decoded
 from kxsite.engine.formats.workbook import Budget, ShownAsMonth, WorkbookError, Worksheet, checked_parts
 
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 MAX_BYTES = 256 * 2**20
 MAX_CELLS = 20_000_000
 MAX_COLUMNS = 16_384  # as in a worksheet

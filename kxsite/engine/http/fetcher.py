@@ -14,28 +14,24 @@ from ipaddress import ip_network
 from typing import Self
 
 import httpx
+from protego import Protego
 
+from kxsite.engine.http.failures import FetchError, explained, status_error
 from kxsite.engine.http.transport import Deadline, GuardedTransport, RefusedHost, UnknownHost
 
-USER_AGENT = "KX (self-hosted search; fetches single pages and pictures at a curator's request)"
+ROBOT_NAME = "KX"
+USER_AGENT = f"{ROBOT_NAME} (self-hosted search; fetches single pages and pictures at a curator's request)"
 MAX_BYTES = 50_000_000
 MAX_SECONDS = 60.0
 MAX_WAIT_SECONDS = 60.0
 MAX_REDIRECTS = 10
 MAX_RETRIES = 2
+MAX_ROBOTS_BYTES = 512_000  # what RFC 9309 asks to be read
 
 _YEAR_SECONDS = 365 * 86_400
 _BUSY = (httpx.codes.TOO_MANY_REQUESTS, httpx.codes.SERVICE_UNAVAILABLE)
 # Other values of Content-Encoding ("none", "UTF-8") are servers' mistakes, and mean no compression.
 _COMPRESSIONS = {"gzip", "x-gzip", "deflate", "br", "zstd", "compress"}
-
-
-class FetchError(Exception):
-    """Why there is no copy, in words for a curator. `status` is the HTTP status, where that is the cause."""
-
-    def __init__(self, message: str, status: int | None = None) -> None:
-        super().__init__(message)
-        self.status = status
 
 
 @dataclass(frozen=True)
@@ -51,6 +47,8 @@ class Fetcher:
 
     `pause` is the rest in seconds between requests to one host, and `max_wait` the longest Retry-After that is sat
     out. Neither counts towards `max_seconds`, which covers one URL with all its redirects and retries.
+
+    `obeys_robots` is for pages. A picture is fetched without asking, as a browser fetches it for a page.
     """
 
     def __init__(
@@ -61,11 +59,15 @@ class Fetcher:
         max_bytes: int = MAX_BYTES,
         max_seconds: float = MAX_SECONDS,
         max_wait: float = MAX_WAIT_SECONDS,
+        obeys_robots: bool = False,
     ) -> None:
         self._pause = pause
         self._max_bytes = max_bytes
         self._max_seconds = max_seconds
         self._max_wait = max_wait
+        self._obeys_robots = obeys_robots
+        self._robots: dict[httpx.URL, Protego] = {}  # by the address of each site's robots.txt
+        self._crawl_delays: dict[str, float] = {}
         self._next_turn: dict[str, float] = {}
         self._busy: dict[str, tuple[float, int]] = {}  # by host: until when, and the status that said so
         self._deadline = Deadline()
@@ -86,23 +88,16 @@ class Fetcher:
         # Some sites need their cookies along a chain of redirects, but one URL must not affect the next.
         self._client.cookies.clear()
         try:
-            return self._follow(httpx.URL(url.strip()))
-        except (httpx.InvalidURL, ValueError) as error:
-            raise FetchError("the address, or one that it redirects to, is not a valid web address") from error
-        except UnknownHost as host:
-            raise FetchError(f"no site named {host} was found; check the address and the network") from host
-        except RefusedHost as host:
-            raise FetchError(f"{host} is not on the public internet, nor in a network that is allowed") from host
-        except httpx.TimeoutException as error:
-            raise FetchError("the site took too long to answer") from error
-        except httpx.ConnectError as error:
-            raise FetchError(f"no connection could be made to the site ({error})") from error
-        except httpx.HTTPError as error:
-            raise FetchError(f"the site's answer was broken or cut short ({error})") from error
+            return self._follow(httpx.URL(url.strip()), self._obeys_robots)
+        except (httpx.InvalidURL, ValueError, UnknownHost, RefusedHost, httpx.HTTPError) as error:
+            raise explained(error) from error
 
-    def _follow(self, url: httpx.URL) -> Fetched:
+    def _follow(self, url: httpx.URL, obeys_robots: bool) -> Fetched:
         redirects = retries = 0
         while redirects <= MAX_REDIRECTS:
+            _check(url)
+            if obeys_robots and not self._rules_for(url).can_fetch(str(url), ROBOT_NAME):
+                raise FetchError(f"the robots.txt of {url.host} asks programs not to fetch this page")
             with self._request(url) as response:
                 if response.next_request:
                     url = response.next_request.url
@@ -111,14 +106,28 @@ class Fetcher:
                     self._busy[url.host] = (time.monotonic() + seconds, response.status_code)
                     retries += 1
                     if retries > MAX_RETRIES:
-                        raise _status_error(response.status_code)
+                        raise status_error(response.status_code)
                 else:
                     return _copy(response, self._max_bytes)
         raise FetchError(f"the site redirects more than {MAX_REDIRECTS} times")
 
+    def _rules_for(self, url: httpx.URL) -> Protego:
+        """As in RFC 9309, a site without a robots.txt allows all, and one that fails to send it allows nothing."""
+        address = url.join("/robots.txt")
+        if address not in self._robots:
+            try:
+                data = self._follow(address, obeys_robots=False).data
+            except FetchError as error:
+                if httpx.codes.is_server_error(error.status or 0) or error.status in _BUSY:
+                    raise FetchError(f"its robots.txt could not be read: {error}", error.status) from error
+                data = b""
+            rules = self._robots[address] = Protego.parse(data[:MAX_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
+            self._crawl_delays[url.host] = min(rules.crawl_delay(ROBOT_NAME) or 0, self._max_wait)
+            self._next_turn.pop(url.host, None)  # asking for leave is no reason to pause
+        return self._robots[address]
+
     @contextmanager
     def _request(self, url: httpx.URL) -> Iterator[httpx.Response]:
-        _check(url)
         self._await_turn(url.host)
         try:
             with self._client.stream("GET", url) as response:
@@ -131,7 +140,7 @@ class Fetcher:
         self._rest(url.host)
 
     def _rest(self, host: str) -> None:
-        self._next_turn[host] = time.monotonic() + self._pause
+        self._next_turn[host] = time.monotonic() + max(self._pause, self._crawl_delays.get(host, 0))
 
     def _await_turn(self, host: str) -> None:
         now = time.monotonic()
@@ -168,14 +177,9 @@ def _retry_after(response: httpx.Response) -> float | None:
         return None
 
 
-def _status_error(status: int) -> FetchError:
-    answer = f"{status} {httpx.codes.get_reason_phrase(status)}".strip()
-    return FetchError(f"the site answered {answer}", status)
-
-
 def _copy(response: httpx.Response, max_bytes: int) -> Fetched:
     if not response.is_success:
-        raise _status_error(response.status_code)
+        raise status_error(response.status_code)
     data = _decompress(_download(response, max_bytes), response.headers, max_bytes)
     content_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
     return Fetched(str(response.url), data, content_type, response.charset_encoding)

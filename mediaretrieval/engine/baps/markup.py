@@ -7,6 +7,8 @@ from typing import Protocol
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
+from mediaretrieval.engine.baps.mhtml import is_mhtml
+
 # Browsers flatten what lies deeper too. libxml2 searches all open elements for each stray end tag.
 MAX_DEPTH = 512
 _PIECE = 16_384
@@ -34,8 +36,8 @@ def decode(data: bytes, charset: str | None = None) -> str:
 
 
 def is_html(data: bytes) -> bool:
-    """Whether a file starts as a web page or a bookmark export does."""
-    return _HTML_START.match(decode(data[:65_536])) is not None
+    """Whether a file starts as a saved web page or a bookmark export does."""
+    return is_mhtml(data) or _HTML_START.match(decode(data[:65_536])) is not None
 
 
 def parse(markup: str, listener: Listener) -> None:

@@ -49,6 +49,7 @@ class Outline:
     containers: list[Container] = field(default_factory=list)  # each after those inside it
     title: str = ""
     stated: dict[str, str] = field(default_factory=dict)  # by <meta>, the canonical link and a "saved from" comment
+    json_ld: list[str] = field(default_factory=list)
 
     @cached_property
     def headline(self) -> int | None:

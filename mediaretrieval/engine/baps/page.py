@@ -5,6 +5,7 @@ from typing import Literal
 
 Kind = Literal["title", "heading", "paragraph", "list", "table"]
 Rank = Literal["a", "b"]
+CELL_SEPARATOR = " | "
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Page:
     problem: str = ""  # why the content was not captured, in plain words; no block is kept then
     address: str = ""  # the http(s) address that the page states for itself
     aliases: tuple[str, ...] = ()  # every address that it states, as written
+    author: str = ""
+    date: str = ""  # of publication, in ISO 8601
 
     @property
     def text(self) -> str:

@@ -7,16 +7,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from mediaretrieval.engine.baps.byline import byline
 from mediaretrieval.engine.baps.classifier import shipped
 from mediaretrieval.engine.baps.hints import mask
 from mediaretrieval.engine.baps.layout import Layout
 from mediaretrieval.engine.baps.markup import decode
+from mediaretrieval.engine.baps.mhtml import SavedHtml, is_mhtml, main_page
 from mediaretrieval.engine.baps.outline import Outline, Passage
 from mediaretrieval.engine.baps.page import Block, Page
 from mediaretrieval.engine.baps.problems import find_problem, notice
 from mediaretrieval.engine.baps.walk import walk
 
-VERSION = 3  # raise it when the walk or the weights change, so that stored pages are segmented again
+VERSION = 4  # raise it when the walk or the weights change, so that stored pages are segmented again
 _ADDRESS = re.compile(r"https?://[\w.-]+(?::\d{1,5})?(?:[/?#]\S*)?", re.IGNORECASE)
 
 _CONFIDENT_THRESHOLD = 0.7
@@ -27,11 +29,17 @@ _BOILERPLATE = mask(*"navigation footer aside consent dialog related comments sh
 _MAIN = mask("main", "article")
 
 
-def segment(data: bytes, charset: str | None = None) -> Page:
-    """Split HTML into blocks and tell content from noise. `charset` is the one that its server named."""
-    outline = walk(decode(data, charset))
-    if not outline.passages:
-        return assemble(outline, [])
+def segment(data: bytes, charset: str | None = None, *, as_published: bool = False) -> Page:
+    """Split HTML or MHTML into blocks and tell content from noise. `charset` is the one that its server named.
+
+    The paper has no rule for noise beyond its walk, so `as_published` keeps every block.
+    """
+    saved = main_page(data) if is_mhtml(data) else SavedHtml(data, charset)
+    outline = walk(decode(saved.data, saved.charset))
+    if saved.address:
+        outline.stated.setdefault("saved from", saved.address)
+    if as_published or not outline.passages:
+        return assemble(outline, [True] * len(outline.passages))
     layout = Layout(outline)
     return assemble(outline, choose(layout, shipped().probabilities(layout)).tolist())
 
@@ -62,7 +70,7 @@ def assemble(outline: Outline, kept: Sequence[bool]) -> Page:
     if problem := find_problem(title, content, [block.text for block in blocks if not block.kept]):
         blocks = [replace(block, kept=False) for block in blocks]
     aliases = _stated_addresses(outline)
-    return Page(title, blocks, problem, next(filter(_ADDRESS.fullmatch, aliases), ""), aliases)
+    return Page(title, blocks, problem, next(filter(_ADDRESS.fullmatch, aliases), ""), aliases, *byline(outline))
 
 
 def _keys(passages: list[Passage]) -> list[str]:

@@ -4,7 +4,7 @@ import re
 
 from mediaretrieval.engine.baps.markup import parse
 from mediaretrieval.engine.baps.outline import Container, Element, Outline, Passage
-from mediaretrieval.engine.baps.page import Kind
+from mediaretrieval.engine.baps.page import CELL_SEPARATOR, Kind
 
 # Nodes that cannot hold content are removed with all that is in them.
 REMOVED = frozenset(
@@ -23,7 +23,7 @@ ACQUIRING = _HEADINGS.union(
     "footer form header hgroup hr html legend main menu nav noscript ol p pre section summary table tbody tfoot thead "
     "tr ul".split(),
 )
-_JOINED_BY = {"tr": " | "} | dict.fromkeys("ul ol dl table tbody".split(), "\n")
+_JOINED_BY = {"tr": CELL_SEPARATOR} | dict.fromkeys("ul ol dl table tbody".split(), "\n")
 _MAX_CELL_LENGTH = 500  # a longer one lays out the page, and must not share a block with the menu beside it
 _EMPTY = frozenset("br img input link meta source track embed wbr".split())
 _SAVED_FROM = re.compile(r"\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
@@ -64,9 +64,10 @@ class _DomWalker:
         self._nodes: list[tuple[Element, int, int]] = [(("", {}), 0, 0)]
         self._children = [0]
         self._title: list[str] = []
+        self._json_ld: list[str] = []
         self._removed_at = 0  # the depth of the removed node that we are in
         self._in_link = self._in_emphasis = self._in_heading = self._in_pre = 0  # how many such elements are open
-        self._after_break = self._after_link = False
+        self._after_break = self._after_link = self._in_json_ld = False
         # The run of text and inline markup since an acquiring node last started or ended:
         self._pieces: list[str] = []
         self._inline: list[Element] = []
@@ -80,6 +81,7 @@ class _DomWalker:
             self._start_inline(tag, attributes)
         elif tag in REMOVED:
             self._removed_at = len(self.open_tags)
+            self._in_json_ld = attributes.get("type") == "application/ld+json"
         elif tag in ACQUIRING or not self._pieces:  # an unknown element inside a sentence is part of it
             if self._pieces:
                 self._end_run()
@@ -94,6 +96,8 @@ class _DomWalker:
         if self._removed_at:
             if self.open_tags[self._removed_at - 1] == "title":
                 self._title.append(text)
+            elif self._in_json_ld:
+                self._json_ld.append(text)
         elif not text.isspace():
             self._pieces.append(text)
             self._after_break = self._after_link = False
@@ -113,6 +117,9 @@ class _DomWalker:
                 if self._title:
                     self.outline.title = self.outline.title or _text(self._title, preformatted=False)
                     self._title.clear()
+                elif self._json_ld:
+                    self.outline.json_ld.append("".join(self._json_ld))
+                    self._json_ld.clear()
         elif self._nodes[-1][1] == depth:
             if self._pieces:
                 self._end_run()
@@ -154,7 +161,7 @@ class _DomWalker:
         elif tag == "img":
             self._pictures += 1
         elif tag == "meta":
-            name = attributes.get("property") or attributes.get("name", "")
+            name = attributes.get("property") or attributes.get("name") or attributes.get("itemprop", "")
             self.outline.stated.setdefault(name.lower(), attributes.get("content", ""))
         elif tag == "link":
             self.outline.stated.setdefault(attributes.get("rel", "").lower(), attributes.get("href", ""))

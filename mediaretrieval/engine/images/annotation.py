@@ -1,4 +1,4 @@
-"""What is said about one picture."""
+"""What is said about one picture or page."""
 
 import re
 from collections.abc import Iterable
@@ -21,6 +21,7 @@ class Annotation:
     tags: list[str] = field(default_factory=list)
     credit: str = ""
     licence: str = ""
+    date: str = ""  # in ISO 8601
 
 
 def distinct_tags(tags: Iterable[str]) -> list[str]:

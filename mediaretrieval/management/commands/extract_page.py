@@ -14,17 +14,17 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", metavar="file", help="a saved web page")
+        parser.add_argument("--as-published", action="store_true", help="keep every block that the paper's walk finds")
 
-    def handle(self, *args: Any, files: list[str], **options: Any) -> None:
+    def handle(self, *args: Any, files: list[str], as_published: bool, **options: Any) -> None:
         unread = []
         for file in files:
             try:
-                page = segment(Path(file).read_bytes())
+                page = segment(Path(file).read_bytes(), as_published=as_published)
             except OSError as error:
                 unread.append(f"{file} could not be read: {error.strerror}.")
                 continue
-            self.stdout.write(
-                json.dumps({"file": file, "title": page.title, "text": page.text, "problem": page.problem})
-            )
+            found = {name: getattr(page, name) for name in ("title", "author", "date", "text", "problem")}
+            self.stdout.write(json.dumps({"file": file} | found))
         if unread:
             raise CommandError("\n".join(unread))

@@ -1,8 +1,14 @@
+import socket
+import ssl
+from functools import partial
+
+import trustme
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from kxsite.engine.http.fetcher import Fetcher
 from mediaretrieval.models import Item
 from mediaretrieval.services import deletion, storage
-from tests.mediaretrieval.websites import ESPRESSO, PURR, SHELL, found_pages, ok, send_pages
+from tests.mediaretrieval.websites import ESPRESSO, PURR, SHELL, found_pages, ok, send_pages, serving
 
 
 def fetch(server, run_jobs, *paths):
@@ -40,7 +46,7 @@ def test_a_retry_fetches_only_what_is_missing(server, run_jobs, curator):
     server.answers["/cup"] = ok(ESPRESSO)
     curator.post("/libraries/web/manage/without-content")
     run_jobs()
-    assert server.asked == ["/cats", "/cup", "/cup"]
+    assert server.asked == ["/robots.txt", "/cats", "/cup", "/robots.txt", "/cup"]
     assert found_pages(curator, "crema") == ["Pulling a good espresso"]
 
 
@@ -69,3 +75,29 @@ def test_a_saved_copy_replaces_one_of_several_pages_behind_the_same_wall(
     with django_capture_on_commit_callbacks(execute=True):
         deletion.delete_items(Item.objects.filter(pk=second.pk))
     assert not wall.exists()
+
+
+def test_a_reading_list_with_secure_barred_unknown_and_hanging_sites(server, run_jobs, client, monkeypatch, tmp_path):
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+    look_up = socket.getaddrinfo
+    monkeypatch.setattr(
+        socket, "getaddrinfo", lambda *asked, **how: look_up(*asked, **how, flags=socket.AI_NUMERICHOST)
+    )
+    monkeypatch.setattr("mediaretrieval.tasks.fetch.Fetcher", partial(Fetcher, max_seconds=2))
+    server.answers |= {"/robots.txt": ok(b"User-agent: *\nDisallow: /cup", "text/plain"), "/cup": ok(ESPRESSO)}
+    with serving({"/cats": ok(PURR)}, tls) as secure, socket.create_server(("127.0.0.1", 0)) as silent:
+        hanging = f"http://127.0.0.1:{silent.getsockname()[1]}/"
+        addresses = [hanging, "missing.test/tides", f"{server.url}/cup", f"{secure.url}/cats"]
+        rows = "".join(f"{address},{address},1700000000,pets|later,unread\n" for address in addresses)
+        send_pages({"part_000000.csv": f"title,url,time_added,tags,status\n{rows}".encode()})
+        run_jobs()
+    assert [page.problem for page in Item.objects.all()] == [
+        "the site took too long to answer",
+        "no site named missing.test was found; check the address and the network",
+        "the robots.txt of 127.0.0.1 asks programs not to fetch this page",
+        "",
+    ]
+    assert (server.asked, found_pages(client, "tag:later")) == (["/robots.txt"], ["Why cats purr"])

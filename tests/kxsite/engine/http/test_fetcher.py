@@ -19,7 +19,8 @@ from hypothesis import strategies as st
 from kxsite.engine.http import fetcher as fetching
 from kxsite.engine.http import transport
 from kxsite.engine.http.addresses import is_permitted
-from kxsite.engine.http.fetcher import Fetched, Fetcher, FetchError
+from kxsite.engine.http.failures import FetchError
+from kxsite.engine.http.fetcher import Fetched, Fetcher
 
 LOOPBACK = ["127.0.0.1/32"]
 
@@ -183,11 +184,37 @@ def test_a_certificate_must_be_for_the_name_in_the_url(serve, names, monkeypatch
     authority.issue_cert("site.test").configure_cert(tls)
     authority.cert_pem.write_to_path(tmp_path / "authority.pem")
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
-    names.update({"site.test": [["127.0.0.1"]], "other.test": [["127.0.0.1"]]})
+    names.update({"site.test": [["127.0.0.1"]] * 2, "other.test": [["127.0.0.1"]]})
     port = serve(reply(b"secure", Content_Length=6), tls=tls).server_port
     assert fetch(f"https://site.test:{port}/").data == b"secure"
-    with pytest.raises(FetchError, match="certificate"):
+    with pytest.raises(FetchError, match="certificate is for another site"):
         fetch(f"https://other.test:{port}/")
+    monkeypatch.delenv("SSL_CERT_FILE")
+    with pytest.raises(FetchError, match="certificate does not come from a trusted authority"):
+        fetch(f"https://site.test:{port}/")
+
+
+def test_a_refused_connection_is_told_in_words():
+    with socket.socket() as dead, pytest.raises(FetchError, match=r"^the site refused the connection\D*$"):
+        dead.bind(("127.0.0.1", 0))
+        fetch(f"http://127.0.0.1:{dead.getsockname()[1]}/")
+
+
+def test_robots_txt_is_read_once_and_holds_after_a_redirect(serve, waits):
+    rules = b"\xef\xbb\xbfUser-agent: KX\nDisallow: /private\nCrawl-delay: 5\n\nUser-agent: *\nDisallow: /\n"
+    site = serve(reply(rules), reply(b"open"), reply(status=302, Location="/private/b"))
+    with Fetcher(LOOPBACK, obeys_robots=True) as fetcher:
+        assert fetcher.fetch(f"{site.url}/open").data == b"open"
+        for path in ("/private/a", "/moved"):
+            with pytest.raises(FetchError, match="asks programs not to fetch"):
+                fetcher.fetch(site.url + path)
+    assert ([request.path for request in site.requests], waits) == (["/robots.txt", "/open", "/moved"], [5])
+
+
+def test_a_missing_robots_txt_allows_all_and_a_failing_one_nothing(serve):
+    assert fetch(serve(reply(status=403), reply(b"page")).url, obeys_robots=True).data == b"page"
+    with pytest.raises(FetchError, match="robots.txt could not be read"):
+        fetch(serve(reply(status=500), reply(b"page")).url, obeys_robots=True)
 
 
 def test_proxies_and_netrc_in_the_environment_are_ignored(serve, monkeypatch, tmp_path):

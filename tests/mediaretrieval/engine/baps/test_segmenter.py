@@ -132,3 +132,9 @@ def test_any_bytes_give_either_text_or_a_problem(pieces):
     found = segment(b"".join(pieces))
     assert bool(found.text) != bool(found.problem)
     assert "\0" not in found.title + found.text
+
+
+def test_as_published_the_walk_alone_decides():
+    html = b"<nav><a href='/'>Home</a></nav><script>track()</script><main><p>High water is at noon.</p></main>"
+    assert segment(html).text == "High water is at noon."
+    assert segment(html, as_published=True).text == "Home\n\nHigh water is at noon."
