@@ -1,5 +1,6 @@
 """What happens to datasets when the site starts, and every hour after. See `AppMaintenance`."""
 
+import io
 from datetime import datetime
 from pathlib import Path
 
@@ -8,11 +9,13 @@ from django.db import transaction
 from kxsite.engine.orphans import is_older, orphans_in, remove_older
 from kxsite.jobs.models import Job
 from rdfsearch import jobs
+from rdfsearch.demo import drawings
 from rdfsearch.models import Dataset
 from rdfsearch.services import datasets, embeddings, pictures, sources
 from rdfsearch.services.builds import EMBEDDINGS, INDEX, LESSONS, MODEL_SET, PRETRAINED, RERANKER, STAGES
 
 DEMO = Path(__file__).parents[1] / "demo" / "animals.ttl"
+DEMO_QUESTIONS = DEMO.with_name("questions.ttl")
 
 
 @transaction.atomic
@@ -21,10 +24,15 @@ def load_demo() -> None:
     dataset, is_new = Dataset.objects.get_or_create(
         slug="sample-animals", defaults={"title": "Animals (sample)", "description": about, "is_public": True}
     )
-    if is_new:
-        with DEMO.open("rb") as content:
-            sources.add_sources(dataset, sources.store_files(dataset, [(DEMO.name, content)]))
-        datasets.queue_build(dataset)
+    if not is_new:
+        return
+    files = [(path.name, io.BytesIO(path.read_bytes())) for path in (DEMO, DEMO_QUESTIONS)]
+    if zipped := drawings.zipped_drawings():
+        files.append(("drawings.zip", zipped))
+        dataset.description += f" Drawings by {drawings.CREDIT}, {drawings.LICENCE}."
+        dataset.save(update_fields=["description"])
+    sources.add_sources(dataset, sources.store_files(dataset, files))
+    datasets.queue_build(dataset)
 
 
 def catch_up(dataset: Dataset) -> None:

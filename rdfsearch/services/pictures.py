@@ -4,16 +4,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
 
+import numpy as np
+
 from kxsite.engine.formats.images import decode, rendition
 from rdfsearch.engine.graph.labels import NONE
 from rdfsearch.engine.graph.pictures import PICTURES, content_key, key_of_picture
 from rdfsearch.engine.graph.terms import web_address
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset
+from rdfsearch.services.builds import INDEX
 
 # Fetched copies are source data, since their site may be gone. Those of uploads are made again from the originals.
 FETCHED, UPLOADED = "pictures", "renditions"
 LARGE_SIDE, SMALL_SIDE = 1280, 400
+TRIED_PER_PICTURE = 5  # some may not have been fetched
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,18 @@ def copies_of(dataset: Dataset, index: DatasetIndex, owner: int) -> dict[int, Pi
     shown, terms = index.depictions.shown, index.graph.terms
     copies = {row: PictureCopy.of(dataset, terms[shown[row]]) for row in index.depictions.of_owner(owner)}
     return {row: copy for row, copy in copies.items() if copy.large.exists()}
+
+
+def spread_of_pictures(dataset: Dataset, count: int) -> list[str]:
+    """The keys of some entities' first pictures, from all over the dataset."""
+    has_copies = any((dataset.folder / name).exists() for name in (FETCHED, UPLOADED))
+    if not has_copies or (index := INDEX.load(dataset)) is None:
+        return []
+    pictured = np.intersect1d(np.delete(index.scope.entities, index.stubs), index.depictions.owners)
+    tried = pictured[:: max(len(pictured) // (TRIED_PER_PICTURE * count), 1)].tolist()
+    rows = [row for node in tried for row in list(copies_of(dataset, index, node))[:1]]
+    keys = list(dict.fromkeys(index.graph.key(index.depictions.shown[row]) for row in rows))
+    return keys[:: max(len(keys) // count, 1)][:count]
 
 
 def missing_pictures(dataset: Dataset, index: DatasetIndex) -> dict[str, PictureCopy]:

@@ -85,7 +85,7 @@ def test_every_example_finds_its_collection_and_nothing_private_shows(client, cu
     for kind, url, title in (("datasets", DATASETS, "Birds"), ("libraries", LIBRARIES, "Farm")):
         offered = examples(client, kind)
         assert offered and all(found(client, url, example)[0][0] == title for example in offered)
-    assert all(" and " in example for example in examples(client, "datasets"))
+    assert all(example.startswith(("A ", "The heaviest bird")) for example in examples(client, "datasets"))
 
     Dataset.objects.update(is_public=False), Library.objects.update(is_public=False)
     urls = [f"{DATASETS}?q=wren", f"{LIBRARIES}?q=dog", "/libraries/~about?name=dog"]

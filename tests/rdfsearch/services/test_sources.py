@@ -1,4 +1,5 @@
 import io
+import re
 import shutil
 
 import pytest
@@ -11,7 +12,7 @@ from rdfsearch import jobs
 from rdfsearch.models import Dataset
 from rdfsearch.services import datasets, maintenance, sources
 from rdfsearch.services.builds import INDEX
-from tests.rdfsearch.graphs import BIRDS, add_file, new_dataset, turtle
+from tests.rdfsearch.graphs import BIRDS, about, add_file, clue, new_dataset, pictures_of, turtle
 
 ROBIN = ':robin a :Bird ; rdfs:label "Robin" ; :colour "red" .'
 JAY = ':jay a :Bird ; rdfs:label "Jay" ; :colour "pink" .'
@@ -118,6 +119,21 @@ def test_the_demo_is_public_and_marked_as_model_written(run_jobs, client):
     run_jobs()
     assert Dataset.objects.get().entity_count == 100
     assert "Model-written sample data" in client.get("/datasets/sample-animals/").text
+    dataset = Dataset.objects.get()
+    index = INDEX.load(dataset)
+    assert index.depictions.unmatched == []
+    assert pictures_of(index, "Red fox") == [("drawings.zip/Red fox.png", "OpenMoji (openmoji.org)", "CC BY-SA 4.0")]
+    assert pictures_of(index, "Meerkat") == []
+    assert about(index, "Class").wording == "What kind of animal is it?"
+    assert index.definition(clue(index, "Class", "insect").feature) == "Has six legs."
+    shown = re.findall(r'src="(/datasets/sample-animals/pictures/[^"]+)"', client.get("/datasets/").text)
+    assert len(set(shown)) == 4 and client.get(shown[0]).status_code == 200
+
+
+def test_the_demo_loads_without_its_drawings(db, monkeypatch):
+    monkeypatch.setattr("rdfsearch.demo.drawings.PACKAGE", "not_installed")
+    maintenance.load_demo()
+    assert sorted(Dataset.objects.get().files.values_list("name", flat=True)) == ["animals.ttl", "questions.ttl"]
 
 
 def upload_together(dataset, *texts):

@@ -58,5 +58,5 @@ def test_the_counts_of_broader_values_survive_the_round_trip():
     animals = DatasetIndex.of(Graph.of([read(DEMO.name, DEMO.read_bytes(), DEFAULT_BASE)]))
     data = "".join(entities_csv(animals, range(100))).encode()
     again = form(DatasetIndex.of(Graph.of([read("animals.csv", data, DEFAULT_BASE)])))
-    assert again["Habitat"]["Forest"] == 48
+    assert again["Habitat"]["Forest"] == 45
     assert again == form(animals)

@@ -16,8 +16,8 @@ from rdfsearch.engine.ranking.photo_prior import PhotoPrior
 from rdfsearch.engine.ranking.questions import next_choice, next_question
 from rdfsearch.engine.ranking.search import answer, rank_of
 from rdfsearch.engine.ranking.why_not import explain_rank
-from rdfsearch.services.maintenance import DEMO
-from tests.rdfsearch.graphs import EX, clue, facet, index_of
+from rdfsearch.services.maintenance import DEMO, DEMO_QUESTIONS
+from tests.rdfsearch.graphs import EX, clue, facet, index_of, upload_of
 
 
 def entity_called(index, name):
@@ -168,7 +168,8 @@ def test_a_made_up_photo_token_is_refused(birds, token):
     assert PhotoPrior.read(birds, token) is None
 
 
-def test_with_true_answers_the_sample_animals_are_found_in_at_most_six_questions(animals):
+def test_with_true_answers_the_sample_animals_are_found_in_at_most_six_questions():
+    animals = upload_of({path.name: path.read_bytes() for path in (DEMO, DEMO_QUESTIONS)})[0]
     walks = [walk(animals, entity) for entity in range(0, animals.features.entity_count, 3)]
     assert all(is_found for is_found, _ in walks)
     assert np.median([len(asked) for _, asked in walks]) <= 6
@@ -187,4 +188,4 @@ def test_why_not_takes_the_likeliest_of_that_name_and_no_word_of_a_description(a
 
     assert (meant("fox", "white, tundra"), meant("foxes", "towns and gardens, orange")) == ("Arctic fox", "Red fox")
     assert meant("leopard", "mountains, grey, rosettes") == "Leopard"
-    assert meant("mouse", "night") is None and meant("hippo", "night") == "Hippopotamus"
+    assert meant("caiman", "night") is None and meant("hippo", "night") == "Hippopotamus"
