@@ -44,6 +44,7 @@ api.add_router("/datasets", "rdfsearch.api.search.router")
 api.add_router("/datasets", "rdfsearch.api.browse.router")
 api.add_router("/libraries", "mediaretrieval.api.search.router")
 api.add_router("/datasets", "rdfsearch.api.manage.router")
+api.add_router("/datasets", "rdfsearch.api.reconciliation.router")
 api.add_router("/libraries", "mediaretrieval.api.manage.router")
 api.add_router("/jobs", "kxsite.jobs.api.router")
 

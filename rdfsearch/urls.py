@@ -11,6 +11,7 @@ from rdfsearch.views import (
     manage,
     models,
     pictures,
+    printed_key,
     search,
     versions,
 )
@@ -33,6 +34,8 @@ urlpatterns = [
     path("<slug:slug>/entities/<slug:key>.<slug:extension>", exports.entity, name="export_entity"),
     path("<slug:slug>/entities/<slug:key>/report", feedback.report_mistake, name="report_mistake"),
     path("<slug:slug>/entities/<slug:key>/verdict", feedback.judge, name="verdict"),
+    path("<slug:slug>/entities/<slug:key>/preview", entities.preview, name="preview"),
+    path("<slug:slug>/printable-key", printed_key.printed_key, name="printed_key"),
     path("<slug:slug>/side-by-side", compare.side_by_side, name="side_by_side"),
     path("<slug:slug>/pictures/<slug:key>", pictures.picture, name="picture"),
     path("<slug:slug>/manage/", manage.manage, name="manage"),

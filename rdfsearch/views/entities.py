@@ -111,3 +111,10 @@ def _url(dataset: Dataset, index: DatasetIndex, feature: int) -> str:
         return ""
     search = SearchState(index, (Trait(int(index.features.facet[feature]), feature),))
     return dataset.get_absolute_url() + search.query
+
+
+@visitor_page
+def preview(request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: str) -> HttpResponse:
+    """What a client of the reconciliation service shows in a frame."""
+    card = card_of(dataset, index, entity_or_404(index, key))
+    return render(request, "datasets/preview.html", {"dataset": dataset, "card": card})

@@ -102,7 +102,7 @@ def _question(dataset: Dataset, state: SearchState, asked: Choice | Trait) -> Qu
         return made
     traits = [asked] if isinstance(asked, Trait) else [each for each in asked.options if isinstance(each, Trait)]
     by_name = {index.feature_name(trait.feature): trait for trait in traits}
-    made.options = _options(dataset, index, traits)
+    made.options = options_of(dataset, index, traits)
     if by_name.keys() <= {"Yes", "No"}:
         made.text, made.options = facet.wording or f"{name.rstrip('?')}?", []
         made.yes, made.no = _links(state, traits[0])[:: 1 if "Yes" in list(by_name)[:1] else -1]
@@ -119,7 +119,7 @@ def _links(state: SearchState, trait: Trait) -> list[str]:
     return [state.replying(Reply(trait.facet, (reply,))).query for reply in replies]
 
 
-def _options(dataset: Dataset, index: DatasetIndex, traits: list[Trait]) -> list[Option]:
+def options_of(dataset: Dataset, index: DatasetIndex, traits: list[Trait]) -> list[Option]:
     """In the key's own order if it has one, and otherwise the likeliest first."""
     options = [
         Option(

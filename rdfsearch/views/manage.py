@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from kxsite.access import curator_required
@@ -17,6 +18,7 @@ from kxsite.collections.views import (
     notes_page,
 )
 from kxsite.forms import bound_if_posted
+from kxsite.web.addresses import absolute_url
 from rdfsearch import jobs
 from rdfsearch.engine.parsers.tables.choices import Choices
 from rdfsearch.forms import COLUMNS_PER_PAGE, EmptyDatasetForm, NewDatasetForm, SourceFilesForm, TableForm
@@ -66,6 +68,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     index = INDEX.load(dataset)
     context |= {
         "form": form,
+        "reconciliation": absolute_url(request, reverse("api:reconcile", args=[slug])),
         "scope": index and index.scope,
         "facets": index and [facet for facet in index.features.facets if facet.askable],
         "missing_pictures": len(missing_pictures(dataset, index)) if index else 0,
