@@ -38,4 +38,4 @@ def test_upload_progress_publish_search_entity(site, page):
 
     first.get_by_role("link", name="Jaguar").click()
     expect(page.get_by_text("Panthera onca")).to_be_visible()
-    expect(page.locator(".gallery")).to_contain_text("Leopard")
+    expect(page.locator(".look-alikes")).to_contain_text("Leopard")
