@@ -87,7 +87,8 @@ class DatasetIndex:
         model = NoisyChannel.fit(features, simulate_queries(features, FITTING_QUERIES, seed=0))
         text_weight = fit_text_weight(texts.keywords)
         repeated = duplicate_stubs(graph, labels, scope.entities, features)
-        pictures = Depictions.of(graph, shown, curation, Owners(graph, labels, scope.entities, features, texts))
+        owners = Owners(graph, labels, scope.entities, features, texts, repeated)
+        pictures = Depictions.of(graph, shown, curation, owners)
         return cls(
             graph, labels, scope, features, texts, completions, gazetteer, model, text_weight, repeated, pictures
         )
@@ -132,7 +133,7 @@ class DatasetIndex:
 
     @cached_property
     def owners(self) -> Owners:
-        return Owners(self.graph, self.labels, self.scope.entities, self.features, self.texts)
+        return Owners(self.graph, self.labels, self.scope.entities, self.features, self.texts, self.stubs)
 
     @cached_property
     def shares(self) -> Shares:

@@ -144,9 +144,8 @@ def _owner_by_name(path: str, owners: Owners) -> int | None:
     starts = [" ".join(parts[:length]) for length in range(len(parts), 0, -1)]
     # A bare number is a counter, as in `Wren/1.jpg`, sooner than it is an identifier.
     names = [f"{folded(folder)} {folded(stem)}", *([folded(folder)] if stem.isdigit() else []), folded(stem), *starts]
-    return next(
-        (owner for each in [*names, folded(folder)] if each and (owner := owners.called(each)) is not None), None
-    )
+    found = next(filter(None, map(owners.called, filter(None, [*names, folded(folder)]))), [])
+    return found[0] if len(found) == 1 else None  # a shorter name is no way out: a leopard seal is not a leopard
 
 
 def _natural(name: str) -> list[str]:

@@ -23,6 +23,7 @@ class Owners:
     entities: np.ndarray
     features: Features
     texts: EntityTexts
+    stubs: np.ndarray
 
     def of_facet(self, facet: int) -> int:
         return len(self.graph.terms) + facet
@@ -40,10 +41,10 @@ class Owners:
     def is_shown(self, nodes: np.ndarray) -> np.ndarray:
         return np.isin(nodes, np.concatenate([self.entities, self.features.value[self.features.listed]]))
 
-    def called(self, name: str) -> int | None:
-        """The one entity with this folded name, or else the one value or facet."""
-        found = self.entities[self.texts.called(name)].tolist() or self._by_name.get(name, [])
-        return found[0] if len(found) == 1 else None
+    def called(self, name: str) -> list[int]:
+        """The entities with this folded name, or else the values and facets."""
+        named = self.texts.called(name)
+        return self.entities[named[~np.isin(named, self.stubs)]].tolist() or self._by_name.get(name, [])
 
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:

@@ -29,3 +29,13 @@ def test_pictures_are_matched_by_a_column_or_by_their_names():
     assert index.depictions.absent == ["1.png", "lost.jpg"]
     assert [each.label for each in index.features.facets] == ["Leaf shape"]
     assert len(notes) == 1 and notes[0].startswith("skipped: broken.jpg: the file is not a JPEG")
+
+
+def test_a_name_that_two_records_share_matches_neither_unless_one_is_a_stub():
+    data = """@prefix : <http://example.org/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+        <Leopard#species> a :T ; rdfs:label "Leopard" ; :colour "yellow" . <Leopard#class> a :T ; rdfs:label "Leopard" .
+        :north a :T ; rdfs:label "Leopard seal" ; :colour "grey" .
+        :south a :T ; rdfs:label "Leopard seal" ; :colour "black" ."""
+    index, _ = upload_of({"cats.ttl": data} | {name: png(name) for name in ("Leopard.png", "Leopard_seal.png")})
+    assert index.depictions.unmatched == ["Leopard_seal.png"]
+    assert [index.graph.terms[owner].endswith("#species>") for owner in index.depictions.owners] == [True]
