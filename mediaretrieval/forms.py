@@ -5,7 +5,7 @@ from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from kxsite.engine.formats.images import READS_HEIC
+from kxsite.engine.formats.archives import JUNK_NAMES
 from kxsite.engine.formats.text import clean
 from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from kxsite.forms import ManyFilesField
@@ -29,6 +29,7 @@ class ItemFilesForm(forms.Form):
     kind: Item.Kind
     most_files = settings.DATA_UPLOAD_MAX_NUMBER_FILES
     most_bytes = settings.MAX_UPLOAD_BYTES
+    junk_names = JUNK_NAMES
 
     def typed_fields(self) -> list[forms.BoundField]:
         return [field for field in self.visible_fields() if field.name != "upload"]
@@ -57,7 +58,6 @@ class ImagesForm(ItemFilesForm):
 
     field_order = ["upload", "details", "title", "description", "tags", "credit", "licence"]
     kind = Item.Kind.IMAGE
-    reads_heic = READS_HEIC
 
 
 class PagesForm(ItemFilesForm):

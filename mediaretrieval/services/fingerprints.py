@@ -71,7 +71,7 @@ def complete_images(library: Library, arrivals: dict[tuple[int, ...], set[int]],
     for pk, digest, width, height, is_published in list(rows):
         if lengths := arrivals.get(tuple(sorted([width, height]))):
             progress()
-            with suppress(FileNotFoundError, PictureError):  # deleted meanwhile, or its reader was uninstalled
+            with suppress(FileNotFoundError, PictureError):  # deleted meanwhile, or damaged on the disk
                 if not is_published or storage.rendition_path(library, digest, "thumbnail").stat().st_size in lengths:
                     _complete(turns, library, pk, pixel_digests(storage.original_path(library, digest).read_bytes()))
 

@@ -53,7 +53,7 @@ def _embed_sentences(run: Run, library: Library) -> None:
 
 
 def _embed_pictures(run: Run, library: Library) -> None:
-    faults: list[PictureError] = []  # such as HEIC files, once their reader has been uninstalled
+    faults: list[PictureError] = []
 
     def encode(encoder: Any, digests: list[str]) -> Batch:
         images = {}

@@ -3,11 +3,12 @@
 import { draw, onDrop, setFiles } from "./library-pictures.js";
 
 const ROWS_AT_A_TIME = 50;
-const NOT_A_PICTURE = /\.(zip|gz|tgz|tar|csv|tsv|xlsx)$/i;
+const NOT_A_PICTURE = /\.(zip|gz|tgz|tar|csv|tsv|xlsx|xls|ods|xmp|json)$/i;
 const HIDDEN = /(^|\/)\./;
 
 const drop = document.getElementById("drop");
 const takesPages = drop.dataset.kind === "page";
+const junk = new RegExp(`(^|/)(${drop.dataset.junkNames})(/|$)`, "i");
 const form = drop.closest("form");
 const list = document.getElementById("chosen");
 const tally = document.getElementById("chosen-tally");
@@ -19,7 +20,7 @@ let drawing = Promise.resolve();
 function add(found) {
   for (const { file, path } of found) {
     const key = [path, file.size, file.lastModified].join("\n");
-    if (HIDDEN.test(path) || chosen.has(key)) continue;
+    if (HIDDEN.test(path) || junk.test(path) || chosen.has(key)) continue;
     chosen.set(key, { file, details: { path } });
     unlisted.push(key);
   }

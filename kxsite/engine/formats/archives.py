@@ -23,7 +23,22 @@ MAX_NESTING = 4
 MAX_EXPANSION = 300
 ALWAYS_ALLOWED_BYTES = 128 * MIB
 
-_OS_JUNK = re.compile(r"__MACOSX|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+# The upload form's script uses this pattern too.
+JUNK_NAMES = "|".join(
+    [
+        # A system's own records.
+        r"__MACOSX|\._.*|\.DS_Store|\.AppleDouble|\.Spotlight-V100|\.fseventsd|\.TemporaryItems",
+        r"(eh)?thumbs\.db|desktop\.ini|System Volume Information",
+        # The thumbnails of a NAS, a desktop or a photo editor.
+        r"@eaDir|SYNO(PHOTO|FILE)[_:]THUMB[^/]*|\.?@__thumb|\.wdmc|\.thumb(nail)?s?|\.sh_thumbnails",
+        r"[^/]*\.lrdata|CaptureOne|\.picasaoriginals|\.?picasa\.ini|\.BridgeCacheT?",
+        # What was deleted, and earlier states of the same files.
+        r"[#@]recycle|\.recycle|\$RECYCLE\.BIN|\.Trash(es|-\d+)?|\.trashed-\d+-[^/]*|\.dtrash",
+        r"[#.]snapshots?|@Recently-Snapshot|\.stversions",
+    ]
+)
+
+_OS_JUNK = re.compile(JUNK_NAMES, re.IGNORECASE)
 # Office Open XML and OpenDocument files are zips that declare themselves with one of these entries.
 _DOCUMENT_ENTRIES = {"[Content_Types].xml", "mimetype"}
 _ZIP_ENTRY = b"PK\x01\x02"
@@ -58,7 +73,7 @@ def unpack(path: Path, name: str) -> Iterator[Member | Note]:
 
 
 def is_os_junk(name: str) -> bool:
-    """Whether a path names something that macOS or Windows left beside the user's files."""
+    """Whether a path names something that a system, a NAS or a photo editor left beside the user's files."""
     return any(_OS_JUNK.fullmatch(part) for part in re.split(r"[/\\]", name))
 
 

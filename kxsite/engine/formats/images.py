@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
+import pillow_heif
 from PIL import ExifTags, Image, ImageCms, ImageFile, JpegImagePlugin, TiffImagePlugin, UnidentifiedImageError
 
 MAX_PIXELS = 250_000_000  # the largest phone sensors give 200 million
@@ -20,8 +21,7 @@ RENDITION_MEDIA_TYPE = "image/webp"
 # Pillow's own limit, which is process-wide, would refuse those phones' photos.
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 
-_FORMATS = ["JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF", "AVIF"]  # JPEG's reader opens MPO too
-_HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+_FORMATS = ["JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF", "AVIF", "HEIF"]  # JPEG's reader opens MPO too
 _START_OF_SCAN = b"\xff\xda"
 _WEBP_MAX_SIDE = 16_383
 _SRGB = ImageCms.createProfile("sRGB")
@@ -44,13 +44,7 @@ MAX_PHOTO_SEARCHES = 4
 _photo_searches = threading.BoundedSemaphore(MAX_PHOTO_SEARCHES)
 _decoding = threading.Lock()  # one photo at a time, so that visitors together cannot exhaust the memory
 
-try:
-    import pillow_heif
-except ImportError:
-    READS_HEIC = False
-else:
-    pillow_heif.register_heif_opener()
-    READS_HEIC = True
+pillow_heif.register_heif_opener()
 
 
 class PictureError(Exception):
@@ -114,7 +108,7 @@ def rendition(image: Image.Image, longest: int) -> bytes:
 def open_header(data: bytes, max_pixels: int = MAX_PIXELS) -> ImageFile.ImageFile:
     """Read the header alone, and refuse what would cost too much to decode."""
     try:
-        image = Image.open(io.BytesIO(data), formats=[*_FORMATS, "HEIF"] if READS_HEIC else _FORMATS)
+        image = Image.open(io.BytesIO(data), formats=_FORMATS)
     except UnidentifiedImageError as error:
         raise PictureError(_why_unidentified(data)) from error
     if image.width * image.height > max_pixels:
@@ -133,8 +127,6 @@ def _too_large(max_pixels: int) -> PictureError:
 def _why_unidentified(data: bytes) -> str:
     if not data:
         return "the file is empty"
-    if not READS_HEIC and data[4:8] == b"ftyp" and data[8:12] in _HEIC_BRANDS:
-        return "HEIC pictures need KX's `heic` extra (pip install pillow-heif); or save this one as JPEG"
     return "the file is not a JPEG, PNG, GIF, WebP, BMP, TIFF, AVIF or HEIC picture, or its start is damaged"
 
 

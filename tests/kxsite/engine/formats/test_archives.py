@@ -59,6 +59,8 @@ def test_a_mac_zip_gives_composed_names_and_no_os_junk(unpacked):
 
 def test_os_junk_is_told_by_any_part_of_the_path():
     assert all(map(is_os_junk, ["a/._b.jpg", "__MACOSX/a.jpg", "a\\Thumbs.db", ".DS_Store"]))
+    assert all(map(is_os_junk, ["a/@eaDir/b.jpg/c.jpg", ".@__thumb/b.jpg", "#recycle/b.csv", "A Previews.lrdata/b"]))
+    assert not any(map(is_os_junk, ["recycle/a.jpg", "#1/a.jpg", "@home/a.jpg", "snapshots/a.jpg", "trash.jpg"]))
     assert not any(map(is_os_junk, ["a._b.jpg", "thumbs/a.jpg", "./a.ttl"]))
 
 

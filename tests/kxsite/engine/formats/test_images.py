@@ -12,8 +12,7 @@ from kxsite.engine.formats import images
 from kxsite.engine.formats.images import PictureError, decode, rendition
 
 RED, GREEN, BLUE, BLACK, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (0, 0, 0), (255, 255, 255)
-HEIF = pytest.param("HEIF", marks=pytest.mark.skipif(not images.READS_HEIC, reason="needs the heic extra"))
-FORMATS = ["JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF", "AVIF", HEIF]
+FORMATS = ["JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF", "AVIF", "HEIF"]
 # How a camera stores an upright scene under each EXIF orientation: where its first row and first column lie.
 STORED = {
     1: lambda scene: scene,
@@ -71,7 +70,7 @@ def test_each_format_is_read(format):
 
 
 @pytest.mark.parametrize("orientation", STORED)
-@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "TIFF", "AVIF", HEIF])
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "TIFF", "AVIF", "HEIF"])
 def test_pictures_are_turned_upright_once(format, orientation):
     picture = decode(saved(scene(orientation), format, exif=exif(orientation).tobytes()), longest=32)
     assert (picture.width, picture.height, picture.image.size) == (128, 64, (32, 16))
@@ -186,12 +185,6 @@ def test_a_200_megapixel_photo_is_read():
     struct.pack_into(">HH", data, data.index(b"\xff\xc0") + 5, 12_240, 16_320)  # libjpeg fills the rest with grey
     picture = decode(bytes(data), longest=400)
     assert (picture.width, picture.height, picture.image.size) == (16_320, 12_240, (400, 300))
-
-
-def test_heic_without_the_extra_says_how_to_get_it(monkeypatch):
-    monkeypatch.setattr(images, "READS_HEIC", False)
-    with pytest.raises(PictureError, match="`heic` extra"):
-        decode(b"\0\0\0\x18ftypheic\0\0\0\0mif1heic")
 
 
 @pytest.mark.parametrize("format", FORMATS)
