@@ -9,6 +9,9 @@ FETCH = JobKind(Library, "mediaretrieval.fetch", "mediaretrieval.tasks.fetch.fet
 EXTRACT = JobKind(
     Library, "mediaretrieval.extract", "mediaretrieval.tasks.import_pages.extract_again", "Read the pages again"
 )
+EXAMINE = JobKind(
+    Library, "mediaretrieval.examine", "mediaretrieval.tasks.examine.examine_photos", "Read the photos again"
+)
 INDEX = JobKind(Library, "mediaretrieval.index", "mediaretrieval.tasks.index.build", "Update the search", Queue.SHORT)
 EMBED = JobKind(Library, "mediaretrieval.encode", "mediaretrieval.tasks.embed.embed", "Analyse pictures and texts")
 EMBED_SHARD = JobKind(Library, "mediaretrieval.encode_part", "mediaretrieval.tasks.embed.embed_shard")

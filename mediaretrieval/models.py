@@ -98,7 +98,12 @@ class ClusterCore(models.Model):
 class ItemQuerySet(models.QuerySet["Item"]):
     def shown(self) -> "ItemQuerySet":
         """What visitors, searches and clusters see."""
-        return self.filter(self._has_content(), published=True)
+        has_larger_copy = models.Exists(Copy.objects.hiding().filter(item=models.OuterRef("pk")))
+        return self.filter(self._has_content(), ~has_larger_copy, published=True)
+
+    def unexamined(self) -> "ItemQuerySet":
+        """The photos whose date, camera and likeness an earlier release did not take."""
+        return self.filter(kind=Item.Kind.IMAGE).exclude(imported__has_key="moment")
 
     def withheld(self) -> "ItemQuerySet":
         return self.filter(~self._has_content() | models.Q(published=False))
@@ -153,6 +158,7 @@ class Item(models.Model):
     credit = models.TextField(blank=True)
     licence = models.TextField(blank=True)
     date = models.CharField(max_length=10, blank=True, help_text="When it was taken or published, such as 2012-06-03.")
+    camera = models.TextField(blank=True)
     # Comparing with this tells a curator's edits from what was uploaded, so that uploading again does not undo them.
     imported = models.JSONField(default=dict, editable=False)
 
@@ -216,7 +222,7 @@ class Item(models.Model):
 
 
 class Fingerprint(models.Model):
-    """A digest of something that an item shares with its other copies: its pixels, its text or an address."""
+    """A digest of something that an item shares with its copies: its pixels, its looks, its text or an address."""
 
     library = models.ForeignKey(Library, models.CASCADE, related_name="+", db_index=False)
     item = models.ForeignKey(Item, models.CASCADE, related_name="+", db_index=False)
@@ -228,6 +234,32 @@ class Fingerprint(models.Model):
 
     def __str__(self) -> str:
         return self.value
+
+
+class CopyQuerySet(models.QuerySet["Copy"]):
+    def hiding(self) -> "CopyQuerySet":
+        """The pairs of which visitors see the larger in place of the smaller."""
+        return self.filter(is_different=False, larger__published=True, larger__deleted=None)
+
+
+class Copy(models.Model):
+    """Two photos that seem to be one picture, resized or compressed. Of two of one size, the older is the larger."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="larger_copies", db_index=False)
+    larger = models.ForeignKey(Item, models.CASCADE, related_name="smaller_copies")
+    is_different = models.BooleanField(default=False, help_text="A curator has said so.")
+
+    objects = CopyQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "larger"], name="a_pair_is_found_once")]
+
+    def __str__(self) -> str:
+        return f"{self.item} as a copy of {self.larger}"
+
+    @property
+    def both(self) -> list[Item]:
+        return [self.larger, self.item]
 
 
 class Deletion(models.Model):

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from mediaretrieval.views import clusters, home, items, manage, pages, search
+from mediaretrieval.views import clusters, copies, home, items, manage, pages, search
 
 app_name = "libraries"
 # Names that are not a library's start with "~", which no slug can.
@@ -24,6 +24,8 @@ urlpatterns = [
     path("<slug:slug>/manage/", manage.manage, name="manage"),
     path("<slug:slug>/manage/pages", pages.add, name="add_pages"),
     path("<slug:slug>/manage/without-content", pages.without_content, name="without_content"),
+    path("<slug:slug>/manage/copies", copies.pairs, name="copies"),
+    path("<slug:slug>/manage/copies/<int:pk>", copies.decide, name="decide_copy"),
     path("<slug:slug>/manage/change", manage.change, name="change"),
     path("<slug:slug>/manage/export.<slug:extension>", manage.export, name="export"),
     path("<slug:slug>/manage/uploads/<int:pk>", manage.report, name="report"),

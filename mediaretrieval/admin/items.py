@@ -43,6 +43,7 @@ class ItemForm(ItemRowForm):
     credit = TextField(required=False, widget=forms.Textarea(attrs={"rows": 1}))
     licence = TextField(required=False, widget=forms.Textarea(attrs={"rows": 1}))
     date = DateField(required=False, help_text="When it was taken or published.")
+    camera = TextField(required=False, widget=forms.Textarea(attrs={"rows": 1}))
 
 
 class TagsForm(SelectionForm):
@@ -77,9 +78,20 @@ class ItemAdmin(CurationAdmin):
     list_display = ["picture", "description", "tags", "placement", "published"]
     list_editable = ["description", "tags", "published"]
     list_filter = ["library", "kind", "status", TagFilter, ClusterFilter, "published", "pinned"]
-    search_fields = ["name", "title", "submitted", "address", "description", "tag_lines"]
-    search_help_text = "Searches names, titles, addresses, descriptions and tags."
-    fields = ["preview", "description", "tags", "credit", "licence", "date", "published", "placement", "pinned"]
+    search_fields = ["name", "title", "submitted", "address", "description", "tag_lines", "date", "camera"]
+    search_help_text = "Searches names, titles, addresses, descriptions, tags, dates and cameras."
+    fields = [
+        "preview",
+        "description",
+        "tags",
+        "credit",
+        "licence",
+        "date",
+        "camera",
+        "published",
+        "placement",
+        "pinned",
+    ]
     readonly_fields = ["preview", "placement"]
     when_empty = "No items yet. Go back to the site and add some pictures or pages."
     actions = ["add_tags", "remove_tags", "move", "pin", "unpin", "publish", "unpublish", "delete_selected"]

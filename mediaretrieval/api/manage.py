@@ -32,7 +32,7 @@ add_collection_routes(router, Library, LibraryState, _details)
 
 @router.post("/{slug:slug}/uploads/images", response={202: UploadOut})
 def upload_images(request: HttpRequest, slug: str, given: Form[ImagesIn], upload: Files, metadata: Files) -> Status:
-    """Add images, also in archives. `metadata` is a table of file, description, tags, credit and licence."""
+    """Add images and their sidecars, also in archives. `metadata` is a sheet that describes them."""
     library = get_object_or_404(Library, slug=slug)
     if not (sent := _sent(upload) + _sent(metadata, is_sheet=True)):
         raise HttpError(422, "Send at least one file, as `upload` or `metadata`.")

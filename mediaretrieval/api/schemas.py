@@ -25,6 +25,8 @@ class ImageOut(Schema):
     tags: list[str]
     credit: str
     licence: str
+    date: str = Field(description="When it was taken, in ISO 8601, or empty.")
+    camera: str
     width: int
     height: int
     cluster: int | None

@@ -1,14 +1,15 @@
-"""How all that is said about one item becomes its description, tags, credit, licence and date."""
+"""How all that is said about one item becomes its description, tags, credit, licence, date and camera."""
 
 from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import asdict
+from functools import reduce
 
 from kxsite.engine.formats.report import Note
 from mediaretrieval.engine.images.annotation import Annotation, distinct_tags, is_private
 from mediaretrieval.models import Item
 
-TEXTS = ("description", "credit", "licence", "date")
+TEXTS = ("description", "credit", "licence", "date", "camera")
 
 
 def layered(known: Annotation, said: list[Annotation], for_all: Annotation) -> Annotation:
@@ -22,7 +23,13 @@ def layered(known: Annotation, said: list[Annotation], for_all: Annotation) -> A
         credit=_joined("; ", (each.credit for each in said)) or known.credit or for_all.credit,
         licence=_joined("; ", (each.licence for each in said)) or known.licence or for_all.licence,
         date=next(filter(None, (each.date for each in said)), known.date),
+        camera=next(filter(None, (each.camera for each in said)), known.camera),
     )
+
+
+def stacked(layers: list[Annotation]) -> Annotation:
+    """Tags add up, and a later text replaces an earlier one."""
+    return reduce(lambda known, said: layered(known, [said], Annotation()), layers, Annotation())
 
 
 def notes_on_private_tags(name: str, said: list[Annotation]) -> list[Note]:
@@ -33,12 +40,23 @@ def notes_on_private_tags(name: str, said: list[Annotation]) -> list[Note]:
 
 def annotate_again(item: Item, said: list[Annotation], for_all: Annotation) -> list[Note]:
     """Give an item what is new in a later upload, and leave its curator's edits as they are."""
-    known = Annotation(**item.imported.get("annotation", {}))
+    known = as_imported(item)
     latest = layered(known, said, for_all)
     seen = {tag.casefold() for tag in known.tags}
     item.tags = distinct_tags([*item.tags, *(tag for tag in latest.tags if tag.casefold() not in seen)])
     item.imported = item.imported | {"annotation": asdict(latest)}
     return list(_update_texts(item, known, latest))
+
+
+def as_imported(item: Item) -> Annotation:
+    return Annotation(**item.imported.get("annotation", {}))
+
+
+def fill_gaps(item: Item, own: Annotation) -> None:
+    """Give an item the date and camera in its file, unless an upload or a curator has given others."""
+    known = as_imported(item)
+    gaps = {field: getattr(own, field) for field in ("date", "camera") if not getattr(known, field)}
+    annotate_again(item, [Annotation(**gaps)], Annotation())
 
 
 def notes_on_held_text(item: Item, said: list[Annotation], for_all: Annotation) -> list[Note]:

@@ -8,22 +8,26 @@ from django.db.models import QuerySet
 
 from mediaretrieval import jobs
 from mediaretrieval.models import DeletedItem, Deletion, Item, Library
-from mediaretrieval.services import libraries, storage, suggestions
+from mediaretrieval.services import copies, libraries, storage, suggestions
 from mediaretrieval.services.batching import batches
 
 PURGE_SIZE = 100  # each item takes its suggestions, its history and three files with it
 
 
 def delete_items(items: QuerySet[Item]) -> None:
-    """Delete items, of one library or several, with their files."""
+    """Delete items, of one library or several, with their files. No smaller copy is shown in their place."""
     rows = list(items.order_by().values_list("library", "pk", "tags"))
     for library in Library.objects.filter(pk__in={library for library, _, _ in rows}):
         own = {pk: tags for owner, pk, tags in rows if owner == library.pk}
+        behind = copies.hidden_behind(items.filter(library=library))
         with transaction.atomic():
             library.lock()
+            copies.hold_back(behind)
             deletion = _mark(library, own)
-            libraries.withdraw(library, Item.with_deleted.filter(deleted__deletion=deletion))
+            marked = Item.with_deleted.filter(deleted__deletion=deletion)
+            libraries.withdraw(library, marked)
             libraries.changed(library)
+            libraries.redact_larger_copies(library, marked)
             library.clusters.filter(cover__deleted__isnull=False).update(cover=None)
             _begin_purging(deletion)
             transaction.on_commit(partial(suggestions.forget_tags, library, own.values()))

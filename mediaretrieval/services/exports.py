@@ -10,6 +10,8 @@ from kxsite.engine.formats.rdf_writer import FORMATS, TYPE, Statement, iri_or_li
 from mediaretrieval.engine.images.sheet import EXPORT_HEADER, tag_cell
 from mediaretrieval.models import Item, Library
 
+CAMERA = "<http://www.w3.org/2003/12/exif/ns#model>"  # schema.org has no word for it
+
 
 def export_library(library: Library, extension: str, origin: str) -> Iterator[str]:
     """In RDF, a thing's name is the address of its page at `origin`, a scheme and a host."""
@@ -39,6 +41,8 @@ def _rows(library: Library) -> Iterator[list[str]]:
             item.kind,
             "yes" if item.published else "no",
             "" if item.is_page else item.digest,
+            item.date,
+            item.camera,
         ]
 
 
@@ -62,11 +66,15 @@ def _statements(library: Library, origin: str) -> Iterator[Statement]:
             description=[item.description],
             keywords=item.tags,
             creditText=[item.credit],
+            datePublished=[item.date] if item.is_page else [],
+            dateCreated=[] if item.is_page else [item.date],
             creativeWorkStatus=[] if item.published else ["Unpublished"],
         )
         for name, address in (("license", item.licence), ("url", item.address or item.submitted)):
             if address:
                 yield node, _schema(name), iri_or_literal(address)
+        if item.camera:
+            yield node, CAMERA, literal(item.camera)
         yield node, _schema("isPartOf"), whole
         if item.cluster_id in clusters:
             yield node, _schema("isPartOf"), clusters[item.cluster_id]

@@ -8,7 +8,7 @@ from django.db.models import QuerySet, Subquery
 
 from kxsite.collections.turns import Turns
 from mediaretrieval import jobs
-from mediaretrieval.models import Item, ItemQuerySet, Library
+from mediaretrieval.models import Copy, Item, ItemQuerySet, Library
 from mediaretrieval.services.batching import batches
 
 QUICKLY_CLUSTERED = 2000  # items; so few need not wait behind another library's long job
@@ -30,6 +30,11 @@ def redact(library: Library, pages: QuerySet[Item]) -> None:
     """Keep pages out of searches until there is a build without the text that they lost. Revise the library first."""
     withdraw(library, pages)
     pages.update(redacted_in=Subquery(library.row.values("revision")))
+
+
+def redact_larger_copies(library: Library, items: QuerySet[Item]) -> None:
+    """The index has these items' words under the photos that were shown in their place. Revise the library first."""
+    redact(library, Item.objects.filter(pk__in=Copy.objects.hiding().filter(item__in=items).values("larger")))
 
 
 def queue_indexing_if_due(library: Library) -> None:

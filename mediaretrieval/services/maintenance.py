@@ -26,7 +26,9 @@ DEMO_PAGES = Path(__file__).parents[1] / "demo" / "pages"
 
 
 def catch_up(library: Library) -> None:
-    """Blocks or an index of the current version, or vectors that could not be had."""
+    """Blocks, photos' details or an index of the current version, or vectors that could not be had."""
+    if library.items.unexamined().exists():
+        jobs.EXAMINE.enqueue(library)
     if library.items.filter(extraction__version__lt=baps.VERSION).exists():
         jobs.EXTRACT.enqueue(library)
     if INDEX.is_outdated(library) or (settings.PRETRAINED and library.awaiting_vectors):

@@ -1,4 +1,4 @@
-"""Sorts an upload's files into pictures and sheets, makes the renditions, and saves the images."""
+"""Sorts an upload's files into pictures, sidecars and sheets, makes the renditions, and saves the images."""
 
 import io
 from collections import defaultdict
@@ -15,13 +15,23 @@ from kxsite.engine.formats.table_reader import TABLE_SUFFIXES, TableError
 from kxsite.engine.formats.text import clean
 from kxsite.jobs.runner import Run
 from mediaretrieval.engine.images.annotation import Annotation
+from mediaretrieval.engine.images.likeness import Likeness
 from mediaretrieval.engine.images.metadata import embedded
 from mediaretrieval.engine.images.paths import Paths, could_be, match
 from mediaretrieval.engine.images.pixels import pixel_digests
 from mediaretrieval.engine.images.sheet import Annotated, read_sheet
+from mediaretrieval.engine.images.sidecars import (
+    SIDECAR_SUFFIXES,
+    Photos,
+    Sidecar,
+    SidecarError,
+    hiding_folder,
+    read_sidecar,
+)
 from mediaretrieval.models import Item, Library, Upload
 from mediaretrieval.services import fingerprints, outcomes, storage
 from mediaretrieval.services.batching import batches
+from mediaretrieval.tasks.examine import examine
 from mediaretrieval.tasks.save_images import Arrival, Said, Saver
 
 ITEMS_PER_TRANSACTION = 100
@@ -33,6 +43,7 @@ class Contents:
     arrivals: dict[str, Arrival] = field(default_factory=dict)
     said: dict[str, Said] = field(default_factory=lambda: defaultdict(Said))  # by digest, as are the arrivals
     sheets: list[tuple[str, list[Annotated]]] = field(default_factory=list)
+    sidecars: list[Sidecar] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
 
 
@@ -44,12 +55,14 @@ def read(upload: Upload, progress: Callable[[float], None]) -> Contents:
                 contents.notes.append(member)
                 continue
             try:
-                if file["is_sheet"] or member.name.lower().endswith(TABLE_SUFFIXES):
+                if member.name.lower().endswith(SIDECAR_SUFFIXES):
+                    contents.sidecars += filter(None, [read_sidecar(clean(member.name), member.data)])
+                elif file["is_sheet"] or member.name.lower().endswith(TABLE_SUFFIXES):
                     _take_sheet(contents, member)
                 else:
                     arrival = _take_picture(contents, member, upload)
                     contents.said[arrival.digest].annotations.append(Annotation(**file["typed"]))
-            except (PictureError, TableError) as error:
+            except (PictureError, SidecarError, TableError) as error:
                 contents.notes.append(Note("skipped", clean(member.name), str(error)))
             progress((done + member.position) / len(upload.files))
     return contents
@@ -58,14 +71,19 @@ def read(upload: Upload, progress: Callable[[float], None]) -> Contents:
 def import_images(run: Run, upload: Upload) -> list[Note]:
     run.progress("Reading images", 0)
     contents = read(upload, lambda done: run.progress("Reading images", READING_SHARE * done))
-    if contents.sheets:
-        _add_what_sheets_say(upload.library, contents)
+    if contents.sidecars or contents.sheets:
+        places = _places(upload.library, contents)
+        _add_what_sidecars_say(contents, places)
+        _add_what_sheets_say(contents, places)
+    # A copy of an unpublished photo must be known for one, even if the job that reads the earlier photos is behind.
+    examine(run, upload.library, upload.library.items.unexamined().filter(published=False))
     _take_fingerprints_of_earlier(run, upload, contents.arrivals.values())
     saver, turns = Saver(upload, contents.arrivals, contents.said), Turns(upload.library, run.publishing)
     saved_earlier = outcomes.entries_done(upload)
     parts = list(batches((digest for digest in contents.said if digest not in saved_earlier), ITEMS_PER_TRANSACTION))
     for done, digests in enumerate(parts):
         run.progress("Saving", READING_SHARE + (1 - READING_SHARE) * done / len(parts))
+        saver.prepare(digests)
         with turns.take():
             saver.save(digests)
     return contents.notes
@@ -90,10 +108,16 @@ def _take_picture(contents: Contents, member: Member, upload: Upload) -> Arrival
         pixels = pixel_digests(member.data)
         if not (upload.folder / digest).exists():
             originals.store(upload.folder, member.name, io.BytesIO(member.data))
-        for size, longest in storage.RENDITIONS.items():
-            (upload.folder / storage.rendition_name(digest, size)).write_bytes(rendition(picture.image, longest))
-        contents.arrivals[digest] = Arrival(digest, picture.width, picture.height, pixels, embedded(member.data))
+        renditions = {size: rendition(picture.image, longest) for size, longest in storage.RENDITIONS.items()}
+        for size, data in renditions.items():
+            (upload.folder / storage.rendition_name(digest, size)).write_bytes(data)
+        likeness = Likeness.of(member.data, renditions["thumbnail"], (picture.width, picture.height))
+        contents.arrivals[digest] = Arrival(
+            digest, picture.width, picture.height, pixels, likeness, embedded(member.data)
+        )
     contents.arrivals[digest].paths.append(clean(member.name))
+    if folder := hiding_folder(member.name):
+        _keep_out_of_sight(contents, clean(member.name), folder, [digest])
     return contents.arrivals[digest]
 
 
@@ -105,13 +129,43 @@ def _take_fingerprints_of_earlier(run: Run, upload: Upload, arrivals: Iterable[A
     fingerprints.complete_images(upload.library, thumbnails, lambda: run.progress("Comparing images", READING_SHARE))
 
 
-def _add_what_sheets_say(library: Library, contents: Contents) -> None:
-    """A row may also be about an image of an earlier upload."""
+def _places(library: Library, contents: Contents) -> list[list[tuple[str, str]]]:
+    """The path and digest of this upload's images, and then of earlier ones, which a row or a sidecar may be about."""
     earlier = library.items.filter(kind=Item.Kind.IMAGE).values_list("name", "imported", "digest").iterator()
-    places = [
-        Paths((path, arrival.digest) for arrival in contents.arrivals.values() for path in arrival.paths),
-        Paths((path, digest) for name, imported, digest in earlier for path in imported.get("paths", [name])),
+    return [
+        [(path, arrival.digest) for arrival in contents.arrivals.values() for path in arrival.paths],
+        [(path, digest) for name, imported, digest in earlier for path in imported.get("paths", [name])],
     ]
+
+
+def _add_what_sidecars_say(contents: Contents, pictures: list[list[tuple[str, str]]]) -> None:
+    places = list(map(Photos, pictures)) if contents.sidecars else []
+    for sidecar in contents.sidecars:
+        digests, is_certain = next(
+            filter(lambda found: found[0], (place.of(sidecar) for place in places)), (set(), False)
+        )
+        if is_certain:
+            for digest in sorted(digests):
+                contents.said[digest].sidecars.append(sidecar)
+        elif digests:
+            message = f"{len(digests)} different images fit this sidecar; upload it in its folder"
+            contents.notes.append(Note("skipped", sidecar.path, message))
+        else:
+            message = "there is no image for this sidecar; upload it with its image, or after it"
+            contents.notes.append(Note("skipped", sidecar.path, message))
+        if sidecar.hidden_in and digests:
+            _keep_out_of_sight(contents, sidecar.path, sidecar.hidden_in, sorted(digests))
+
+
+def _keep_out_of_sight(contents: Contents, path: str, place: str, digests: list[str]) -> None:
+    if not all(contents.said[digest].withheld_by for digest in digests):
+        contents.notes.append(Note("repaired", path, f"the photo was in Google Photos' {place}, so it is unpublished"))
+    for digest in digests:
+        contents.said[digest].withheld_by = "Google Takeout"
+
+
+def _add_what_sheets_say(contents: Contents, pictures: list[list[tuple[str, str]]]) -> None:
+    places = list(map(Paths, pictures)) if contents.sheets else []
     for sheet, rows in contents.sheets:
         for row, found in zip(rows, match(sheet, rows, places), strict=True):
             if isinstance(found, Note):
@@ -119,9 +173,10 @@ def _add_what_sheets_say(library: Library, contents: Contents) -> None:
                 held = "; it says “not published”, so every image that it may mean is unpublished" if doubtful else ""
                 contents.notes.append(replace(found, message=found.message + held))
                 for digest in doubtful:
-                    contents.said[digest].is_withheld = True
+                    contents.said[digest].withheld_by = "a sheet"
             else:
                 said = contents.said[found]
                 said.annotations.append(row.annotation)
-                said.is_withheld |= row.is_withheld
-                said.is_complete |= row.is_complete
+                said.complete |= row.complete
+                if row.is_withheld:
+                    said.withheld_by = "a sheet"

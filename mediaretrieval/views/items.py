@@ -17,7 +17,7 @@ from kxsite.auth import can_edit
 from kxsite.collections.builds import NotReadyError
 from kxsite.engine.formats.images import RENDITION_MEDIA_TYPE
 from mediaretrieval.models import Item
-from mediaretrieval.services import deletion, search, storage
+from mediaretrieval.services import copies, deletion, search, storage
 from mediaretrieval.services.blocks import blocks_of
 from mediaretrieval.services.edits.items import set_published
 from mediaretrieval.services.pages import why_held
@@ -38,6 +38,7 @@ def item(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     context = {"library": found.library, "item": found, "is_shown": is_shown, "results": alike}
     if found.is_page:
         return render(request, "libraries/page.html", context | _text_of(found, request))
+    context["larger"] = copies.shown_instead(found)
     return render(request, "libraries/item.html", context)
 
 

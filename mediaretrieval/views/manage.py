@@ -20,7 +20,7 @@ from kxsite.web.addresses import absolute_url
 from mediaretrieval import jobs
 from mediaretrieval.forms import ImagesForm, MoreImagesForm, NewLibraryForm
 from mediaretrieval.models import Library, Upload
-from mediaretrieval.services import browse, libraries, uploads
+from mediaretrieval.services import browse, copies, libraries, uploads
 from mediaretrieval.services.builds import what_is_missing
 from mediaretrieval.services.exports import export_library
 
@@ -48,6 +48,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     counts = {
         "shown": browse.item_counts(browse.shown(library)),
         "hidden": library.items.filter(published=False).count(),
+        "copies": copies.pairs_in(library).values("item").distinct().count(),
         "clusters": len(sizes),
         "without_content": library.items.without_content().count(),
     }

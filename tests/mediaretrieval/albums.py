@@ -27,6 +27,21 @@ def png(seed, size=(24, 16)):
     return file.getvalue()
 
 
+def scene(seed, size=(320, 240)):
+    """A picture with shapes of many sizes, as a photo has."""
+    layers = [Image.open(io.BytesIO(png(f"{seed} {side}", (4 * side, 3 * side)))) for side in (2, 10)]
+    return Image.blend(*(layer.resize(size, Image.Resampling.BICUBIC) for layer in layers), 0.3)
+
+
+def photo(image, quality=85, taken="", fraction="", **tags):
+    exif, file = Image.Exif(), io.BytesIO()
+    exif.update({ExifTags.Base[name]: value for name, value in tags.items()})
+    if taken:
+        exif[ExifTags.IFD.Exif] = {ExifTags.Base.DateTimeOriginal: taken, ExifTags.Base.SubsecTimeOriginal: fraction}
+    image.save(file, "JPEG", quality=quality, exif=exif)
+    return file.getvalue()
+
+
 def with_keywords(picture, *keywords):
     """The same pixels, with other metadata."""
     exif, file = Image.Exif(), io.BytesIO()

@@ -1,6 +1,7 @@
 """The text fields inside a picture file, from its XMP, IPTC and EXIF, and the credit and licence among them."""
 
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from bs4 import UnicodeDammit
 from PIL import ExifTags, Image, IptcImagePlugin
@@ -10,13 +11,29 @@ from kxsite.engine.formats import xmp
 from kxsite.engine.formats.text import clean
 
 Fields = dict[str, list[str]]
+Source = TypeVar("Source")
 
-_IPTC_FIELDS = {5: "title", 25: "keywords", 80: "byline", 105: "headline", 110: "credit", 116: "rights", 120: "caption"}
+_IPTC_FIELDS = {
+    5: "title",
+    25: "keywords",
+    55: "date",
+    80: "byline",
+    105: "headline",
+    110: "credit",
+    116: "rights",
+    120: "caption",
+}
 
 
 def fields_of(image: ImageFile) -> Fields:
     """A damaged block of metadata costs only itself."""
-    return {name: values for block in (_xmp, _iptc, _exif, _png) for name, values in _read(block, image).items()}
+    blocks = _xmp, _iptc, _exif, _exif_times, _png
+    return {name: values for block in blocks for name, values in _read(block, image).items()}
+
+
+def fields_of_packet(packet: bytes) -> Fields:
+    """Of XMP in a file of its own."""
+    return _read(xmp.properties, packet)
 
 
 def licence_in(fields: Fields) -> str:
@@ -48,9 +65,9 @@ def _first(fields: Fields, names: str) -> str:
     return next(("; ".join(fields[name]) for name in names.split() if fields.get(name)), "")
 
 
-def _read(block: Callable[[ImageFile], Fields], image: ImageFile) -> Fields:
+def _read(block: Callable[[Source], Fields], source: Source) -> Fields:
     try:
-        return {name: list(filter(None, map(clean, values))) for name, values in block(image).items()}
+        return {name: list(filter(None, map(clean, values))) for name, values in block(source).items()}
     except Exception:  # Pillow reports damage with almost every built-in exception
         return {}
 
@@ -69,13 +86,19 @@ def _iptc(image: ImageFile) -> Fields:
 def _exif(image: ImageFile) -> Fields:
     exif = Image.Image.getexif(image)  # PNG's own method would first decode the pixels
     found = {}
-    for name in ("ImageDescription", "Artist", "Copyright"):
+    for name in ("ImageDescription", "Artist", "Copyright", "Make", "Model"):
         value = exif.get(ExifTags.Base[name], "")
         # Pillow reads these as Latin-1, but most programs write UTF-8.
         found[f"exif:{name}"] = _decoded((value if isinstance(value, bytes) else value.encode("latin-1")).split(b"\0"))
     for name in ("XPTitle", "XPComment", "XPAuthor", "XPKeywords"):
         found[f"exif:{name}"] = [bytes(exif.get(ExifTags.Base[name], b"")).decode("utf-16-le", errors="ignore")]
     return found
+
+
+def _exif_times(image: ImageFile) -> Fields:
+    exif = Image.Image.getexif(image).get_ifd(ExifTags.IFD.Exif)
+    names = "DateTimeOriginal", "SubsecTimeOriginal", "DateTimeDigitized"
+    return {f"exif:{name}": [str(exif.get(ExifTags.Base[name], ""))] for name in names}
 
 
 def _png(image: ImageFile) -> Fields:

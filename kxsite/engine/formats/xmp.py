@@ -9,6 +9,9 @@ _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _PREFIXES = {
     "http://purl.org/dc/elements/1.1": "dc",
     "http://ns.adobe.com/photoshop/1.0": "photoshop",
+    "http://ns.adobe.com/xap/1.0": "xmp",
+    "http://ns.adobe.com/tiff/1.0": "tiff",
+    "http://ns.adobe.com/exif/1.0": "xmpExif",
     "http://ns.adobe.com/xap/1.0/rights": "xmpRights",
     "http://creativecommons.org/ns": "cc",
     "http://ns.adobe.com/lightroom/1.0": "lr",

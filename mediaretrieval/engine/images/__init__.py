@@ -1,1 +1,1 @@
-"""What people have said about pictures: inside the files, and in sheets that come with them."""
+"""What people have said about pictures: inside the files, and in sidecars and sheets that come with them."""

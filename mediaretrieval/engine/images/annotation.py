@@ -22,6 +22,7 @@ class Annotation:
     credit: str = ""
     licence: str = ""
     date: str = ""  # in ISO 8601
+    camera: str = ""
 
 
 def distinct_tags(tags: Iterable[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The caption, keywords, credit and licence inside a picture file, from its XMP, IPTC and EXIF."""
+"""The caption, keywords, credit, licence, date and camera inside a picture file, from its XMP, IPTC and EXIF."""
 
 import hashlib
 import re
@@ -7,7 +7,9 @@ from PIL.ImageFile import ImageFile
 
 from kxsite.engine.formats.image_fields import Fields, credit_in, fields_of, intact, licence_in, values_in
 from kxsite.engine.formats.images import open_header
+from mediaretrieval.engine.dates import iso_date
 from mediaretrieval.engine.images.annotation import Annotation, distinct_tags, is_private
+from mediaretrieval.engine.images.boilerplate import is_boilerplate
 
 _IPTC_KEYWORD_BYTES = 64
 _IPTC_RESOURCE, _IPTC_DIGEST_RESOURCE = 0x0404, 0x0425
@@ -17,11 +19,13 @@ _HIERARCHIES = {
     "digiKam:TagsList": "/",
     "MicrosoftPhoto:LastKeywordXMP": "/",
 }
-# What cameras write where the photographer wrote nothing.
-_CAMERA_FILLER = re.compile(
-    r"(\w+ )?digital (still )?camera|(sony|minolta) dsc|samsung( csc| camera pictures)?|<[^<>]*(samsung|digimax)[^<>]*>"
-    r"|default|exif_jpeg_\w+|dcim[\\/]\S+|(img|dsc[nf]?)[_-]?\d+(\.\w+)?",
-    re.IGNORECASE,
+# When it was taken, the surest first. EXIF's plain DateTime is when the file was last saved.
+_DATES = (
+    "exif:DateTimeOriginal xmpExif:DateTimeOriginal photoshop:DateCreated iptc:date exif:DateTimeDigitized "
+    "xmp:CreateDate"
+)
+_COMPANY = re.compile(
+    r"[ ,]+(corp|co|company|corporation|inc|ltd|imaging|optical|computer|electronics|techwin|ag)\b.*", re.I
 )
 
 
@@ -31,18 +35,45 @@ def embedded(data: bytes) -> Annotation:
         image = open_header(data)
     except Exception:  # it is for `decode` to say what is wrong with the picture
         return Annotation()
+    return annotation_in(fields_of(image), _iptc_is_newer(image))
+
+
+def annotation_in(fields: Fields, iptc_is_newer: bool = False) -> Annotation:
+    camera = _camera(fields)
+    date = next(filter(None, map(iso_date, values_in(fields, _DATES))), "")
+    description = _description(fields, iptc_is_newer, camera)
+    return Annotation(description, _tags(fields), credit_in(fields), licence_in(fields), date, camera)
+
+
+def moment_taken(image: ImageFile) -> str:
+    """The camera's clock as digits, down to any fraction of a second."""
     fields = fields_of(image)
-    return Annotation(_description(fields, _iptc_is_newer(image)), _tags(fields), credit_in(fields), licence_in(fields))
+    clock = values_in(fields, "exif:DateTimeOriginal")
+    return re.sub(r"\D", "", "".join(clock + values_in(fields, "exif:SubsecTimeOriginal"))) if clock else ""
 
 
-def _description(fields: Fields, iptc_is_newer: bool) -> str:
+def _camera(fields: Fields) -> str:
+    """Its maker once: "NIKON CORPORATION" and "NIKON D750" give "Nikon D750"."""
+    make, model = (
+        " ".join(next(iter(values_in(fields, f"exif:{name} tiff:{name}")), "").split()) for name in ("Make", "Model")
+    )
+    make = _COMPANY.sub("", make)
+    if repeated := next(
+        (word for word in [make, *make.split()] if f"{model} ".lower().startswith(f"{word} ".lower())), ""
+    ):
+        make, model = repeated, model[len(repeated) :].strip()
+    is_acronym = len(make) <= 3
+    return f"{make.title() if not is_acronym and (make.isupper() or make.islower()) else make} {model}".strip()
+
+
+def _description(fields: Fields, iptc_is_newer: bool, camera: str) -> str:
     """The caption, or else the title. EXIF comes first, as the Metadata Working Group's guidelines have it."""
     copies = "iptc:caption dc:description" if iptc_is_newer else "dc:description iptc:caption"
     others = (
         "png:Description exif:XPComment photoshop:Headline iptc:headline dc:title iptc:title exif:XPTitle png:Title"
     )
     captions, titles = (
-        [text for text in values_in(fields, names) if not _CAMERA_FILLER.fullmatch(text)]
+        [text for text in values_in(fields, names) if not is_boilerplate(text, camera)]
         for names in (f"exif:ImageDescription {copies}", others)
     )
     return intact(captions or titles[:1])

@@ -26,7 +26,7 @@ class Paths:
             self.digests.add(digest)
             parts = _parts(path)
             self._whole[parts].add(digest)
-            self._within[_folded(tuple(part for part in parts if not _ARCHIVE.fullmatch(part)))].add(digest)
+            self._within[_folded(outside_archives(parts))].add(digest)
             for ending in _endings(parts):
                 self._endings[ending].add(digest)
                 self._loose_endings[_folded(ending)].add(digest)
@@ -43,14 +43,14 @@ class Paths:
 
     def at_end_of(self, file: str) -> set[str]:
         """The pictures that a path fits if it starts with folders that were not uploaded."""
-        return next(filter(None, map(self._within.get, _endings(_folded(_parts(file))))), set())
+        return next(filter(None, map(self._within.get, _endings(folded_parts(file)))), set())
 
 
 def match(sheet: str, rows: list[Annotated], places: list[Paths]) -> Iterator[str | Note]:
     """Each row's digest. The first of `places` in which anything fits decides."""
     spellings = defaultdict(set)
     for row in rows:
-        spellings[_folded(_parts(row.file))[-1:]].add(row.file)
+        spellings[folded_parts(row.file)[-1:]].add(row.file)
     for row in rows:
         is_known = any(row.digest in paths.digests for paths in places)
         digests, by_end = ({row.digest}, False) if is_known else _fitting(row.file, sheet, places)
@@ -59,7 +59,7 @@ def match(sheet: str, rows: list[Annotated], places: list[Paths]) -> Iterator[st
         elif len(digests) > 1:
             message = f"{len(digests)} different images are called {row.file}; name its folder too"
             yield Note("skipped", sheet, message, row.line)
-        elif by_end and _is_contested(row.file, spellings[_folded(_parts(row.file))[-1:]], digests, places):
+        elif by_end and _is_contested(row.file, spellings[folded_parts(row.file)[-1:]], digests, places):
             message = f"{row.file} and another row fit the same image; upload it with its folder"
             yield Note("skipped", sheet, message, row.line)
         else:
@@ -69,6 +69,15 @@ def match(sheet: str, rows: list[Annotated], places: list[Paths]) -> Iterator[st
 def could_be(row: Annotated, sheet: str, places: list[Paths]) -> set[str]:
     """Every picture that a row may be about, if `match` cannot tell. At the least, the first place's of its name."""
     return _fitting(row.file, sheet, places)[0] or places[0].ending_in(row.file.rpartition("/")[2], "")
+
+
+def folded_parts(path: str) -> Parts:
+    return _folded(_parts(path))
+
+
+def outside_archives(parts: Parts) -> Parts:
+    """The path as it was before its files were packed."""
+    return tuple(part for part in parts if not _ARCHIVE.fullmatch(part))
 
 
 def _fitting(file: str, sheet: str, places: list[Paths]) -> tuple[set[str], bool]:

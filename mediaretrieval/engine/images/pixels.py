@@ -20,7 +20,7 @@ class PixelDigests(NamedTuple):
 def pixel_digests(data: bytes) -> PixelDigests:
     try:
         image = open_header(data)
-        size, frames = image.size, 1 if image.format == "MPO" else getattr(image, "n_frames", 1)
+        size, frames = image.size, frame_count(image)
         image.draft(None, (_JPEG_SIDE, _JPEG_SIDE))
         image.load()
         pixels = _digest(image)
@@ -31,6 +31,11 @@ def pixel_digests(data: bytes) -> PixelDigests:
     profile = image.info.get("icc_profile")
     shown.update(profile if isinstance(profile, bytes) else b"")
     return PixelDigests(pixels, shown.hexdigest())
+
+
+def frame_count(image: Image.Image) -> int:
+    """A camera's MPO is a JPEG with previews."""
+    return 1 if image.format == "MPO" else getattr(image, "n_frames", 1)
 
 
 def _digest(image: Image.Image) -> str:

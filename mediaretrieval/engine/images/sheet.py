@@ -9,6 +9,7 @@ from kxsite.engine.formats.report import Note
 from kxsite.engine.formats.table_reader import Row, TableError, read_table
 from kxsite.engine.formats.text import clean
 from kxsite.engine.text.words import folded
+from mediaretrieval.engine.dates import iso_date
 from mediaretrieval.engine.images.annotation import Annotation, distinct_tags
 
 # The headings of each field, folded and without spaces, the surest first.
@@ -18,13 +19,15 @@ _HEADINGS = {
     "tags": "tags tag keywords keyword subject subjects labels",
     "credit": "credit credits creator photographer author artist",
     "licence": "licence license rights copyright",
+    "date": "date datetaken taken capturedate datetimeoriginal datecreated",
+    "camera": "camera cameramodel",
     "published": "published public",
     "digest": "sha",
 }
 # A plain "title" would be read back as the description of an image that has none.
-EXPORT_HEADER = "file,description,tags,credit,licence,page title,address,cluster,kind,published,sha256".split(",")
-_RELEASED_EXPORT_HEADER = EXPORT_HEADER[:-1]
-_READ = "file, description, tags, credit, licence and published"
+_RELEASED_EXPORT_HEADER = "file,description,tags,credit,licence,page title,address,cluster,kind,published".split(",")
+EXPORT_HEADER = [*_RELEASED_EXPORT_HEADER, "sha256", "date", "camera"]
+_READ = "file, description, tags, credit, licence, date, camera and published"
 _QUOTED_TAG = r' *"((?:[^"\n]|"")*)" *(?=[{0}]|$)|([^{0}]+)'
 _NEEDS_QUOTES = re.compile(r'^"|[;|]')
 _PUBLISHED = re.compile(r"|y|yes|true|1|x|public|published|.*\d{4}.*", re.IGNORECASE)  # or a date of publication
@@ -36,7 +39,8 @@ class Annotated(NamedTuple):
     line: int
     is_withheld: bool = False
     digest: str = ""  # of the file, which tells it from others of its name
-    is_complete: bool = False  # an exported row is all that is to be said: a curator may have erased the file's words
+    # The fields of which an exported row says all that is to be said: a curator may have erased the file's words.
+    complete: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,7 @@ def read_sheet(name: str, data: bytes) -> Sheet:
         if column not in used and any(row.cells[column] for row in table.rows)
     ]
     rows, is_export = [], set(_RELEASED_EXPORT_HEADER) <= set(table.header)
+    complete = frozenset(field for field in columns if is_export and columns[field])
     separator = ";|\n"
     if not is_export and _commas_part_tags([row.cells[column] for row in table.rows for column in columns["tags"]]):
         separator = ",|\n"
@@ -68,7 +73,11 @@ def read_sheet(name: str, data: bytes) -> Sheet:
         if file := _cell(row, columns["file"]).replace("\\", "/").removeprefix("./"):
             is_withheld = not _PUBLISHED.fullmatch(_cell(row, columns["published"]))
             digest = _cell(row, columns["digest"]).lower()
-            rows.append(Annotated(file, _annotation(row, columns, separator), row.line, is_withheld, digest, is_export))
+            rows.append(Annotated(file, _annotation(row, columns, separator), row.line, is_withheld, digest, complete))
+            if (written := _cell(row, columns["date"])) and not rows[-1].annotation.date:
+                notes.append(
+                    Note("skipped", name, f"the date “{written}” is unclear; write it as 2012-06-03", row.line)
+                )
         else:
             notes.append(Note("skipped", name, "it names no file", row.line))
     if not table.rows:
@@ -107,7 +116,8 @@ def _annotation(row: Row, columns: dict[str, list[int]], separator: str) -> Anno
     found = (re.findall(_QUOTED_TAG.format(separator), row.cells[column]) for column in columns["tags"])
     tags = distinct_tags(plain or in_quotes.replace('""', '"') for cell in found for in_quotes, plain in cell)
     description, credit, licence = (_cell(row, columns[field]) for field in ("description", "credit", "licence"))
-    return Annotation(description, tags, credit, licence)
+    date, camera = iso_date(_cell(row, columns["date"])), _cell(row, columns["camera"])
+    return Annotation(description, tags, credit, licence, date, camera)
 
 
 def _cell(row: Row, columns: list[int]) -> str:

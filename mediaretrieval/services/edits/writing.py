@@ -82,6 +82,7 @@ def write(batch: PendingBatch) -> int:
         libraries.redact(batch.library, Item.objects.filter(corrections__in=dropped))
     elif unpublished := [pk for pk, step in steps.items() if step.after.get("published") is False]:
         libraries.withdraw(batch.library, Item.objects.filter(pk__in=unpublished))
+        libraries.redact_larger_copies(batch.library, Item.objects.filter(pk__in=unpublished))
     return len(steps)
 
 

@@ -62,7 +62,7 @@ def test_an_export_too_large_to_hold_in_memory_is_refused_before_it_is_parsed():
     [
         "title,url,time_added,tags,status\nTides,https://a.test/,1700000000,sea|moon,unread\n",
         'URL,Title,Selection,Folder,Timestamp,Tags\r\nhttps://a.test/,Tides,,Unread,1,"[""sea"",""moon""]"\r\n',
-        'id,title,note,url,folder,tags\n1,Tides,,https://a.test/,sea / moon,\n2,,,https://a.test/,Unsorted,sea\n',
+        "id,title,note,url,folder,tags\n1,Tides,,https://a.test/,sea / moon,\n2,,,https://a.test/,Unsorted,sea\n",
         "\ufeffTo read;;\n\nName;Link;Labels\nTides;https://a.test/;sea,moon\n;;\n",
     ],
 )

@@ -51,7 +51,19 @@ def test_the_sheet_gives_the_same_pictures_the_same_annotations(library, capsysb
     run_jobs()
     assert list(Item.objects.filter(library__slug="copy").values_list(*FIELDS)) == SAID
     last = list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))[-1]
-    assert last == ["", "A page", "pet; dog", "", "", "'=Dogs", "https://example.org/dogs", "Pets", "page", "no", ""]
+    assert last == [
+        "",
+        "A page",
+        "pet; dog",
+        "",
+        "",
+        "'=Dogs",
+        "https://example.org/dogs",
+        "Pets",
+        "page",
+        "no",
+        *[""] * 3,
+    ]
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
@@ -110,7 +122,7 @@ def test_any_library_s_sheet_gives_its_photos_the_same_words_and_keeps_the_unpub
 @settings(max_examples=300)
 @given(TEXT, TAGS)
 def test_any_words_are_read_back_as_they_were_written(description, tags):
-    row = ["a.png", description, tag_cell(tags), *[""] * 8]
+    row = ["a.png", description, tag_cell(tags), *[""] * 10]
     [read] = read_sheet("s.csv", "".join(csv_chunks([EXPORT_HEADER, row])).encode()).rows
     assert read.annotation == Annotation(description, tags)
 

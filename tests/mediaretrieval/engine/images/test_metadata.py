@@ -8,6 +8,7 @@ from PIL import ExifTags, Image, PngImagePlugin
 
 from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.engine.images.metadata import embedded
+from tests.mediaretrieval.albums import photo
 
 CAPTION, KEYWORD, BYLINE, TITLE = 120, 25, 80, 5
 
@@ -99,6 +100,34 @@ def test_a_cameras_filler_is_no_caption(filler):
     jpeg = picture(exif=exif(ImageDescription=filler))
     assert embedded(jpeg).description == ""
     assert embedded(with_iptc(jpeg, (TITLE, b"Gull"))).description == "Gull"
+
+
+@pytest.mark.parametrize(
+    ("make", "model", "camera"),
+    [
+        ("NIKON CORPORATION", "NIKON D750\0", "Nikon D750"),
+        ("OLYMPUS IMAGING CORP.  ", "E-M5", "Olympus E-M5"),
+        ("EASTMAN KODAK COMPANY", "KODAK DX4530", "Kodak DX4530"),
+        ("Apple", "iPhone 7", "Apple iPhone 7"),
+        ("DJI", "FC220", "DJI FC220"),
+        ("", "HC600", "HC600"),
+    ],
+)
+def test_a_camera_names_its_maker_once(make, model, camera):
+    assert embedded(picture(exif=exif(Make=make, Model=model))).camera == camera
+
+
+def test_the_date_is_when_it_was_taken_and_never_when_it_was_saved():
+    def date(taken):
+        return embedded(photo(Image.new("RGB", (8, 8)), taken=taken, DateTime="2020:01:01 00:00:00")).date
+
+    assert list(map(date, ["2012:06:03 23:59:00", "0000:00:00 00:00:00", "    :  :  ", ""])) == [
+        "2012-06-03",
+        "",
+        "",
+        "",
+    ]
+    assert embedded(with_iptc(picture(), (55, b"19320512"))).date == "1932-05-12"
 
 
 def test_maimed_copies_give_way_to_the_whole_text():

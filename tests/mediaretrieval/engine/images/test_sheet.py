@@ -29,12 +29,12 @@ def test_tags_may_have_a_column_each():
 
 
 def test_what_is_not_used_is_reported():
-    notes = read_sheet("s.csv", b"file,tags,camera\n,gull,x\n").notes
-    assert "“camera”" in notes[0].message
+    notes = read_sheet("s.csv", b"file,tags,lens\n,gull,x\n").notes
+    assert "“lens”" in notes[0].message
     assert str(notes[1]) == "skipped: s.csv, line 2: it names no file"
 
 
-@pytest.mark.parametrize("text", ["a.jpg,A gull,bird\nb.jpg,A tern,bird", "file,camera\na.jpg,x"])
+@pytest.mark.parametrize("text", ["a.jpg,A gull,bird\nb.jpg,A tern,bird", "file,lens\na.jpg,x"])
 def test_a_sheet_without_the_header_is_refused(text):
     with pytest.raises(TableError, match="its header must have “file”"):
         read_sheet("s.csv", text.encode())
