@@ -29,6 +29,7 @@ class Document:
     title: str = ""
     blocks: Sequence[str] = ()  # a page's kept blocks below its title; none if its content was not captured
     site: str = ""  # the host name in a page's address
+    details: Sequence[str] = ()  # its date, camera and credit, which are found as they are spelt and steer no cluster
 
     @property
     def text(self) -> str:

@@ -14,7 +14,7 @@ from mediaretrieval.engine.ranking import LibraryIndex
 from mediaretrieval.engine.ranking.cluster_rank import NO_CLUSTER
 from mediaretrieval.models import Item, Library
 
-INDEX = IndexSlot(LibraryIndex, format=2)  # raise it with any change to what the index holds
+INDEX = IndexSlot(LibraryIndex, format=3)  # raise it with any change to what the index holds
 
 
 @dataclass(frozen=True)

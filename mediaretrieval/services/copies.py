@@ -93,9 +93,9 @@ def pairs_in(library: Library) -> QuerySet[Copy]:
 
 
 @transaction.atomic
-def set_different(library: Library, pk: int, is_different: bool) -> None:
+def set_different(library: Library, pair: Copy, is_different: bool) -> None:
     library.lock()
-    if pairs_in(library).filter(pk=pk).update(is_different=is_different):
+    if Copy.objects.filter(pk=pair.pk).update(is_different=is_different):
         libraries.changed(library)
 
 

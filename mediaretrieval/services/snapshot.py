@@ -1,6 +1,6 @@
 """A library's shown items as the engine takes them, with whatever pretrained vectors they have so far."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from django.conf import settings
@@ -8,9 +8,12 @@ from django.conf import settings
 from kxsite.collections.embeddings import vector_cache
 from kxsite.engine.encoders import PictureEncoder, SentenceEncoder
 from kxsite.engine.encoders.cache import Model, text_key
+from mediaretrieval.engine.dates import worded
+from mediaretrieval.engine.images.annotation import distinct_tags
 from mediaretrieval.engine.ranking import Document
 from mediaretrieval.models import Item, Library, site_of
 from mediaretrieval.services.blocks import kept_texts
+from mediaretrieval.services.copies import by_photo_shown
 
 
 @dataclass(frozen=True)
@@ -54,13 +57,37 @@ class Snapshot:
 def shown_documents(library: Library) -> tuple[list[Document], list[str]]:
     """The documents, and the digest of each one's picture, which is empty for a page."""
     items = library.items.shown()
-    rows = list(items.values_list("pk", "description", "tags", "name", "kind", "title", "address", "digest"))
-    texts = kept_texts(items.filter(kind=Item.Kind.PAGE))
+    fields = "pk", "description", "tags", "name", "kind", "title", "address", "date", "camera", "credit", "digest"
+    rows, texts = list(items.values_list(*fields)), kept_texts(items.filter(kind=Item.Kind.PAGE))
     documents = [
-        Document(pk, description, tags, name, kind == Item.Kind.PAGE, title, texts.get(pk, ()), site_of(address))
-        for pk, description, tags, name, kind, title, address, _ in rows
+        Document(
+            pk,
+            description,
+            tags,
+            name,
+            kind == Item.Kind.PAGE,
+            title,
+            texts.get(pk, ()),
+            site_of(address),
+            _details(*details),
+        )
+        for pk, description, tags, name, kind, title, address, *details, _ in rows
     ]
+    copies = by_photo_shown(library)
+    documents = [_with_words_of(copies[each.id], each) if each.id in copies else each for each in documents]
     return documents, ["" if document.is_page else row[-1] for document, row in zip(documents, rows, strict=True)]
+
+
+def _details(date: str, camera: str, credit: str) -> list[str]:
+    """Someone who searches for "apple" does not want every photo from an iPhone."""
+    return list(filter(None, [date, worded(date), camera.removeprefix("Apple "), credit]))
+
+
+def _with_words_of(copies: list[Item], photo: Document) -> Document:
+    descriptions = dict.fromkeys(filter(None, [photo.description, *(copy.description for copy in copies)]))
+    tags = distinct_tags([*photo.tags, *(tag for copy in copies for tag in copy.tags)])
+    details = [text for copy in copies for text in _details(copy.date, copy.camera, copy.credit)]
+    return replace(photo, description="\n".join(descriptions), tags=tags, details=[*photo.details, *details])
 
 
 def _lacking(vectors: np.ndarray | None, could_have: list[bool]) -> np.ndarray:

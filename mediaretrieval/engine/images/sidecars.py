@@ -125,10 +125,10 @@ class Photos:
 
 def _keys_of_photo(name: str) -> Iterator[Key]:
     stem, suffix = PurePosixPath(name).stem, PurePosixPath(name).suffix
-    yield from [("name", name, ""), ("stem", stem, ""), ("cut", name[:_TAKEOUT_NAME_LENGTH], "")]
     plain, counter = _counted(stem)
-    if counter:
-        yield "cut", (plain + suffix)[:_TAKEOUT_NAME_LENGTH], counter
+    yield from [("name", name, ""), ("stem", stem, ""), ("cut", (plain + suffix)[:_TAKEOUT_NAME_LENGTH], counter)]
+    if counter and len(plain) < _TAKEOUT_NAME_LENGTH:  # the brackets may be a part of its own name
+        yield "cut", name[:_TAKEOUT_NAME_LENGTH], ""
     if _EDITED.search(stem):
         yield "edited", _EDITED.sub("", stem), ""
 

@@ -22,6 +22,7 @@ from mediaretrieval.engine.ranking.passages import Passages
 from mediaretrieval.engine.ranking.siglip_scores import PictureScorer
 
 NAME_WEIGHT = 0.3  # a file's name may say what it shows, but is more often a camera's number
+DETAILS_WEIGHT = 0.3
 TITLE_WEIGHT = 1.0  # beside the title's part in the page's content
 
 
@@ -161,14 +162,16 @@ def _keywords(
     count, rows = len(documents), np.arange(len(documents))
     is_page = np.array([document.is_page for document in documents], bool)
     names = ["" if document.is_page else PurePath(document.name).stem for document in documents]
-    texts = [*descriptions, *names, *(document.title for document in documents), *tag_names]
+    details = [" ".join(document.details) for document in documents]
+    texts = [*descriptions, *names, *(document.title for document in documents), *details, *tag_names]
     fields = [
         # Two fields, so that the length of a description is judged against descriptions and not against pages.
         Field(rows[~is_page], rows[~is_page], 1.0),
         Field(rows[is_page], rows[is_page], 1.0),
         Field(rows, count + rows, NAME_WEIGHT),
         Field(rows, 2 * count + rows, TITLE_WEIGHT),
-        Field(item_tags.cell_rows(), 3 * count + item_tags.columns, 1.0),
+        Field(rows, 3 * count + rows, DETAILS_WEIGHT),
+        Field(item_tags.cell_rows(), 4 * count + item_tags.columns, 1.0),
     ]
     return KeywordIndex.of(count, texts, fields)
 
@@ -181,7 +184,7 @@ def _wording(documents: Sequence[Document], tag_names: list[str]) -> Strings:
 
 def _quotable(document: Document) -> list[str]:
     return (
-        [document.description, document.title, *document.blocks]
+        [document.description, document.title, *document.blocks, *document.details]
         if document.is_page
-        else [document.description, document.name]
+        else [document.description, document.name, *document.details]
     )

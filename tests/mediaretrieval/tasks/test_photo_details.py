@@ -5,7 +5,7 @@ import json
 import pytest
 
 from mediaretrieval import jobs
-from mediaretrieval.models import Copy, Edit, Fingerprint, Item
+from mediaretrieval.models import Cluster, Copy, Edit, Fingerprint, Item
 from mediaretrieval.services import copies, deletion, maintenance
 from mediaretrieval.services.edits.history import undo
 from mediaretrieval.services.edits.items import edit_item, set_published
@@ -13,6 +13,8 @@ from mediaretrieval.services.exports import export_library
 from mediaretrieval.tasks import import_images
 from tests.mediaretrieval.albums import found, photo, png, scene, send, zipped
 from tests.mediaretrieval.engine.images.test_metadata import bag, xmp
+from tests.mediaretrieval.tasks.test_withheld import article
+from tests.mediaretrieval.websites import found_pages, send_pages
 
 HERON = photo(scene(1), taken="2012:06:03 10:15:00", Make="NIKON", Model="D90", ImageDescription="A heron")
 SMALL, TINY = (photo(scene(1).resize((width, width * 3 // 4))) for width in (240, 160))
@@ -67,15 +69,40 @@ def test_an_erased_date_stays_erased_through_the_export_but_an_older_export_lose
     assert list(Item.objects.values_list("date", "camera"))[1:] == [("", "Nikon D90"), ("2012-06-03", "Nikon D90")]
 
 
+def test_dates_cameras_and_authors_are_searched_but_name_no_cluster(run_jobs, client):
+    def taken(seed, day, words, **tags):
+        return photo(scene(seed, (64, 48)), taken=f"{day} 10:00:00", ImageDescription=words, **tags)
+
+    phone = {"Make": "Apple", "Model": "iPhone 7"}
+    files = {"a.jpg": HERON, "b.jpg": taken(2, "2012:05:01", "A heron", **phone)}
+    load(files | {"c.jpg": taken(3, "2015:06:09", "A tractor", Make="NIKON", Artist="Tate")})
+    head = '<meta name="author" content="Parish Recorder"><meta property="article:published_time" content="2019-04-02">'
+    send_pages({"p.html": article(head)})
+    run_jobs()
+    assert [sorted(found(client, words)) for words in ("2012", "Nikon", "apple")] == [
+        ["a.jpg", "b.jpg"],
+        ["a.jpg", "c.jpg"],
+        [],
+    ]
+    queries = "June 2012", "nikon 2012 heron", "May 2012", "iphone", "2015-06-09", "heron -nikon", "tate"
+    assert [found(client, words)[0][0] for words in queries] == list("aabbcbc")
+    assert [found_pages(client, words) for words in ("April 2019", "parish recorder", "2012")] == [
+        ["Herons"],
+        ["Herons"],
+        [],
+    ]
+    assert [cluster.name.lower() for cluster in Cluster.objects.all()] == ["heron"]
+
+
 def test_the_largest_copy_is_shown_with_the_words_of_all_until_a_curator_parts_them(run_jobs, client, curator):
-    library = load({"small.jpg": SMALL}, tags=["wader"]).library
+    load({"small.jpg": SMALL}, tags=["wader"])
     load({"heron.jpg": HERON})
     run_jobs()
     assert [found(client, words) for words in ("wader", "heron")] == [["heron.jpg"]] * 2
     small, heron = Item.objects.all()
     assert f"?like={heron.pk}" in client.get(small.get_absolute_url()).text
     assert "3 June 2012" in client.get(heron.get_absolute_url()).text
-    page = curator.post(f"{library.manage_url}copies/{Copy.objects.get().pk}", {"verdict": "different"}, follow=True)
+    page = curator.post(f"{small.get_absolute_url()}/copies", {"larger": heron.pk, "verdict": "different"}, follow=True)
     assert "They are the same" in page.text
     load({"small.jpg": SMALL, "heron.jpg": HERON})
     run_jobs()

@@ -4,8 +4,9 @@ BY_MACHINES = r"""KONICA MINOLTA DIGITAL CAMERA|KODAK Digital Still Camera|ACME 
 Samsung Techwin Digital Camcorder|<Digimax S500 / Kenox S500>|PENTAX Image|Exif_JPEG_420|DCIM\100MEDIA\DJI_0001.JPG
 C:\DCIM\100GOPRO\GOPR0020.GPR|IMG_20120603_101500|_DSC0042|scan12.tif|Processed with VSCO with c1 preset|Untitled
 Created with GIMP|filter: 0; jpegRotation: 90; module:1;|--|Nikon D750|Browning Trail Camera|Digital image"""
-BY_PEOPLE = """Fox on the trail camera|FOX ON TRAIL CAMERA|My new digital camera|Apple|Camera|Game|Trail|Nikon F3|2012|🦊
-Olympus|Mount Olympus|Still life|BOX CAMERA|fox|Picture 12 of the herbarium|Created with love|Canon Hill|鳥|Trail 5"""
+BY_PEOPLE = """Fox on the trail camera|FOX ON TRAIL CAMERA|My new digital camera|Apple|Camera|Game|Trail|Nikon F3|2012
+🦊|Olympus|Mount Olympus|Still life|BOX CAMERA|fox|Picture 12 of the herbarium|Created with love|Canon Hill
+鳥|Trail 5"""
 
 
 def test_what_machines_write_is_told_from_what_people_write():
