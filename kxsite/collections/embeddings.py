@@ -5,6 +5,7 @@ Much work is first sharded among child jobs. They only fill the cache, and their
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -16,6 +17,8 @@ from kxsite.engine.progress import Progress
 from kxsite.jobs.runner import Run
 
 Batch = tuple[list[str], np.ndarray]  # keys and their vectors
+SAMPLE_SIZE = 8
+SAME_WEIGHTS = 0.9999  # the least cosine of two vectors of one input. Processors differ in their rounding.
 
 
 @dataclass
@@ -57,6 +60,12 @@ def fill_cache(
     if not (missing := cache.missing(task.model, keys)):
         return
     encoder = task.load(progress)
+    for other in cache.other_revisions(task.model):
+        if _agrees(cache, other, missing, partial(encode, encoder)):
+            with run.publishing():
+                cache.rename(other, task.model)
+                after_batch()
+            missing = cache.missing(task.model, missing)
     run.shard(*shard, len(missing) / task.shard_size)
     for start in range(0, len(missing), task.batch_size):
         progress(task.stage, start / len(missing))
@@ -65,3 +74,12 @@ def fill_cache(
             with run.publishing():  # or a deleted collection's folder would be made again
                 cache.put(task.model, done, vectors)
                 after_batch()
+
+
+def _agrees(cache: encoders.VectorCache, other: Model, keys: list[str], encode: Callable[[list[str]], Batch]) -> bool:
+    """Whether another revision's vectors are the ones that the present weights give, so that they need not be remade."""
+    held = sorted(set(keys).difference(cache.missing(other, keys)))  # keys are hashes, so the first are a fair sample
+    if not held:
+        return False
+    done, vectors = encode(held[:SAMPLE_SIZE])
+    return bool(done) and bool(np.all((cache.get(other, done) * vectors).sum(axis=1) >= SAME_WEIGHTS))

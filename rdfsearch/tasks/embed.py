@@ -54,7 +54,7 @@ def embed_labels(run: Run, dataset: Dataset) -> None:
         progress, copies = preemptible_progress(run, dataset), [copy for _, copy in pictures]
         texts, missing = (
             _texts(run, index, LABELS, progress),
-            partial(vector_cache(dataset).missing, TASKS[LABELS].model),
+            partial(vector_cache(dataset).never_encoded, TASKS[LABELS].model),
         )
         work = len(missing(map(text_key, texts)))
         work += embeddings.CAPTIONS_PER_PICTURE * len(missing(copy.key for copy in copies))

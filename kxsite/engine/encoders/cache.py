@@ -1,9 +1,10 @@
-"""Vectors by model and content, so that an edit re-encodes one item and an interrupted job resumes."""
+"""Vectors by weights and content, so that an edit re-encodes one item and an interrupted job resumes."""
 
 import hashlib
 import sqlite3
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
@@ -11,6 +12,14 @@ import numpy as np
 
 
 class Model(Protocol):
+    name: str  # "repository@revision"
+    dimensions: int
+
+
+@dataclass(frozen=True)
+class OtherRevision:
+    """A model as another release stored its vectors. Early ones gave the repository alone as its name."""
+
     name: str
     dimensions: int
 
@@ -32,9 +41,29 @@ class VectorCache:
             known = {key for (key,) in database.execute("SELECT key FROM vectors WHERE model = ?", [model.name])}
         return [key for key in dict.fromkeys(keys) if key not in known]
 
+    def never_encoded(self, model: Model, keys: Iterable[str]) -> list[str]:
+        """The keys that have no vector from any revision of a model."""
+        keys = self.missing(model, keys)
+        for other in self.other_revisions(model):
+            keys = self.missing(other, keys)
+        return keys
+
+    def other_revisions(self, model: Model) -> list[Model]:
+        with self._database() as database:
+            names = [name for (name,) in database.execute("SELECT DISTINCT model FROM vectors")]
+        repository = model.name.partition("@")[0]
+        others = [name for name in names if name != model.name and name.partition("@")[0] == repository]
+        return [OtherRevision(name, model.dimensions) for name in others]
+
+    def rename(self, old: Model, new: Model) -> None:
+        with self._database() as database:
+            database.execute("UPDATE OR REPLACE vectors SET model = ? WHERE model = ?", [new.name, old.name])
+
     def put(self, model: Model, keys: Sequence[str], vectors: np.ndarray) -> None:
         rows = [(model.name, key, row.tobytes()) for key, row in zip(keys, vectors.astype(np.float32), strict=True)]
+        replaced = [(other.name, key) for other in self.other_revisions(model) for key in keys]
         with self._database() as database:
+            database.executemany("DELETE FROM vectors WHERE model = ? AND key = ?", replaced)
             database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
 
     def get(self, model: Model, keys: Sequence[str]) -> np.ndarray:

@@ -14,25 +14,31 @@ class EncoderUnavailable(Exception):
 
 @dataclass
 class HubModel:
-    name: str
+    repository: str
+    revision: str  # a commit. Builds hold vectors, so raise both apps' formats with any change to it.
     files: list[str]
     _folder: Path | None = field(default=None, init=False)
     _failure: str = field(default="", init=False)
     _retry_at: float = field(default=0.0, init=False)
 
+    @property
+    def name(self) -> str:
+        """What vectors from these very weights are stored under."""
+        return f"{self.repository}@{self.revision}"
+
     def folder(self, download: bool) -> Path:
-        """Where the files are. Once they are on this machine the hub is never asked again, so vectors stay alike."""
+        """Where the files are. Once they are on this machine the hub is never asked again."""
         self._folder = self._folder or self._cached()
         if self._folder is None:
             if not download:
-                raise EncoderUnavailable(f"{self.name} has not been downloaded yet")
+                raise EncoderUnavailable(f"{self.repository} has not been downloaded yet")
             self._folder = self._downloaded()
         return self._folder
 
     def _cached(self) -> Path | None:
         from huggingface_hub import try_to_load_from_cache
 
-        paths = [try_to_load_from_cache(self.name, file) for file in self.files]
+        paths = [try_to_load_from_cache(self.repository, file, revision=self.revision) for file in self.files]
         if not all(isinstance(path, str) for path in paths):
             return None
         return Path(str(paths[0])).parents[self.files[0].count("/")]
@@ -43,13 +49,14 @@ class HubModel:
         if time.monotonic() < self._retry_at:
             raise EncoderUnavailable(self._failure)
         try:
-            model_info(self.name, timeout=TIMEOUT_SECONDS)  # the download's own first request has no time limit
-            snapshot_download(self.name, allow_patterns=self.files)
+            # The download's own first request has no time limit.
+            model_info(self.repository, revision=self.revision, timeout=TIMEOUT_SECONDS)
+            snapshot_download(self.repository, revision=self.revision, allow_patterns=self.files)
             # If the hub fails by now, that call returns whatever part of the model an earlier attempt left.
             if (folder := self._cached()) is None:
                 raise FileNotFoundError("some of its files did not arrive")
             return folder
         except Exception as error:  # the hub's client passes on the errors of its transport and of the disk as they are
-            self._failure = f"{self.name} could not be downloaded ({type(error).__name__}: {error})"
+            self._failure = f"{self.repository} could not be downloaded ({type(error).__name__}: {error})"
             self._retry_at = time.monotonic() + RETRY_SECONDS
             raise EncoderUnavailable(self._failure) from error

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from onnxruntime import InferenceSession
     from tokenizers import Tokenizer
 
-MODEL = HubModel("Xenova/all-MiniLM-L6-v2", ["tokenizer.json", "onnx/model.onnx"])
+MODEL = HubModel(
+    "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", ["tokenizer.json", "onnx/model.onnx"]
+)
 MAX_TOKENS = 256  # the model's own limit
 BATCH = 32
 

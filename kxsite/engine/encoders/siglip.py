@@ -14,7 +14,11 @@ from kxsite.engine.encoders.hub import HubModel
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
-MODEL = HubModel("google/siglip-base-patch16-224", ["config.json", "tokenizer.json", "model.safetensors"])
+MODEL = HubModel(
+    "google/siglip-base-patch16-224",
+    "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+    ["config.json", "tokenizer.json", "model.safetensors"],
+)
 SIDE = 224
 TOKENS = 64  # the model reads a text's vector at the last position, so every text is padded to this length
 BATCH = 8

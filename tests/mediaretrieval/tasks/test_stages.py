@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from kxsite.collections import embeddings
 from kxsite.collections.deletion import delete_collection
 from kxsite.collections.maintenance import catch_up
 from kxsite.engine import encoders
+from kxsite.engine.encoders.cache import OtherRevision
 from kxsite.jobs.models import Job
 from kxsite.jobs.runner import run_queued
 from mediaretrieval import jobs
@@ -109,6 +111,23 @@ def test_what_was_imported_without_models_gets_its_vectors_at_the_next_start(far
     request.getfixturevalue("models")
     catch_up()
     run_jobs()
+    assert by_photo(client, png("tractor.png")).json()["results"][0]["name"] == "tractor.png"
+
+
+@pytest.mark.parametrize("same_weights", [True, False])
+def test_vectors_of_another_revision_are_kept_only_if_they_are_the_same(
+    models, farm, run_jobs, client, monkeypatch, same_weights
+):
+    monkeypatch.setattr(embeddings, "SAMPLE_SIZE", 2)
+    cache, digests = embeddings.vector_cache(farm), list(farm.items.values_list("digest", flat=True))
+    right, unpinned = cache.get(models[1], digests), OtherRevision(models[1].name.partition("@")[0], 768)
+    cache.put(unpinned, digests, right if same_weights else -right)
+    Library.objects.update(build_format=0)
+    models[1].seen.clear()
+    catch_up()
+    run_jobs()
+    assert len(models[1].seen) == 2 + (0 if same_weights else len(FARM))
+    assert np.array_equal(cache.get(models[1], digests), right) and cache.other_revisions(models[1]) == []
     assert by_photo(client, png("tractor.png")).json()["results"][0]["name"] == "tractor.png"
 
 

@@ -16,6 +16,16 @@ def test_vectors_are_kept_by_model_and_key(tmp_path):
     assert cache.missing(OTHER, ["a"]) == ["a"]
 
 
+def test_one_revision_never_gets_the_vectors_of_another(tmp_path):
+    old, new = (SimpleNamespace(name=f"one@{revision}", dimensions=2) for revision in "12")
+    cache = VectorCache(tmp_path)
+    cache.put(old, ["a", "b"], np.array([[1, 0], [1, 0]]))
+    cache.put(OTHER, ["b", "c"], np.array([[1, 0], [1, 0]]))
+    cache.put(new, ["b"], np.array([[0, 1]]))
+    assert cache.get(new, ["a", "b"]).tolist() == [[0, 0], [0, 1]]
+    assert (cache.missing(old, "ab"), cache.missing(OTHER, "bc"), cache.never_encoded(new, "abc")) == (["b"], [], ["c"])
+
+
 def test_writers_with_their_own_connections_lose_nothing(tmp_path):
     keys = [str(number) for number in range(12)]
     with ThreadPoolExecutor(4) as pool:
