@@ -115,6 +115,8 @@ class SearchForm(forms.Form):
     like = forms.IntegerField(required=False)
     view = forms.ChoiceField(required=False, choices=[("grid", "Grid"), ("clusters", "By cluster")])
     limit = forms.IntegerField(required=False, min_value=1, max_value=MAX_RESULTS)
+    looser = forms.BooleanField(required=False)
+    as_typed = forms.BooleanField(required=False)
     photo = forms.FileField(required=False, allow_empty_file=True)
 
 

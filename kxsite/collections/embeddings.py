@@ -77,7 +77,7 @@ def fill_cache(
 
 
 def _agrees(cache: encoders.VectorCache, other: Model, keys: list[str], encode: Callable[[list[str]], Batch]) -> bool:
-    """Whether another revision's vectors are the ones that the present weights give, so that they need not be remade."""
+    """Whether another revision's vectors are those that the present weights give, and need not be remade."""
     held = sorted(set(keys).difference(cache.missing(other, keys)))  # keys are hashes, so the first are a fair sample
     if not held:
         return False

@@ -3,11 +3,13 @@
 from ninja import Field, Schema
 
 from kxsite.collections.api import WITHOUT_NUL, CollectionOut, NoteOut
+from kxsite.engine.text.query import MAX_QUERY_LENGTH
 from kxsite.jobs.api import JobOut
 from kxsite.jobs.models import Job
 from mediaretrieval.forms import MAX_ADDRESSES_TEXT
 from mediaretrieval.models import Item, Upload
 from mediaretrieval.services import uploads
+from mediaretrieval.services.search import MAX_RESULTS
 
 
 class LibraryOut(Schema):
@@ -38,9 +40,22 @@ class ImagesOut(Schema):
     items: list[ImageOut]
 
 
-class ImageResultOut(ImageOut):
+class SearchIn(Schema):
+    q: str = Field("", max_length=MAX_QUERY_LENGTH)
+    limit: int = Field(10, ge=0, le=MAX_RESULTS)
+    looser: bool = Field(False, description="Follow the likely results with the looser matches.")
+    as_typed: bool = Field(False, description="Correct no typos.")
+
+
+class ResultOut(Schema):
     score: float
+    chance: float = Field(description="An estimate of the chance that it is relevant.")
+    likely: bool = Field(description="False for a looser match.")
     reasons: list[str]
+
+
+class ImageResultOut(ImageOut, ResultOut):
+    pass
 
 
 class PageOut(Schema):
@@ -65,9 +80,7 @@ class SnippetOut(Schema):
     highlights: list[tuple[int, int]] = Field(description="Each match's start and end in `text`, in code points.")
 
 
-class PageResultOut(PageOut):
-    score: float
-    reasons: list[str]
+class PageResultOut(PageOut, ResultOut):
     snippet: SnippetOut | None
 
 
@@ -78,7 +91,13 @@ class ClusterOut(Schema):
 
 
 class FoundOut(Schema):
-    clusters: list[ClusterOut] = Field(description="The results' clusters, the best first; `size` counts results.")
+    count: int = Field(description="Of the likely results, within the limit or not.")
+    looser_count: int = Field(description="Of the further results that `looser=true` adds.")
+    corrections: dict[str, str] = Field(description="Each typo, and the word that was searched for instead.")
+    note: str = Field(description="Says so if quoted words were not required.")
+    clusters: list[ClusterOut] = Field(
+        description="The likely results' clusters, the best first; `size` counts results."
+    )
     missing: str = Field(description="What the search had to do without, if anything.")
 
 

@@ -8,7 +8,15 @@ from ninja import File, Form, Query, Router, UploadedFile
 
 from kxsite.collections.api import Offset
 from kxsite.engine.text.query import MAX_QUERY_LENGTH
-from mediaretrieval.api.schemas import ClusterOut, ImageSearchOut, ImagesOut, LibraryOut, PageSearchOut, PagesOut
+from mediaretrieval.api.schemas import (
+    ClusterOut,
+    ImageSearchOut,
+    ImagesOut,
+    LibraryOut,
+    PageSearchOut,
+    PagesOut,
+    SearchIn,
+)
 from mediaretrieval.models import Item, Library
 from mediaretrieval.services import browse, search
 from mediaretrieval.services.builds import open_library, what_is_missing
@@ -54,13 +62,12 @@ def list_clusters(request: HttpRequest, slug: str, limit: Limit = 100, offset: O
 def search_by_words(
     request: HttpRequest,
     slug: str,
-    q: Annotated[str, Query(max_length=MAX_QUERY_LENGTH)] = "",
+    asked: Query[SearchIn],
     like: int | None = None,
-    limit: Limit = 10,
 ) -> dict[str, Any]:
     """Rank the images by words, by their similarity to the image whose id is `like`, or by both."""
     library = open_library(request, slug)
-    return _search(library, Item.Kind.IMAGE, q, None, like, limit)
+    return _search(library, Item.Kind.IMAGE, asked, None, like)
 
 
 @router.post("/{slug}/images/search", response=ImageSearchOut)
@@ -68,24 +75,23 @@ def search_by_photo(
     request: HttpRequest,
     slug: str,
     photo: File[UploadedFile],
-    q: Annotated[str, Query(max_length=MAX_QUERY_LENGTH)] = "",
+    asked: Query[SearchIn],
     description: Annotated[str, Form(max_length=MAX_QUERY_LENGTH)] = "",
-    limit: Limit = 10,
 ) -> dict[str, Any]:
     """Rank the images by a photo, which is not kept. Words about it go in `q` or in the form's `description`."""
-    return _search(open_library(request, slug), Item.Kind.IMAGE, description or q, photo.read(), None, limit)
+    asked.q = description or asked.q
+    return _search(open_library(request, slug), Item.Kind.IMAGE, asked, photo.read(), None)
 
 
 @router.get("/{slug}/pages/search", response=PageSearchOut)
 def search_pages(
     request: HttpRequest,
     slug: str,
-    q: Annotated[str, Query(max_length=MAX_QUERY_LENGTH)] = "",
+    asked: Query[SearchIn],
     like: int | None = None,
-    limit: Limit = 10,
 ) -> dict[str, Any]:
     """Rank the pages by words, by their similarity to the item whose id is `like`, or by both."""
-    return _search(open_library(request, slug), Item.Kind.PAGE, q, None, like, limit)
+    return _search(open_library(request, slug), Item.Kind.PAGE, asked, None, like)
 
 
 def _listed(library: Library, kind: Item.Kind, cluster: int | None, part: slice) -> dict[str, Any]:
@@ -96,12 +102,18 @@ def _listed(library: Library, kind: Item.Kind, cluster: int | None, part: slice)
 
 
 def _search(
-    library: Library, kind: Item.Kind, text: str, photo: bytes | None, like: int | None, limit: int
+    library: Library, kind: Item.Kind, asked: SearchIn, photo: bytes | None, like: int | None
 ) -> dict[str, Any]:
     example = None if like is None else get_object_or_404(browse.shown(library), pk=like)
-    found = search.search_library(library, text, photo, example, limit, kind)
+    found = search.search_library(
+        library, asked.q, photo, example, asked.limit, kind, looser=asked.looser, correct=not asked.as_typed
+    )
     return {
-        "results": [_fields(each.item) | vars(each) for each in found.results],
+        "results": [_fields(each.item) | vars(each) | {"likely": each.is_likely} for each in found.results],
+        "count": found.count,
+        "looser_count": found.looser_count,
+        "corrections": dict(found.corrections),
+        "note": found.note,
         "clusters": [
             {"id": group.cluster.pk, "name": group.cluster.name, "size": len(group.results)}
             for group in found.groups

@@ -8,6 +8,7 @@ from django.urls import reverse
 from kxsite.collections import search
 from kxsite.collections.builds import NotReadyError
 from kxsite.collections.search import CollectionResults
+from kxsite.engine.text.spelling import CORRECTED_SHARE
 from kxsite.engine.text.words import folded
 from mediaretrieval.engine import ranking
 from mediaretrieval.models import Library
@@ -24,8 +25,9 @@ MAX_EXAMPLE_LENGTH = 40
 
 
 def best_results(library: Library, query: str) -> CollectionResults | None:
-    results = search_library(library, query, limit=CONSIDERED).results
-    coverages = [_coverage(result, folded(query)) for result in results]
+    found = search_library(library, query, limit=CONSIDERED)
+    results, corrected = found.results, found.text if found.corrections else ""
+    coverages = [_coverage(result, folded(query)) * (CORRECTED_SHARE if corrected else 1) for result in results]
     kept = [
         result
         for result, coverage in zip(results, coverages, strict=True)
@@ -34,9 +36,9 @@ def best_results(library: Library, query: str) -> CollectionResults | None:
     images, pages = by_kind(kept)
     kinds = [images[:IMAGES_FOUND], pages[:PAGES_FOUND]]
     url = reverse("libraries:search", args=[library.slug], query={"q": query})
-    return (
-        CollectionResults(library, max(coverages), kinds[:: -1 if kept[0].item.is_page else 1], url) if kept else None
-    )
+    if not kept:
+        return None
+    return CollectionResults(library, max(coverages), kinds[:: -1 if kept[0].item.is_page else 1], url, corrected)
 
 
 def _coverage(result: ItemResult, query: str) -> float:

@@ -9,6 +9,7 @@ from django.conf import settings
 from kxsite.collections.builds import NotReadyError
 from kxsite.engine import encoders
 from kxsite.engine.formats.images import query_photo
+from kxsite.engine.text.spelling import Corrections
 from mediaretrieval.engine import ranking
 from mediaretrieval.engine.ranking.snippets import Snippet
 from mediaretrieval.models import Cluster, Item, Library
@@ -25,6 +26,11 @@ class ItemResult:
     reasons: list[str]
     snippet: Snippet | None  # of a page
     coverage: float = 0.0  # the share of the query that it answers
+    chance: float = 1.0  # that it is relevant
+
+    @property
+    def is_likely(self) -> bool:
+        return self.chance >= ranking.LIKELY
 
 
 @dataclass(frozen=True)
@@ -37,12 +43,25 @@ class ResultGroup:
 class Found:
     results: list[ItemResult] = field(default_factory=list)
     has_more: bool = False
+    count: int = 0  # of the likely items, within the limit or not
+    looser_count: int = 0
+    text: str = ""  # as it was searched for
+    corrections: Corrections = field(default_factory=list)
+    note: str = ""
+
+    @property
+    def likely(self) -> list[ItemResult]:
+        return [result for result in self.results if result.is_likely]
+
+    @property
+    def looser(self) -> list[ItemResult]:
+        return [result for result in self.results if not result.is_likely]
 
     @property
     def groups(self) -> list[ResultGroup]:
-        """The results under their clusters, in the order of each cluster's best."""
+        """The likely results under their clusters, in the order of each cluster's best."""
         groups: dict[int | None, ResultGroup] = {}
-        for result in self.results:
+        for result in self.likely:
             groups.setdefault(result.item.cluster_id, ResultGroup(result.item.cluster, [])).results.append(result)
         return list(groups.values())
 
@@ -54,6 +73,9 @@ def search_library(
     like: Item | None = None,
     limit: int = 10,
     kind: Item.Kind | None = None,
+    *,
+    looser: bool = False,
+    correct: bool = True,
 ) -> Found:
     """Images and pages together, unless `kind` names one. The photo is only ever held in memory."""
     if (index := INDEX.load(library)) is None:
@@ -71,12 +93,15 @@ def search_library(
         kind=kind,
         method=library.method,
         limit=limit,
+        looser=looser,
+        correct=correct,
         encoders=encoders.downloaded() if settings.PRETRAINED else None,
     )
     items = browse.shown(library).select_related("cluster").in_bulk([hit.id for hit in found.hits])
     hits = [hit for hit in found.hits if hit.id in items]
-    results = [ItemResult(items[hit.id], hit.score, hit.reasons, hit.snippet, hit.coverage) for hit in hits]
-    return Found(results, has_more=found.total > limit)
+    results = [ItemResult(items[hit.id], hit.score, hit.reasons, hit.snippet, hit.coverage, hit.chance) for hit in hits]
+    has_more = found.total + looser * found.looser > limit
+    return Found(results, has_more, found.total, found.looser, found.text, found.corrections, found.note)
 
 
 def _photo_vector(library: Library, photo: bytes, index: ranking.LibraryIndex, has_words: bool) -> np.ndarray | None:

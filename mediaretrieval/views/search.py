@@ -21,6 +21,7 @@ from mediaretrieval.services.builds import open_library, what_is_missing
 from mediaretrieval.services.search import MAX_RESULTS, search_library
 
 PAGE = 60
+CHOICES = "limit", "looser", "as_typed"
 
 
 @public
@@ -37,7 +38,7 @@ def library_list(request: HttpRequest) -> HttpResponse:
 @vary_on_headers("HX-Target")
 def search(request: HttpRequest, slug: str) -> HttpResponse:
     library = open_library(request, slug)
-    form = SearchForm(request.POST if request.method == "POST" else request.GET, request.FILES)
+    form = SearchForm(request.GET.dict() | request.POST.dict(), request.FILES)
     is_valid, asked = form.is_valid(), form.cleaned_data
     is_fragment = request.headers.get("HX-Target") == "found"
     if request.method == "POST" and is_valid and not asked["photo"] and not is_fragment:
@@ -58,6 +59,7 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
 def _address(library: Library, asked: dict[str, Any]) -> str:
     """The search as a URL, without its photo."""
     query = {name: value for name, value in asked.items() if value and name != "photo"}
+    query |= {name: 1 for name, value in query.items() if value is True}
     if query.get("view") == "grid":
         del query["view"]
     return reverse("libraries:search", args=[library.slug], query=query)
@@ -67,15 +69,24 @@ def _found(library: Library, asked: dict[str, Any], like: Item | None) -> dict[s
     limit = asked["limit"] or PAGE
     try:
         photo = asked["photo"].read() if asked["photo"] else None
-        found = search_library(library, asked["q"], photo, like, limit)
+        found = search_library(
+            library, asked["q"], photo, like, limit, looser=asked["looser"], correct=not asked["as_typed"]
+        )
     except (NotReadyError, PhotoError) as error:
         return {"problem": str(error)}
+
+    def action(**changes: Any) -> str:
+        """For a button that sends the form again, photo and all. A new search forgets these choices."""
+        return _address(library, {name: asked[name] for name in CHOICES} | changes)
+
+    may_grow = limit < MAX_RESULTS
+    has_looser = found.looser_count and not asked["looser"] and not found.has_more and found.count < MAX_RESULTS
     return {
-        "searched": True,
-        "results": found.results,
+        "found": found,
         "groups": found.groups if asked["view"] == "clusters" else [],
-        "cut_off": found.has_more,
-        "more": found.has_more and limit < MAX_RESULTS and min(limit + PAGE, MAX_RESULTS),
+        "more": found.has_more and may_grow and action(limit=min(limit + PAGE, MAX_RESULTS)),
+        "looser": has_looser and action(looser=True, limit=min(found.count + PAGE, MAX_RESULTS)),
+        "as_typed": action(as_typed=True),
     }
 
 

@@ -16,7 +16,7 @@ class Model(Protocol):
     dimensions: int
 
 
-@dataclass(frozen=True)
+@dataclass
 class OtherRevision:
     """A model as another release stored its vectors. Early ones gave the repository alone as its name."""
 

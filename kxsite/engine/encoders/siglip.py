@@ -22,6 +22,7 @@ MODEL = HubModel(
 SIDE = 224
 TOKENS = 64  # the model reads a text's vector at the last position, so every text is padded to this length
 BATCH = 8
+COSINE_LOG_ODDS = 117.0  # the model's own scale, from the cosine of a text and a picture to log odds
 
 
 class PictureEncoder:

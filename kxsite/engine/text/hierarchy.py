@@ -41,6 +41,14 @@ class Hierarchy:
         confidence[confidence < MIN_CONFIDENCE] = 0
         return self._with_itself(confidence, term)
 
+    def likelihood_under(self, synsets: list[int], steps: float = np.inf) -> np.ndarray:
+        """For each term, how common its commonest sense at most so many steps under one of these synsets is."""
+        _, cells = self.below.gather(np.array(synsets, np.intp))
+        cells = cells[self.below.values[cells] <= steps]
+        likelihood = np.zeros(len(self.terms.names), np.float32)
+        np.maximum.at(likelihood, self.below.columns[cells], self.likelihood[cells])
+        return likelihood
+
     def wu_palmer(self, wordnet: WordNet, term: str) -> np.ndarray:
         """The Wu-Palmer similarity of a term to each of the collection's, over the closest pair of all their senses."""
         _, up = wordnet.ancestors.gather(np.fromiter(wordnet.all_senses(term), np.intp))

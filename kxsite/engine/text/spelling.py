@@ -18,6 +18,7 @@ MIN_LENGTH = 4
 LONG = 8  # letters, from which a word may have two typos
 MAX_TRIED = 8
 MIN_PART = 3  # letters in each half of a compound
+CORRECTED_SHARE = 0.9  # of a query's coverage, since another collection may have the words as typed
 # More English words that are not in WordNet, which has only open classes.
 _GRAMMAR = frozenset(
     "although amid amongst anybody anyone anything because beneath cannot couldnt didnt dont else everybody everyone "

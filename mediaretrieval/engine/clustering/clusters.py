@@ -15,7 +15,7 @@ from mediaretrieval.engine.clustering.stable_ids import NONE, Previous, continue
 class FoundCluster:
     id: int | None  # of the earlier cluster that this one continues
     members: list[int]  # item ids
-    name: str  # empty if no member has a word
+    name: str  # empty if nothing is known of the members
     cover: int  # the id of the most typical member
 
 

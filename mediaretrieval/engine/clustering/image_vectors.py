@@ -1,28 +1,34 @@
 """One vector an item, whose dot products are the default method's similarity.
 
-Each view of an item (its words in WordNet, its sentence, its picture) has the library's mean taken out. What all the
-items share then counts for nothing, and unrelated items score about zero in every view, so one threshold serves all.
+Each view of an item (its words in WordNet, its sentence, its picture, what that is of) has the library's mean taken
+out. What all the items share then counts for nothing, and unrelated items score about zero in every view, so one
+threshold serves all.
 """
 
 import numpy as np
 from scipy import sparse
 
 from kxsite.engine.text import concepts
+from mediaretrieval.engine import vocabulary
 from mediaretrieval.engine.clustering.items import Items
 
 CONCEPT_DIMENSIONS = 768
 TAG_WEIGHT = 1.5  # beside the description's 1
 # Each view's weight, and the pseudo-count of zero vectors that shrinks its mean. Without it, two items are opposites.
-WORDS, SENTENCE, PICTURE = (1.0, 8), (0.7, 8), (0.7, 4)
+WORDS, SENTENCE, PICTURE, SUBJECT = (1.0, 8), (0.7, 8), (0.5, 4), (0.7, 4)
 # Items on one subject often have the very same tags, but never the same description or picture.
 UNTAGGED_LENGTH = 1.25
+WORDLESS_LENGTH = 1.05  # two pictures are often of the very same thing
 
 
 def vectors(items: Items) -> np.ndarray:
     """A row of zeros stands for an item of which nothing is known."""
-    views = [(_words(items), WORDS), (items.sentences, SENTENCE), (items.pictures, PICTURE)]
+    subjects = None if items.pictures is None else vocabulary.load().profiles(items.pictures)
+    views = [(_words(items), WORDS), (items.sentences, SENTENCE), (items.pictures, PICTURE), (subjects, SUBJECT)]
     joint = _unit(np.hstack([_centred(view, *setting) for view, setting in views if view is not None]))
-    joint[items.tags.held.sizes == 0] *= UNTAGGED_LENGTH
+    untagged, described = items.tags.held.sizes == 0, items.descriptions.held.sizes > 0
+    joint[untagged & described] *= UNTAGGED_LENGTH
+    joint[untagged & ~described] *= WORDLESS_LENGTH
     return joint
 
 

@@ -10,31 +10,41 @@ import numpy as np
 from kxsite.engine.text.lexicon import NOUN
 from kxsite.engine.text.terms import MAX_COMPOUND_LENGTH, Terms
 from kxsite.engine.text.words import folded, stems
+from mediaretrieval.engine import vocabulary
 from mediaretrieval.engine.clustering.items import Items
 
 MAX_WORDS = 3
 MAX_WORD_LENGTH = 60
 # People chose their tags as names, and a thing names a picture better than what it does.
 TAG_WEIGHT, NOUN_WEIGHT, OTHER_WEIGHT = 1.0, 0.7, 0.3
+SEEN_WEIGHT, SEEN_BROADLY_WEIGHT = 0.6, 0.4  # of what the model sees in a picture: a "heron", and so a "bird"
 NEARLY_AS_GOOD = 0.7
+# A word or a year, and no stray number or letter.
+_TELLING = re.compile(r"[^\W\d_]{2}|[^\x00-\x7f]|^[A-Z]\W*$|\b(?:1[5-9]|20)\d\d\b")
 
 Key = tuple[str, ...]  # stems, so that "dog" and "Dogs" are one word
 
 
 class NameCandidates:
-    """The tags and described things of each item."""
+    """The tags and described things of each item, and what its picture is of."""
 
     def __init__(self, items: Items, top_terms: Terms) -> None:
         self.items, self.top_terms = items, top_terms
         self.key = cache(lambda text: tuple(stems(folded(text).split())))
         terms = top_terms.names.unpacked
         weights = [self._weight(term) for term in range(len(terms))]
+        seen = [None] * len(items.documents) if items.pictures is None else vocabulary.load().best(items.pictures)
         self.words: list[dict[Key, tuple[float, str]]] = [
-            {self.key(terms[term]): (weights[term], terms[term]) for term in top_terms.held[item].tolist()}
+            self._seen(seen[item])
+            | {self.key(terms[term]): (weights[term], terms[term]) for term in top_terms.held[item].tolist()}
             | {self.key(tag): (TAG_WEIGHT, tag) for tag in document.tags}
             for item, document in enumerate(items.documents)
         ]
         self.document_frequency = Counter(key for words in self.words for key in words)
+
+    def _seen(self, label: vocabulary.Label | None) -> dict[Key, tuple[float, str]]:
+        words = [(SEEN_BROADLY_WEIGHT, label.basic), (SEEN_WEIGHT, label.word)] if label else []
+        return {self.key(word): (weight, word) for weight, word in words}
 
     def _weight(self, term: int) -> float:
         senses = self.top_terms.senses
@@ -53,16 +63,22 @@ class NameCandidates:
                 weight[key] = weight.get(key, 0) + worth
         # How many members have the word counts for more than how few others do.
         scores = {key: weight[key] * (held[key] / self.document_frequency[key]) ** 0.4 for key in held if key}
+        outsiders = len(self.words) - len(members) + 1
+        for key in scores:  # but a tag that the whole library has tells no cluster from another
+            scores[key] *= 1 - ((self.document_frequency[key] - held[key]) / outsiders) ** 2
         said: set[str] = set()
-        for key in sorted(scores, key=lambda key: (-scores[key], key)):
-            if said.isdisjoint(key):
+        # What only one member has says nothing of the rest, so such a word is a last resort, and stands alone.
+        for key in sorted(scores, key=lambda key: (held[key] == 1, -scores[key], key)):
+            if said and held[key] == 1 < len(members):
+                return
+            if said.isdisjoint(key) and _TELLING.search(word := self._spelling(key, members)):
                 said.update(key)
-                yield scores[key], self._spelling(key, members)
+                yield scores[key], word
 
     def _spelling(self, key: Key, members: list[int]) -> str:
         uses = [(self.words[member][key], member) for member in members if key in self.words[member]]
         (weight, word), _ = Counter(use for use, _ in uses).most_common(1)[0]
-        if weight == TAG_WEIGHT:
+        if weight in (TAG_WEIGHT, SEEN_WEIGHT, SEEN_BROADLY_WEIGHT):
             return word
         document = next(self.items.documents[member] for use, member in uses if use[1] == word)
         # A title's capitals say nothing of how a word is spelt, so it comes last.
@@ -70,7 +86,7 @@ class NameCandidates:
 
 
 def names(items: Items, top_terms: Terms, clusters: Sequence[np.ndarray]) -> list[str]:
-    """A name for each cluster of positions; empty if no member has a word. Of two alike, the later says more."""
+    """A name for each cluster of positions; empty if nothing is known of them. Of two alike, the later says more."""
     candidates = NameCandidates(items, top_terms)
     taken: set[str] = set()
     found = []

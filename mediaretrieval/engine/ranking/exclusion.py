@@ -9,6 +9,7 @@ from mediaretrieval.engine.ranking.image_scores import is_intelligible
 from mediaretrieval.engine.ranking.index import LibraryIndex
 from mediaretrieval.engine.ranking.mentions import mentions, quoting, spelling
 from mediaretrieval.engine.ranking.siglip_scores import PLAIN
+from mediaretrieval.engine.vocabulary import prompt
 
 DENIAL_BONUS = 1.0  # for an item that says itself that it lacks the thing
 # A picture cannot settle it as words do: any horse looks a little like "a rider". So it lowers the item, in proportion
@@ -31,7 +32,7 @@ class Exclusion:
             adjustment += DENIAL_BONUS * denying
         if index.picture_scorer and encoders.pictures:
             for thing in [thing for thing in unwanted if is_intelligible(thing, encoders)][:MAX_LOOKED_FOR]:
-                cosines = index.picture_scorer.showing(thing, encoders.pictures)
+                cosines = index.picture_scorer.vectors @ encoders.pictures.texts([prompt(thing)])[0]
                 barred |= (cosines >= PLAIN) & ~index.has_terms
                 adjustment -= PICTURE_PENALTY * np.maximum(cosines, 0)
         return cls(barred, adjustment)

@@ -9,7 +9,7 @@ from mediaretrieval.engine.ranking.index import LibraryIndex
 
 _QUOTED = r'["“„«][^"“”»]*["“”»]'
 # A phrase is matched too, so that a filter inside it stays a part of the phrase.
-_FILTER = re.compile(
+FILTER_OR_PHRASE = re.compile(
     rf"(?<![^\s,;])(?P<minus>[-−])?(?P<field>tag|site):(?P<value>{_QUOTED}|[^\s,;]+)|(?<!\w){_QUOTED}", re.IGNORECASE
 )
 _HOST = re.compile(r"(?:\w+://)?(?:www\.|\*?\.)?([^/:?#]*)")
@@ -42,10 +42,10 @@ def split_filters(text: str) -> tuple[str, list[Filter]]:
     """The query without its filters, and those."""
     found = [
         Filter(match["field"].lower(), match["value"].strip('"“”„«»'), bool(match["minus"]))
-        for match in _FILTER.finditer(text)
+        for match in FILTER_OR_PHRASE.finditer(text)
         if match["field"]
     ]
-    return _FILTER.sub(lambda match: " " if match["field"] else match[0], text), list(dict.fromkeys(found))
+    return FILTER_OR_PHRASE.sub(lambda match: " " if match["field"] else match[0], text), list(dict.fromkeys(found))
 
 
 def passing(index: LibraryIndex, filters: list[Filter]) -> np.ndarray:

@@ -11,7 +11,11 @@ from kxsite.engine.text.bm25 import KeywordIndex
 from kxsite.engine.text.concepts import idf
 from kxsite.engine.text.terms import terms
 from kxsite.engine.text.words import content_words
+from mediaretrieval.engine import vocabulary
 from mediaretrieval.engine.ranking.index import LibraryIndex
+
+USUAL = 0.8  # how common a word's sense must be, beside its commonest, for people to accept it as a reason
+RIVAL_SENSE = 0.25  # and how common a sense as a person or a quality must be to make that doubtful
 
 
 @dataclass
@@ -25,12 +29,31 @@ class TermMention:
 
     @classmethod
     def of(cls, index: LibraryIndex, term: str) -> "TermMention":
-        by_term = index.hierarchy.kinds_of(wordnet.load(), term)
+        by_term = _kinds_of(index, term)
         return cls(term, by_term, index.terms.best_of(by_term), spelling(index.keywords, term))
 
     @cached_property
     def strength(self) -> np.ndarray:
         return np.maximum(self.by_item, self.spelt)
+
+
+def _kinds_of(index: LibraryIndex, term: str) -> np.ndarray:
+    """Only those that people accept. WordNet has "female" and "adult" among the animals, and "poster" as a horse."""
+    english, hierarchy = wordnet.load(), index.hierarchy
+    senses, person = list(english.likely_senses(term)), next(iter(english.likely_senses("person")))
+    credible = hierarchy.likelihood_under(senses) >= USUAL
+    if senses and not english.is_under(senses[0], "person") and not english.is_under(person, term):
+        credible &= hierarchy.likelihood_under([person]) < RIVAL_SENSE
+    # Right under a broad class, WordNet files the words that say what its members are like, not what they are.
+    if english.is_broad(term):
+        for position in np.flatnonzero(credible & (hierarchy.likelihood_under(senses, steps=1) > 0)).tolist():
+            own = english.all_senses(index.terms.names[position])
+            credible[position] = all(english.parts[sense] != "a" or own[sense] < RIVAL_SENSE for sense in own)
+    by_term = hierarchy.kinds_of(english, term) * (credible | (hierarchy.likelihood_under(senses, steps=0) > 0))
+    for word in [term, *vocabulary.load().listed_under(term)]:
+        if (found := index.terms.names.find(word)) is not None:
+            by_term[found] = 1
+    return by_term
 
 
 def mentions(index: LibraryIndex, text: str) -> list[TermMention]:

@@ -10,15 +10,10 @@ from kxsite.engine.text import wordnet
 from kxsite.engine.text.fusion import Signal
 from kxsite.engine.text.query import Query
 from kxsite.engine.text.words import content_words, folded
-from mediaretrieval.engine.ranking.image_scores import (
-    LOOSE_COVERAGE,
-    SEMANTIC_COVERAGE,
-    SENTENCE_FLOOR,
-    Match,
-    is_intelligible,
-)
+from mediaretrieval.engine.ranking.image_scores import is_intelligible
 from mediaretrieval.engine.ranking.index import LibraryIndex
-from mediaretrieval.engine.ranking.mentions import TermMention, mentions
+from mediaretrieval.engine.ranking.match import SEMANTIC_COVERAGE, SURE, Curve, Match
+from mediaretrieval.engine.ranking.mentions import TermMention, mentions, weighted_coverage
 from mediaretrieval.engine.ranking.snippets import Snippet, snippet
 
 # Each signal's weight, and the least deviation that it is standardised by.
@@ -28,7 +23,12 @@ CONCEPTS = (0.25, 0.03)
 PASSAGE_MEANING = (1.0, 0.08)
 FEEDBACK = (1.0, 0.08)
 FEEDBACK_DEPTH = 3
-MEANING_FLOOR = 0.3  # the cosine to a passage from which that is reason enough to show its page
+# From each measure to the chance that it gives on its own.
+MEANT = Curve(0.44, 0.05)  # the cosine to a passage
+COVERED = Curve(0.6, 0.1)
+# A long text has some kind of nearly anything, so a synonym or a kind counts only in a passage on the subject.
+ON_THE_SUBJECT = Curve(0.25, 0.04)
+DWELT_ON = Curve(0.012, 0.002)  # or, without a model, if this share of the page's terms are such
 MAX_RELATED_WORDS = 10  # that are highlighted for each term of the query
 
 
@@ -60,13 +60,23 @@ class PassageScores:
             Signal(index.passages.best_of(self.keywords), pages, *PASSAGE_KEYWORDS),
             Signal(index.concepts.similarities(wordnet.load(), [text]), pages, *CONCEPTS),
         ]
+        match.chances.append(SURE * np.all([mention.spelt for mention in self.mentions], axis=0))
+        covered = COVERED(weighted_coverage(index, self.mentions)) if match.is_specific else SURE * match.met
+        chances = covered if match.is_specific else covered * self._dwelling()
         if index.sentences is not None and self.cosines.any():
             encoded, cosines = pages & index.has_sentence, index.passages.best_of(self.cosines)
             match.signals.append(Signal(cosines, encoded, *PASSAGE_MEANING))
-            coverage = np.where(cosines >= SENTENCE_FLOOR, SEMANTIC_COVERAGE, LOOSE_COVERAGE)
-            match.accept("A passage is close in meaning", cosines >= MEANING_FLOOR, coverage)
+            meant = MEANT(cosines)
+            match.explain(meant, "A passage is close in meaning", "A passage is loosely related", SEMANTIC_COVERAGE)
+            chances = np.where(encoded, np.maximum(meant, covered * ON_THE_SUBJECT(cosines)), chances)
             match.signals.append(Signal(_feedback_similarity(index.sentences, match, encoded), encoded, *FEEDBACK))
+        (match.chances_if_close if match.is_specific else match.chances).append(chances)
         return match
+
+    def _dwelling(self) -> np.ndarray:
+        terms = self.index.terms
+        shares = [terms.matrix @ each.by_term / np.maximum(terms.held.sizes, 1) for each in self.mentions]
+        return DWELT_ON(np.min(np.where([each.spelt for each in self.mentions], 1, shares), axis=0))
 
     def quote(self, row: int) -> Snippet:
         """From the page's best passage among those that have a phrase, or else a word, that can be highlighted."""

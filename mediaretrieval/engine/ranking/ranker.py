@@ -7,18 +7,21 @@ import numpy as np
 from kxsite.engine.arrays import best
 from kxsite.engine.encoders import TextEncoders
 from kxsite.engine.text import wordnet
-from kxsite.engine.text.query import Query, parse
+from kxsite.engine.text.query import Query
+from kxsite.engine.text.spelling import Corrections
 from kxsite.engine.text.terms import terms
 from mediaretrieval.engine.ranking import cluster_rank
 from mediaretrieval.engine.ranking.cluster_rank import NO_CLUSTER
 from mediaretrieval.engine.ranking.exclusion import Exclusion
 from mediaretrieval.engine.ranking.filters import Filter, passing, split_filters
-from mediaretrieval.engine.ranking.image_scores import Match, by_example, by_photo, by_words
+from mediaretrieval.engine.ranking.image_scores import by_example, by_photo, by_words
 from mediaretrieval.engine.ranking.index import LibraryIndex
-from mediaretrieval.engine.ranking.mentions import quoting
+from mediaretrieval.engine.ranking.match import LIKELY, Ground, Match
 from mediaretrieval.engine.ranking.page_scores import PassageScores
+from mediaretrieval.engine.ranking.phrases import Phrases, read
 from mediaretrieval.engine.ranking.reasons import reasons
 from mediaretrieval.engine.ranking.snippets import Snippet
+from mediaretrieval.engine.ranking.spelling import corrected
 
 METHODS = ("default", "published", "keywords")  # the last is plain BM25, the baseline of the evaluation
 KINDS = ("image", "page")
@@ -32,6 +35,7 @@ class Hit:
     reasons: list[str]
     snippet: Snippet | None = None  # of a page
     coverage: float = 0.0  # the share of the query that it answers
+    chance: float = 1.0  # that it is relevant
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,11 @@ class ClusterHit:
 class Results:
     hits: list[Hit] = field(default_factory=list)
     clusters: list[ClusterHit] = field(default_factory=list)  # best first
-    total: int = 0
+    total: int = 0  # of the likely items, within the limit or not
+    looser: int = 0  # and of the rest
+    text: str = ""  # as it was searched for
+    corrections: Corrections = field(default_factory=list)
+    note: str = ""  # for the visitor, if quoted words were not required
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,13 @@ class _Request:
 
 
 @dataclass(frozen=True)
+class _Ranking:
+    rows: np.ndarray  # those that are found: the likely ones and then the rest, each best first
+    scores: np.ndarray  # of every row
+    chances: np.ndarray
+
+
+@dataclass(frozen=True)
 class _Side:
     """The images or the pages. Each kind is judged against its own kind, which puts both on one scale."""
 
@@ -68,11 +83,11 @@ class _Side:
     exclusion: Exclusion
     passage_scores: PassageScores | None = None
 
-    def hit(self, index: LibraryIndex, row: int, score: float, cluster: int) -> Hit:
+    def hit(self, index: LibraryIndex, row: int, score: float, cluster: int, chance: float) -> Hit:
         cluster_id = None if cluster == NO_CLUSTER else int(cluster)
         snippet = self.passage_scores.quote(row) if self.passage_scores else None
         why = reasons(index, self.match, row)
-        return Hit(int(index.ids[row]), float(score), cluster_id, why, snippet, self.match.coverage(row))
+        return Hit(int(index.ids[row]), float(score), cluster_id, why, snippet, self.match.coverage(row), float(chance))
 
 
 def search(
@@ -87,11 +102,14 @@ def search(
     visible: np.ndarray | None = None,
     encoders: TextEncoders | None = None,
     kind: str | None = None,
+    looser: bool = False,
+    correct: bool = True,
 ) -> Results:
     """Rank the items for any mix of words, a photo's vector and the id of an item to resemble.
 
     `clusters` holds each row's cluster id, or -1. `visible` masks the rows that may be shown. `kind` is "image" or
-    "page" for that kind alone. A photo finds only images, and an item only its own kind.
+    "page" for that kind alone. A photo finds only images, and an item only its own kind. With `looser`, the
+    likely items are followed by the rest of those for which there is any reason. `correct` has typos corrected.
     """
     if method not in METHODS:
         raise ValueError(f"The method must be one of {', '.join(METHODS)}, not {method!r}.")
@@ -100,15 +118,18 @@ def search(
     example = None if like is None else index.row_of(like)
     if like is not None and example is None:
         return Results()
-    request = _Request(*split_filters(text), photo, example, method, encoders or TextEncoders())
-    among = _candidates(index, request, kind)
-    if visible is not None:
-        among &= visible
+    encoders, visible = encoders or TextEncoders(), np.ones(len(index), bool) if visible is None else visible
+    text, corrections = corrected(index, text, visible, encoders) if correct and method != "keywords" else (text, [])
+    request = _Request(*split_filters(text), photo, example, method, encoders)
+    among = _candidates(index, request, kind) & visible
     sides = [
         side(index, request) for side, rows in ((_images, ~index.is_page), (_pages, index.is_page)) if among[rows].any()
     ]
     clusters = np.full(len(index), NO_CLUSTER) if clusters is None else clusters
-    return _results(index, sides, *_ranked(index, request, sides, among, clusters), clusters, limit)
+    phrases = Phrases.of(index, request.text, among)
+    ranking = _ranked(index, request, sides, among, clusters, phrases)
+    results = _results(index, sides, ranking, clusters, limit, looser)
+    return replace(results, text=text, corrections=corrections, note=phrases.note)
 
 
 def _candidates(index: LibraryIndex, request: _Request, kind: str | None) -> np.ndarray:
@@ -124,7 +145,7 @@ def _candidates(index: LibraryIndex, request: _Request, kind: str | None) -> np.
 
 
 def _images(index: LibraryIndex, request: _Request) -> _Side:
-    query, rows = parse(request.text), ~index.is_page
+    query, rows = read(request.text), ~index.is_page
     encoders = request.encoders if request.method == "default" else TextEncoders()
     scored = _by_plain_method(index, request, query) or _by_default(
         index, request, by_words(index, query.wanted, request.encoders), rows
@@ -134,7 +155,7 @@ def _images(index: LibraryIndex, request: _Request) -> _Side:
 
 def _pages(index: LibraryIndex, request: _Request) -> _Side:
     # The page that answers "bread without gluten" or "module not found" is the very one that has those words.
-    query = parse(request.text, negations=False)
+    query = read(request.text, negations=False)
     encoders = TextEncoders(request.encoders.sentences if request.method == "default" else None)
     passage_scores = PassageScores.of(index, query, encoders)
     scored = _by_plain_method(index, request, query) or _by_default(
@@ -146,12 +167,13 @@ def _pages(index: LibraryIndex, request: _Request) -> _Side:
 def _by_plain_method(index: LibraryIndex, request: _Request, query: Query) -> tuple[Match, np.ndarray] | None:
     if request.method == "keywords":
         scores = index.keywords.scores(query.wanted)
-        return Match(len(index), grounds=[("Has some of your words", scores > 0)]), scores
+        return Match(len(index), grounds=[("Has some of your words", scores > 0)], chances=[scores > 0]), scores
     # The published method compares descriptions and nothing else. With none to compare, the picture stands in.
     if request.method == "published" and (asked := _described(index, query, request.example)):
         scores = index.descriptions.semsim(wordnet.load(), asked)
         related = [("Its description is related in meaning", ~index.is_page), ("Is related in meaning", index.is_page)]
-        return Match(len(index), grounds=[(reason, rows & (scores > 0)) for reason, rows in related]), scores
+        grounds = [(reason, rows & (scores > 0)) for reason, rows in related]
+        return Match(len(index), grounds=grounds, chances=[scores > 0]), scores
     return None
 
 
@@ -171,48 +193,57 @@ def _described(index: LibraryIndex, query: Query, example: int | None) -> list[s
 
 
 def _ranked(
-    index: LibraryIndex, request: _Request, sides: list[_Side], among: np.ndarray, clusters: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Every row's final score, and the rows that are found, best first."""
-    scores, allowed, found = np.zeros(len(index)), np.zeros(len(index), bool), np.zeros(len(index), bool)
+    index: LibraryIndex,
+    request: _Request,
+    sides: list[_Side],
+    among: np.ndarray,
+    clusters: np.ndarray,
+    phrases: Phrases,
+) -> _Ranking:
+    scores, chances = np.zeros(len(index)), np.zeros(len(index))
+    allowed, found = np.zeros(len(index), bool), np.zeros(len(index), bool)
     for side in sides:
-        quoted = (quoting(index, phrase) for phrase in side.query.phrases)
-        own = np.all([among, side.rows, ~side.exclusion.barred, *quoted], axis=0)
-        side.match.grounds += _grounds_of_syntax(index, request, side.query)
+        own = among & side.rows & ~side.exclusion.barred
+        side.match.grounds += phrases.grounds
+        if filtering := _grounds_of_filters(index, request, side.query):
+            side.match.grounds += filtering
+            side.match.chances.append(own)
         allowed |= own
         found |= own & side.match.found()
         scores[side.rows] = side.scores[side.rows]
         if request.method == "default":
             ranked = cluster_rank.by_mean(side.scores, clusters, own, side.match.is_specific)
             scores[side.rows] = (ranked + side.exclusion.adjustment)[side.rows]
+        seeks_many = side.passage_scores is not None or request.example is not None
+        chances[side.rows] = side.match.relevance(scores, own, seeks_many)[side.rows]
     if request.method == "published" and sides:
         scores = cluster_rank.by_sum(scores, clusters, allowed)
-    rows = np.flatnonzero(found)
-    return scores, rows[best(scores[rows], len(rows))]
+    rows, chances = np.flatnonzero(found), phrases.applied_to(chances)
+    scores -= (chances < LIKELY) * (np.ptp(scores[rows]) + 1 if len(rows) else 0)
+    return _Ranking(rows[best(scores[rows], len(rows))], scores, chances)
 
 
-def _grounds_of_syntax(index: LibraryIndex, request: _Request, query: Query) -> list[tuple[str, np.ndarray]]:
-    """Whatever passes the filters is a result if it has a quoted phrase, or if the query does nothing but filter."""
-    everything = np.ones(len(index), bool)
-    grounds = [(f"Has the phrase “{phrase}”", everything) for phrase in query.phrases]
-    if request.photo is None and request.example is None and not terms(wordnet.load(), query.wanted):
-        grounds += [(each.reason, each.items(index) != each.minus) for each in request.filters]
-        if query.unwanted:
-            grounds.append(("Has nothing that you ruled out", everything))
-    return grounds
+def _grounds_of_filters(index: LibraryIndex, request: _Request, query: Query) -> list[Ground]:
+    """Whatever passes the filters is a result if the query does nothing but filter."""
+    if request.photo is not None or request.example is not None or terms(wordnet.load(), query.wanted):
+        return []
+    grounds = [(each.reason, each.items(index) != each.minus) for each in request.filters]
+    return grounds + [("Has nothing that you ruled out", np.ones(len(index), bool))] * bool(query.unwanted)
 
 
 def _results(
-    index: LibraryIndex, sides: list[_Side], scores: np.ndarray, ranked: np.ndarray, clusters: np.ndarray, limit: int
+    index: LibraryIndex, sides: list[_Side], ranking: _Ranking, clusters: np.ndarray, limit: int, looser: bool
 ) -> Results:
-    ids, firsts, counts = np.unique(clusters[ranked], return_index=True, return_counts=True)
+    likely = ranking.rows[ranking.chances[ranking.rows] >= LIKELY]
+    ids, firsts, counts = np.unique(clusters[likely], return_index=True, return_counts=True)
     return Results(
         hits=[
-            side.hit(index, row, scores[row], clusters[row])
-            for row in ranked[:limit]
+            side.hit(index, row, ranking.scores[row], clusters[row], ranking.chances[row])
+            for row in (ranking.rows if looser else likely)[:limit]
             for side in sides
             if side.rows[row]
         ],
         clusters=[ClusterHit(int(ids[at]), int(counts[at])) for at in np.argsort(firsts) if ids[at] != NO_CLUSTER],
-        total=len(ranked),
+        total=len(likely),
+        looser=len(ranking.rows) - len(likely),
     )

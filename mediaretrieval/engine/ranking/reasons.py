@@ -1,8 +1,8 @@
 """Why an item was found, in words for a visitor."""
 
 from kxsite.engine.text import wordnet
-from mediaretrieval.engine.ranking.image_scores import Match
 from mediaretrieval.engine.ranking.index import LibraryIndex
+from mediaretrieval.engine.ranking.match import Match
 from mediaretrieval.engine.ranking.mentions import TermMention
 
 MAX_RELATIONS = 3
@@ -11,11 +11,12 @@ MAX_RELATIONS = 3
 def reasons(index: LibraryIndex, match: Match, row: int) -> list[str]:
     spelt = [f"“{mention.term}”" for mention in match.mentions if mention.spelt[row]]
     related = [mention for mention in match.mentions if mention.by_item[row] and not mention.spelt[row]]
-    return [
+    firm = [
         *([f"Mentions {', '.join(spelt)}"] if spelt else []),
         *(_relation(index, mention, row) for mention in related[:MAX_RELATIONS]),
         *(reason for reason, items in match.grounds if items[row]),
     ]
+    return firm or [hint for hint, items in match.hints if items[row]]
 
 
 def _relation(index: LibraryIndex, mention: TermMention, row: int) -> str:

@@ -4,18 +4,44 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import expit, logsumexp
 
-from kxsite.engine.arrays import best
-from kxsite.engine.encoders import TextEncoder
+from kxsite.engine.encoders.siglip import COSINE_LOG_ODDS
+from mediaretrieval.engine import vocabulary
 
-# Cosines between a text and a picture. They are small: 0.1 is a sure match.
+# Cosines between a text and a picture are small: 0.1 is a sure match.
 PLAIN = 0.075
-CONVINCING = 0.06
-MIN_FLOOR = 0.02
-# How far below the floor a picture may be if it resembles the best matches by at least MIN_FEEDBACK_SIMILARITY.
-FEEDBACK_ALLOWANCE = 0.025
-MIN_FEEDBACK_SIMILARITY = 0.1
-FEEDBACK_DEPTH = 5
+# A logistic regression on `Evidence.features`. docs/internals/figures.md says what it was fitted to.
+WEIGHTS = {
+    "intercept": 0.15,
+    "cosine": 40.1,
+    "fit": 37.3,
+    "outdone": -26.4,
+    "outdone_as_animal": -66.8,
+    "any_word": -63.0,
+    "feedback": 3.13,
+    "log_share": 0.66,
+    "usual_cosine": -59.9,
+    "usual_fit": 48.7,
+    "best_fit": -30.3,
+}
+MIN_SHARE = 0.004  # of pictures that are of a thing. The regression never saw less, and one photo in a million counts.
+BACKGROUND_PSEUDO_COUNT = 5  # in a library that is all of one kind, nothing shows what a miss scores
+HUB_SCALE = 60.0
+PROFILE_WEIGHT = 0.5  # of what two pictures are of, beside how alike they look
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """That pictures show a thing."""
+
+    features: dict[str, np.ndarray | float]
+    presence: float  # the chance that the library has it at all
+
+    @property
+    def log_odds(self) -> np.ndarray:
+        """If the library has it."""
+        return np.asarray(sum(WEIGHTS[name] * value for name, value in self.features.items()), np.float32)
 
 
 @dataclass
@@ -23,35 +49,74 @@ class PictureScorer:
     vectors: np.ndarray
     known: np.ndarray
 
-    def showing(self, thing: str, encoder: TextEncoder) -> np.ndarray:
-        """Each picture's cosine to a word or two, worded so that a thing in the background counts too."""
-        return self.vectors @ encoder.texts([f"a photo containing {thing}"])[0]
+    def evidence(self, asked: np.ndarray, kinds: list[int]) -> Evidence:
+        """For the vector of a word or two, and the positions of its kinds in the vocabulary.
 
-    def floor(self, cosines: np.ndarray) -> float:
-        """The least cosine to a text that is worth showing.
-
-        A thing in the background scores no higher than a chance similarity does. So faint matches count only as far as
-        the best one proves that the library has such things at all, and chance does better among more pictures.
+        A thing in the background scores no higher than a chance likeness does, so no fixed cosine tells them apart.
+        Faint matches count as far as other pictures prove that the library has such things.
         """
-        top = float(cosines.max())
-        convincing = min(CONVINCING, 0.03 + 0.005 * np.log1p(self.known.sum()))
-        return max(convincing - 3 * (top - convincing), MIN_FLOOR)
+        cosines = self.vectors @ asked
+        # Nobody captions a cat "an animal", so the model scores a broad word low, and its kinds stand in for it.
+        fit = np.maximum(cosines, self._labels[kinds].max(axis=0, initial=-1))
+        rivals = vocabulary.load().rivals(asked, kinds)
+        outdone = np.maximum(self._labels[rivals].max(axis=0, initial=-1) - fit, 0)
+        # The chance that it is the very subject of each picture: that no other word fits it better.
+        subject = expit(COSINE_LOG_ODDS * (fit - self._best_label - outdone) + 1) * self.known
+        others = self.known * (1 - subject)
+        others /= others.sum() + BACKGROUND_PSEUDO_COUNT
+        features = {
+            "intercept": 1.0,
+            "cosine": cosines,
+            "fit": fit,
+            "outdone": outdone,
+            "outdone_as_animal": outdone * vocabulary.load().is_animal(asked),
+            "any_word": self._mean_label,
+            "feedback": self._feedback(subject),
+            "log_share": np.log(max(subject.sum() / self.known.sum(), MIN_SHARE)),
+            "usual_cosine": others @ cosines,
+            "usual_fit": others @ fit,
+            "best_fit": fit[self.known].max(),
+        }
+        return Evidence(features, float(expit(20 * (subject.max() - 0.3))))
 
-    def with_feedback(self, cosines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Pseudo-relevance feedback: each picture's similarity to a text's best matches, and whether to show it."""
-        floor = self.floor(cosines)
-        fitting = cosines >= floor
-        top = best(cosines, min(FEEDBACK_DEPTH, int(fitting.sum())))
-        similarity = self.similarity(self.vectors[top])
-        if floor < CONVINCING - FEEDBACK_ALLOWANCE:
-            fitting |= (similarity >= MIN_FEEDBACK_SIMILARITY) & (cosines >= floor - FEEDBACK_ALLOWANCE)
-        return similarity, fitting & self.known
+    def depicting(self, asked: np.ndarray) -> np.ndarray:
+        """Cosines to a description, corrected for hubs: the pictures that are near to any text."""
+        return self.vectors @ asked - self._hubness
 
-    def similarity(self, examples: np.ndarray) -> np.ndarray:
-        """Mean cosine to some pictures as seen from the library's centre, where what all share counts for nothing."""
-        offsets = examples - self._centre
-        direction = (offsets / np.linalg.norm(offsets, axis=1, keepdims=True)).sum(axis=0) / max(len(examples), 1)
-        return (self.vectors @ direction - self._centre @ direction) / self._distances
+    def resembling(self, photo: np.ndarray) -> np.ndarray:
+        """The cosine alone makes a train as like a cat as two birds are alike, so what both are of counts too."""
+        words = vocabulary.load()
+        return self.vectors @ photo + PROFILE_WEIGHT * (self._profiles @ words.profiles(photo[None])[0])
+
+    def _feedback(self, weights: np.ndarray) -> np.ndarray:
+        """Rocchio's: the mean cosine to the other weighted pictures, as seen from the library's centre."""
+        total = weights.sum() + 0.5
+        scaled = (weights / self._distances / total).astype(np.float32)
+        direction = scaled @ self.vectors - scaled.sum() * self._centre
+        return (self.vectors @ direction - self._centre @ direction) / self._distances - weights / total
+
+    @cached_property
+    def _labels(self) -> np.ndarray:
+        """The vocabulary's words × the pictures."""
+        return vocabulary.load().vectors @ self.vectors.T
+
+    @cached_property
+    def _best_label(self) -> np.ndarray:
+        return np.maximum(self._labels.max(axis=0), PLAIN)  # a picture may be of something that the list lacks
+
+    @cached_property
+    def _mean_label(self) -> np.ndarray:
+        return self._labels.mean(axis=0)
+
+    @cached_property
+    def _hubness(self) -> np.ndarray:
+        """Querybank normalisation, with the vocabulary as the bank."""
+        nearness = logsumexp(HUB_SCALE * self._labels, axis=0) / HUB_SCALE
+        return (nearness - nearness[self.known].mean()).astype(np.float32) * self.known
+
+    @cached_property
+    def _profiles(self) -> np.ndarray:
+        return vocabulary.load().profiles(self.vectors)
 
     @cached_property
     def _centre(self) -> np.ndarray:

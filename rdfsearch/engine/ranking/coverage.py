@@ -3,13 +3,13 @@
 import numpy as np
 
 from kxsite.engine.text import wordnet
+from kxsite.engine.text.spelling import CORRECTED_SHARE
 from kxsite.engine.text.words import STOP_WORDS, words
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.ranking.explain import MatchStatus
 from rdfsearch.engine.ranking.search import Answer
 
 SEMANTIC_COVERAGE = 0.3  # of a result that has none of the words, and is only near in meaning
-CORRECTED_SHARE = 0.9  # another collection may have the words as they were typed
 
 
 def query_coverage(index: DatasetIndex, found: Answer) -> list[float]:

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import expit, logsumexp
 
 from kxsite.engine.arrays import best
+from kxsite.engine.encoders.siglip import COSINE_LOG_ODDS
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.ranking.open_set import OPEN_SET_PRIOR
 
-COSINE_LOG_ODDS = 117.0  # SigLIP's own scale
 OPEN_SET_COSINE = 0.075  # a name that is no nearer to the photo than this is as likely wrong as right
 MAX_LOG_ODDS_GAP = 12.0  # below the leader: a misleading photo lowers an entity and never removes it
 UNRECOGNISED = 0.99  # the highest "none of these": which name is then the least unlike the photo is only noise

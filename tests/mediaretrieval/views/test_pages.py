@@ -20,6 +20,17 @@ def files(*names):
     return [SimpleUploadedFile(name, png(name)) for name in names]
 
 
+def test_the_api_gives_the_likely_results_unless_asked_for_more(client, farm):
+    def ask(**query):
+        return client.get("/api/libraries/farm/images/search", query).json()
+
+    reply = ask(q="rusty tracter")
+    assert [result["name"] for result in reply["results"]] == ["old-tractor.png"]
+    assert (reply["count"], reply["looser_count"], reply["corrections"]) == (1, 1, {"tracter": "tractor"})
+    assert [result["likely"] for result in ask(q="rusty tractor", looser="true")["results"]] == [True, False]
+    assert ask(q="tracter", as_typed="true")["results"] == []
+
+
 def test_an_upload_takes_words_for_each_and_for_all_and_starts_private(curator, run_jobs):
     details = [{"path": "sea_birds/a.png", "description": "A gull", "tags": "gull, white"}, {"path": "sea_birds/b.png"}]
     given = {"upload": files("a.png", "b.png"), "details": json.dumps(details), "tags": '"Washington, D.C.", 1932'}
@@ -61,8 +72,10 @@ def test_more_like_this_leaves_out_the_example(farm, client):
 def test_a_search_lives_in_its_address(farm, client):
     given = {"q": "red tractor", "view": "grid"}
     assert client.post("/libraries/farm/", given).url == "/libraries/farm/?q=red+tractor"
-    fragment = client.post("/libraries/farm/", given | {"limit": 1}, headers={"HX-Target": "found"})
-    assert fragment["HX-Push-Url"] == "/libraries/farm/?q=red+tractor&limit=1"
+    fragment = client.post(
+        "/libraries/farm/", given, headers={"HX-Target": "found"}, query_params={"limit": 1, "looser": 1}
+    )
+    assert fragment["HX-Push-Url"] == "/libraries/farm/?q=red+tractor&limit=1&looser=1"
     assert texts(fragment, ".cover, #more") == ["A red tractor ploughs", "Show more"]
 
 

@@ -1,8 +1,8 @@
-import numpy as np
 import pytest
 
 from mediaretrieval.engine.clustering import Items, Previous, cluster, join
 from mediaretrieval.engine.ranking import Document
+from tests.mediaretrieval.engine.photos import photos_of
 
 ALBUM = [
     Document(1, "A dog herds the sheep", ["dog"]),
@@ -57,9 +57,25 @@ def test_a_name_is_spelt_as_it_was_written(clustered):
 
 @pytest.mark.parametrize("said", [("", []), ("Holiday", ["2024"])], ids=["nothing", "the same of all"])
 def test_pictures_decide_where_words_cannot(clustered, said):
-    pictures = (np.eye(4)[np.arange(60) % 3] + np.eye(4)[3]).astype(np.float32) / np.sqrt(np.float32(2))
+    pictures = photos_of(["heron", "tram", "fern"] * 20)
     groups = clustered([Document(n, *said) for n in range(60)], pictures=pictures)
     assert members(groups) == [list(range(start, 60, 3)) for start in range(3)]
+    assert [group.name for group in groups] == ["Heron", "Tram", "Fern"]
+
+
+def test_pictures_of_different_birds_are_a_cluster_of_birds(clustered):
+    pictures = photos_of(["heron", "owl", "parrot", "swan", "tram", "tram"])
+    groups = clustered([Document(n) for n in range(6)], pictures=pictures)
+    assert {group.name: group.members for group in groups} == {"Bird": [0, 1, 2, 3], "Tram": [4, 5]}
+
+
+def test_a_name_has_no_stray_number_and_no_word_of_a_single_member(clustered):
+    odd = [
+        Document(20, "", ["0", "car", "angst"]),
+        Document(21, "", ["0", "automobile"]),
+        Document(22, "", ["0", "car"]),
+    ]
+    assert [group.name for group in clustered([*ALBUM[:3], *odd]) if 20 in group.members] == ["Car"]
 
 
 @pytest.mark.parametrize("method", ["default", "published"])

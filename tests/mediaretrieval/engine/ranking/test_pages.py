@@ -47,7 +47,6 @@ def highlighted(hit):
         ("heron", {1, 10, 11}),
         ("tides", {11}),
         ('"sea wall"', {11}),
-        ('"wall grey"', set()),
         ("heron -nest", {11}),
         ('wall -"sea wall"', {14}),
         ("wall -bird", {11, 14}),
@@ -60,7 +59,6 @@ def highlighted(hit):
         ("tag:c++", {12}),
         ("tag:marsh tag:c", set()),
         ("heron tag:unknown", set()),
-        ('"heron tag:marsh"', set()),
         ("site:birds.example", {10, 11}),
         ("heron site:https://A.birds.example/tides", {11}),
         ("site:a.birds.example site:seabirds.example", {11, 12}),
@@ -72,6 +70,23 @@ def highlighted(hit):
 )
 def test_a_query_finds(index, text, expected):
     assert set(found(index, text)) == expected
+
+
+def test_a_phrase_lies_within_one_block_and_holds_no_filter(index):
+    assert search(index, '"wall grey"').note and search(index, '"heron tag:marsh"').note
+    assert not search(index, '"sea wall"').note
+
+
+def test_the_marks_in_pasted_prose_rule_nothing_out(index):
+    results = search(index, 'I read that the tractor turned by the "sea wall" when it was ploughing there')
+    assert results.hits[0].id == 14 and "plain words" in results.note
+    pasted = "Our notes on what we saw there: -tractor turned at the wall -ploughing by the sea. " * 2
+    assert found(index, pasted)[0] == 14
+
+
+def test_a_page_with_a_stray_word_of_a_question_is_only_a_looser_match(index):
+    assert found(index, "which oven temperature suits porcelain glazes") == []
+    assert found(index, "which oven temperature suits porcelain glazes", looser=True) == [13]
 
 
 def test_one_kind_can_be_asked_for(index):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from mediaretrieval.engine import vocabulary
 from mediaretrieval.engine.ranking import Document, LibraryIndex, search
 
 SHAPES = [("red", "ellipse"), ("blue", "ellipse"), ("green", "rectangle")]
@@ -50,11 +51,13 @@ def test_sentences_find_what_wordnet_does_not_link(real_encoders):
 
 
 def at(*degrees):
-    return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=1).astype(np.float32)
+    """Pictures of which the vocabulary can say nothing, at these angles."""
+    plane = np.linalg.svd(vocabulary.load().vectors)[2][-2:]
+    return (np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=1) @ plane).astype(np.float32)
 
 
 def test_a_photo_finds_itself_then_its_likes_and_never_an_item_without_a_vector():
-    vectors = np.concatenate([at(20, 0, 120), np.zeros((1, 2), np.float32)])
+    vectors = np.concatenate([at(20, 0, 120), np.zeros((1, 768), np.float32)])
     index = LibraryIndex.of([Document(row) for row in range(4)], pictures=vectors)
     assert found(index, photo=at(0)[0]) == found(index, photo=at(0)[0], method="published") == [1, 0]
     assert found(index, like=1) == [0]

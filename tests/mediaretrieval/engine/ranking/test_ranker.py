@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kxsite.engine import builds
-from mediaretrieval.engine.ranking import METHODS, ClusterHit, Document, LibraryIndex, search
+from mediaretrieval.engine.ranking import LIKELY, METHODS, ClusterHit, Document, LibraryIndex, search
 
 ENTRIES = [
     Document(10, "A heron on its nest", ["heron", "nest"]),
@@ -44,8 +44,8 @@ def found(index, text="", **options):
         ("field, no birds", {12}),
         ("beach -Tönning", {14, 18}),
         ('"red tractor"', {12}),
-        ('"red field"', set()),
-        ('"heron nest"', set()),
+        ("red tractor", {12}),
+        ("tracter", {12}),
         ('"on a"', {13, 15}),
         ('"without people"', {14}),
         ("-animal -beach", {12, 16, 17}),
@@ -61,8 +61,43 @@ def test_what_is_found(index, text, expected):
 
 def test_an_item_that_denies_a_thing_is_first_without_it_and_last_with_it(index):
     assert found(index, "beach without people") == [14, 18]
-    assert found(index, "people") == [15, 14]
+    assert (found(index, "people"), found(index, "people", looser=True)) == ([15], [15, 14])
     assert found(index, "no entry sign")[0] == 16
+
+
+def test_partial_matches_are_counted_apart_and_come_last(index):
+    results = search(index, "heron nest", looser=True)
+    assert [(hit.id, hit.chance >= LIKELY) for hit in results.hits] == [(10, True), (11, False)]
+    assert (results.total, results.looser) == (1, 1)
+
+
+def test_if_nothing_has_a_phrase_the_nearest_are_shown_with_a_note(index):
+    results = search(index, '"red field"')
+    assert {hit.id for hit in results.hits} == {12, 13}
+    assert results.note.startswith("Nothing has the quoted words")
+    assert not any("phrase" in reason for hit in results.hits for reason in hit.reasons)
+
+
+def test_typos_are_corrected_unless_quoted_or_asked_for_as_typed(index):
+    results = search(index, "red Tracter tag:farm")
+    assert (results.text, results.corrections) == ("red tractor tag:farm", [("Tracter", "tractor")])
+    assert found(index, "vehicel") == [12]
+    assert found(index, "tracter", correct=False) == found(index, '"tracter"') == found(index, "tag:farmm") == []
+
+
+def test_a_correction_gives_away_no_word_of_a_hidden_item(index):
+    assert search(index, "tonnin").corrections == [("tonnin", "tonning")]
+    assert search(index, "tonnin", visible=index.ids != 15).corrections == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("animal", {"terrier", "pets"}), ("vehicle", {"bus"}), ("female", {"female"})],
+)
+def test_only_kinds_that_people_accept_count(text, expected):
+    words = ["female", "male", "adult", "giant", "poster", "redhead", "terrier", "pets", "bus", "woman"]
+    index = LibraryIndex.of([Document(row, word) for row, word in enumerate(words)])
+    assert {words[row] for row in found(index, text, looser=True)} == expected
 
 
 def test_an_item_that_meets_the_whole_query_comes_first(index):
@@ -133,7 +168,9 @@ queries = st.lists(st.sampled_from([*'"-,(*', "no", "the", "heron", "beach", "re
 
 @given(queries.map(" ".join), st.sampled_from(METHODS))
 def test_any_query_gives_ordered_hits_with_reasons(index, text, method):
-    hits = search(index, text, method=method, clusters=np.arange(len(index)) % 3 - 1).hits
+    hits = search(index, text, method=method, clusters=np.arange(len(index)) % 3 - 1, looser=True).hits
     scores = [hit.score for hit in hits]
     assert np.isfinite(scores).all() and scores == sorted(scores, reverse=True)
-    assert all(hit.reasons for hit in hits)
+    assert all(hit.reasons and 0 <= hit.chance <= 1 for hit in hits)
+    likely = search(index, text, method=method, clusters=np.arange(len(index)) % 3 - 1)
+    assert likely.hits == hits[: likely.total] and len(hits) == likely.total + likely.looser
