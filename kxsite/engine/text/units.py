@@ -1,6 +1,7 @@
 """Units of measurement as people and vocabularies write them."""
 
 import re
+import threading
 from functools import cache, lru_cache
 from typing import Any
 
@@ -18,6 +19,7 @@ _SPELLINGS = {
 _EVERYDAY = ("kg", "m", "s", "°C", "m**2", "l", "m/s", "J", "W", "Hz", "V")
 _THINGS = frozenset("point pica cup hand rod link chain grain stone bag barrel slug pinch shake dot pixel".split())
 _UNIT = re.compile(r"(?:[^\W\d]|[°%]){1,24}[23]?(?:/[^\W\d]{1,12})?")
+_ONE_REGISTRY = threading.Lock()
 
 
 def is_unit(text: str) -> bool:
@@ -68,8 +70,13 @@ def _unit(text: str) -> Any:
     return None
 
 
-@cache
 def _registry() -> Any:
+    with _ONE_REGISTRY:  # `cache` alone lets two threads make one each, and pint refuses to compare their units
+        return _new_registry()
+
+
+@cache
+def _new_registry() -> Any:
     import pint  # with its registry, half a second that data without units should not pay
 
     return pint.UnitRegistry()
