@@ -184,7 +184,10 @@ class ValueReader:
         in_unit = f" in {self.unit}" if self.unit else ""
         reading = _reading(found, f"is not a number{in_unit}. Write one such as 12.5, or a range such as 10-14")
         for cell, amounts in column.amounts.items():
-            if self.like and self._suffix and cell in found.terms:
+            if cell in found.misfits and cell in found.terms:  # a sheet keeps its text too, in a facet of its own
+                advice = "Write a plain number, or a range such as 0-5"
+                reading.problems[cell] = f"{quoted(cell)} says more than its number, which would be lost. {advice}."
+            elif self.like and self._suffix and cell in found.terms:
                 has_own_unit = re.match(WITH_UNIT_PATTERN, cell)
                 texts = [cell] if has_own_unit else [f"{text_of(term)} {self.unit}" for term in found.terms[cell]]
                 reading.values[cell] = dict.fromkeys(map(literal, texts), 1.0)

@@ -54,6 +54,8 @@ def test_facets_may_come_before_entities_and_cells_take_what_a_sheet_takes(key):
         assert key.type("Pansy", heading, typed) == ""
         assert key.matrix()["Pansy"].get(heading) == shown
     key.paste("Name|Flowering\nPansy|Mar-May")
+    for qualified in ("<5", "up to 5 mm", "5+", "(2-)3-5(-8)", "12 (male)"):
+        assert "says more than its number" in key.type("Pansy", "Petal length (mm)", qualified)
     assert "not a number in mm" in key.type("Pansy", "Petal length (mm)", "3 kg")
     assert "neither yes nor no" in key.type("Pansy", "Hairy", "a bit")
     assert key.stays() == {
