@@ -5,7 +5,7 @@ from kxsite.text import quoted
 from rdfsearch.engine.edits.written import REMOVED, WRITTEN, entity_node, new_entity
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.classes import EVERYTHING
-from rdfsearch.engine.graph.curation import LABEL, PREFERRED_LABEL, VALUE, is_ours, naming_node
+from rdfsearch.engine.graph.curation import LABEL, is_ours, naming_node
 from rdfsearch.engine.graph.shares import is_share
 from rdfsearch.engine.graph.tensor import Statement
 from rdfsearch.engine.graph.terms import node_term, words_of
@@ -13,6 +13,7 @@ from rdfsearch.services.edits import statements
 from rdfsearch.services.edits.history import StatementDraft
 from rdfsearch.services.edits.input import literal
 from rdfsearch.services.edits.matrix import Matrix
+from rdfsearch.services.edits.values import set_name
 from rdfsearch.services.edits.working_copy import WorkingCopy
 
 
@@ -32,17 +33,13 @@ def add_entity(draft: StatementDraft, name: str) -> str:
 
 def rename_entity(draft: StatementDraft, node: str, name: str) -> None:
     """Its name is corrected. Where another would then take its place, the curator's is set above them all."""
-    working_copy, naming = draft.working_copy, naming_node(node)
-    names, chosen = working_copy.names(node), working_copy.curation.terms(naming, LABEL)
+    names, chosen = draft.working_copy.names(node), draft.working_copy.curation.terms(naming_node(node), LABEL)
     if not chosen and len({words_of(said[2]) for said in names}) == 1:
         for _, predicate, old in names:
             draft.wanted[node, predicate, old] = False
             draft.wanted[node, predicate, literal(name) + old[old.rindex('"') + 1 :]] = True
-        return
-    draft.state(naming, VALUE, node)
-    draft.state(naming, LABEL, literal(name))
-    draft.wanted |= {(node, PREFERRED_LABEL, old): False for old in chosen}
-    draft.wanted[node, PREFERRED_LABEL, literal(name)] = True
+    else:
+        set_name(draft, node, name)
 
 
 def remove_entities(matrix: Matrix, keys: list[str]) -> StatementDraft:

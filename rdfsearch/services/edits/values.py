@@ -101,14 +101,7 @@ class FacetValues:
             for former in namesakes:  # a return to an earlier name
                 _clear(draft, former, MERGED_INTO)
             return draft
-        draft, naming = self._draft(summary), naming_node(row.term)
-        draft.state(naming, VALUE, row.term)
-        draft.state(naming, LABEL, literal(name))
-        # Said again in a way that other programs understand.
-        draft.wanted |= {
-            (row.term, PREFERRED_LABEL, old): False for old in self.working_copy.curation.terms(naming, LABEL)
-        }
-        draft.wanted[row.term, PREFERRED_LABEL, literal(name)] = True
+        set_name(draft := self._draft(summary), row.term, name)
         return draft
 
     def group(self, rows: list[ValueRow], name: str) -> StatementDraft:
@@ -174,6 +167,16 @@ class FacetValues:
         number = terms.find(term)
         feature = None if number is None else features.find(self.facet.number, number)
         return term if feature is None else terms[features.value[feature]]
+
+
+def set_name(draft: StatementDraft, node: str, name: str) -> None:
+    """A curator's name for a node, which stands above all that the files give it."""
+    naming = naming_node(node)
+    draft.state(naming, VALUE, node)
+    draft.state(naming, LABEL, literal(name))
+    # Said again in a way that other programs understand.
+    draft.wanted |= {(node, PREFERRED_LABEL, old): False for old in draft.working_copy.curation.terms(naming, LABEL)}
+    draft.wanted[node, PREFERRED_LABEL, literal(name)] = True
 
 
 def _clear(draft: StatementDraft, row: ValueRow, predicate: str) -> None:
