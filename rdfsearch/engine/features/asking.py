@@ -33,8 +33,14 @@ _CITED = re.compile(
     r"\b(1[5-9]|20)\d\d[a-z]?\b|\bet al\b|\bdoi\b|https?://|\b[Pp]ers(onal|\.) ?([Oo]bs|[Cc]omm)"  # a source
     r"|^\(.+\) \S|^[A-Z][a-z]*\.$| ex [A-Z]"  # a botanical authority: "(Desv.) Löve", "L.", "Hook. ex Benth."
 )
+_COUNTED = "((sub)?species|genera|families|taxa|varieties|chromosomes?|records?|specimens?|observations?|samples?)"
 # What a person has to be told, or is using the key to find out.
-_LOOKED_UP = re.compile(r"generation|edition|version|total|sum|edib(le|ility)|toxicity|poisonous")
+_LOOKED_UP = re.compile(
+    r"generation|edition|version|total|sum|edib(le|ility)|toxicity|poisonous|collections?|(sub|super|infra)order"
+    r"|(.* )?(notes?|remarks?|comments?)( type)?|.* as written"
+    rf"|(number|no\.?|count) of {_COUNTED}( .*)?|{_COUNTED} (count|number|richness)"
+    r"|(conservation|iucn|red list|threat|legal) (status|category)|iucn|(year|date) (described|of description)"
+)
 _VERDICTS = re.compile(r"class|category|label|target")  # if their values are codes, as in data for machine learning
 _CODED = re.compile(r"^.{1,2}$")
 _FINE_RANKS = re.compile(r"(sub|super)?(family|tribe|genus)( name)?")

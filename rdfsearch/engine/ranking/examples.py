@@ -47,7 +47,8 @@ def _parts_to_say(index: DatasetIndex, entity: int, used: set[int]) -> list[Part
     """A familiar value from each of the easiest facets."""
     features = index.features
     held = features.stated(entity)
-    held = held[features.listed[held] & (features.postings.sizes[held] > 1) & (features.ease[features.facet[held]] > 0)]
+    is_said = (features.ease > 0) & ~np.array([facet.is_looked_up for facet in features.facets], bool)
+    held = held[features.listed[held] & (features.postings.sizes[held] > 1) & is_said[features.facet[held]]]
     strangeness = np.abs(np.log(features.postings.sizes[held] / features.entity_count / FAMILIAR_SHARE))
     by_facet: dict[int, int] = {}
     for feature in held[np.lexsort([strangeness, features.facet[held], -features.ease[features.facet[held]]])].tolist():

@@ -26,6 +26,8 @@ def question_for(
     if (leading := contenders(found)).sum() >= DECIDED * probabilities.sum() and not is_decided(found):
         probabilities = leading
     closed = [*skipped, *(clue.facet for clue in said if isinstance(clue, Measure))]
+    # Of two values, such as yes and no, the second would be the same question again.
+    closed += [clue.facet for clue in said if len(features.of_facet(clue.facet)) == 2]
     # Whoever knew the genus would not be using the key.
     closed += [at for at, facet in enumerate(features.facets) if facet.is_rank and facet.rating is None]
     if choice := next_choice(features, probabilities, said, closed, unsure, index.error_rates, WORTH_ASKING):

@@ -51,7 +51,9 @@ def test_citations_authorities_and_who_entered_a_row_are_asked_only_if_given_an_
 
 
 def test_what_no_specimen_shows_is_asked_last():
-    index, _ = upload_of(
-        {"fungi.csv": "Name,Class,Family,Edible,Cap\nA,e,Aceae,yes,red\nB,p,Bceae,no,red\nC,e,Aceae,no,tan"}
-    )
-    assert [each.label for each in index.features.facets if each.ease == 1] == ["Cap"]
+    table = """Name,Class,Family,Edible,Cap,Number of species,Number of gills,IUCN status,Field notes
+A,e,Aceae,yes,red,12,40,LC,seen twice
+B,p,Bceae,no,red,3,60,LC,seen twice
+C,e,Aceae,no,tan,170,25,EN,check"""
+    index, _ = upload_of({"fungi.csv": table})
+    assert {each.label for each in index.features.facets if each.ease == 1} == {"Cap", "Number of gills"}
