@@ -213,7 +213,7 @@ def _properties(index: DatasetIndex) -> list[Json]:
 
 def _entity(index: DatasetIndex, entity: int) -> Json:
     node = index.node(entity)
-    about = next(iter(index.labels.other_names(index.graph, node)), "") or index.description(node)[:DESCRIPTION_LENGTH]
+    about = index.labels.subtitle(index.graph, node) or index.description(node)[:DESCRIPTION_LENGTH]
     return {"id": index.entity_key(entity), "name": index.entity_name(entity), "description": about}
 
 

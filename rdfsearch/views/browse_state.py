@@ -13,9 +13,11 @@ import numpy as np
 from django.http import QueryDict
 
 from kxsite.collections.browsing import Parameters
+from rdfsearch.engine.browsing.intent import asks_for_list
 from rdfsearch.engine.browsing.order import Order, in_order
 from rdfsearch.engine.browsing.selection import Selection
 from rdfsearch.engine.features.clues import Measure, exactly_between
+from rdfsearch.engine.query.sentence import understand
 from rdfsearch.views.replies import MAX_AMOUNT_LENGTH, amount_in
 from rdfsearch.views.search_state import SearchState
 
@@ -83,3 +85,8 @@ class BrowseState:
 def matching_entities(search: SearchState) -> np.ndarray:
     """All that Browse lists for a search, in its order."""
     return BrowseState(search).entities
+
+
+def opens_as_list(search: SearchState, typed: str) -> bool:
+    """Whether the words that made a search ask for a list, and it has something in it."""
+    return asks_for_list(search.index, understand(search.index, typed)) and BrowseState(search).selection.count > 0

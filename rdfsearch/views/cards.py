@@ -59,7 +59,7 @@ def card_of(dataset: Dataset, index: DatasetIndex, entity: int) -> Card:
     node = index.node(entity)
     return Card(
         name=index.entity_name(entity),
-        subtitle=next(iter(index.labels.other_names(index.graph, node)), ""),
+        subtitle=index.labels.subtitle(index.graph, node),
         description=index.description(node),
         url=reverse("datasets:entity", args=[dataset.slug, index.graph.key(node)]),
         picture=first_figure(dataset, index, node),

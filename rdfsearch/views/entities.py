@@ -47,14 +47,14 @@ class LookAlike:
 def entity(request: HttpRequest, dataset: Dataset, index: DatasetIndex, key: str) -> HttpResponse:
     number = entity_or_404(index, key)
     graph, labels, node = index.graph, index.labels, index.node(number)
-    back = request.GET.get("back", "")
+    card, back = card_of(dataset, index, number), request.GET.get("back", "")
     context = {
         "dataset": dataset,
         "key": key,
-        "card": card_of(dataset, index, number),
+        "card": card,
         "figures": figures_of(dataset, index, node),
         "back": back if back.startswith(dataset.get_absolute_url()) and back.isprintable() else "",
-        "other_names": labels.other_names(graph, node)[1:VALUES_SHOWN],
+        "other_names": [name for name in labels.other_names(graph, node)[:VALUES_SHOWN] if name != card.subtitle],
         "facts": [(heading, list(rows.items())) for heading, rows in facts_of(dataset, index, number).items()],
         "names_query": _names_query(index, number),
         "notes": notes_about(index.shown, labels, node),

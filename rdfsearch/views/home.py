@@ -13,8 +13,10 @@ from rdfsearch.engine.ranking.examples import examples as examples_of
 from rdfsearch.models import Dataset
 from rdfsearch.services.builds import open_dataset
 from rdfsearch.services.search import search_dataset
+from rdfsearch.views.browse_state import opens_as_list
 from rdfsearch.views.cards import result_cards
 from rdfsearch.views.decorators import language_of
+from rdfsearch.views.search_context import list_url
 from rdfsearch.views.search_state import SearchState
 
 SHOWN = 3
@@ -50,6 +52,7 @@ def _best_results(dataset: Dataset, state: SearchState) -> CollectionResults | N
     cards = result_cards(dataset, state, found)
     cards = [card for card, coverage in zip(cards, shares, strict=True) if search.is_relevant(coverage, max(shares))]
     corrected = found.sentence.text if found.sentence.corrections else ""
-    return (
-        CollectionResults(dataset, best, cards, dataset.get_absolute_url() + state.query, corrected) if cards else None
-    )
+    if not cards:
+        return None
+    url = list_url(dataset, state) if opens_as_list(state, state.text) else dataset.get_absolute_url() + state.query
+    return CollectionResults(dataset, best, cards, url, corrected)

@@ -17,16 +17,15 @@ from kxsite.collections.readiness import why_unready
 from kxsite.engine.arrays import best
 from kxsite.engine.formats.images import PhotoError
 from kxsite.engine.text.query import MAX_QUERY_LENGTH
-from rdfsearch.engine.browsing.intent import asks_for_list
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.query.sentence import understand
 from rdfsearch.engine.ranking.search import Answer
 from rdfsearch.engine.ranking.sparql import exact_query
 from rdfsearch.models import Dataset
 from rdfsearch.services.builds import open_dataset
+from rdfsearch.services.pictures import TRIED_PER_PICTURE, copies_of
 from rdfsearch.services.search import has_photo_search, photo_prior_of, search_dataset, what_is_missing
 from rdfsearch.views import search_context
-from rdfsearch.views.browse_state import BrowseState
+from rdfsearch.views.browse_state import opens_as_list
 from rdfsearch.views.cards import card_of, linked_back, result_cards
 from rdfsearch.views.decorators import visitor_page
 from rdfsearch.views.key import key_panel
@@ -117,10 +116,7 @@ def identify(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _opens_as_list(request: HttpRequest, state: SearchState) -> bool:
     """Only the words that start a search decide, so that whoever switches to Identify stays there."""
-    if list(request.GET) != ["typed"]:
-        return False
-    sentence = understand(state.index, request.GET["typed"][:MAX_QUERY_LENGTH])
-    return asks_for_list(state.index, sentence) and BrowseState(state).selection.count > 0
+    return list(request.GET) == ["typed"] and opens_as_list(state, request.GET["typed"][:MAX_QUERY_LENGTH])
 
 
 def _results(dataset: Dataset, state: SearchState, found: Answer) -> dict[str, Any]:
@@ -142,6 +138,8 @@ def _results(dataset: Dataset, state: SearchState, found: Answer) -> dict[str, A
 
 
 def _invitation(dataset: Dataset, state: SearchState) -> dict[str, Any]:
-    """Before anything is asked: the best-described entities."""
-    examples = best(state.index.features.detail, EXAMPLES).tolist()
-    return {"examples": [card_of(dataset, state.index, entity) for entity in examples]}
+    """Before anything is asked: the best-described entities, and those with a picture first."""
+    index = state.index
+    examples = best(index.features.detail, TRIED_PER_PICTURE * EXAMPLES).tolist()
+    examples.sort(key=lambda entity: not copies_of(dataset, index, index.node(entity)))
+    return {"examples": [card_of(dataset, index, entity) for entity in examples[:EXAMPLES]]}

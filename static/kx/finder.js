@@ -42,8 +42,8 @@ finder.addEventListener("submit", (event) => {
 }, { capture: true });
 
 // At the first question, the button may still be below the screen.
-finder.addEventListener("change", ({ target }) => {
-  if (target.name === "pick" && isPhone.matches) target.closest("#key").scrollIntoView({ behavior: "smooth" });
+finder.addEventListener("input", ({ target }) => {
+  if (isPhone.matches) target.closest("#key")?.scrollIntoView({ behavior: "smooth" });
 });
 
 finder.addEventListener("click", (event) => {
@@ -80,6 +80,7 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
   if (place.hasTyped) {
     box.value = ""; // only now, so that a lost connection costs nothing that was typed
     showSuggestions(false);
+    if (isPhone.matches) box.scrollIntoView(); // or the title and the chips would fill the screen
   }
   if (place.list) {
     const left = [...finder.querySelectorAll(`${place.list} [data-remove]`)];

@@ -92,6 +92,18 @@ class Labels:
         # "Harpia harpyja" adds more to "Harpy eagle" than "American harpy eagle" does.
         return sorted(others, key=lambda name: not set(name.casefold().split()).isdisjoint(label.split()))
 
+    def subtitle(self, graph: Graph, node: int) -> str:
+        """The other name that is shown with the label: the scientific one, or else a second label."""
+        others = self.other_names(graph, node)
+        if len(others) > 1:
+            linked = graph.objects[graph.about(np.array([node]))[1]]
+            said = graph.about(np.append(linked[self.is_name_node[linked]], node))[1]
+            for is_wanted in (vocabulary.is_scientific_name, vocabulary.is_label):
+                names = {self.name(graph, text) for text in graph.objects[having(graph, said, is_wanted)].tolist()}
+                if found := next((name for name in others if name in names), None):
+                    return found
+        return next(iter(others), "")
+
     def _wikidata_property(self, graph: Graph, code: str) -> str:
         described = graph.terms.find(f"<http://www.wikidata.org/entity/{code}>")
         if described is not None and self.label[described] != NONE:

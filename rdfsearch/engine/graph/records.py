@@ -48,7 +48,8 @@ def pages_about(graph: Graph, labels: Labels, node: int) -> list[ExternalLink]:
     pages = {}
     for term in named[:MAX_READ]:
         if (address := web_address(graph.terms[term])) and (site := _site(address)):
-            title = site if labels.label[term] == NONE else f"{labels.name(graph, term)} ({site})"
+            name = "" if labels.label[term] == NONE else labels.name(graph, term)
+            title = f"{name} ({site})" if name and "://" not in name else site
             pages[title] = ExternalLink(title, address)
     return sorted(pages.values(), key=lambda page: not page.title.startswith("en."))[:MAX_SHOWN]
 

@@ -112,6 +112,14 @@ def name_rank(predicate: str) -> int | None:
     return None if predicate == _HONORIFIC else _rank(predicate, _NAMES)
 
 
+def is_label(predicate: str) -> bool:
+    return name_rank(predicate) == _NAMES.index("label")
+
+
+def is_scientific_name(predicate: str) -> bool:
+    return name_rank(predicate) == _NAMES.index("scientificname")
+
+
 def description_rank(predicate: str) -> int | None:
     return _rank(predicate, _DESCRIPTIONS)
 

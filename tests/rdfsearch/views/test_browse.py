@@ -86,6 +86,9 @@ def test_only_the_first_words_open_a_list_and_identify_counts_the_same(client, a
     assert visitor.open("/datasets/art/?typed=a+painting+of+a+harbour").path == "/datasets/art/"
     assert visitor.open("/datasets/art/?typed=unicorns").path == "/datasets/art/"
 
+    for words, path in [("paintings", LIST), ("oldest+painting", LIST), ("a+painting", "/datasets/art/")]:
+        assert visitor.open(f"/datasets/~matches?q={words}").click("Narrow it down").path == path
+
     oldest = min((work for work in WORKS if work.kind == "Paintings"), key=lambda work: work.year)
     address = client.get("/datasets/art/?typed=oldest+painting", headers={"HX-Request": "true"})["HX-Redirect"]
     assert visitor.open(address).texts(".gallery :is(a, small)")[:2] == [oldest.title, str(oldest.year)]

@@ -178,3 +178,24 @@ def test_a_photo_starts_a_search_that_features_refine(client, run_jobs, settings
     assert words(shown.select_one(".result h3")) == "Tabby cat"
     assert set(settings.DATA_DIR.rglob("*")) == files
     assert "cannot be used" in client.post("/datasets/birds/identify", {"photo": io.BytesIO(b"no")}, follow=True).text
+
+
+@pytest.mark.parametrize("reply", ["#reply-yes", "#reply-no"])
+def test_yes_or_no_is_asked_once_though_some_entities_have_both(client, run_jobs, reply):
+    answers = ["true", "true", "false", "false", "true, false", "true, false"]
+    new_dataset("".join(f":n{at} a :T ; :hairy {answer} ." for at, answer in enumerate(answers)))
+    run_jobs()
+    assert words((first := page(client)).select_one("#asked")) == "Hairy?"
+    assert page(client, first.select_one(reply)["href"]).select_one(".conclusion")
+
+
+def test_the_scientific_name_stands_beside_the_common_one(client, run_jobs):
+    new_dataset(
+        """:a a :T ; rdfs:label "Aardvark" ; :name :names ; :page <http://pages.test/a> .
+        :names :commonName "Antbear", "Earth pig" ; :scientificName "Orycteropus afer" ; rdfs:label "Orycteropus afer" .
+        <http://pages.test/a> rdfs:label "http://pages.test/a" . :b a :T ; rdfs:label "Badger" ."""
+    )
+    run_jobs()
+    shown = BeautifulSoup(client.get(page(client, "?q=aardvark").select_one(".result a")["href"]).text, "lxml")
+    assert words(shown.select_one(".guide header")) == "Aardvark Orycteropus afer Also Antbear, Earth pig"
+    assert words(shown.select_one(".links")) == "pages.test"
