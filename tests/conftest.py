@@ -1,6 +1,7 @@
 import shutil
 from urllib.parse import urlsplit
 
+import httpx
 import hypothesis
 import pytest
 from django.core.cache import cache
@@ -13,7 +14,7 @@ from kxsite.jobs.runner import run_queued
 from kxsite.models import SiteProfile
 from kxsite.publishing import profile
 from tests.kxsite.services import Postgres, Redis
-from tests.kxsite.sites import Site
+from tests.kxsite.sites import Site, wait_for
 
 hypothesis.settings.register_profile(
     "kx",
@@ -109,11 +110,22 @@ def run_jobs(db):
     return run
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    """A real server with its workers, on an empty data folder."""
-    with Site(tmp_path_factory.mktemp("site")) as site:
+    """A real server with its workers. Starting one is slow, so tests share it, each with collections of its own."""
+    with Site(tmp_path_factory.mktemp("site"), KX_FETCH_NETWORKS="127.0.0.1/32", KX_RATE_LIMIT="off") as site:
         yield site.start()
+
+
+@pytest.fixture(scope="session")
+def sample_site(tmp_path_factory):
+    """A real server that holds the samples alone, as after a first start. Tests add no collection to it."""
+    with Site(tmp_path_factory.mktemp("samples"), KX_RATE_LIMIT="off") as site:
+        site.start(demo=True)
+        for search in ("datasets/~matches?q=tiger", "libraries/~matches?q=purr"):
+            wait_for(lambda search=search: "data-fit" in httpx.get(f"{site.url}/{search}", timeout=60).text, 180)
+        wait_for(lambda: httpx.get(f"{site.url}/api/libraries/samples/clusters", timeout=60).json(), 180)
+        yield site
 
 
 @pytest.fixture(scope="session")

@@ -1,30 +1,24 @@
 from playwright.sync_api import expect
 
-from tests.kxsite.sites import Site, wait_for
 
+def test_one_box_searches_datasets_and_libraries_together(sample_site, page):
+    page.goto(sample_site.url)
+    box, collections = page.get_by_role("searchbox"), page.locator(".finding:visible h2")
 
-def test_one_box_searches_datasets_and_libraries_together(tmp_path, page):
-    with Site(tmp_path, KX_PRETRAINED="off", KX_RATE_LIMIT="off") as site:
-        site.start(demo=True)
-        for ready in ("/datasets/~matches?q=tiger", "/libraries/~matches?q=purr"):
-            wait_for(lambda ready=ready: "data-fit" in page.request.get(site.url + ready).text())
-        page.goto(site.url)
-        box, collections = page.get_by_role("searchbox"), page.locator(".finding:visible h2")
+    def search(text):
+        box.fill(text)
+        with page.expect_navigation():
+            box.press("Enter")
+        expect(page.locator(".source")).to_have_count(0)
 
-        def search(text):
-            box.fill(text)
-            with page.expect_navigation():
-                box.press("Enter")
-            expect(page.locator(".source")).to_have_count(0)
+    search("Why cats purr")
+    expect(collections.first).to_have_text("Pictures and pages (sample)")
+    search("cat")
+    expect(collections).to_have_count(2)
+    search("snow leopard")
+    expect(collections).to_have_text(["Animals (sample)"])
 
-        search("Why cats purr")
-        expect(collections.first).to_have_text("Pictures and pages (sample)")
-        search("cat")
-        expect(collections).to_have_count(2)
-        search("snow leopard")
-        expect(collections).to_have_text(["Animals (sample)"])
-
-        search("zzqx")
-        expect(page.get_by_role("heading", name="Nothing matches “zzqx”")).to_be_visible()
-        page.locator(".tries a").first.click()
-        expect(collections.first).to_be_visible()
+    search("zzqx")
+    expect(page.get_by_role("heading", name="Nothing matches “zzqx”")).to_be_visible()
+    page.locator(".tries a").first.click()
+    expect(collections.first).to_be_visible()

@@ -2,7 +2,6 @@ import re
 
 from playwright.sync_api import expect
 
-from rdfsearch.services.maintenance import DEMO
 from tests.browser.visitor import PHONE, answer
 
 # The jaguar's record in the sample data.
@@ -12,10 +11,9 @@ TOO_SMALL = """() => [...document.querySelectorAll("#key :is(a, button, label)")
     .filter((target) => target.getBoundingClientRect().height < 44).map((target) => target.outerHTML)"""
 
 
-def test_the_key_is_walked_to_its_end_on_a_phone_with_the_leader_in_sight(site, page):
-    assert site.run("import_rdf", "animals", DEMO, "--public").returncode == 0
+def test_the_key_is_walked_to_its_end_on_a_phone_with_the_leader_in_sight(sample_site, page):
     page.set_viewport_size(PHONE)
-    page.goto(f"{site.url}/datasets/animals/")
+    page.goto(f"{sample_site.url}/datasets/sample-animals/")
     question, leader = page.get_by_role("region", name="Next question"), page.locator(".leader").first
     question.get_by_role("button", name="Next").click()  # with nothing ticked
     first = answer(page, set())
@@ -48,7 +46,7 @@ def test_the_key_is_walked_to_its_end_on_a_phone_with_the_leader_in_sight(site, 
     page.get_by_role("button", name="Compare side by side").click()
     expect(page.get_by_role("table")).to_contain_text("Jaguar")
 
-    page.goto(f"{site.url}/datasets/animals/")
+    page.goto(f"{sample_site.url}/datasets/sample-animals/")
     page.context.set_offline(True)
     page.get_by_role("combobox").fill("spots, night, rainforest")
     page.get_by_role("combobox").press("Enter")

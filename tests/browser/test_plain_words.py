@@ -2,12 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
-from rdfsearch.services.maintenance import DEMO
 
-
-def test_sentence_chips_edit_result_feedback(site, page):
-    assert site.run("import_rdf", "animals", DEMO, "--public").returncode == 0
-    page.goto(f"{site.url}/datasets/animals/")
+def test_sentence_chips_edit_result_feedback(sample_site, page):
+    page.goto(f"{sample_site.url}/datasets/sample-animals/")
     box = page.get_by_role("combobox")
     box.fill("a blue mamal with rosettes in the rainforests of South America")
     box.press("Enter")
@@ -26,9 +23,9 @@ def test_sentence_chips_edit_result_feedback(site, page):
     expect(first).to_contain_text("a curator will review it")
     assert page.url == search
 
-    page.goto(f"{site.url}/datasets/animals/manage/models/")
-    page.get_by_label("Username").fill(site.username)
-    page.get_by_label("Password").fill(site.password)
+    page.goto(f"{sample_site.url}/datasets/sample-animals/manage/models/")
+    page.get_by_label("Username").fill(sample_site.username)
+    page.get_by_label("Password").fill(sample_site.password)
     page.get_by_role("button", name="Sign in").click()
     page.get_by_role("link", name="1 to review").click()
     row = page.locator("#result_list tbody tr")

@@ -46,7 +46,8 @@ def test_an_invited_editor_helps_and_the_published_key_works_in_another_site(sit
     # The page's own context intercepts requests, and Playwright then answers every CORS preflight itself.
     api, host = f"{site.url}/api/datasets", browser.new_page(storage_state=page.context.storage_state())
     host.goto(f"http://127.0.0.1:{other_site}/")
-    assert host.evaluate(FETCH, [api, {}]) == [200, "[]"]
+    status, listed = host.evaluate(FETCH, [api, {}])
+    assert status == 200 and "sedges" not in listed
     assert host.evaluate(FETCH, [api, {"credentials": "include"}]) == "blocked"
     assert host.evaluate(FETCH, [api, {"headers": {"Authorization": "Bearer kx_x"}}]) == "blocked"
     assert host.evaluate(FETCH, [f"{site.url}/datasets/", {}]) == "blocked"

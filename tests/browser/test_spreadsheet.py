@@ -57,7 +57,7 @@ def test_zip_of_table_and_photos_illustrated_key_report_correction_changed_resul
     page.get_by_label("New value").fill("lo")
     expect(page.locator("#values option")).to_have_attribute("value", "lobed")
     page.get_by_label("New value").fill("lobed")
-    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Save", exact=True).click()
     expect(page.locator("del")).to_have_text("oval")
     editor = page.url
 

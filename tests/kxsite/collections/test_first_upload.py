@@ -117,7 +117,7 @@ def test_in_a_browser_a_double_click_makes_one_dataset_and_an_unusable_file_none
         replies = list(pool.map(lambda _: client.post(url, data=fields, files=files), range(4)))
     assert {reply.headers["Location"] for reply in replies} == {"/datasets/birds/manage/"}
     page.goto(site.url + "/datasets/")
-    expect(page.locator(".tile h3")).to_have_text(["Birds"])
+    expect(page.locator(".tile h3", has_text=re.compile("Birds|Blank"))).to_have_text(["Birds"])
 
     page.context.clear_cookies()
     page.goto(site.url + "/sign-in/")
