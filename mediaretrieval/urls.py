@@ -1,6 +1,6 @@
 from django.urls import path
 
-from mediaretrieval.views import clusters, copies, home, items, manage, pages, search
+from mediaretrieval.views import browse, clusters, copies, home, items, manage, pages, search
 
 app_name = "libraries"
 # Names that are not a library's start with "~", which no slug can.
@@ -12,6 +12,7 @@ urlpatterns = [
     path("~examples", home.examples, name="examples"),
     path("~about", home.about, name="about"),
     path("<slug:slug>/", search.search, name="search"),
+    path("<slug:slug>/browse", browse.browse, name="browse"),
     path("<slug:slug>/clusters/", clusters.all_clusters, name="clusters"),
     path("<slug:slug>/clusters/none", clusters.unclustered, name="unclustered"),
     path("<slug:slug>/clusters/<int:pk>", clusters.cluster, name="cluster"),

@@ -12,6 +12,7 @@ import pytest
 from django.conf import settings
 
 from kxsite import accounts
+from kxsite.collections import browsing
 from kxsite.engine.formats import archives, images, table_reader, workbook
 from kxsite.engine.http import fetcher
 from kxsite.engine.text.query import MAX_QUERY_LENGTH
@@ -30,7 +31,7 @@ from rdfsearch.engine.parsers import DEFAULT_BASE, expansion, json_bounds, jsonl
 from rdfsearch.engine.query import lookup
 from rdfsearch.services import judgment_import, judgments
 from rdfsearch.services.edits import matrix_cells
-from rdfsearch.views import browse_context, feedback, search_state
+from rdfsearch.views import feedback, search_state
 from tests.kxsite.sites import ROOT
 from tests.mediaretrieval.albums import png, send, zipped
 from tests.oversized import RDF
@@ -92,7 +93,7 @@ def limits_in_the_code():
         "Characters in a query": [longest_query],
         "Features in a query": [lookup.MAX_CLUES],
         "Results under Identify": [search_state.MAX_RESULTS],
-        "Values listed in one facet under Browse": [browse_context.ALL_VALUES],
+        "Values listed in one facet under Browse": [browsing.ALL_VALUES],
         "Results from a library": [MAX_RESULTS],
         "Pixels in a query photo": [images.MAX_QUERY_PIXELS],
         "Characters in a report": [feedback.MAX_MESSAGE_LENGTH],

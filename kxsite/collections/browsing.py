@@ -6,6 +6,8 @@ The page keeps its filters in a `#filters` and its list in a `#listing`, inside 
 from dataclasses import dataclass, field
 
 PAGE_SIZE = 48  # fills the last row of a gallery of two, three, four or six columns
+VALUES_SHOWN, ALL_VALUES = 6, 500  # of one facet, at first and on request
+GALLERY, TABLE = "gallery", "table"
 
 Parameters = list[tuple[str, str]]
 
@@ -17,6 +19,19 @@ class Link:
     name: str
     url: str
     is_current: bool = False
+
+
+@dataclass
+class Chip:
+    facet: str
+    name: str
+    remove: str
+    deny: str = ""
+    absent: bool = False
+    label: str = ""  # for screen readers, where the name alone would not do
+    edit: str = ""  # the id of the element that changes it
+    other: str = ""  # the search with the next likeliest reading of its words
+    other_name: str = ""
 
 
 @dataclass
@@ -71,7 +86,7 @@ class SortControl:
 class Column:
     id: str
     label: str
-    url: str  # sorts by it, or reverses it
+    url: str  # sorts by it, or reverses it; none if it cannot be sorted by
     direction: str = ""  # "ascending" or "descending", if the table is sorted by it
     is_numeric: bool = False
 

@@ -6,9 +6,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from kxsite.access import public
+from mediaretrieval.engine.catalogue import Choice
 from mediaretrieval.models import Cluster, Library
 from mediaretrieval.services import browse
 from mediaretrieval.services.builds import open_library, what_is_missing
+from mediaretrieval.services.catalogue import CLUSTER
+from mediaretrieval.views.browse_state import BrowseState
 
 CLUSTERS_PER_PAGE = 60
 ITEMS_PER_PAGE = 120
@@ -54,6 +57,7 @@ def _members(request: HttpRequest, library: Library, cluster: Cluster | None) ->
         "cluster": cluster,
         "heading": cluster or "In no cluster",
         "counts": browse.item_counts(members),
+        "within": BrowseState(Choice({CLUSTER: [str(cluster.pk)]}), "added").query(within="list") if cluster else "",
         "page": Paginator(members, ITEMS_PER_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "libraries/cluster.html", context)

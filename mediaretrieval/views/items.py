@@ -21,6 +21,7 @@ from mediaretrieval.services import copies, deletion, search, storage
 from mediaretrieval.services.blocks import blocks_of
 from mediaretrieval.services.edits.items import set_published
 from mediaretrieval.services.pages import why_held
+from mediaretrieval.views.viewer import place_of
 
 ALIKE = 8
 BLOCKS_PER_PAGE = 500
@@ -36,6 +37,7 @@ def item(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     except NotReadyError:
         alike = []
     context = {"library": found.library, "item": found, "is_shown": is_shown, "results": alike}
+    context["place"] = place_of(found, request.GET)
     if found.is_page:
         return render(request, "libraries/page.html", context | _text_of(found, request))
     context["larger"] = copies.shown_instead(found)

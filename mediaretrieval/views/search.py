@@ -1,6 +1,7 @@
 """The list of libraries, and a library's search page."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -18,7 +19,7 @@ from mediaretrieval.forms import SearchForm
 from mediaretrieval.models import Item, Library
 from mediaretrieval.services import browse
 from mediaretrieval.services.builds import open_library, what_is_missing
-from mediaretrieval.services.search import MAX_RESULTS, search_library
+from mediaretrieval.services.search import MAX_RESULTS, Found, search_library
 
 PAGE = 60
 CHOICES = "limit", "looser", "as_typed"
@@ -56,6 +57,13 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "libraries/search.html", context)
 
 
+def search_as_asked(library: Library, asked: dict[str, Any], like: Item | None) -> Found:
+    photo, limit = asked["photo"].read() if asked["photo"] else None, asked["limit"] or PAGE
+    return search_library(
+        library, asked["q"], photo, like, limit, looser=asked["looser"], correct=not asked["as_typed"]
+    )
+
+
 def _address(library: Library, asked: dict[str, Any]) -> str:
     """The search as a URL, without its photo."""
     query = {name: value for name, value in asked.items() if value and name != "photo"}
@@ -68,10 +76,7 @@ def _address(library: Library, asked: dict[str, Any]) -> str:
 def _found(library: Library, asked: dict[str, Any], like: Item | None) -> dict[str, Any]:
     limit = asked["limit"] or PAGE
     try:
-        photo = asked["photo"].read() if asked["photo"] else None
-        found = search_library(
-            library, asked["q"], photo, like, limit, looser=asked["looser"], correct=not asked["as_typed"]
-        )
+        found = search_as_asked(library, asked, like)
     except (NotReadyError, PhotoError) as error:
         return {"problem": str(error)}
 
@@ -87,6 +92,7 @@ def _found(library: Library, asked: dict[str, Any], like: Item | None) -> dict[s
         "more": found.has_more and may_grow and action(limit=min(limit + PAGE, MAX_RESULTS)),
         "looser": has_looser and action(looser=True, limit=min(found.count + PAGE, MAX_RESULTS)),
         "as_typed": action(as_typed=True),
+        "within": "" if asked["photo"] else f"?{urlsplit(_address(library, asked)).query}&within=search",
     }
 
 

@@ -7,14 +7,14 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 
-from kxsite.collections.browsing import PAGE_SIZE, Link
+from kxsite.collections.browsing import GALLERY, PAGE_SIZE, TABLE, Link
 from kxsite.collections.exports import download
 from rdfsearch.engine.browsing.cells import columns_of
 from rdfsearch.engine.export.table import entities_csv
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset
 from rdfsearch.views import browse_context
-from rdfsearch.views.browse_state import GALLERY, TABLE, BrowseState
+from rdfsearch.views.browse_state import BrowseState
 from rdfsearch.views.cards import card_of, linked_back
 from rdfsearch.views.decorators import visitor_page
 from rdfsearch.views.search_context import ways_to_look

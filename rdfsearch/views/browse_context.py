@@ -5,7 +5,19 @@ from dataclasses import replace
 from typing import cast
 from urllib.parse import urlencode
 
-from kxsite.collections.browsing import Cell, Column, Count, FacetList, Range, Row, SortControl, Table
+from kxsite.collections.browsing import (
+    ALL_VALUES,
+    VALUES_SHOWN,
+    Cell,
+    Chip,
+    Column,
+    Count,
+    FacetList,
+    Range,
+    Row,
+    SortControl,
+    Table,
+)
 from kxsite.engine.text import units
 from rdfsearch.engine.browsing.cells import columns_of, values_of
 from rdfsearch.engine.browsing.order import MATCH, NAME, Order, places_in
@@ -17,11 +29,9 @@ from rdfsearch.engine.ranking.explain import amount_text
 from rdfsearch.views import search_context
 from rdfsearch.views.browse_state import BrowseState
 from rdfsearch.views.cards import Card
-from rdfsearch.views.search_context import Chip
 from rdfsearch.views.search_state import SearchState
 
 OPEN_AT_FIRST = 4
-VALUES_SHOWN, ALL_VALUES = 6, 500
 VALUES_IN_CELL = 4
 
 

@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 import numpy as np
 from django.http import QueryDict
 
-from kxsite.collections.browsing import Parameters
+from kxsite.collections.browsing import GALLERY, TABLE, Parameters
 from rdfsearch.engine.browsing.intent import asks_for_list
 from rdfsearch.engine.browsing.order import Order, in_order
 from rdfsearch.engine.browsing.selection import Selection
@@ -20,8 +20,6 @@ from rdfsearch.engine.features.clues import Measure, exactly_between
 from rdfsearch.engine.query.sentence import understand
 from rdfsearch.views.replies import MAX_AMOUNT_LENGTH, amount_in
 from rdfsearch.views.search_state import SearchState
-
-GALLERY, TABLE = "gallery", "table"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from django.urls import reverse
 
-from kxsite.collections.browsing import Link
+from kxsite.collections.browsing import Chip, Link
 from kxsite.engine.arrays import best, pack
 from rdfsearch.engine.features.clues import Measure, Trait, either
 from rdfsearch.engine.features.numbers import written
@@ -22,19 +22,6 @@ from rdfsearch.views.search_state import PAGE, SearchState
 VALUES_SHOWN = 8
 
 LEADERS_NAMED = 3
-
-
-@dataclass
-class Chip:
-    facet: str
-    name: str
-    remove: str
-    deny: str = ""
-    absent: bool = False
-    label: str = ""  # for screen readers, where the name alone would not do
-    edit: str = ""  # the id of the element that changes it
-    other: str = ""  # the search with the next likeliest reading of its words
-    other_name: str = ""
 
 
 @dataclass

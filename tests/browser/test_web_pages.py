@@ -3,18 +3,17 @@ import re
 from playwright.sync_api import expect
 
 from mediaretrieval.services.maintenance import DEMO_PAGES
-from tests.kxsite.sites import Site
 from tests.mediaretrieval.websites import SHELL, ok, serving
 
 NAMES = "why-cats-purr new-kitten indoor-play pulling-espresso cold-brew roasting-beans".split()
 
 
-def test_url_blocks_cluster_search(page, tmp_path):
+def test_url_blocks_cluster_search(site, page):
     answers = {f"/{name}": ok((DEMO_PAGES / f"{name}.html").read_bytes()) for name in NAMES} | {"/app": ok(SHELL)}
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
-    with serving(answers) as web, Site(tmp_path, KX_FETCH_NETWORKS="127.0.0.1/32") as site:
-        page.goto(f"{site.start().url}/libraries/~pages/")
+    with serving(answers) as web:
+        page.goto(f"{site.url}/libraries/~pages/")
         page.get_by_label("Username").fill(site.username)
         page.get_by_label("Password").fill(site.password)
         page.get_by_role("button", name="Sign in").click()
@@ -31,6 +30,12 @@ def test_url_blocks_cluster_search(page, tmp_path):
         page.locator("dd").get_by_role("link").first.click()
         expect(page.get_by_role("heading", level=1)).to_contain_text(re.compile("cat|kitten", re.IGNORECASE))
         expect(page.locator(".wall > li")).to_have_count(3)
+
+        page.get_by_role("link", name="Why cats purr").click()
+        expect(page.locator(".viewer-bar")).to_contain_text("1 of 3")
+        page.wait_for_load_state()
+        page.keyboard.press("ArrowRight")
+        expect(page.locator(".viewer-bar")).to_contain_text("2 of 3")
 
         page.set_viewport_size({"width": 360, "height": 740})
         page.goto(f"{site.url}/libraries/pages/")

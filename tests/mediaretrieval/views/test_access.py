@@ -10,7 +10,7 @@ from mediaretrieval.api import search
 from mediaretrieval.services.edits.items import set_published
 from tests.mediaretrieval.albums import described, found, png, send
 
-OF_THE_LIBRARY = {"search", "clusters", "unclustered", "cluster", "item", "rendition"}
+OF_THE_LIBRARY = {"search", "browse", "clusters", "unclustered", "cluster", "item", "rendition"}
 FOR_CURATORS = {"upload", "original", "change_item", "manage", "change", "report"}
 FOR_CURATORS |= {"upload_pages", "add_pages", "without_content", "retry_page", "replace_page"}
 ONLY_POST = {"change_item", "change", "retry_page", "replace_page"}
