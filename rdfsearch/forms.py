@@ -9,7 +9,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.core.paginator import Page
 
-from kxsite.engine.formats.archives import is_os_junk
+from kxsite.engine.formats.archives import JUNK_NAMES, is_os_junk
 from kxsite.forms import ManyFilesField, ManyFilesInput
 from rdfsearch.engine.parsers.tables.choices import OPTIONS, Choices, ColumnKind
 from rdfsearch.engine.parsers.tables.preview import ColumnPreview, TablePreview
@@ -46,7 +46,11 @@ class SourceFilesForm(forms.Form):
         help_text="Spreadsheets (XLSX, XLS, ODS, CSV), keys (SDD, DELTA, Clavis, Darwin Core), pictures, or RDF in any "
         "usual format. They may be in a .zip or .gz.",
     )
-    folder = ManyFilesField(label="Or a folder", required=False, widget=ManyFilesInput({"webkitdirectory": True}))
+    folder = ManyFilesField(
+        label="Or a folder",
+        required=False,
+        widget=ManyFilesInput({"webkitdirectory": True, "data-junk-names": JUNK_NAMES}),
+    )
     base = forms.CharField(
         label="Base IRI",
         required=False,

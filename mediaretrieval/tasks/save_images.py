@@ -48,8 +48,8 @@ class Said:
     complete: frozenset[str] = frozenset()
 
     def in_sidecars(self, known: Annotation) -> list[Annotation]:
-        """The surest last: a.jpg.xmp after a.xmp, and both after Takeout's."""
-        ordered = sorted(self.sidecars, key=lambda each: (not each.is_takeout, len(each.path), each.path))
+        """The surest last."""
+        ordered = sorted(self.sidecars, key=lambda each: each.precedence)
         return [sidecar.beside(known) for sidecar in ordered]
 
     @property

@@ -25,3 +25,12 @@ for (const name of ["htmx:sendError", "htmx:responseError"]) {
   });
 }
 document.addEventListener("htmx:afterSwap", () => (failure.hidden = true));
+
+// A browser sends a folder's files without their paths, so only here can a NAS's thumbnails be told from pictures.
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("input[data-junk-names]")) return;
+  const junk = new RegExp(`/(${target.dataset.junkNames})(/|$)`, "i");
+  const kept = new DataTransfer();
+  for (const file of target.files) if (!junk.test(file.webkitRelativePath)) kept.items.add(file);
+  target.files = kept.files;
+});

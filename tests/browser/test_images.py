@@ -17,6 +17,8 @@ def test_upload_clusters_search_admin_edit_changed_result(site, page, tmp_path):
     folder.mkdir()
     for name, data in (described(FARM) | {"broken.jpg": b"not a picture"}).items():
         (folder / name).write_bytes(data)
+    (folder / "@eaDir").mkdir()
+    (folder / "@eaDir" / "small.png").write_bytes(png("small"))
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
 
@@ -25,6 +27,10 @@ def test_upload_clusters_search_admin_edit_changed_result(site, page, tmp_path):
     page.get_by_label("Password").fill(site.password)
     page.get_by_role("button", name="Sign in").click()
     page.wait_for_url("**/~upload/")
+    page.goto(f"{site.url}/datasets/~upload/")
+    page.get_by_label("Or a folder").set_input_files(folder)
+    expect(page.get_by_label("Or a folder")).to_have_js_property("files.length", 7)
+    page.goto(f"{site.url}/libraries/~upload/")
     page.get_by_label("Choose a folder").set_input_files(folder)
     expect(page.get_by_role("status")).to_contain_text("7 files")
     page.evaluate(DROP, ["pug.png", list(png("pug"))])

@@ -23,7 +23,7 @@ MAX_NESTING = 4
 MAX_EXPANSION = 300
 ALWAYS_ALLOWED_BYTES = 128 * MIB
 
-# The upload form's script uses this pattern too.
+# The upload forms' scripts use this pattern too.
 JUNK_NAMES = "|".join(
     [
         # A system's own records.

@@ -25,6 +25,7 @@ _PIXELS_A_CELL = 3  # of the smaller picture, which averages out what compressio
 _COLOUR_CELLS = 4  # along a side; compression keeps colour more coarsely than brightness
 # In grey levels. No cell may differ by much, since a burst's frames may differ only in a bird's head.
 _MAX_DIFFERENCE, _MAX_MEAN_DIFFERENCE, _MAX_COLOUR_DIFFERENCE = 20, 2.5, 12
+_MAX_DIFFERENCE_UNSCALED = 12  # between thumbnails of one size, as a burst's are, since resampling has added nothing
 _MAX_SHARE_OF_CONTRAST = 0.6
 
 
@@ -67,7 +68,8 @@ def is_same_picture(thumbnail: bytes, other: bytes) -> bool:
     size = max(_COLOUR_CELLS, round(width * scale)), max(_COLOUR_CELLS, round(height * scale))
     mine, theirs = (_cells(bands[0], size) for bands in pair)
     difference = np.abs(mine - theirs)
-    allowed = min(_MAX_DIFFERENCE, _MAX_SHARE_OF_CONTRAST * float(mine.std()))
+    limit = _MAX_DIFFERENCE_UNSCALED if pair[0][0].size == pair[1][0].size else _MAX_DIFFERENCE
+    allowed = min(limit, _MAX_SHARE_OF_CONTRAST * float(mine.std()))
     if difference.max() > allowed or difference.mean() > _MAX_MEAN_DIFFERENCE:
         return False
     coarse = size[0] // _COLOUR_CELLS, size[1] // _COLOUR_CELLS

@@ -53,6 +53,12 @@ class Sidecar:
     def is_takeout(self) -> bool:
         return self.path.lower().endswith(".json")
 
+    @property
+    def precedence(self) -> tuple[bool, bool, int, str]:
+        """In rising order: Takeout's, a RAW's, a.xmp and a.jpg.xmp."""
+        is_of_raw = _RAW.search(self.path.lower().removesuffix(".xmp"))
+        return not self.is_takeout, not is_of_raw, len(self.path), self.path
+
     def beside(self, known: Annotation) -> Annotation:
         """Takeout's time is in UTC, so the camera's own date is the truer one if they are a day apart."""
         said = self.annotation
@@ -137,7 +143,9 @@ def _keys_of_sidecar(name: str, title: str) -> Iterator[list[Key]]:
     """The surest first, each with the key of the photo's edited version, which has no sidecar of its own."""
     base = name.rpartition(".")[0]
     if name.endswith(".xmp"):
-        yield from [[("name", base, "")], [("stem", _RAW.sub("", base), "")]]
+        if not _RAW.search(base):  # some RAWs open as pictures, and must not keep the words from their JPEG
+            yield [("name", base, "")]
+        yield [("stem", _RAW.sub("", base), "")]
         return
     base, counter = _counted(base)
     start, dot, end = base.rpartition(".")

@@ -20,7 +20,7 @@ def fitted(sidecar, paths, title=""):
     [
         ("t/A.XMP", ["t/a.heic", "t/a.jpg"], ["a.jpg", "t/ab.jpg"]),
         ("t/a.JPG.xmp", ["t/a.jpg"], ["t/a.png"]),
-        ("t/a.NEF.xmp", ["t/a.jpg"], []),
+        ("t/a.NEF.xmp", ["t/a.NEF", "t/a.jpg"], []),
         ("t/a.mov.xmp", [], ["t/a.jpg"]),
         ("a.xmp", ["t/a.jpg"], []),
         ("a.xmp", [], ["t/a.jpg", "u/a.jpg"]),
