@@ -22,6 +22,7 @@ from kxsite.web import connections, gateway
 from mediaretrieval import forms
 from mediaretrieval.engine import addresses, bookmarks
 from mediaretrieval.engine.baps import markup
+from mediaretrieval.engine.images import sidecars
 from mediaretrieval.services import pages
 from mediaretrieval.services.search import MAX_RESULTS
 from rdfsearch.admin import matrix
@@ -114,6 +115,7 @@ def limits_in_the_code():
         "Archives within archives": [archives.MAX_NESTING],
         "Pixels in a picture": [images.MAX_PIXELS],
         "Pixels along one side": [images.MAX_SIDE],
+        "An XMP or JSON sidecar": [sidecars.MAX_SIDECAR_BYTES],
         "Scans in a progressive JPEG": [images.MAX_JPEG_SCANS],
         "Statements written in full": [expansion.MAX_EXPANSION, expansion.ALWAYS_ALLOWED_BYTES],
         "Nested XML elements": [XML_DEPTH],

@@ -11,9 +11,9 @@ from mediaretrieval.services.edits.items import set_published
 from tests.mediaretrieval.albums import described, found, png, send
 
 OF_THE_LIBRARY = {"search", "browse", "clusters", "unclustered", "cluster", "item", "rendition"}
-FOR_CURATORS = {"upload", "original", "change_item", "manage", "change", "report"}
+FOR_CURATORS = {"upload", "original", "change_item", "manage", "change", "report", "copies", "decide_copy"}
 FOR_CURATORS |= {"upload_pages", "add_pages", "without_content", "retry_page", "replace_page"}
-ONLY_POST = {"change_item", "change", "retry_page", "replace_page"}
+ONLY_POST = {"change_item", "decide_copy", "change", "retry_page", "replace_page"}
 
 
 def address(name, library, item):
@@ -23,7 +23,9 @@ def address(name, library, item):
         "cluster": [library.slug, item.cluster_id],
         "rendition": [library.slug, item.pk, "preview"],
         "report": [library.slug, library.uploads.last().pk],
-    } | dict.fromkeys(["item", "original", "change_item", "retry_page", "replace_page"], [library.slug, item.pk])
+    }
+    of_an_item = ["item", "original", "change_item", "retry_page", "replace_page", "decide_copy"]
+    arguments |= dict.fromkeys(of_an_item, [library.slug, item.pk])
     return reverse(f"libraries:{name}", args=arguments.get(name, [library.slug]))
 
 
