@@ -5,7 +5,6 @@ from textwrap import shorten
 
 from kxsite.engine.text.colours import colours_in
 from rdfsearch.engine.features.clues import Trait
-from rdfsearch.engine.features.numbers import BRACKETED_UNIT
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.lookup import MAX_CLUES
 from rdfsearch.engine.ranking.explain import clue_parts
@@ -94,7 +93,7 @@ def key_panel(dataset: Dataset, state: SearchState, found: Answer, goes_on: bool
 def _question(dataset: Dataset, state: SearchState, asked: Choice | Trait) -> Question:
     index, features = state.index, state.index.features
     facet = features.facets[asked.facet]
-    name = BRACKETED_UNIT.sub("", facet.label) if facet.unit else facet.label
+    name = facet.label_without_unit
     picture = first_figure(dataset, index, index.owners.of_facet(asked.facet))
     made = Question(facet.key, facet.wording or name, facet.hint, picture, state.replying(Reply(asked.facet)).query)
     if facet.scale:

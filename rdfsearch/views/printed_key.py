@@ -10,7 +10,7 @@ from django.shortcuts import render
 from kxsite.web.addresses import absolute_url
 from rdfsearch.engine.export.single_access import MAX_TAXA, Couplet, Lead, single_access_key, well_described
 from rdfsearch.engine.features.clues import Measure, Trait
-from rdfsearch.engine.features.numbers import BRACKETED_UNIT, written
+from rdfsearch.engine.features.numbers import written
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.ranking.explain import clue_parts, within_sentence
 from rdfsearch.models import Dataset
@@ -91,7 +91,7 @@ class _Printer:
 
     def _question(self, facet: int) -> str:
         about = self.index.features.facets[facet]
-        return about.wording or (BRACKETED_UNIT.sub("", about.label) if about.unit else about.label)
+        return about.wording or about.label_without_unit
 
     def _options(self, facet: int, features: tuple[int, ...]) -> list[Option]:
         return options_of(self.dataset, self.index, [Trait(facet, feature) for feature in features])

@@ -4,7 +4,6 @@ import numpy as np
 
 from rdfsearch.engine.export.table import filled_facets, terms_of, value_text
 from rdfsearch.engine.features.asking import feature_of
-from rdfsearch.engine.features.numbers import BRACKETED_UNIT
 from rdfsearch.engine.graph import curation as terms
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import NONE, OTHER_LANGUAGE, having
@@ -65,7 +64,7 @@ class _Builder:
     def _character(self, number: int) -> Character:
         index, facet = self.index, self.features.facets[number]
         nodes = index.curation.facet_nodes(facet.keys)
-        name = BRACKETED_UNIT.sub("", facet.label) if facet.unit else facet.label
+        name = facet.label_without_unit
         character = Character(self._text(nodes, terms.TRANSLATION) | plain(name), unit=facet.unit, group=facet.group)
         character.wording, character.hint = self._text(nodes, terms.WORDING), self._text(nodes, terms.HINT)
         character.ease, character.pictures = facet.rating, self._pictures(index.owners.of_facet(number))

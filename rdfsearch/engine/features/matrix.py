@@ -7,7 +7,7 @@ import numpy as np
 
 from kxsite.engine.arrays import Rows, best, firsts, ranks_in_runs
 from kxsite.engine.text.words import folded
-from rdfsearch.engine.features.numbers import Scale, written
+from rdfsearch.engine.features.numbers import BRACKETED_UNIT, Scale, written
 from rdfsearch.engine.features.paths import LIST_MEMBER
 from rdfsearch.engine.features.resemblance import Resemblance
 from rdfsearch.engine.graph.vocabulary import description_rank
@@ -56,6 +56,10 @@ class Facet:
     @property
     def key(self) -> str:
         return self.keys[0]
+
+    @property
+    def label_without_unit(self) -> str:
+        return BRACKETED_UNIT.sub("", self.label) if self.unit else self.label
 
     @property
     def predicates(self) -> list[str]:
