@@ -95,7 +95,8 @@ def chips(state: SearchState, with_replies: bool = False) -> list[Chip]:
         if index.features.facets[clue.facet].askable and not clue.asked:
             chip.edit = f"{'n' if isinstance(clue, Measure) else 'facet'}-{index.features.facets[clue.facet].key}"
         if other := runners_up.get(clue):
-            chip.other, chip.other_name = state.without(clue).adding(other).query, ": ".join(clue_parts(index, other))
+            chip.other = state.without(clue).adding(other).query
+            chip.other_name = ": ".join(clue_parts(index, other)).removeprefix(f"{facet}: ")
         made.append(chip)
     if sentence.superlative:
         facet, _, order = superlative_name(index, sentence.superlative).rpartition(": ")
@@ -161,7 +162,8 @@ def group(state: SearchState, facet: int, count: int) -> PickerGroup:
 
 
 def mistake(dataset: Dataset, state: SearchState, found: Answer) -> MistakeNotice | None:
-    if found.outlier is None:
+    """Only one that the leader conflicts with. Early on, most others do with any true but rare answer."""
+    if found.outlier is None or found.statuses[0][found.outlier.position] != MatchStatus.CONFLICTING:
         return None
     clue = found.clues[found.outlier.position]
     rest = state.without(clue)

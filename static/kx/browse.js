@@ -9,6 +9,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     facet: facet?.id,
     top: topOf(facet?.id),
     scrolled: [...document.querySelectorAll("#filters, #sheet, .options-whole")].map((part) => [part.id, part.scrollLeft, part.scrollTop]),
+    hasSorted: Boolean(detail.requestConfig.elt.closest("thead, .sort")),
     isReplaced: detail.target.id === "browse",
   };
 });
@@ -16,6 +17,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 document.addEventListener("htmx:afterSwap", () => {
   if (!place.isReplaced) return;
   for (const [id, left, top] of place.scrolled) document.getElementById(id)?.scrollTo(left, id === "sheet" ? 0 : top);
+  if (place.hasSorted) document.getElementById("sheet")?.scrollTo(0, 0); // the sorted column has moved to the front
   const facet = document.getElementById(place.facet);
   if (facet) {
     // Filters that stand beside the list scroll by themselves, so the list can start from its top.

@@ -7,10 +7,16 @@ from bs4 import BeautifulSoup
 from PIL import Image
 from skimage import data as samples
 
+from rdfsearch.engine.ranking.key import ticked
 from rdfsearch.engine.ranking.photo_prior import PhotoPrior
+from rdfsearch.engine.ranking.search import answer
+from rdfsearch.models import Dataset
 from rdfsearch.services import embeddings
 from rdfsearch.services.builds import INDEX
-from tests.rdfsearch.graphs import BIRDS, EX, new_dataset
+from rdfsearch.services.maintenance import DEMO
+from rdfsearch.views.replies import Reply
+from rdfsearch.views.search_state import SearchState
+from tests.rdfsearch.graphs import BIRDS, EX, clue, new_dataset
 
 EXPLAINED = ':fish rdfs:comment "Swallows them whole, head first." .'
 
@@ -199,3 +205,24 @@ def test_the_scientific_name_stands_beside_the_common_one(client, run_jobs):
     shown = BeautifulSoup(client.get(page(client, "?q=aardvark").select_one(".result a")["href"]).text, "lxml")
     assert words(shown.select_one(".guide header")) == "Aardvark Orycteropus afer Also Antbear, Earth pig"
     assert words(shown.select_one(".links")) == "pages.test"
+
+
+def test_a_description_that_decides_says_so_and_offers_a_question(client, run_jobs):
+    new_dataset("".join(f':n{at} a :T ; :mass "{10**at} g" ; :hairy {str(at < 2).lower()} .' for at in range(5)))
+    run_jobs()
+    conclusion = page(client, "?typed=about+100+g").select_one(".conclusion")
+    assert words(conclusion).startswith("Your description is enough It is most likely: N2")
+    assert words(page(client, conclusion.select_one(".replies a")["href"]).select_one("#asked")) == "Hairy?"
+
+
+def test_no_mistake_is_named_while_the_leader_has_every_feature(client, run_jobs):
+    new_dataset(DEMO.read_text())
+    run_jobs()
+    index = INDEX.load(Dataset.objects.get())
+    state = SearchState(index)
+    for facet, values in [("Class", ["Bird"]), ("Colour", ["White", "Black", "Yellow"])]:
+        picks = ticked(index.features, [clue(index, facet, value) for value in values])
+        state = state.replying(Reply(picks[0].facet, tuple(picks)))
+    assert answer(index, state.all_clues, "", 1).outlier  # since most birds are not yellow
+    shown = page(client, state.query)
+    assert words(shown.select_one(".result h3 a")) == "Emperor penguin" and not shown.select("#mistake")
