@@ -26,6 +26,8 @@ from mediaretrieval.engine.images import sidecars
 from mediaretrieval.services import pages
 from mediaretrieval.services.search import MAX_RESULTS
 from rdfsearch.admin import matrix
+from rdfsearch.api import reconciliation
+from rdfsearch.engine.export import single_access
 from rdfsearch.engine.features.matrix import VALUES_READ
 from rdfsearch.engine.graph.tensor import copy_budget
 from rdfsearch.engine.parsers import DEFAULT_BASE, expansion, json_bounds, jsonld, read
@@ -97,6 +99,11 @@ def limits_in_the_code():
         "Values listed in one facet under Browse": [browsing.ALL_VALUES],
         "Results from a library": [MAX_RESULTS],
         "Pixels in a query photo": [images.MAX_QUERY_PIXELS],
+        "Entities": [single_access.MAX_TAXA],
+        "Facets considered": [single_access.MAX_FACETS],
+        "Queries in a batch, and their properties' values": [reconciliation.BATCH_SIZE, reconciliation.MAX_VALUES],
+        "Candidates for a query": [reconciliation.MAX_CANDIDATES],
+        "Entities and facets in a data extension": [reconciliation.MAX_IDS, lookup.MAX_CLUES],
         "Characters in a report": [feedback.MAX_MESSAGE_LENGTH],
         "Reports waiting in a dataset": [feedback.MAX_WAITING],
         "Verdicts waiting in a dataset": [judgments.MAX_WAITING],

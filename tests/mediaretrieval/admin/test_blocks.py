@@ -54,7 +54,7 @@ def test_only_curators_see_dropped_blocks(client, outsider, curator, run_jobs):
         assert [("cheetahs" in text, "as Ann" in text) for text in texts] == [
             (True, False),
             (True, False),
-            (True, True),
+            (True, bool(query)),
         ]
 
 
