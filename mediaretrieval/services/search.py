@@ -27,10 +27,7 @@ class ItemResult:
     snippet: Snippet | None  # of a page
     coverage: float = 0.0  # the share of the query that it answers
     chance: float = 1.0  # that it is relevant
-
-    @property
-    def is_likely(self) -> bool:
-        return self.chance >= ranking.LIKELY
+    is_likely: bool = True  # or else it is a looser match
 
 
 @dataclass(frozen=True)
@@ -99,7 +96,10 @@ def search_library(
     )
     items = browse.shown(library).select_related("cluster").in_bulk([hit.id for hit in found.hits])
     hits = [hit for hit in found.hits if hit.id in items]
-    results = [ItemResult(items[hit.id], hit.score, hit.reasons, hit.snippet, hit.coverage, hit.chance) for hit in hits]
+    results = [
+        ItemResult(items[hit.id], hit.score, hit.reasons, hit.snippet, hit.coverage, hit.chance, hit.is_likely)
+        for hit in hits
+    ]
     has_more = found.total + looser * found.looser > limit
     return Found(results, has_more, found.total, found.looser, found.text, found.corrections, found.note)
 

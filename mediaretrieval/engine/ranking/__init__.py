@@ -2,13 +2,11 @@
 
 from mediaretrieval.engine.documents import Document
 from mediaretrieval.engine.ranking.index import LibraryIndex
-from mediaretrieval.engine.ranking.match import LIKELY
 from mediaretrieval.engine.ranking.ranker import METHODS, ClusterHit, Hit, Results, search
 from mediaretrieval.engine.ranking.snippets import Snippet
 from mediaretrieval.engine.ranking.suggestions import Suggestion, suggest_tags
 
 __all__ = [
-    "LIKELY",
     "METHODS",
     "ClusterHit",
     "Document",

@@ -1,5 +1,7 @@
 """How well each item matches some words, a photo or another item, before its cluster has any say."""
 
+import re
+
 import numpy as np
 from scipy.special import expit
 
@@ -9,7 +11,8 @@ from kxsite.engine.text.fusion import Signal
 from kxsite.engine.text.terms import terms
 from mediaretrieval.engine import vocabulary
 from mediaretrieval.engine.ranking.index import LibraryIndex
-from mediaretrieval.engine.ranking.match import PICTURE_COVERAGE, SEMANTIC_COVERAGE, SURE, Curve, Match
+from mediaretrieval.engine.ranking.like_tags import like_tags
+from mediaretrieval.engine.ranking.match import FAINT, LIKELY, PICTURE_COVERAGE, SEMANTIC_COVERAGE, SURE, Curve, Match
 from mediaretrieval.engine.ranking.mentions import mentions, weighted_coverage
 from mediaretrieval.engine.ranking.siglip_scores import PictureScorer
 
@@ -21,6 +24,7 @@ CONCEPTS = (0.01, 0.1)
 SENTENCE = (0.2, 0.1)
 PICTURE = (1.0, 0.025)
 PICTURE_LOG_ODDS = (1.3, 2.0)
+TAGGED_ALIKE = (0.5, 0.25)
 LOOKALIKE = (1.0, 0.15)
 WORDED_ALIKE = (0.5, 0.1)
 
@@ -31,11 +35,22 @@ DEPICTED = Curve(0.055, 0.008)
 LOOKING_ALIKE = Curve(0.88, 0.06)
 SAME_CONCEPTS = Curve(0.35, 0.07)
 SAME_MEANING = Curve(0.55, 0.06)
+HAVING_A_QUALITY = Curve(0.04, 0.006)
+FAINT_LEAD = 0.025
 MIN_MISSED = 0.05  # the share of the pictures of a thing whose words do not say so, however thorough those are
+LIKE_TAG = 0.7  # the chance of an item that has one
+FITS = "The picture fits your words"
 LOOSELY_WORDED = "Its words are loosely related"
+MAX_ALTERNATIVES = 4  # each costs a pass through the models
+_OR = re.compile(r"(?i),? or |, (?=.* or )")
 
 
 def by_words(index: LibraryIndex, text: str, encoders: TextEncoders) -> Match:
+    alternatives = _OR.split(text)
+    if 1 < len(alternatives) <= MAX_ALTERNATIVES and all(
+        len(terms(wordnet.load(), each)) == 1 for each in alternatives
+    ):
+        return sum((by_words(index, each, encoders) for each in alternatives), Match(len(index)))
     match = Match(len(index), mentions=mentions(index, text))
     if not match.mentions:
         return match
@@ -61,6 +76,8 @@ def by_words(index: LibraryIndex, text: str, encoders: TextEncoders) -> Match:
             chances = np.where(
                 index.has_picture, looking(index, index.picture_scorer, match, text, encoders.pictures), chances
             )
+            if encoders.sentences and not match.is_specific:
+                _add_like_tags(index, match, text, encoders.sentences)
     (match.chances_if_close if match.is_specific else match.chances).append(chances)
     return match
 
@@ -120,13 +137,15 @@ def _showing(index: LibraryIndex, scorer: PictureScorer, match: Match, topic: st
     evidence = scorer.evidence(encoder.texts([vocabulary.prompt(topic)])[0], kinds)
     log_odds = evidence.log_odds
     match.signals.append(Signal(log_odds, scorer.known, *PICTURE_LOG_ODDS))
-    seen = expit(log_odds) * evidence.presence * scorer.known
-    match.explain(seen, "The picture fits your words", "The picture loosely fits your words", PICTURE_COVERAGE)
+    seen = expit(log_odds) * evidence.presence
+    if len(things) == 1 and _is_quality(things[0].term):  # which never beats the word for the subject
+        seen = np.maximum(seen, HAVING_A_QUALITY(evidence.lead - max(np.median(evidence.lead[scorer.known]), 0)))
+    seen *= scorer.known
+    _explain_pictures(match, seen, faint=scorer.known & (evidence.lead >= FAINT_LEAD))
     # Where the plain pictures of a thing nearly all say so in their words, an item that does not say so lacks it.
     plain, said = index.has_terms & (seen > 0.5), np.all([thing.strength > 0 for thing in things], axis=0)
     missed = max(1 - np.sum(plain & said) / (np.sum(plain) + 1), MIN_MISSED)
-    silent = index.has_terms & ~said
-    return expit(log_odds + np.log(missed) * silent) * evidence.presence * named
+    return np.where(index.has_terms & ~said, seen * missed / (seen * missed + 1 - seen), seen) * named
 
 
 def _depicted(index: LibraryIndex, scorer: PictureScorer, match: Match, text: str, encoder: TextEncoder) -> np.ndarray:
@@ -134,8 +153,29 @@ def _depicted(index: LibraryIndex, scorer: PictureScorer, match: Match, text: st
     cosines = scorer.depicting(encoder.texts([text])[0])
     match.signals.append(Signal(cosines, scorer.known, *PICTURE))
     chances = DEPICTED(cosines) * scorer.known
-    match.explain(chances, "The picture fits your words", "The picture loosely fits your words", PICTURE_COVERAGE)
+    _explain_pictures(match, chances, faint=False)
     if names := match.names:  # which no picture shows, so the words of an item that has them count as well
         named = np.all([name.spelt for name in names], axis=0)
         chances = np.maximum(chances, named * COVERED(weighted_coverage(index, match.mentions)))
     return chances
+
+
+def _add_like_tags(index: LibraryIndex, match: Match, topic: str, encoder: TextEncoder) -> None:
+    plain = dict(match.grounds)[FITS]
+    for tag, items in like_tags(index, topic, plain, encoder).items():
+        match.chances.append(LIKE_TAG * items)
+        match.signals.append(Signal(items.astype(np.float32), index.has_terms, *TAGGED_ALIKE))
+        match.grounds.append((f"Is tagged “{tag}”, which is close in meaning", items & (match.met == 0)))
+        match.coverages.append(SEMANTIC_COVERAGE * items)
+
+
+def _explain_pictures(match: Match, chances: np.ndarray, faint: np.ndarray | bool) -> None:
+    match.grounds.append((FITS, chances >= 0.5))
+    match.coverages.append((chances >= LIKELY) * PICTURE_COVERAGE)
+    match.hints.append(("The picture may fit your words", faint | (chances >= FAINT)))
+
+
+def _is_quality(term: str) -> bool:
+    """Whether a term is commonly an adjective, as "red" and "wooden" are."""
+    english = wordnet.load()
+    return any(english.parts[sense] == "a" for sense in english.likely_senses(term))

@@ -12,7 +12,11 @@ from mediaretrieval.engine.ranking.mentions import TermMention
 
 # The chance from which a result is counted and shown. To miss a photo is worse than to see a wrong one.
 LIKELY = 0.2
-FAINT = 0.03  # and from which it is worth offering as a looser match
+# A topic's list ends where the chance falls under a share of the mean so far, as the F-measure's best cut-off does.
+# So one of sure results ends sooner than one of doubtful ones. A broad word has results enough, and asks for more.
+END_SHARE, END_SHARE_IF_BROAD = 0.3, 0.4
+POSSIBLE = 0.1  # it never goes lower
+FAINT = 0.03  # the chance from which an item is worth offering as a looser match
 SURE = 0.95  # the chance of an item that has all of the query's words
 # No picture shows that it is of a "holiday" or from "Norway". So an item gains this many standard deviations if its
 # words meet the whole query, and as many for having the query's names and numbers.
@@ -102,3 +106,13 @@ class Match:
         nearness = Curve(top - close, close / 3)(scores)
         relative = [np.minimum(chances, nearness) for chances in self.chances_if_close]
         return np.max([np.zeros(self.size), *self.chances, *relative], axis=0)
+
+    def likely(self, chances: np.ndarray) -> np.ndarray:
+        """Which of the found items' chances are high enough for them to be counted and shown."""
+        if self.is_specific or not self.mentions or chances.max(initial=0) < LIKELY:
+            return chances >= LIKELY
+        is_broad = all(wordnet.load().is_broad(mention.term) for mention in self.mentions)
+        falling = np.sort(chances[chances >= POSSIBLE])[::-1]
+        means = falling.cumsum() / np.arange(1, len(falling) + 1)
+        goes_on = np.logical_and.accumulate(falling >= (END_SHARE_IF_BROAD if is_broad else END_SHARE) * means)
+        return chances >= falling[goes_on][-1]

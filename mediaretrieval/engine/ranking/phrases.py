@@ -8,7 +8,7 @@ import numpy as np
 from kxsite.engine.text.query import Query, parse
 from kxsite.engine.text.words import words
 from mediaretrieval.engine.ranking.index import LibraryIndex
-from mediaretrieval.engine.ranking.match import LIKELY, SURE, Ground
+from mediaretrieval.engine.ranking.match import FAINT, SURE, Ground
 from mediaretrieval.engine.ranking.mentions import quoting
 
 PROSE = 10  # words outside the marks, from which they are taken for a writer's and not a searcher's
@@ -41,4 +41,4 @@ class Phrases:
 
     def applied_to(self, chances: np.ndarray) -> np.ndarray:
         """What lacks a required phrase is a looser match at best."""
-        return chances if self.required is None else np.where(self.required, SURE, chances * LIKELY / 2)
+        return chances if self.required is None else np.where(self.required, SURE, np.minimum(chances, FAINT))

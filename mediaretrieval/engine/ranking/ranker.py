@@ -16,7 +16,7 @@ from mediaretrieval.engine.ranking.exclusion import Exclusion
 from mediaretrieval.engine.ranking.filters import Filter, passing, split_filters
 from mediaretrieval.engine.ranking.image_scores import by_example, by_photo, by_words
 from mediaretrieval.engine.ranking.index import LibraryIndex
-from mediaretrieval.engine.ranking.match import LIKELY, Ground, Match
+from mediaretrieval.engine.ranking.match import Ground, Match
 from mediaretrieval.engine.ranking.page_scores import PassageScores
 from mediaretrieval.engine.ranking.phrases import Phrases, read
 from mediaretrieval.engine.ranking.reasons import reasons
@@ -36,6 +36,7 @@ class Hit:
     snippet: Snippet | None = None  # of a page
     coverage: float = 0.0  # the share of the query that it answers
     chance: float = 1.0  # that it is relevant
+    is_likely: bool = True  # or else it is a looser match
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class _Ranking:
     rows: np.ndarray  # those that are found: the likely ones and then the rest, each best first
     scores: np.ndarray  # of every row
     chances: np.ndarray
+    likely: np.ndarray  # a mask
 
 
 @dataclass(frozen=True)
@@ -83,11 +85,12 @@ class _Side:
     exclusion: Exclusion
     passage_scores: PassageScores | None = None
 
-    def hit(self, index: LibraryIndex, row: int, score: float, cluster: int, chance: float) -> Hit:
+    def hit(self, index: LibraryIndex, row: int, cluster: int, ranking: _Ranking) -> Hit:
         cluster_id = None if cluster == NO_CLUSTER else int(cluster)
         snippet = self.passage_scores.quote(row) if self.passage_scores else None
         why = reasons(index, self.match, row)
-        return Hit(int(index.ids[row]), float(score), cluster_id, why, snippet, self.match.coverage(row), float(chance))
+        score, chance, is_likely = float(ranking.scores[row]), float(ranking.chances[row]), bool(ranking.likely[row])
+        return Hit(int(index.ids[row]), score, cluster_id, why, snippet, self.match.coverage(row), chance, is_likely)
 
 
 def search(
@@ -201,7 +204,7 @@ def _ranked(
     phrases: Phrases,
 ) -> _Ranking:
     scores, chances = np.zeros(len(index)), np.zeros(len(index))
-    allowed, found = np.zeros(len(index), bool), np.zeros(len(index), bool)
+    allowed, found, likely = np.zeros((3, len(index)), bool)
     for side in sides:
         own = among & side.rows & ~side.exclusion.barred
         side.match.grounds += phrases.grounds
@@ -215,12 +218,13 @@ def _ranked(
             ranked = cluster_rank.by_mean(side.scores, clusters, own, side.match.is_specific)
             scores[side.rows] = (ranked + side.exclusion.adjustment)[side.rows]
         seeks_many = side.passage_scores is not None or request.example is not None
-        chances[side.rows] = side.match.relevance(scores, own, seeks_many)[side.rows]
+        chances[side.rows] = phrases.applied_to(side.match.relevance(scores, own, seeks_many))[side.rows]
+        likely[own & found] = side.match.likely(chances[own & found])
     if request.method == "published" and sides:
         scores = cluster_rank.by_sum(scores, clusters, allowed)
-    rows, chances = np.flatnonzero(found), phrases.applied_to(chances)
-    scores -= (chances < LIKELY) * (np.ptp(scores[rows]) + 1 if len(rows) else 0)
-    return _Ranking(rows[best(scores[rows], len(rows))], scores, chances)
+    rows = np.flatnonzero(found)
+    scores -= ~likely * (np.ptp(scores[rows]) + 1 if len(rows) else 0)
+    return _Ranking(rows[best(scores[rows], len(rows))], scores, chances, likely)
 
 
 def _grounds_of_filters(index: LibraryIndex, request: _Request, query: Query) -> list[Ground]:
@@ -234,11 +238,11 @@ def _grounds_of_filters(index: LibraryIndex, request: _Request, query: Query) ->
 def _results(
     index: LibraryIndex, sides: list[_Side], ranking: _Ranking, clusters: np.ndarray, limit: int, looser: bool
 ) -> Results:
-    likely = ranking.rows[ranking.chances[ranking.rows] >= LIKELY]
+    likely = ranking.rows[ranking.likely[ranking.rows]]
     ids, firsts, counts = np.unique(clusters[likely], return_index=True, return_counts=True)
     return Results(
         hits=[
-            side.hit(index, row, ranking.scores[row], clusters[row], ranking.chances[row])
+            side.hit(index, row, clusters[row], ranking)
             for row in (ranking.rows if looser else likely)[:limit]
             for side in sides
             if side.rows[row]

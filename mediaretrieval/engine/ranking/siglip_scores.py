@@ -13,17 +13,20 @@ from mediaretrieval.engine import vocabulary
 PLAIN = 0.075
 # A logistic regression on `Evidence.features`. docs/internals/figures.md says what it was fitted to.
 WEIGHTS = {
-    "intercept": 0.15,
-    "cosine": 40.1,
-    "fit": 37.3,
-    "outdone": -26.4,
-    "outdone_as_animal": -66.8,
-    "any_word": -63.0,
-    "feedback": 3.13,
-    "log_share": 0.66,
-    "usual_cosine": -59.9,
-    "usual_fit": 48.7,
-    "best_fit": -30.3,
+    "intercept": 0.5,
+    "cosine": 32.1,
+    "fit": 38.6,
+    "log_kinds": -0.27,
+    "outdone": -35.1,
+    "animal": -2.33,
+    "fit_as_animal": 25.9,
+    "outdone_as_animal": -42.5,
+    "any_word": -62.2,
+    "feedback": 2.02,
+    "log_share": 0.63,
+    "usual_cosine": -48.7,
+    "usual_fit": 52.3,
+    "best_fit": -23.9,
 }
 MIN_SHARE = 0.004  # of pictures that are of a thing. The regression never saw less, and one photo in a million counts.
 BACKGROUND_PSEUDO_COUNT = 5  # in a library that is all of one kind, nothing shows what a miss scores
@@ -37,6 +40,7 @@ class Evidence:
 
     features: dict[str, np.ndarray | float]
     presence: float  # the chance that the library has it at all
+    lead: np.ndarray  # each picture's cosine, less its mean to any word and less what a rival is ahead by
 
     @property
     def log_odds(self) -> np.ndarray:
@@ -64,12 +68,17 @@ class PictureScorer:
         subject = expit(COSINE_LOG_ODDS * (fit - self._best_label - outdone) + 1) * self.known
         others = self.known * (1 - subject)
         others /= others.sum() + BACKGROUND_PSEUDO_COUNT
+        is_animal = float(vocabulary.load().is_animal(asked))
         features = {
             "intercept": 1.0,
             "cosine": cosines,
             "fit": fit,
             "outdone": outdone,
-            "outdone_as_animal": outdone * vocabulary.load().is_animal(asked),
+            "log_kinds": np.log1p(len(kinds)),  # the best of many words fits better by chance
+            # An animal is nearly always the subject, where a chair or a car is as often in the background.
+            "animal": is_animal,
+            "fit_as_animal": fit * is_animal,
+            "outdone_as_animal": outdone * is_animal,
             "any_word": self._mean_label,
             "feedback": self._feedback(subject),
             "log_share": np.log(max(subject.sum() / self.known.sum(), MIN_SHARE)),
@@ -77,7 +86,7 @@ class PictureScorer:
             "usual_fit": others @ fit,
             "best_fit": fit[self.known].max(),
         }
-        return Evidence(features, float(expit(20 * (subject.max() - 0.3))))
+        return Evidence(features, float(expit(20 * (subject.max() - 0.3))), cosines - self._mean_label - outdone)
 
     def depicting(self, asked: np.ndarray) -> np.ndarray:
         """Cosines to a description, corrected for hubs: the pictures that are near to any text."""

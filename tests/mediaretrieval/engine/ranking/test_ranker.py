@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kxsite.engine import builds
-from mediaretrieval.engine.ranking import LIKELY, METHODS, ClusterHit, Document, LibraryIndex, search
+from mediaretrieval.engine.ranking import METHODS, ClusterHit, Document, LibraryIndex, search
 
 ENTRIES = [
     Document(10, "A heron on its nest", ["heron", "nest"]),
@@ -46,6 +46,7 @@ def found(index, text="", **options):
         ('"red tractor"', {12}),
         ("red tractor", {12}),
         ("tracter", {12}),
+        ("tractor, sofa or goose", {12, 13, 18}),
         ('"on a"', {13, 15}),
         ('"without people"', {14}),
         ("-animal -beach", {12, 16, 17}),
@@ -67,7 +68,7 @@ def test_an_item_that_denies_a_thing_is_first_without_it_and_last_with_it(index)
 
 def test_partial_matches_are_counted_apart_and_come_last(index):
     results = search(index, "heron nest", looser=True)
-    assert [(hit.id, hit.chance >= LIKELY) for hit in results.hits] == [(10, True), (11, False)]
+    assert [(hit.id, hit.is_likely) for hit in results.hits] == [(10, True), (11, False)]
     assert (results.total, results.looser) == (1, 1)
 
 

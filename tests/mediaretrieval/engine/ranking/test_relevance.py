@@ -43,6 +43,18 @@ def test_the_picture_answers_for_a_thing_and_the_words_for_a_name():
     assert set(found(MIXED, "cat in Norway", documents)) == {3, 4}
 
 
+@pytest.mark.parametrize(
+    ("tag", "text", "expected"), [("tv monitor", "television", {0, 1, 2, 3}), ("bird", "heron", {0, 1, 2})]
+)
+def test_the_tag_that_goes_with_the_pictures_finds_more_unless_it_is_broader(real_encoders, tag, text, expected):
+    things = [text] * 3 + ["fern"] + ["bus", "cat", "sofa"] * 4
+    index = LibraryIndex.of(
+        [Document(row, tags=[tag if row < 4 else "misc"]) for row in range(16)], None, photos_of(things)
+    )
+    hits = search(index, text, encoders=TextEncoders(real_encoders.sentences, Words())).hits
+    assert {hit.id for hit in hits} == expected
+
+
 def test_the_shipped_vectors_are_those_of_the_words_and_the_pinned_model(real_encoders):
     words = vocabulary.load()
     with np.load(VECTORS) as stored:
