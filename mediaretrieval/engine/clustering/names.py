@@ -1,5 +1,6 @@
 """Names for clusters: the few words that many of the members have, and few other items."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -17,7 +18,8 @@ MAX_WORDS = 3
 MAX_WORD_LENGTH = 60
 # People chose their tags as names, and a thing names a picture better than what it does.
 TAG_WEIGHT, NOUN_WEIGHT, OTHER_WEIGHT = 1.0, 0.7, 0.3
-SEEN_WEIGHT, SEEN_BROADLY_WEIGHT = 0.6, 0.4  # of what the model sees in a picture: a "heron", and so a "bird"
+# What the model sees in a picture: a "heron", which is a "bird", by a "lake".
+SEEN_WEIGHTS = SUBJECT_WEIGHT, BASIC_WEIGHT, SETTING_WEIGHT = 0.6, 0.4, 0.15
 NEARLY_AS_GOOD = 0.7
 # A word or a year, and no stray number or letter.
 _TELLING = re.compile(r"[^\W\d_]{2}|[^\x00-\x7f]|^[A-Z]\W*$|\b(?:1[5-9]|20)\d\d\b")
@@ -33,7 +35,7 @@ class NameCandidates:
         self.key = cache(lambda text: tuple(stems(folded(text).split())))
         terms = top_terms.names.unpacked
         weights = [self._weight(term) for term in range(len(terms))]
-        seen = [None] * len(items.documents) if items.pictures is None else vocabulary.load().best(items.pictures)
+        seen = [[]] * len(items.documents) if items.pictures is None else vocabulary.load().best(items.pictures)
         self.words: list[dict[Key, tuple[float, str]]] = [
             self._seen(seen[item])
             | {self.key(terms[term]): (weights[term], terms[term]) for term in top_terms.held[item].tolist()}
@@ -42,8 +44,12 @@ class NameCandidates:
         ]
         self.document_frequency = Counter(key for words in self.words for key in words)
 
-    def _seen(self, label: vocabulary.Label | None) -> dict[Key, tuple[float, str]]:
-        words = [(SEEN_BROADLY_WEIGHT, label.basic), (SEEN_WEIGHT, label.word)] if label else []
+    def _seen(self, labels: list[vocabulary.Label]) -> dict[Key, tuple[float, str]]:
+        if not labels:
+            return {}
+        subject = labels[0]
+        words = [(SETTING_WEIGHT, label.word) for label in labels if label.heading != subject.heading]
+        words += [(BASIC_WEIGHT, subject.basic), (SUBJECT_WEIGHT, subject.word)]
         return {self.key(word): (weight, word) for weight, word in words}
 
     def _weight(self, term: int) -> float:
@@ -68,17 +74,19 @@ class NameCandidates:
             scores[key] *= 1 - ((self.document_frequency[key] - held[key]) / outsiders) ** 2
         said: set[str] = set()
         # What only one member has says nothing of the rest, so such a word is a last resort, and stands alone.
-        for key in sorted(scores, key=lambda key: (held[key] == 1, -scores[key], key)):
+        # A setting only tells two clusters of one subject apart.
+        settings = {key for key in scores if math.isclose(weight[key], SETTING_WEIGHT * held[key])}
+        for key in sorted(scores, key=lambda key: (key in settings, held[key] == 1, -scores[key], key)):
             if said and held[key] == 1 < len(members):
-                return
+                continue
             if said.isdisjoint(key) and _TELLING.search(word := self._spelling(key, members)):
                 said.update(key)
-                yield scores[key], word
+                yield 0 if key in settings else scores[key], word
 
     def _spelling(self, key: Key, members: list[int]) -> str:
         uses = [(self.words[member][key], member) for member in members if key in self.words[member]]
         (weight, word), _ = Counter(use for use, _ in uses).most_common(1)[0]
-        if weight in (TAG_WEIGHT, SEEN_WEIGHT, SEEN_BROADLY_WEIGHT):
+        if weight in (TAG_WEIGHT, *SEEN_WEIGHTS):
             return word
         document = next(self.items.documents[member] for use, member in uses if use[1] == word)
         # A title's capitals say nothing of how a word is spelt, so it comes last.

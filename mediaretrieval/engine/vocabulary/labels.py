@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from scipy.special import softmax
 
-from kxsite.engine.arrays import unit_vectors
+from kxsite.engine.arrays import best, unit_vectors
 from kxsite.engine.encoders.siglip import COSINE_LOG_ODDS
 from kxsite.engine.text import wordnet
 from kxsite.engine.text.lexicon import NOUN
@@ -17,6 +17,7 @@ from kxsite.engine.text.words import folded
 WORDS = Path(__file__).with_name("words.txt")
 VECTORS = Path(__file__).with_name("vectors.npz")
 MIN_COSINE = 0.05  # between a picture and a word that may name it
+BEST_WORDS = 6
 RIVAL_GAP = 0.02  # a word that is nearly as close to a text as the closest may be what the text means
 
 
@@ -36,11 +37,12 @@ class Vocabulary:
     def words(self) -> list[str]:
         return [label.word for label in self.labels]
 
-    def best(self, pictures: np.ndarray) -> list[Label | None]:
-        """What each picture is most likely of, unless no word fits it."""
-        cosines = pictures @ self.vectors.T
-        fitting = cosines.max(axis=1) >= MIN_COSINE
-        return [self.labels[at] if fits else None for at, fits in zip(cosines.argmax(axis=1), fitting, strict=True)]
+    def best(self, pictures: np.ndarray) -> list[list[Label]]:
+        """The few words that fit each picture, the best first."""
+        return [
+            [self.labels[at] for at in best(cosines, BEST_WORDS) if cosines[at] >= MIN_COSINE]
+            for cosines in pictures @ self.vectors.T
+        ]
 
     def profiles(self, pictures: np.ndarray) -> np.ndarray:
         """The root of each basic word's probability, so that a dot product is a Bhattacharyya coefficient."""

@@ -36,12 +36,6 @@ def test_nonsense_and_what_no_picture_shows_find_nothing(pictures, real_encoders
     )
 
 
-def test_a_colour_finds_pictures_though_it_is_not_their_subject(pictures, real_encoders):
-    assert found(
-        LibraryIndex.of([Document(row) for row in range(3)], pictures=pictures), "red", encoders=real_encoders
-    ) == [0]
-
-
 def test_a_name_in_the_tags_outweighs_the_picture(pictures, real_encoders):
     index = LibraryIndex.of(
         [Document(0, "", ["Japan"]), Document(1, "", ["Norway"]), Document(2, "", ["Norway"])], pictures=pictures

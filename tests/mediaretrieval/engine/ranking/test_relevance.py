@@ -55,6 +55,14 @@ def test_the_tag_that_goes_with_the_pictures_finds_more_unless_it_is_broader(rea
     assert {hit.id for hit in hits} == expected
 
 
+def test_a_colour_finds_pictures_though_it_is_not_their_subject(real_encoders):
+    red = real_encoders.pictures.texts([vocabulary.prompt("red")])[0] - vocabulary.load().vectors.mean(axis=0)
+    pictures = photos_of(MIXED)
+    pictures[[7, 10]] += 0.07 * red / (red @ red)
+    index = LibraryIndex.of([Document(row) for row in range(len(MIXED))], pictures=pictures)
+    assert {hit.id for hit in search(index, "red", encoders=real_encoders).hits} == {7, 10}
+
+
 def test_the_shipped_vectors_are_those_of_the_words_and_the_pinned_model(real_encoders):
     words = vocabulary.load()
     with np.load(VECTORS) as stored:
