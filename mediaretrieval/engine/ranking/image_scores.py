@@ -36,9 +36,9 @@ LOOKING_ALIKE = Curve(0.88, 0.06)
 SAME_CONCEPTS = Curve(0.35, 0.07)
 SAME_MEANING = Curve(0.55, 0.06)
 HAVING_A_QUALITY = Curve(0.04, 0.006)
-FAINT_LEAD = 0.025
+FAINT_LEAD = 0.025  # from which a picture is a looser match, whatever its chance
 MIN_MISSED = 0.05  # the share of the pictures of a thing whose words do not say so, however thorough those are
-LIKE_TAG = 0.7  # the chance of an item that has one
+LIKE_TAG = 0.7  # the chance of an item that has a tag like the query
 FITS = "The picture fits your words"
 LOOSELY_WORDED = "Its words are loosely related"
 MAX_ALTERNATIVES = 4  # each costs a pass through the models
@@ -47,9 +47,8 @@ _OR = re.compile(r"(?i),? or |, (?=.* or )")
 
 def by_words(index: LibraryIndex, text: str, encoders: TextEncoders) -> Match:
     alternatives = _OR.split(text)
-    if 1 < len(alternatives) <= MAX_ALTERNATIVES and all(
-        len(terms(wordnet.load(), each)) == 1 for each in alternatives
-    ):
+    are_things = all(len(terms(wordnet.load(), each)) == 1 for each in alternatives)
+    if are_things and 1 < len(alternatives) <= MAX_ALTERNATIVES:
         return sum((by_words(index, each, encoders) for each in alternatives), Match(len(index)))
     match = Match(len(index), mentions=mentions(index, text))
     if not match.mentions:
@@ -73,11 +72,10 @@ def by_words(index: LibraryIndex, text: str, encoders: TextEncoders) -> Match:
             chances = np.maximum(chances, MEANT(cosines))
         if index.picture_scorer and encoders.pictures:
             looking = _depicted if match.is_specific else _showing
-            chances = np.where(
-                index.has_picture, looking(index, index.picture_scorer, match, text, encoders.pictures), chances
-            )
-            if encoders.sentences and not match.is_specific:
-                _add_like_tags(index, match, text, encoders.sentences)
+            seen = looking(index, index.picture_scorer, match, text, encoders.pictures)
+            chances = np.where(index.has_picture, seen, chances)
+            if encoders.sentences and len(match.mentions) == 1:
+                _add_like_tags(index, match, encoders.sentences)
     (match.chances_if_close if match.is_specific else match.chances).append(chances)
     return match
 
@@ -160,9 +158,9 @@ def _depicted(index: LibraryIndex, scorer: PictureScorer, match: Match, text: st
     return chances
 
 
-def _add_like_tags(index: LibraryIndex, match: Match, topic: str, encoder: TextEncoder) -> None:
+def _add_like_tags(index: LibraryIndex, match: Match, encoder: TextEncoder) -> None:
     plain = dict(match.grounds)[FITS]
-    for tag, items in like_tags(index, topic, plain, encoder).items():
+    for tag, items in like_tags(index, match.mentions[0].term, plain, encoder).items():
         match.chances.append(LIKE_TAG * items)
         match.signals.append(Signal(items.astype(np.float32), index.has_terms, *TAGGED_ALIKE))
         match.grounds.append((f"Is tagged “{tag}”, which is close in meaning", items & (match.met == 0)))

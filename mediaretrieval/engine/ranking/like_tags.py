@@ -4,7 +4,6 @@ import numpy as np
 
 from kxsite.engine.encoders import TextEncoder
 from kxsite.engine.text import wordnet
-from kxsite.engine.text.terms import terms
 from kxsite.engine.text.words import folded, stems
 from mediaretrieval.engine.ranking.index import LibraryIndex
 
@@ -14,15 +13,15 @@ MIN_COSINE = 0.5  # between the tag and the query
 MAX_TRIED = 8
 
 
-def like_tags(index: LibraryIndex, topic: str, plain: np.ndarray, encoder: TextEncoder) -> dict[str, np.ndarray]:
-    """The tags that go with a topic both in the pictures and in meaning, each with the items that have it."""
+def like_tags(index: LibraryIndex, term: str, plain: np.ndarray, encoder: TextEncoder) -> dict[str, np.ndarray]:
+    """The tags that go with a term both in the pictures and in meaning, each with the items that have it."""
     tags, owners = index.item_tags, index.item_tags.cell_rows()
     counts = np.bincount(tags.columns[plain[owners]], minlength=len(index.tag_names))
     usual = np.flatnonzero(counts >= max(MIN_PICTURES, MIN_SHARE * np.sum(plain & (tags.sizes > 0))))
-    tried = [tag for tag in usual[:MAX_TRIED].tolist() if not _is_broader(index.tag_names[tag], topic)]
+    tried = [tag for tag in usual[:MAX_TRIED].tolist() if not _is_broader(index.tag_names[tag], term)]
     if not tried:
         return {}
-    asked, *others = encoder.texts([topic, *(index.tag_names[tag] for tag in tried)])
+    asked, *others = encoder.texts([term, *(index.tag_names[tag] for tag in tried)])
     return {
         index.tag_names[tag]: np.bincount(owners[tags.columns == tag], minlength=len(index)) > 0
         for tag, vector in zip(tried, others, strict=True)
@@ -30,11 +29,10 @@ def like_tags(index: LibraryIndex, topic: str, plain: np.ndarray, encoder: TextE
     }
 
 
-def _is_broader(tag: str, topic: str) -> bool:
-    """Every pug is tagged "dog", and so is every black dog, but not every dog is either."""
+def _is_broader(tag: str, term: str) -> bool:
+    """Every pug is tagged "dog", but not every dog is a pug."""
     english = wordnet.load()
-    asked, name = terms(english, topic), folded(tag)
-    senses = [sense for term in asked for sense in english.likely_senses(term)]
-    synonyms = english.likely_senses(name).keys() & senses if len(asked) == 1 else set()
-    is_part = set(stems(name.split())) <= set(stems(" ".join(asked).split()))
-    return is_part or (not synonyms and any(english.is_under(sense, name) for sense in senses))
+    name, senses = folded(tag), english.likely_senses(term)
+    is_part = set(stems(name.split())) <= set(stems(term.split()))
+    is_synonym = not english.likely_senses(name).keys().isdisjoint(senses)
+    return is_part or (not is_synonym and any(english.is_under(sense, name) for sense in senses))
