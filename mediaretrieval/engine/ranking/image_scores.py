@@ -12,7 +12,17 @@ from kxsite.engine.text.terms import terms
 from mediaretrieval.engine import vocabulary
 from mediaretrieval.engine.ranking.index import LibraryIndex
 from mediaretrieval.engine.ranking.like_tags import like_tags
-from mediaretrieval.engine.ranking.match import FAINT, LIKELY, PICTURE_COVERAGE, SEMANTIC_COVERAGE, SURE, Curve, Match
+from mediaretrieval.engine.ranking.match import (
+    COVERED,
+    COVERED_ALONE,
+    FAINT,
+    LIKELY,
+    PICTURE_COVERAGE,
+    SEMANTIC_COVERAGE,
+    SURE,
+    Curve,
+    Match,
+)
 from mediaretrieval.engine.ranking.mentions import mentions, weighted_coverage
 from mediaretrieval.engine.ranking.siglip_scores import PictureScorer
 
@@ -29,7 +39,6 @@ LOOKALIKE = (1.0, 0.15)
 WORDED_ALIKE = (0.5, 0.1)
 
 # From each measure to the chance that it gives on its own.
-COVERED = Curve(0.6, 0.1)
 MEANT = Curve(0.5, 0.05)
 DEPICTED = Curve(0.055, 0.008)
 LOOKING_ALIKE = Curve(0.88, 0.06)
@@ -63,7 +72,7 @@ def by_words(index: LibraryIndex, text: str, encoders: TextEncoders) -> Match:
     match.hints.append(("Has your words, but after a negation", (index.denials.scores(text) > 0) & (keywords == 0)))
     match.chances.append(SURE * match.met)
     # The chance of an item whose words meet only some of the query, or none. A picture says more, if there is one.
-    chances = COVERED(coverage) * match.is_specific
+    chances = COVERED_ALONE(coverage) * match.is_specific
     if is_intelligible(text, encoders):
         if index.sentences is not None and encoders.sentences and index.has_sentence.any():
             cosines = index.sentences @ encoders.sentences.texts([text])[0]

@@ -43,6 +43,11 @@ class Curve:
         return expit((values - self.even) / self.width)
 
 
+# From the weighted share of a long query's terms that an item has to its chance: beside a model, and without one, when
+# nothing else can tell that two people's words mean the same.
+COVERED, COVERED_ALONE = Curve(0.6, 0.1), Curve(0.38, 0.1)
+
+
 @dataclass
 class Match:
     size: int

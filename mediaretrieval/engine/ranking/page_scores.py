@@ -12,7 +12,7 @@ from kxsite.engine.text.query import Query
 from kxsite.engine.text.words import content_words, folded
 from mediaretrieval.engine.ranking.image_scores import is_intelligible
 from mediaretrieval.engine.ranking.index import LibraryIndex
-from mediaretrieval.engine.ranking.match import SEMANTIC_COVERAGE, SURE, Curve, Match
+from mediaretrieval.engine.ranking.match import COVERED, COVERED_ALONE, SEMANTIC_COVERAGE, SURE, Curve, Match
 from mediaretrieval.engine.ranking.mentions import TermMention, mentions, weighted_coverage
 from mediaretrieval.engine.ranking.snippets import Snippet, snippet
 
@@ -25,7 +25,6 @@ FEEDBACK = (1.0, 0.08)
 FEEDBACK_DEPTH = 3
 # From each measure to the chance that it gives on its own.
 MEANT = Curve(0.44, 0.05)  # the cosine to a passage
-COVERED = Curve(0.6, 0.1)
 # A long text has some kind of nearly anything, so a synonym or a kind counts only in a passage on the subject.
 ON_THE_SUBJECT = Curve(0.25, 0.04)
 DWELT_ON = Curve(0.012, 0.002)  # or, without a model, if this share of the page's terms are such
@@ -61,8 +60,9 @@ class PassageScores:
             Signal(index.concepts.similarities(wordnet.load(), [text]), pages, *CONCEPTS),
         ]
         match.chances.append(SURE * np.all([mention.spelt for mention in self.mentions], axis=0))
-        covered = COVERED(weighted_coverage(index, self.mentions)) if match.is_specific else SURE * match.met
-        chances = covered if match.is_specific else covered * self._dwelling()
+        coverage = weighted_coverage(index, self.mentions)
+        covered = COVERED(coverage) if match.is_specific else SURE * match.met
+        chances = COVERED_ALONE(coverage) if match.is_specific else covered * self._dwelling()
         if index.sentences is not None and self.cosines.any():
             encoded, cosines = pages & index.has_sentence, index.passages.best_of(self.cosines)
             match.signals.append(Signal(cosines, encoded, *PASSAGE_MEANING))
