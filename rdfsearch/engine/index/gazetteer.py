@@ -1,5 +1,7 @@
 """The features and the facets by their names, in a form that ignores inflection and small words."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +23,7 @@ COVERAGE = 0.25  # of the entities, for a facet's values to be worth a name even
 LONG_NAME = 6  # words, beyond which none of them stands for it
 MAX_REMEMBERED = 20_000
 _DENIALS = frozenset("no not non cannot cant doesnt never without".split())
+_REMARK = re.compile(r"\s*\([^()]*\)")
 _UNSAID = STOP_WORDS | {"can", "like"}
 
 
@@ -52,8 +55,8 @@ class Lookup:
 class Gazetteer:
     names: Lookup  # of features
     parts: Lookup  # the words in longer names of features
-    is_flag: np.ndarray  # of each feature: it is the "yes" of a yes/no facet, and goes by that facet's name
-    is_denial: np.ndarray  # and that name is a denial, such as "Does not fly"
+    is_flag: np.ndarray  # of each feature: it says yes, present or absent, and goes by its facet's name
+    is_denial: np.ndarray  # and it denies what that name says: it is "Absent", or the yes of "Does not fly"
     facet_names: list[str]
     facet_units: list[str]
 
@@ -68,8 +71,13 @@ class Gazetteer:
         which, terms = names_of(labels, features.value[offered])
         names, parts = [], []
         is_flag, is_denial = np.zeros((2, len(features.facet)), bool)
-        for feature, name in zip(offered[which].tolist(), plain_texts(graph, labels, terms), strict=True):
-            facet = features.facet[feature]
+        named = list(zip(offered[which].tolist(), plain_texts(graph, labels, terms), strict=True))
+        for feature, says_absent in _presence_states(features, named):
+            is_flag[feature], is_denial[feature] = True, says_absent
+            label = features.facets[features.facet[feature]].label
+            names += [(phrase_key(words(each)), feature) for each in (label, _REMARK.sub("", label))]
+        for feature, name in named:
+            facet, name = features.facet[feature], _presence(name) or name
             if name.casefold() in ("true", "yes"):
                 label = words(features.facets[facet].label)
                 is_flag[feature], is_denial[feature] = True, not _DENIALS.isdisjoint(label)
@@ -89,6 +97,9 @@ class Gazetteer:
 
     def find(self, found: list[str]) -> list[int]:
         return self.names[phrase_key(found)]
+
+    def names_flag(self, name: str) -> bool:
+        return bool(self.is_flag[self.find(name.split())].any())
 
     def containing(self, word: str) -> list[int]:
         """Also in the comparative: "long" is in "longer than wide"."""
@@ -130,6 +141,26 @@ class Gazetteer:
             for stem in set(stems(name.split())):
                 found.setdefault(stem, []).append(facet)
         return found
+
+
+def _presence(name: str) -> str:
+    """The word "present" or "absent", if the name is that alone, or with a remark in brackets."""
+    plain = name.partition("(")[0].strip().casefold()
+    return plain if plain in ("present", "absent") else ""
+
+
+def _presence_states(features: Features, named: list[tuple[int, str]]) -> list[tuple[int, bool]]:
+    """The feature that tells whether a part is there, and whether it says no. A part may be there in several ways."""
+    states: dict[int, dict[str, int]] = defaultdict(dict)
+    for feature, name in named:
+        if state := _presence(name):
+            states[int(features.facet[feature])][state] = feature
+    sizes = np.bincount(features.facet[features.listed], minlength=len(features.facets))
+    return [
+        (found["present"], False) if "present" in found and sizes[facet] <= len(found) else (found["absent"], True)
+        for facet, found in states.items()
+        if "absent" in found or sizes[facet] == 1
+    ]
 
 
 def _spoken_name(facet: Facet) -> str:

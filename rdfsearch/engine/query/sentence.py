@@ -17,6 +17,7 @@ from rdfsearch.engine.query.grammar import Phrase, parse
 from rdfsearch.engine.query.lookup import MAX_CLUES
 from rdfsearch.engine.query.measures import MeasureReader
 from rdfsearch.engine.query.mentions import Findings, Mention, Superlative, Unused
+from rdfsearch.engine.query.presence import with_presence
 from rdfsearch.engine.query.spelling import corrected, is_english_word, is_known
 from rdfsearch.engine.query.synonyms import is_part
 from rdfsearch.engine.query.tokens import Tag, Token, tokens
@@ -54,7 +55,8 @@ def understand(index: DatasetIndex, typed: str, correct: bool = True, dropped: C
     text, corrections = corrected(index, typed) if correct and not is_name else (typed, [])
     if len(index.texts.called(text)) and not dropped:
         return Sentence(text, corrections, rest=text, wanted=text, keywords=text, makes_sense=True)
-    phrases = parse(tokens(text, amounts(text, index.gazetteer.is_unit), lambda run: _is_name(index, run)))
+    found = tokens(text, amounts(text, index.gazetteer.is_unit), lambda run: _is_name(index, run))
+    phrases = parse(with_presence(found, lambda token: index.gazetteer.names_flag(token.word)))
     findings = Findings()
     ground_kinds(index, phrases, findings)
     MeasureReader(index, phrases, findings).read()

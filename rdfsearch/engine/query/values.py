@@ -180,7 +180,11 @@ def _mention(
     ordered = sorted(sharpened, key=lambda feature: -sharpened[feature])[:MAX_READINGS]
     ordered = [feature for feature in ordered if sharpened[feature] > UNLIKELY * sharpened[ordered[0]]]
     is_absent = phrase.is_denied != found.is_flipped
-    traits = [Trait(int(features.facet[f]), f, is_absent != bool(index.gazetteer.is_denial[f])) for f in ordered]
+    is_inverted = index.gazetteer.is_denial[ordered] & (token.word != "absent")  # which is the value's own name
+    traits = [
+        Trait(int(features.facet[f]), f, is_absent != bool(flips))
+        for f, flips in zip(ordered, is_inverted, strict=True)
+    ]
     total = sum(sharpened[feature] for feature in ordered)
     likely = [trait for trait in traits if sharpened[trait.feature] > 0.5 * sharpened[ordered[0]]]
     linked = index.scope.entity_of(int(features.value[ordered[0]])) if binding or phrase.is_oblique else None
