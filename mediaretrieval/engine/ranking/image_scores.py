@@ -43,6 +43,7 @@ MEANT = Curve(0.5, 0.05)
 DEPICTED = Curve(0.055, 0.008)
 LOOKING_ALIKE = Curve(0.88, 0.06)
 SAME_CONCEPTS = Curve(0.35, 0.07)
+SAME_TERMS = Curve(0.11, 0.02)
 SAME_MEANING = Curve(0.55, 0.06)
 HAVING_A_QUALITY = Curve(0.04, 0.006)
 FAINT_LEAD = 0.025  # from which a picture is a looser match, whatever its chance
@@ -119,8 +120,10 @@ def by_example(index: LibraryIndex, row: int) -> Match:
     if index.pictures is not None and index.has_picture[row]:
         match += by_photo(index, index.pictures[row], "Looks alike")
     if index.has_terms[row]:
-        cosines = index.concepts.similarities(wordnet.load(), index.terms_of(row))
-        chances = SAME_CONCEPTS(cosines)
+        if index.is_page[row]:  # long texts all have much the same concepts
+            chances = SAME_TERMS(cosines := index.sharing_terms(row))
+        else:
+            chances = SAME_CONCEPTS(cosines := index.concepts.similarities(wordnet.load(), index.terms_of(row)))
         match.signals.append(Signal(cosines, index.has_terms, *WORDED_ALIKE))
         if index.sentences is not None and index.has_sentence[row]:
             cosines = index.sentences @ index.sentences[row]

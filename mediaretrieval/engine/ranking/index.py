@@ -12,7 +12,7 @@ import numpy as np
 from kxsite.engine.arrays import Rows, Strings
 from kxsite.engine.text import wordnet
 from kxsite.engine.text.bm25 import Field, KeywordIndex
-from kxsite.engine.text.concepts import ConceptIndex
+from kxsite.engine.text.concepts import ConceptIndex, idf
 from kxsite.engine.text.hierarchy import Hierarchy
 from kxsite.engine.text.query import SplitDescription
 from kxsite.engine.text.terms import Terms
@@ -139,6 +139,20 @@ class LibraryIndex:
 
     def terms_of(self, row: int) -> list[str]:
         return [self.terms.names[term] for term in self.terms.held[row]]
+
+    def sharing_terms(self, row: int) -> np.ndarray:
+        """Each item's cosine to this one, by their terms' IDF."""
+        weights, own = np.zeros_like(self._term_weights), self.terms.held[row]
+        weights[own] = self._term_weights[own]
+        return self.terms.matrix @ weights / (self._term_lengths * self._term_lengths[row])
+
+    @cached_property
+    def _term_weights(self) -> np.ndarray:
+        return np.square(idf(self.terms.document_frequency, len(self)))
+
+    @cached_property
+    def _term_lengths(self) -> np.ndarray:
+        return np.sqrt(np.maximum(self.terms.matrix @ self._term_weights, 1))
 
     def _filled(self, vectors: np.ndarray | None) -> np.ndarray:
         return np.zeros(len(self), bool) if vectors is None else np.asarray(vectors.any(axis=1))

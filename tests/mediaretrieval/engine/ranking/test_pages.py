@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 
 from kxsite.engine import builds
 from kxsite.engine.encoders import TextEncoders
+from mediaretrieval.engine.baps import segment
 from mediaretrieval.engine.ranking import METHODS, Document, LibraryIndex, search
+from mediaretrieval.services.maintenance import DEMO_PAGES
 
 
 def page(number, title, *blocks, tags=(), site=""):
@@ -133,6 +135,13 @@ def test_a_page_is_found_by_the_meaning_of_its_last_passage():
 def test_more_like_a_page_gives_pages(index):
     assert found(index, like=10)[0] == 11
     assert 1 not in found(index, like=10)
+
+
+def test_long_pages_are_not_alike_merely_for_being_long():
+    files = sorted(DEMO_PAGES.glob("*.html"))
+    index = LibraryIndex.of([page(at, "", segment(file.read_bytes()).text) for at, file in enumerate(files)])
+    example = files.index(DEMO_PAGES / "finding-andromeda.html")
+    assert [files[at].stem for at in found(index, like=example)] == ["telescopes-in-orbit"]
 
 
 @pytest.mark.parametrize("method", METHODS)
