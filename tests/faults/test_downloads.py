@@ -13,7 +13,7 @@ FILES = {"tokenizer.json": b"{}", "model.onnx": b"weights" * 1000}
 ASK = f"""
 from kxsite.engine.encoders import hub
 hub.RETRY_SECONDS = 0
-model = hub.HubModel("kx/tiny", {list(FILES)})
+model = hub.HubModel("kx/tiny", "{COMMIT}", {list(FILES)})
 while input():
     try:
         print(sorted((file.name, file.stat().st_size) for file in model.folder(True).iterdir()), flush=True)
@@ -60,8 +60,8 @@ def test_a_part_of_a_model_is_never_taken_for_the_whole(tmp_path):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen([sys.executable, "-c", ASK], env=environment, **pipes) as worker:
             answers = []
-            # The weights are refused; then the look at the latest revision; then nothing.
-            for hub.refused in ["model.onnx", "main", None]:
+            # The weights are refused; then the look at the revision; then nothing.
+            for hub.refused in ["model.onnx", COMMIT, None]:
                 print("again", file=worker.stdin, flush=True)
                 answers.append(worker.stdout.readline().strip())
             print(file=worker.stdin, flush=True)

@@ -13,6 +13,8 @@ def test_each_page_gives_a_line_although_one_file_is_missing(tmp_path, capsys):
     assert tide == {
         "file": str(tmp_path / "tide.html"),
         "title": "Tides",
+        "author": "",
+        "date": "",
         "text": "High water is at noon.",
         "problem": "",
     }
