@@ -14,7 +14,7 @@ run: .venv/installed
 test: .venv/installed-dev
 	command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium
 	$(BIN)/python -m compileall -q kxsite rdfsearch mediaretrieval  # the tests start many processes
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -37,10 +37,17 @@ def pytest_make_parametrize_id(val, argname):
     return argname if isinstance(val, bytes) else None
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     # Playwright keeps an event loop running in this thread until the session ends, and Django refuses to query
     # under one. So browser tests come last, and reach the site through its pages and commands, never the ORM.
-    items.sort(key=lambda item: "playwright" in item.fixturenames)
+    items.sort(key=lambda item: ("playwright" in item.fixturenames, "sample_site" not in item.fixturenames))
+    # Tests that share a costly fixture run in one process, which makes it once.
+    for item in items:
+        if "sample_site" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("samples"))
+        elif "playwright" not in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{item.path.stem}"))
 
 
 @pytest.fixture(scope="session")
@@ -111,10 +118,16 @@ def run_jobs(db):
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    """A real server with its workers. Starting one is slow, so tests share it, each with collections of its own."""
+def shared_site(tmp_path_factory):
     with Site(tmp_path_factory.mktemp("site"), KX_FETCH_NETWORKS="127.0.0.1/32", KX_RATE_LIMIT="off") as site:
         yield site.start()
+
+
+@pytest.fixture
+def site(shared_site):
+    """A real server with its workers. Starting one is slow, so tests share it, each with collections of its own."""
+    yield shared_site
+    shared_site.cancel_jobs()
 
 
 @pytest.fixture(scope="session")

@@ -103,6 +103,7 @@ def test_from_an_empty_dataset_through_the_matrix_to_a_published_key(site, page,
     page.get_by_role("link", name="try it and publish it").click()
     page.get_by_role("button", name="Publish").click()
     expect(page.get_by_role("button", name="Unpublish")).to_be_visible()
+    page.goto("about:blank")  # the manage page polls, and would go to the sign-in form by itself
     context.clear_cookies()
     wait_for(lambda: page.goto(f"{site.url}/datasets/trees/").ok)
     expect(answer_as(page, HOLLY)).to_have_text("Holly")

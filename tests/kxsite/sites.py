@@ -42,6 +42,11 @@ class Site:
             arguments, env=self.environment | environment, capture_output=True, encoding="utf-8", timeout=300
         )
 
+    def cancel_jobs(self):
+        program = "from kxsite.jobs.queue import *\nfor job in Job.objects.active(): cancel_all(job.subject)"
+        result = self.run("shell", "--no-imports", "--command", program)
+        assert result.returncode == 0, result.stderr
+
     def start(self, *, demo=False):
         command = [*MANAGE, "serve", "--port", "0", *([] if demo else ["--no-demo"])]
         with self.log.open("w") as log:
