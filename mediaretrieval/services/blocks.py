@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from mediaretrieval.engine.baps.page import CELL_SEPARATOR
 from mediaretrieval.models import Correction, Extraction, Item
 
 
@@ -24,6 +23,8 @@ class JudgedBlock:
 
     @property
     def rows(self) -> list[list[str]]:
+        from mediaretrieval.engine.baps.page import CELL_SEPARATOR  # the admin imports this module at every start
+
         return [line.split(CELL_SEPARATOR) for line in self.lines]
 
 

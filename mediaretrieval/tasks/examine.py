@@ -12,7 +12,7 @@ from mediaretrieval.models import Item, Library
 from mediaretrieval.services import libraries, storage
 from mediaretrieval.services.annotations import fill_gaps
 from mediaretrieval.services.batching import batches
-from mediaretrieval.services.copies import CopyFinder, items_by_digest
+from mediaretrieval.services.copy_finder import CopyFinder, items_by_digest
 
 ITEMS_PER_TRANSACTION = 100
 

@@ -8,7 +8,7 @@ from mediaretrieval.engine.images.likeness import Likeness
 from mediaretrieval.engine.images.pixels import PixelDigests
 from mediaretrieval.engine.images.sidecars import Sidecar
 from mediaretrieval.models import Item, Outcome, Upload
-from mediaretrieval.services import copies, deletion, fingerprints, libraries, outcomes, storage
+from mediaretrieval.services import copies, copy_finder, deletion, fingerprints, libraries, outcomes, storage
 from mediaretrieval.services.annotations import (
     annotate_again,
     as_imported,
@@ -64,21 +64,21 @@ class Saver:
         withheld = [each for each in arrivals.values() if said[each.digest].withheld_by]
         self._withheld = {each.pixels.pixels for each in withheld}
         self._behind: dict[int, list[int]] = {}  # the hidden copies of each item that this batch unpublishes
-        self._finder = copies.CopyFinder(self._library, upload.folder)
+        self._finder = copy_finder.CopyFinder(self._library, upload.folder)
         self._finder.expect({each.digest: each.likeness for each in withheld})
 
     def prepare(self, digests: list[str]) -> None:
         """The slow part of `save`, which needs no lock."""
-        self._finder.find(self._likenesses(digests, copies.items_by_digest(self._library, digests)))
+        self._finder.find(self._likenesses(digests, copy_finder.items_by_digest(self._library, digests)))
 
     def save(self, digests: list[str]) -> None:
         """Hold the library's lock."""
         deletion.make_room(self._library, digests)
-        known = copies.items_by_digest(self._library, digests)
+        known = copy_finder.items_by_digest(self._library, digests)
         likenesses = self._likenesses(digests, known)
         resembled = self._finder.find(likenesses)
         # A photo that an earlier one of the batch resembles is among the new items by its turn.
-        others = copies.items_by_digest(self._library, {other for each in resembled.values() for other in each})
+        others = copy_finder.items_by_digest(self._library, {other for each in resembled.values() for other in each})
         arrivals = [self._arrivals[digest] for digest in digests if digest in self._arrivals]
         alike = fingerprints.items_with(self._library, [value for each in arrivals for value in each.pixels])
         new, done = [], []

@@ -6,7 +6,7 @@ import pytest
 
 from mediaretrieval import jobs
 from mediaretrieval.models import Cluster, Copy, Edit, Fingerprint, Item
-from mediaretrieval.services import copies, deletion, maintenance
+from mediaretrieval.services import copy_finder, deletion, maintenance
 from mediaretrieval.services.edits.history import undo
 from mediaretrieval.services.edits.items import edit_item, set_published
 from mediaretrieval.services.exports import export_library
@@ -149,9 +149,9 @@ def test_a_held_back_original_does_not_hide_its_published_copy(db):
 
 def test_a_fixed_camera_s_frames_are_not_all_compared(db, monkeypatch):
     compared = []
-    monkeypatch.setattr(copies, "is_same_picture", lambda *pair: compared.append(pair))
+    monkeypatch.setattr(copy_finder, "is_same_picture", lambda *pair: compared.append(pair))
     load({f"{quality}.jpg": photo(scene(1, (64, 48)), quality) for quality in range(60, 95)})
-    assert 35 < len(compared) <= 35 * copies.MAX_COMPARED
+    assert 35 < len(compared) <= 35 * copy_finder.MAX_COMPARED
 
 
 def test_photos_of_an_earlier_release_catch_up_and_keep_their_edits(run_jobs):
