@@ -50,6 +50,7 @@ class DateField(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         typed = super().to_python(value) or ""
-        if typed and not iso_date(typed):
+        date = iso_date(typed)
+        if typed and not date:
             raise forms.ValidationError("Write a date such as 2012, June 2012 or 2012-06-03.")
-        return iso_date(typed)
+        return date

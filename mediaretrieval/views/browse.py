@@ -135,10 +135,11 @@ def _table(state: BrowseState, items: list[Item]) -> browsing.Table:
         "credit": [item.credit for item in items],
     }
     filled = [by for by in texts if any(texts[by]) or by == state.sort.lstrip("-")]
+    within = state.query(within="list")
     rows = [
         browsing.Row(
             item.title or item.name,
-            item.get_absolute_url() + state.query(within="list"),
+            item.get_absolute_url() + within,
             [browsing.Cell(texts[by][row]) for by in filled],
         )
         for row, item in enumerate(items)

@@ -34,13 +34,13 @@ class BrowseState:
         """The state, and what to tell the visitor about the parts that could not be used."""
         values = {facet: list(dict.fromkeys(filter(None, query.getlist(facet))))[:MAX_CHOSEN] for facet in FACETS}
         typed = [query.get(f"{end}.{DATE}", "").strip() for end in ("from", "to")]
-        first, last = map(iso_date, typed)
+        first, last = dates = list(map(iso_date, typed))
         if last and first[: len(last)] > last:
             first, last = last, first
         problems = [
             f"“{text[:40]}” is not a date such as 2012, June 2012 or 2012-06-03."
-            for text in typed
-            if text and not iso_date(text)
+            for text, date in zip(typed, dates, strict=True)
+            if text and not date
         ]
         sort, view = query.get("sort", ""), TABLE if query.get("view") == TABLE else GALLERY
         return cls(Choice(values, first, last), sort if sort in SORTS else DEFAULT_SORT, view), problems
