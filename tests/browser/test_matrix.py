@@ -32,7 +32,7 @@ def test_from_an_empty_dataset_through_the_matrix_to_a_published_key(site, page,
     page.get_by_label("Username").fill(site.username)
     page.get_by_label("Password").fill(site.password)
     page.get_by_role("button", name="Sign in").click()
-    page.get_by_label("Name of the key").fill("Trees")
+    page.get_by_label("Name of the key").fill("Hedges")
     page.get_by_role("button", name="Start an empty dataset").click()
     expect(page.get_by_text("Type the name of your first entity")).to_be_visible()
     keys, state = page.keyboard, page.locator("#matrix-state")
@@ -105,5 +105,5 @@ def test_from_an_empty_dataset_through_the_matrix_to_a_published_key(site, page,
     expect(page.get_by_role("button", name="Unpublish")).to_be_visible()
     page.goto("about:blank")  # the manage page polls, and would go to the sign-in form by itself
     context.clear_cookies()
-    wait_for(lambda: page.goto(f"{site.url}/datasets/trees/").ok)
+    wait_for(lambda: page.goto(f"{site.url}/datasets/hedges/").ok)
     expect(answer_as(page, HOLLY)).to_have_text("Holly")
