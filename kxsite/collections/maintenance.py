@@ -15,7 +15,7 @@ from filelock import FileLock
 from kxsite.backup.stage import remove_abandoned_stage
 from kxsite.collections.deletion import finish_deletions
 from kxsite.collections.models import Collection, collection_models
-from kxsite.collections.moving import tidying
+from kxsite.collections.moving import cleanup
 from kxsite.collections.moving.arrivals import arrived
 from kxsite.errors import is_disk_full_error
 from kxsite.jobs import recovery
@@ -76,7 +76,7 @@ def clean_up() -> list[Exception]:
         before = min(now, started or now) - GRACE
         # Files come first, since a full disk takes no change to the database.
         remove_abandoned_stage()
-        tidying.remove_files(now, before)
+        cleanup.remove_files(now, before)
         for model in collection_models():
             try:
                 _clean_up_collections(model, before)
@@ -96,7 +96,7 @@ def _maintenance(model: type[Collection]) -> AppMaintenance:
 
 def _clean_up_collections(model: type[Collection], before: datetime) -> None:
     finish_deletions(model, before)
-    tidying.discard_abandoned(model)
+    cleanup.discard_abandoned(model)
     for collection in arrived(model):
         _maintenance(model).remove_orphans(collection, before)
         _prune_vectors(collection)

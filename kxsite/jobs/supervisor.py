@@ -98,7 +98,7 @@ def _keep_tidy(stopping: threading.Event) -> None:
 
 def _keep_stage_clear(stopping: threading.Event) -> None:
     while not stopping.wait(STAGE_LOOK_SECONDS):
-        with suppress(OSError):  # which the hourly tidying reports
+        with suppress(OSError):  # which the hourly clean-up reports
             remove_abandoned_stage()
 
 

@@ -86,7 +86,7 @@ class QueueWorker:
                 time.sleep(PAUSE_AFTER_ERROR_SECONDS)
             time.sleep(SWEEP_SECONDS)
         try:
-            self._hand_back()
+            self._release_jobs()
         finally:
             os._exit(0 if self._stopping else 1)
 
@@ -120,7 +120,7 @@ class QueueWorker:
             with suppress(ProcessLookupError):
                 os.kill(child, signal.SIGKILL)
 
-    def _hand_back(self) -> None:
+    def _release_jobs(self) -> None:
         if self._children:
             self._kill_pool()
         unfinished = Job.objects.filter(state=Job.State.RUNNING, worker=self.name)

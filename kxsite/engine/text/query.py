@@ -10,6 +10,7 @@ from kxsite.engine.text.words import CLAUSE_END, STOP_WORDS, folded, words
 MAX_QUERY_LENGTH = 2000  # characters, in every kind of search
 
 NEGATIONS = frozenset("arent doesnt except excluding isnt neither no nor not without".split())
+LISTING_NEGATIONS = frozenset(["without", "except", "excluding"])  # "without spots and stripes" denies both
 MAX_SCOPE_LENGTH = 12  # words; bounds what one "not" can take from a text that has no punctuation
 _OF_PREDICATES = frozenset("arent doesnt isnt not".split())
 _ALTERNATIVES = frozenset(["or", "nor"])
@@ -121,7 +122,7 @@ def _scope(tokens: list[_QueryToken], position: int) -> list[_QueryToken]:
 
 def _separators(negation: str) -> frozenset[str]:
     """The words that join denied things. "Without cars and people" has two, but "no tail and long legs" has one."""
-    return _ALTERNATIVES | {"and"} if negation in ("without", "except", "excluding") else _ALTERNATIVES
+    return _ALTERNATIVES | {"and"} if negation in LISTING_NEGATIONS else _ALTERNATIVES
 
 
 def _alternatives(scope: list[_QueryToken], negation: str) -> list[str]:

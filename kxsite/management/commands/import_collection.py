@@ -10,8 +10,8 @@ from kxsite.backup import BackupError
 from kxsite.collections.commands import check_exist
 from kxsite.collections.models import Collection
 from kxsite.collections.moving import jobs
+from kxsite.collections.moving.cleanup import discard_abandoned
 from kxsite.collections.moving.format import read_label
-from kxsite.collections.moving.tidying import discard_abandoned
 from kxsite.errors import reporting_full_disk
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import finish_here

@@ -18,7 +18,6 @@ class ValidationScore:
     mrr: float
     top5: float
     gain: float  # in MRR, over the noisy-channel model on the same descriptions
-    gain_error: float  # its standard error
 
 
 @dataclass

@@ -20,7 +20,7 @@ from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.selection import select
 
 if TYPE_CHECKING:
-    from rdfsearch.engine.classifiers.networks.estimator import NetworkEstimator as Estimator
+    from rdfsearch.engine.classifiers.networks.estimator import NetworkEstimator
 
 FITTING_QUERIES = 500
 SECONDS = 30.0  # of CPU that a network is given, unless even the fewest training rows take longer
@@ -32,7 +32,7 @@ MAX_ENTITIES = 50_000  # calibration scores every entity on each of its descript
 TOLERATED_LOSS = 0.002  # of MRR, for the sake of fewer facets
 
 
-class DoesNotFitError(Exception):  # noqa: N818
+class DoesNotFitError(Exception):
     """A model cannot be trained on a dataset. The message is for the curator."""
 
 
@@ -146,11 +146,11 @@ def _plan(name: str, inputs: int, classes: int) -> Feasibility:
     return plan
 
 
-def _estimator(name: str, rows: int, inputs: int, classes: int) -> "Estimator":
+def _estimator(name: str, rows: int, inputs: int, classes: int) -> "NetworkEstimator":
     return _networks()[name].search(rows, inputs, classes)
 
 
-def _networks() -> "dict[str, type[Estimator]]":
+def _networks() -> "dict[str, type[NetworkEstimator]]":
     from rdfsearch.engine.classifiers.networks.registry import NETWORKS  # scikit-learn takes a second to import
 
     return NETWORKS

@@ -57,7 +57,6 @@ def _style(result: paper.PaperResult | user.UserResult) -> dict:
 
 def _axes(across: str, up: str, height: float = 4.8) -> Axes:
     axes = Figure(figsize=(5.6, height), layout="constrained").add_subplot(xlabel=across, ylabel=up)
-    axes.spines[["top", "right"]].set_visible(False)
     axes.grid(color="#eeeeee")
     return axes
 
@@ -67,6 +66,12 @@ def _svg(axes: Axes) -> str:
     assert figure is not None
     if axes.get_legend_handles_labels()[0]:
         figure.legend(loc="outside lower center", ncols=2, frameon=False, fontsize="small")
+    return svg_of(figure)
+
+
+def svg_of(figure: Figure) -> str:
+    for axes in figure.axes:
+        axes.spines[["top", "right"]].set_visible(False)
     text = io.StringIO()
     figure.savefig(text, format="svg")
     return text.getvalue()

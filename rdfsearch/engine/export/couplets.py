@@ -52,13 +52,13 @@ def members(taxa: int) -> Iterator[int]:
 class Values:
     """A categorical facet. A taxon goes under each lead that has one of its values, and under both if it has none."""
 
-    def __init__(self, features: Features, facet: int, holders: dict[int, int]) -> None:
-        """`holders` has the taxa of each feature that is stated of any."""
-        self.facet, self.holders = facet, holders
-        self.lineages = _lineages(features, facet, list(holders))
+    def __init__(self, features: Features, facet: int, taxa_with: dict[int, int]) -> None:
+        """`taxa_with` has the taxa of each feature that is stated of any."""
+        self.facet, self.taxa_with = facet, taxa_with
+        self.lineages = _lineages(features, facet, list(taxa_with))
 
     def present(self, taxa: int, ruled_out: frozenset[int]) -> dict[int, int]:
-        return {at: own & taxa for at, own in self.holders.items() if own & taxa and at not in ruled_out}
+        return {at: own & taxa for at, own in self.taxa_with.items() if own & taxa and at not in ruled_out}
 
     def is_always(self, condition: Trait, taxa: int, ruled_out: frozenset[int]) -> bool:
         return all(set(self.lineages[at]) & set(condition.features) for at in self.present(taxa, ruled_out))
@@ -73,13 +73,13 @@ class Values:
     def _split(self, taxa: int, present: dict[int, int], level: int) -> Split | None:
         # A value is never set against a broader one that is stated too, as "rainforest" against "forest".
         named = {at: next(g for n, g in enumerate(self.lineages[at]) if n == level or g in present) for at in present}
-        holders: dict[int, int] = {}
+        taxa_with: dict[int, int] = {}
         for feature, name in named.items():
-            holders[name] = holders.get(name, 0) | present[feature]
-        if not 1 < len(holders) <= MAX_VALUES:
+            taxa_with[name] = taxa_with.get(name, 0) | present[feature]
+        if not 1 < len(taxa_with) <= MAX_VALUES:
             return None
-        order = _chained(holders)
-        sets, unknown = [holders[name] for name in order], taxa & ~reduce(or_, holders.values())
+        order = _chained(taxa_with)
+        sets, unknown = [taxa_with[name] for name in order], taxa & ~reduce(or_, taxa_with.values())
         before, after = list(accumulate(sets, or_, initial=unknown)), list(accumulate(sets[::-1], or_, initial=unknown))
         after.reverse()
         options = [(order[:at], before[at], after[at]) for at in range(1, len(order))]
@@ -132,20 +132,20 @@ class Numbers:
 
 def characters(features: Features, entities: list[int], facets: list[int]) -> dict[int, Values | Numbers]:
     """By facet, with the taxa numbered as in `entities`."""
-    holders: dict[int, dict[int, int]] = {facet: {} for facet in facets}
+    taxa_with: dict[int, dict[int, int]] = {facet: {} for facet in facets}
     ranges: dict[int, dict[int, tuple[float, float]]] = {facet: {} for facet in facets}
     for taxon, entity in enumerate(entities):
         stated = features.stated(entity)
         for feature, facet in zip(stated.tolist(), features.facet[stated].tolist(), strict=True):
-            if facet in holders:
-                holders[facet][feature] = holders[facet].get(feature, 0) | 1 << taxon
+            if facet in taxa_with:
+                taxa_with[facet][feature] = taxa_with[facet].get(feature, 0) | 1 << taxon
         for facet, numbers in features.numbers_of(entity).items():
             if facet in ranges:
                 ranges[facet][taxon] = _range_of(features, facet, numbers)
     return {
         facet: Numbers(features, facet, ranges[facet])
         if features.facets[facet].scale
-        else Values(features, facet, holders[facet])
+        else Values(features, facet, taxa_with[facet])
         for facet in facets
     }
 
@@ -164,9 +164,9 @@ def _worth(count: int, one: int, other: int) -> float:
     return (math.log(count) - left) * (count / (one + other)) ** REPEAT_COST
 
 
-def _chained(holders: dict[int, int]) -> list[int]:
+def _chained(taxa_with: dict[int, int]) -> list[int]:
     """The values in an order that keeps together those which the same taxa have."""
-    rest, order, seen = dict(holders), [], 0
+    rest, order, seen = dict(taxa_with), [], 0
     while rest:
         order.append(max(rest, key=lambda at: ((rest[at] & seen).bit_count() / rest[at].bit_count(), -at)))
         seen |= rest.pop(order[-1])

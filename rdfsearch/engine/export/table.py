@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from kxsite.engine.formats.csv_writer import Verbatim, csv_chunks
+from kxsite.engine.formats.table_reader import MAX_COLUMNS
 from rdfsearch.engine.features.matrix import Facet, Features
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import NONE, OTHER_LANGUAGE
@@ -15,7 +16,7 @@ from rdfsearch.engine.graph.terms import iri_of, is_code, is_literal, text_of
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.parsers.shares import with_share
 
-MAX_FACETS = 16_384 - 4  # a worksheet's columns; the least useful facets come last
+MAX_FACETS = MAX_COLUMNS - 4  # beside the names, the description and the IRI; the least useful facets come last
 VALUES_REMEMBERED = 20_000
 _TYPED_VALUE = re.compile(
     r'"(-?(0|[1-9]\d{0,14})(\.\d+)?|true|false|\d{4}-\d\d-\d\d)"\^\^<http://www\.w3\.org/2001/XMLSchema#(?!string)\w+>'

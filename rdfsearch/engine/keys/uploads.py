@@ -24,6 +24,7 @@ from rdfsearch.engine.parsers.notes import Notes, Unreadable
 from rdfsearch.engine.parsers.statements import Statements
 from rdfsearch.engine.parsers.tables.pictures import has_extension
 from rdfsearch.engine.parsers.tables.recognition import SourceTables
+from rdfsearch.engine.parsers.tables.subjects import namespace_of
 
 KeepPicture = Callable[[bytes], object]  # which may raise PictureError
 _PICTURE_START = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF....WEBP|....ftyp(hei|mif|avif)", re.DOTALL)
@@ -80,8 +81,7 @@ class UploadReader:
         statements, notes, previews = Statements(), Notes(title), []
         files = {name: (data, Notes(name)) for name, data in parts.items()}
         try:
-            base = valid_base(self.base)
-            base = base if base.endswith(("/", "#", ":")) else f"{base}/"
+            base = namespace_of(valid_base(self.base))
             for number, key in enumerate(_keys(format_name, files) or [Key()], 1):
                 place = f"{title}, key {number}" if number > 1 else title
                 previews.append(convert(key, place, base, self.source, statements, notes))

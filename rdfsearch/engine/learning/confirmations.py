@@ -43,7 +43,7 @@ class Folds:
     def trained_on(self, fold: int) -> np.ndarray:
         return (self.seen != fold) & (self.unseen != fold)
 
-    def taught(self, confirmations: Sequence[Confirmation], fold: int) -> list[Confirmation]:
-        """What a fold is trained on. A description that fits two entities must not bring an unseen one back in."""
+    def training_set(self, confirmations: Sequence[Confirmation], fold: int) -> list[Confirmation]:
+        """A description that fits two entities must not bring an unseen one back in."""
         kept, unseen = compress(confirmations, self.trained_on(fold)), self.unseen_entities[fold]
         return [replace(found, entities=[at for at in found.entities if at not in unseen]) for found in kept]

@@ -10,7 +10,7 @@ from rdfsearch.engine.classifiers.visitors import ErrorRates
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.learning.descriptions import Description
 from rdfsearch.engine.learning.term_counts import TermCounts
-from rdfsearch.engine.learning.weighting import Opinion, Weighting
+from rdfsearch.engine.learning.weighting import Prediction, Weighting
 
 
 @dataclass
@@ -22,7 +22,7 @@ class Learner:
     counts: TermCounts | None = None
     network: TrainedNetwork | None = None
 
-    def opinion(self, index: DatasetIndex, description: Description) -> Opinion | None:
+    def predict(self, index: DatasetIndex, description: Description) -> Prediction | None:
         """Of every entity. It has none where the words are an entity's exact name, which must stay first."""
         if len(index.texts.called(description.sentence.text)):
             return None
@@ -37,7 +37,7 @@ class Learner:
             return None
         popularity = np.zeros(count, np.float32)
         popularity[self.confirmed] = np.log1p(self.times)
-        return Opinion(log_odds, popularity)
+        return Prediction(log_odds, popularity)
 
 
 @dataclass
@@ -63,6 +63,6 @@ class Lessons:
 
     def log_odds(self, index: DatasetIndex, description: Description) -> np.ndarray | None:
         """To add to the first stage's."""
-        opinions = ((lesson, lesson.learner.opinion(index, description)) for lesson in self.lessons)
-        parts = [lesson.weighting(opinion) for lesson, opinion in opinions if opinion]
+        predictions = ((lesson, lesson.learner.predict(index, description)) for lesson in self.lessons)
+        parts = [lesson.weighting(prediction) for lesson, prediction in predictions if prediction]
         return np.asarray(sum(parts), np.float32) if parts else None

@@ -18,13 +18,13 @@ from rdfsearch.engine.learning.error_rates import fit_error_rates
 from rdfsearch.engine.learning.held_back import SEEN, UNSEEN, HeldBack, Trial
 from rdfsearch.engine.learning.lessons import Learner, Lesson
 from rdfsearch.engine.learning.term_counts import TermCounts
-from rdfsearch.engine.learning.weighting import Opinion, Weighting
+from rdfsearch.engine.learning.weighting import Prediction, Weighting
 
 CANDIDATES = 300
 MAX_QUERIES = 3000  # that are held back and searched for; all are trained on
 
 FirstStage = Callable[[Description], np.ndarray]  # every entity's probability
-Teacher = Callable[[Sequence[Confirmation], Progress], Learner]
+Fit = Callable[[Sequence[Confirmation], Progress], Learner]
 
 
 @dataclass
@@ -57,7 +57,7 @@ class Trials:
         features, scores = self.index.features, self.held.scores.copy()
         for fold in range(FOLDS):
             progress("Fitting the error rates", fold / (FOLDS + 1))
-            rates = fit_error_rates(self.index, self.folds.taught(self.confirmations, fold))
+            rates = fit_error_rates(self.index, self.folds.training_set(self.confirmations, fold))
             for way, row in self.held_back_in(fold):
                 replies = self.confirmations[self.tested[row]].description.replies
                 old, new = (reply_log_odds(features, replies, each) for each in (self.index.error_rates, rates))
@@ -66,7 +66,7 @@ class Trials:
             self.error_rates = fit_error_rates(self.index, self.confirmations)
 
     def try_counts(self, progress: Progress) -> None:
-        self._try("counts", lambda taught, _: Learner(*_tally(taught), counts=TermCounts.of(taught)), progress)
+        self._try("counts", lambda training, _: Learner(*_tally(training), counts=TermCounts.of(training)), progress)
 
     def try_network(self, name: str, progress: Progress) -> None:
         """One of paper 1's, trained on the confirmed descriptions beside simulated ones, if it fits the dataset."""
@@ -74,12 +74,12 @@ class Trials:
             return
         trainer = Trainer(self.index.features, self.index.model, seed=0)
 
-        def teacher(taught: Sequence[Confirmation], progress: Progress) -> Learner:
-            real = [(entity, found.description.volunteered) for found in taught for entity in found.entities]
-            return Learner(*_tally(taught), network=trainer.network(name, progress, real))
+        def fit(training: Sequence[Confirmation], progress: Progress) -> Learner:
+            real = [(entity, found.description.volunteered) for found in training for entity in found.entities]
+            return Learner(*_tally(training), network=trainer.network(name, progress, real))
 
         try:
-            self._try("network", teacher, progress)
+            self._try("network", fit, progress)
         except DoesNotFitError:
             return
 
@@ -95,22 +95,22 @@ class Trials:
         ways = (SEEN, self.folds.seen), (UNSEEN, self.folds.unseen)
         return [(way, row) for way, folds in ways for row in np.flatnonzero(folds[self.tested] == fold).tolist()]
 
-    def _try(self, name: str, teacher: Teacher, progress: Progress) -> None:
+    def _try(self, name: str, fit: Fit, progress: Progress) -> None:
         held, steps = self.held, FOLDS + 1
-        opinion = Opinion(np.zeros(held.scores.shape, np.float32), np.zeros(held.scores.shape, np.float32))
+        prediction = Prediction(np.zeros(held.scores.shape, np.float32), np.zeros(held.scores.shape, np.float32))
         for fold in range(FOLDS):
-            taught = self.folds.taught(self.confirmations, fold)
-            learner = teacher(taught, between(progress, fold / steps, (fold + 1) / steps))
+            training = self.folds.training_set(self.confirmations, fold)
+            learner = fit(training, between(progress, fold / steps, (fold + 1) / steps))
             for way, row in self.held_back_in(fold):
-                if found := learner.opinion(self.index, self.confirmations[self.tested[row]].description):
-                    opinion.log_odds[way, row] = found.log_odds[held.candidates[row]]
-                    opinion.popularity[way, row] = found.popularity[held.candidates[row]]
+                if found := learner.predict(self.index, self.confirmations[self.tested[row]].description):
+                    prediction.log_odds[way, row] = found.log_odds[held.candidates[row]]
+                    prediction.popularity[way, row] = found.popularity[held.candidates[row]]
         scores = held.cross_fitted(
-            lambda others, rows: held.scores + Weighting.fit(others, opinion.rows(rows))(opinion)
+            lambda others, rows: held.scores + Weighting.fit(others, prediction.rows(rows))(prediction)
         )
         if self.admits(held.trial(name, scores), scores):
-            learner = teacher(self.confirmations, between(progress, FOLDS / steps, 1))
-            self.lessons.append(Lesson(learner, Weighting.fit(held, opinion)))
+            learner = fit(self.confirmations, between(progress, FOLDS / steps, 1))
+            self.lessons.append(Lesson(learner, Weighting.fit(held, prediction)))
 
 
 def _row(found: Confirmation, first_stage: FirstStage, most_confirmed: np.ndarray) -> tuple[np.ndarray, ...]:

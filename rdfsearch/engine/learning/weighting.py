@@ -13,14 +13,14 @@ PRIOR_STEPS = np.arange(0, 16, 1 / 64)
 
 
 @dataclass
-class Opinion:
+class Prediction:
     """A learner's view of the held-back candidates, laid out as their scores are."""
 
     log_odds: np.ndarray
     popularity: np.ndarray  # log(1 + its confirmations of the candidate), if it has anything to say of the query
 
-    def rows(self, wanted: np.ndarray) -> "Opinion":
-        return Opinion(self.log_odds[:, wanted], self.popularity[:, wanted])
+    def rows(self, wanted: np.ndarray) -> "Prediction":
+        return Prediction(self.log_odds[:, wanted], self.popularity[:, wanted])
 
 
 @dataclass
@@ -28,24 +28,24 @@ class Weighting:
     weight: float = 0.0
     prior_weight: float = 0.0  # of the popularity
 
-    def __call__(self, opinion: Opinion) -> np.ndarray:
-        return self.weight * opinion.log_odds + self.prior_weight * opinion.popularity
+    def __call__(self, prediction: Prediction) -> np.ndarray:
+        return self.weight * prediction.log_odds + self.prior_weight * prediction.popularity
 
     @classmethod
-    def fit(cls, held: HeldBack, opinion: Opinion) -> "Weighting":
+    def fit(cls, held: HeldBack, prediction: Prediction) -> "Weighting":
         """The likeliest, with less of the prior until the unconfirmed entities lose no more than is tolerated."""
-        share, weight, prior = _likeliest(held, opinion)
+        share, weight, prior = _likeliest(held, prediction)
         options = [cls(weight / share, (prior - step) / share) for step in PRIOR_STEPS.tolist()]
-        first = bisect_left(options, True, key=lambda option: held.is_tolerable(held.scores + option(opinion)))
+        first = bisect_left(options, True, key=lambda option: held.is_tolerable(held.scores + option(prediction)))
         return options[first] if first < len(options) else cls()
 
 
-def _likeliest(held: HeldBack, opinion: Opinion) -> list[float]:
+def _likeliest(held: HeldBack, prediction: Prediction) -> list[float]:
     """Stacking by a conditional logit model, with a weak Gaussian prior on changing nothing."""
     from scipy.optimize import minimize
 
     is_found = np.isfinite(held.scores)
-    inputs = np.array([np.where(is_found, held.scores, 0), opinion.log_odds, opinion.popularity], float)
+    inputs = np.array([np.where(is_found, held.scores, 0), prediction.log_odds, prediction.popularity], float)
     targets = (held.is_right & is_found) / held.right_counts[:, None]
     totals, start = targets.sum(axis=-1, keepdims=True), np.array([1.0, 0, 0])
 

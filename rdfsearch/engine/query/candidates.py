@@ -72,8 +72,8 @@ def is_kind(index: DatasetIndex, feature: int) -> bool:
     """Of the features with one name, only one says what a thing is: fish is also a food."""
 
     def judge() -> bool:
-        rivals = index.gazetteer.find(folded(index.feature_name(feature)).split())[:MAX_HOMONYMS]
-        return _kindness(index, feature) >= max([KIND_SHARE, *(_kindness(index, each) for each in rivals)])
+        homonyms = index.gazetteer.find(folded(index.feature_name(feature)).split())[:MAX_HOMONYMS]
+        return _kindness(index, feature) >= max([KIND_SHARE, *(_kindness(index, each) for each in homonyms)])
 
     return index.gazetteer.remembered(feature, judge)
 

@@ -6,12 +6,13 @@ its words in order, and links to the phrases that may say what it is about.
 
 from dataclasses import dataclass, field
 
+from kxsite.engine.text.query import LISTING_NEGATIONS
 from rdfsearch.engine.query.tokens import CONTENT, Tag, Token
 
 MAX_LIST = 8  # words in a phrase, or phrases that share a modifier; it bounds the work for any text
 _JOINTS = (Tag.AND, Tag.OR, Tag.COMMA)
 _DOUBTS = frozenset("sure certain know idea remember recall tell".split())
-_LISTING_NEGATIONS = ("without", "except", "excluding", "lacks", "lacking")  # "without spots and stripes" denies both
+_LISTING_NEGATIONS = LISTING_NEGATIONS | {"lacks", "lacking"}
 _PLACING = frozenset("on in at around along across under over underneath throughout of to near down".split())
 
 

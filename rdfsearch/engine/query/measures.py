@@ -22,7 +22,7 @@ STATED, GUESSED, GRADED = 0.98, 0.85, 0.9  # the chance of a reading, by how its
 ORDINARY, FAR_OUT = 0.35, 0.15  # the share of its kind that counts as small, and as tiny
 LIKE = 2.0  # the factor within which two things are "the same size"
 FEW = 2  # of a kind, below which there is nothing to compare
-MAX_READINGS, MAX_REFERENCES = 3, 20
+MAX_NUMERIC_READINGS, MAX_REFERENCES = 3, 20
 _SIZED = ("size", "sized")
 
 
@@ -174,7 +174,7 @@ class MeasureReader:
         confidence: float,
         references: Sequence[int] = (),
     ) -> None:
-        readings = sorted(readings, key=lambda reading: -reading[1])[:MAX_READINGS]
+        readings = sorted(readings, key=lambda reading: -reading[1])[:MAX_NUMERIC_READINGS]
         clue, total = readings[0][0], sum(weight for _, weight in readings)
         mention = Mention(
             id=str(used[0].start),

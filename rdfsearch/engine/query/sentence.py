@@ -116,9 +116,9 @@ class _Summary:
         lexicon, texts = wordnet.load(), self.index.texts
         affirmed = [word for phrase in self.phrases if not phrase.is_denied for word in phrase.words]
         denied = [word for phrase in self.phrases if phrase.is_denied for word in phrase.words]
-        echoes = [word for word in affirmed if self._is_left(word) and self._describes(word)]
+        descriptive = [word for word in affirmed if self._is_left(word) and self._describes(word)]
         keywords = [
-            part for word in affirmed if self._is_left(word) and word not in echoes for part in self._written(word)
+            part for word in affirmed if self._is_left(word) and word not in descriptive for part in self._written(word)
         ]
         forms = [form for word in keywords if not is_known(texts, word) for form in lexicon.lemmas(word)[:1]]
         stretches = self._stretches()
@@ -134,7 +134,7 @@ class _Summary:
             wanted=self._wanted(),
             keywords=" ".join([*keywords, *forms]) if self.phrases else self.text,
             clue_words=" ".join(
-                word.word for word in affirmed if word.start in self.used - self.void or word in echoes
+                word.word for word in affirmed if word.start in self.used - self.void or word in descriptive
             ),
             unwanted=" ".join(word.word for word in denied if self._is_left(word)),
             subject=next((p.head.word for p in self.phrases if self._is_subject(p)), ""),

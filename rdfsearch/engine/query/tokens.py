@@ -7,6 +7,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from kxsite.engine.text import wordnet
+from kxsite.engine.text.query import NEGATIONS
 from kxsite.engine.text.words import folded
 from rdfsearch.engine.query.amounts import Amount
 from rdfsearch.engine.query.dimensions import GRADES
@@ -34,8 +35,7 @@ _CLOSED_CLASSES = {
     Tag.BE: "is are was were be been being am looks looked seems seemed appears appeared",
     Tag.HAVE: "has have had having with",
     Tag.AUXILIARY: "can could do does did will would may might must should shall able",
-    Tag.NEGATION: "no not never neither without except excluding non lacks lacking lacked unable cannot cant couldnt "
-    "dont doesnt didnt isnt arent wasnt werent hasnt havent hadnt wont wouldnt shouldnt aint",
+    Tag.NEGATION: "non lacks lacking lacked unable wasnt werent hasnt havent hadnt aint",  # and those below
     Tag.AND: "and but plus yet",
     Tag.OR: "or nor",
     Tag.FILLER: "very quite rather fairly pretty really mostly mainly largely slightly somewhat almost entirely "
@@ -43,11 +43,12 @@ _CLOSED_CLASSES = {
     "definitely usually often sometimes always think thought believe guess please "
     "particular particularly primarily predominantly nearly kinda",
 }
-_TAGS = {word: tag for tag, words in _CLOSED_CLASSES.items() for word in words.split()}
+_DENYING_VERBS = frozenset("never cannot cant couldnt dont doesnt didnt wont wouldnt shouldnt".split())
+_TAGS = dict.fromkeys(NEGATIONS | _DENYING_VERBS, Tag.NEGATION)
+_TAGS |= {word: tag for tag, words in _CLOSED_CLASSES.items() for word in words.split()}
 # As the first words of a request, these say nothing of the thing.
 _REQUESTS = frozenset("give show tell name list find looking want saw seen spotted found noticed heard".split())
 _BEFORE_VERBS = (Tag.RELATIVE, Tag.PRONOUN, Tag.NOUN, Tag.AND, Tag.COMMA, Tag.NEGATION)
-_DENYING_VERBS = frozenset("never cannot cant couldnt dont doesnt didnt wont wouldnt shouldnt".split())
 # Unlike `words.spans`, this keeps a run of Chinese or Japanese characters as one word.
 _WORD = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff])+(?:['’][^\W_]+)*"
 # A full stop after an initial or an abbreviation, as in "St. Louis", ends nothing.

@@ -22,7 +22,7 @@ NAMED, BARE, MISPLACED = 0.98, 0.95, 0.4
 AS_OBJECT = 0.05  # what eats fish is seldom one
 SECOND_CHOICE, UNLIKELY = 0.3, 0.02
 MANY_FACETS = 3  # that share a value, as a thing's parts share colours
-MAX_READINGS = 12
+MAX_FEATURE_READINGS = 12
 
 
 def ground_kinds(index: DatasetIndex, phrases: list[Phrase], findings: Findings) -> None:
@@ -43,8 +43,8 @@ def ground_values(index: DatasetIndex, phrases: list[Phrase], findings: Findings
     latest: dict[Phrase, range] = {}  # where the mentions of each phrase's latest word are
     for phrase in (phrase for phrase in phrases if not phrase.is_unsure):
         for token in (token for token in phrase.words if token.start not in measured):
-            rival = phrase if token.start in phrase.alternatives else phrase.alternative_to
-            earlier, start = latest.get(rival, range(0)) if rival else range(0), len(mentions)
+            alternative = phrase if token.start in phrase.alternatives else phrase.alternative_to
+            earlier, start = latest.get(alternative, range(0)) if alternative else range(0), len(mentions)
             for mention in _mentions(index, phrase, token, findings):
                 if (at := next((at for at in earlier if _are_alternatives(mentions[at], mention)), None)) is None:
                     mentions.append(mention)
@@ -177,7 +177,7 @@ def _mention(
     sharpened = {
         feature: weight**4 * typical[feature] * features.postings.sizes[feature] for feature, weight in weights.items()
     }
-    ordered = sorted(sharpened, key=lambda feature: -sharpened[feature])[:MAX_READINGS]
+    ordered = sorted(sharpened, key=lambda feature: -sharpened[feature])[:MAX_FEATURE_READINGS]
     ordered = [feature for feature in ordered if sharpened[feature] > UNLIKELY * sharpened[ordered[0]]]
     is_absent = phrase.is_denied != found.is_flipped
     is_inverted = index.gazetteer.is_denial[ordered] & (token.word != "absent")  # which is the value's own name
@@ -202,7 +202,7 @@ def _mention(
 
 def _typicality(index: DatasetIndex, candidates: list[int]) -> dict[int, float]:
     """How well each goes with the rest. A brown bird has a brown back and brown wings, whatever its eyes are."""
-    if not 2 < len(candidates) <= 4 * MAX_READINGS:
+    if not 2 < len(candidates) <= 4 * MAX_FEATURE_READINGS:
         return dict.fromkeys(candidates, 1.0)
     features = index.features
     sample = np.arange(0, features.entity_count, features.entity_count // 2000 + 1)

@@ -11,7 +11,7 @@ from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.ranking.search import answer
 
 ANSWERS = 5
-DESCRIPTIONS = 150  # each is searched for twice while the curator waits
+DESCRIPTIONS = 150
 
 
 @dataclass

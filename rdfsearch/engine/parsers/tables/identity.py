@@ -218,7 +218,7 @@ class TableIdentity:
         own, kept = set(known.terms), {}
         for new, old in matched.items():
             before, given = known.terms[old], natural[new]
-            # A mended name may be what joins a row to its namesake in another table.
+            # A mended name may be what joins a row to its homonym in another table.
             joins = given in lineage.row_counts and given not in own and lineage.row_counts[before] <= 1
             if not (is_rekeyed or joins or given in stated):
                 kept[new] = before

@@ -117,17 +117,17 @@ def match_rows(new: np.ndarray, new_terms: list[str], old: np.ndarray, old_terms
         return pairs.old_of
     pairs.add_equal(new[:, KEY].tolist(), old[:, KEY].tolist())
     similar = _similar_rows(new, old, pairs)
-    namesakes = [pair for pair in similar if new[pair.new, NAME] == old[pair.old, NAME]]
+    homonyms = [pair for pair in similar if new[pair.new, NAME] == old[pair.old, NAME]]
     # Two identifiers are two things, however alike they are.
     renamed = [p for p in similar if p.score >= SAME_ROW and not (new[p.new, KEY] and old[p.old, KEY])]
-    pairs.add_best([pair for pair in namesakes if pair.score >= SAME_ROW], lead=1e-9)
+    pairs.add_best([pair for pair in homonyms if pair.score >= SAME_ROW], lead=1e-9)
     # A name may have passed to another row. Then the two have nothing else in common, and the cells say which is which.
-    kin = [pair for pair in namesakes if pair.rare_cells]
+    kin = [pair for pair in homonyms if pair.rare_cells]
     named_new, named_old = {pair.new for pair in kin}, {pair.old for pair in kin}
     telling = [p for p in renamed if p.rare_cells >= TELLING and p.new not in named_new and p.old not in named_old]
     _add_renamed(pairs, telling, old)
     pairs.add_equal(new[:, NAME].tolist(), old[:, NAME].tolist())
-    pairs.add_best(namesakes, lead=1e-9)
+    pairs.add_best(homonyms, lead=1e-9)
     pairs.add_equal(new[:, NAME].tolist(), (old[:, NAME] * old[:, IS_PRESENT]).tolist())
     pairs.add_equal(new_terms, old_terms)
     _add_renamed(pairs, renamed, old)

@@ -18,6 +18,7 @@ _NAMES = [
         "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
     )
 ]
+ENGLISH_NAMES = _NAMES[0]
 # By language: a name, folded, or its first letters → the month, from 0.
 _SPELLINGS = [
     {folded(name)[:end]: month for month, name in enumerate(names) for end in range(3, len(name) + 1)}

@@ -17,6 +17,7 @@ from rdfsearch.engine.parsers.tables.layout import columns_of, stacked
 from rdfsearch.engine.parsers.tables.preview import TablePreview
 from rdfsearch.engine.parsers.tables.recognition import SourceTables
 from rdfsearch.engine.parsers.tables.reshaping import Reshaper
+from rdfsearch.engine.parsers.tables.subjects import namespace_of
 
 _ABOUT_THE_DATA = re.compile(
     r"(?i)read ?me|notes?|legend|about|info|instructions|metadata|(data )?dictionary|lists|lookups?"
@@ -81,7 +82,7 @@ def read_spreadsheet(
         tables = read_tables(name, data, as_format_1=source.as_format_1)
     except TableError as error:
         raise Unreadable(str(error)) from error
-    sheets = _parsed(name, tables, base if base.endswith(("/", "#", ":")) else f"{base}/", source)
+    sheets = _parsed(name, tables, namespace_of(base), source)
     if not sheets:
         return []
     main = max(sheets, key=lambda sheet: _rank(sheet, source.as_format_1))

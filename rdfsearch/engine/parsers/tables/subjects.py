@@ -83,6 +83,11 @@ def subjects_of(
     return Subjects(terms, names, identifiers, own_keys, heading, naming, keyed_by, stated, named_elsewhere)
 
 
+def namespace_of(base: str) -> str:
+    """What the IRIs of rows and columns start with."""
+    return base if base.endswith(("/", "#", ":")) else f"{base}/"
+
+
 def slug(text: str) -> str:
     """Letter case and spacing make no difference; "C" and "C++" stay apart."""
     plain = "-".join(text.casefold().replace("’", "'").split())

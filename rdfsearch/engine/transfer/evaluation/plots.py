@@ -1,12 +1,10 @@
 """The paper's two plots, as SVG."""
 
-import io
-
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from rdfsearch.engine.evaluation.plots import ACCENT, COLOURS, MARKERS
+from rdfsearch.engine.evaluation.plots import ACCENT, COLOURS, MARKERS, svg_of
 from rdfsearch.engine.transfer.evaluation.report import TransferReport, Word
 
 PLOTTED = ["transfer", "cnn", "lstm", "forest", "logistic", "overlap"]
@@ -26,7 +24,7 @@ def f1_by_fold(report: TransferReport) -> str:
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     handles, labels = figure.axes[0].get_legend_handles_labels()
     figure.legend(handles, labels, loc="outside lower center", ncols=2, frameon=False, fontsize="small")
-    return _svg(figure)
+    return svg_of(figure)
 
 
 def embeddings(report: TransferReport) -> str:
@@ -35,7 +33,7 @@ def embeddings(report: TransferReport) -> str:
     axes.scatter([word.x for word in report.words], [word.y for word in report.words], s=6, color=ACCENT, alpha=0.4)
     for word in _legible(report.words):
         axes.annotate(word.token, (word.x, word.y), fontsize=7, ha="center", va="bottom", parse_math=False)
-    return _svg(figure)
+    return svg_of(figure)
 
 
 def _legible(words: list[Word]) -> list[Word]:
@@ -46,11 +44,3 @@ def _legible(words: list[Word]) -> list[Word]:
         if not (np.abs(places[chosen] - place) <= np.ptp(places, axis=0) * LABEL_ROOM).all(axis=1).any():
             chosen.append(at)
     return [words[at] for at in chosen]
-
-
-def _svg(figure: Figure) -> str:
-    for axes in figure.axes:
-        axes.spines[["top", "right"]].set_visible(False)
-    text = io.StringIO()
-    figure.savefig(text, format="svg")
-    return text.getvalue()

@@ -120,9 +120,9 @@ def test_no_fold_trains_on_what_it_holds_back_nor_on_an_unseen_entity():
         found.entities.append((found.entities[0] + 1) % 10)
     folds = Folds.of(confirmed)
     for fold in range(FOLDS):
-        taught, seen = folds.taught(confirmed, fold), np.flatnonzero(folds.seen == fold)
-        trained = {entity for found in taught for entity in found.entities}
-        assert {found.query for found in taught}.isdisjoint(confirmed[at].query for at in seen)
+        training, seen = folds.training_set(confirmed, fold), np.flatnonzero(folds.seen == fold)
+        trained = {entity for found in training for entity in found.entities}
+        assert {found.query for found in training}.isdisjoint(confirmed[at].query for at in seen)
         assert set(answers[seen]) <= trained
         assert len(trained) == 8 and trained.isdisjoint(answers[folds.unseen == fold])
 
