@@ -28,6 +28,20 @@ _TRAITS = {
 EXTENDING = frozenset({"measurementtype", "vernacularname", "accessuri", "occurrencestatus", "locationid"})
 _MAIN_DESCRIPTIONS = ("general", "description", "diagnosis", "diagnostic", "morphology")
 _PLACES = ("locality", "countrycode", "locationid")
+# Browsers ask for two-letter codes, and archives often give three letters or a name. Cutting those short will not do:
+# "est" would be Spanish, and "swe" Swahili.
+_LANGUAGES = {
+    spelling: code
+    for code, spellings in {
+        "": "en eng english", "ar": "ara arabic", "ca": "cat catalan", "cs": "ces cze czech", "cy": "cym wel welsh",
+        "da": "dan danish", "de": "deu ger german deutsch", "el": "ell gre greek", "es": "spa spanish español",
+        "et": "est estonian", "fi": "fin finnish", "fr": "fra fre french français", "hu": "hun hungarian",
+        "it": "ita italian", "ja": "jpn japanese", "ko": "kor korean", "nb": "nob", "nl": "nld dut dutch", "nn": "nno",
+        "no": "nor norwegian", "pl": "pol polish", "pt": "por portuguese", "ro": "ron rum romanian",
+        "ru": "rus russian", "sv": "swe swedish", "tr": "tur turkish", "uk": "ukr ukrainian", "zh": "zho chi chinese",
+    }.items()
+    for spelling in spellings.split()
+}  # fmt: skip
 
 
 class _Row(dict[str, str]):
@@ -124,7 +138,7 @@ class _Reader:
         for term, name in _TRAITS.items():
             self._state(taxon, name, row(term))
         if vernacular := row("vernacularname"):
-            _add_name(taxon, vernacular, row("language").lower()[:2])
+            _add_name(taxon, vernacular, row("language"))
         if measured := row("measurementtype"):
             self._state(taxon, worded(measured), f"{row('measurementvalue')} {row('measurementunit')}".strip())
         elif not is_core and row("occurrencestatus").lower() != "absent" and "country" not in row:
@@ -160,8 +174,9 @@ class _Reader:
 
 def _add_name(taxon: Taxon, name: str, language: str) -> None:
     """The first common name in English, or in no stated language, is what the taxon goes by."""
-    code = "" if language == "en" else language
-    if taxon.name.get(code, taxon.scientific_name) == taxon.scientific_name:
+    stated = re.split("[-_]", language.lower())[0]
+    code = _LANGUAGES.get(stated, stated)
+    if len(code) <= 3 and taxon.name.get(code, taxon.scientific_name) == taxon.scientific_name:
         taxon.name[code] = name
     else:
         taxon.other_names.append(name)

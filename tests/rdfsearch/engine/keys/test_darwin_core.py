@@ -1,7 +1,9 @@
 import pytest
 
 from rdfsearch.engine.keys.annotations import about_in
+from rdfsearch.engine.keys.darwin_core import read_darwin_core
 from rdfsearch.engine.keys.model import About
+from rdfsearch.engine.parsers.notes import Notes
 from tests.rdfsearch.graphs import pictures_of, sheet_of, upload_of
 
 TABLES = {
@@ -58,3 +60,11 @@ def test_meta_xml_reaches_no_file_outside_the_archive():
         files | {"meta.xml": files["meta.xml"].replace("names.csv", "../names.csv"), "../names.csv": "x"}
     )
     assert "skipped: meta.xml: the table ../names.csv, which is not in the archive" in notes
+
+
+def test_a_common_name_keeps_its_language_however_that_is_written():
+    names = "1,Kärnkonn,est\n1,Sapo común,Spanish\n1,Vanlig padda,swe\n1,Common toad,en-GB\n1,Losgann,Gaelic\n"
+    tables = {"taxon.csv": TABLES["taxon.csv"], "names.csv": f"taxonID,vernacularName,language\n{names}"}
+    toad = read_darwin_core({name: (text.encode(), Notes(name)) for name, text in tables.items()}).taxa[0]
+    assert toad.name == {"": "Common toad", "et": "Kärnkonn", "es": "Sapo común", "sv": "Vanlig padda"}
+    assert "Losgann" in toad.other_names
