@@ -64,7 +64,7 @@ def discard_if_left_empty(run: Run, error: NothingLoadedError) -> None:
         if (collection := _locked_collection(job.subject)) is None or upload.revision != collection.revision:
             return
         has_more = Job.objects.filter(subject=job.subject, kind=job.kind, pk__gt=upload.last_job or 0).exists()
-        if has_more or collection.is_public or collection.description:
+        if has_more or _is_curated(collection):
             return
         Job.objects.filter(pk=job.pk).end(Job.State.FAILED, str(error))  # or deleting would cancel it
         FirstUpload.objects.filter(pk=upload.pk).update(failure=str(error))
@@ -80,6 +80,11 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
                 return HttpResponseClientRefresh()
             return render(request, "collections/nothing_loaded.html", {"upload": upload}, status=404)
     return defaults.page_not_found(request, exception)
+
+
+def _is_curated(collection: Collection) -> bool:
+    texts = collection.description, collection.authors, collection.licence, collection.citation
+    return any(texts) or collection.is_public or collection.has_cover or collection.editors.exists()
 
 
 def _fingerprint(request: HttpRequest) -> str:

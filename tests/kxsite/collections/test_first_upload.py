@@ -87,14 +87,14 @@ def test_an_upload_that_loads_nothing_leaves_only_its_cause(
 
 
 @pytest.mark.parametrize("route", ["datasets:upload", "libraries:upload"])
-@pytest.mark.parametrize("meanwhile", ["more files", "a description", "publishing"])
+@pytest.mark.parametrize("meanwhile", ["more files", "description", "citation", "is_public"])
 def test_a_collection_that_the_curator_has_worked_on_stays(curator, run_jobs, route, meanwhile):
     form = Form(curator, route)
     url = form.send(b"").url
     if meanwhile == "more files":
         form.send(b"\0", to=url)
     else:
-        form.model.objects.update(**{"is_public": True} if meanwhile == "publishing" else {"description": "Mine"})
+        form.model.objects.update(**{meanwhile: True if meanwhile == "is_public" else "Mine"})
     assert {job.state for job in run_jobs()} == {"failed"}
     assert curator.get(url).status_code == 200
 
