@@ -8,7 +8,7 @@ from rdfsearch import jobs
 from rdfsearch.engine.evaluation import plots
 from rdfsearch.engine.evaluation.protocols import PROTOCOLS
 from rdfsearch.engine.evaluation.trials import ModelTrial, NothingToTestError
-from rdfsearch.engine.features.matrix import Features
+from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset, Evaluation
 from rdfsearch.services.builds import INDEX
 from rdfsearch.services.evaluations import keep
@@ -16,7 +16,7 @@ from rdfsearch.services.evaluations import keep
 
 def evaluate(run: Run, dataset: Dataset) -> None:
     name = run.arguments["protocol"]
-    protocol, features = PROTOCOLS[name], _features(dataset)
+    protocol, features = PROTOCOLS[name], _index(dataset).features
     try:
         trials = protocol.plan(features, protocol.models, protocol.repeats)
     except NothingToTestError as error:
@@ -30,10 +30,10 @@ def evaluate(run: Run, dataset: Dataset) -> None:
 
 
 def run_trial(run: Run, dataset: Dataset) -> None:
-    features, trial = _features(dataset), ModelTrial(**run.arguments["trial"])
+    index, trial = _index(dataset), ModelTrial(**run.arguments["trial"])
     if dataset.build != run.arguments["build"]:
         raise JobError("The data changed during the comparison. Retry to compare the models on the new data.")
-    run.set_result(PROTOCOLS[trial.protocol].run(features, trial, run.progress))
+    run.set_result(PROTOCOLS[trial.protocol].run(index.features, trial, run.progress, index.stubs.tolist()))
 
 
 def written_up(dataset: Dataset, protocol: str, report: Any) -> Evaluation:
@@ -43,7 +43,7 @@ def written_up(dataset: Dataset, protocol: str, report: Any) -> Evaluation:
     )
 
 
-def _features(dataset: Dataset) -> Features:
+def _index(dataset: Dataset) -> DatasetIndex:
     if (index := INDEX.load(dataset)) is None:
         raise JobError("The dataset has to be imported before its models can be compared.")
-    return index.features
+    return index

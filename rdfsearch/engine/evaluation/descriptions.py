@@ -1,5 +1,7 @@
 """Descriptions to test on: a set number of features, of which a set number are false."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from rdfsearch.engine.classifiers.simulation import SimulatedQuery
@@ -10,9 +12,11 @@ NUMBER_NOISE = 0.1
 ATTEMPTS = 200  # at finding false features, of which a dataset of near duplicates has few
 
 
-def descriptions(features: Features, stated: int, wrong: int, count: int, seed: int) -> list[SimulatedQuery]:
+def descriptions(
+    features: Features, stated: int, wrong: int, count: int, seed: int, stubs: Sequence[int] = ()
+) -> list[SimulatedQuery]:
     """Up to `count`, of entities with at least `stated` features. A seed describes the same ones for any `wrong`."""
-    eligible = np.flatnonzero(features.detail >= stated)
+    eligible = np.setdiff1d(np.flatnonzero(features.detail >= stated), np.array(stubs, int))  # a stub is never found
     if not len(eligible):
         return []
     random = np.random.default_rng([seed, stated])

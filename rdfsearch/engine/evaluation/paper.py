@@ -1,6 +1,7 @@
 """Paper 1's protocol: hold out rows of the matrix, and ask each network whose rows they are."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -65,8 +66,8 @@ def plan(features: Features, models: list[str], repeats: int) -> list[ModelTrial
     return trials
 
 
-def run(features: Features, trial: ModelTrial, progress: Progress) -> Outcome:
-    """Balancing, scaling and selection see only the training rows."""
+def run(features: Features, trial: ModelTrial, progress: Progress, stubs: Sequence[int] = ()) -> Outcome:
+    """Balancing, scaling and selection see only the training rows. As published, stubs have rows like the rest."""
     table = matrix(features)
     tested = _tested(table, trial)
     training, test = balanced(table.take(np.delete(np.arange(len(table)), tested)), trial.number), table.take(tested)

@@ -1,7 +1,7 @@
 """The two protocols behind one interface, and their trials run on every core."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +18,7 @@ class EvaluationProtocol:
     models: list[str]
     repeats: int  # by default
     plan: Callable[[Features, list[str], int], list[ModelTrial]]
-    run: Callable[[Features, ModelTrial, Progress], Outcome]
+    run: Callable[[Features, ModelTrial, Progress, Sequence[int]], Outcome]  # the last are the duplicate stubs
     report: Callable[[Features, list[Outcome]], Any]
     plot: Callable[[Any], str]
     text: Callable[[Any], str]
@@ -34,15 +34,17 @@ PROTOCOLS = {
 }
 
 
-def run_in_parallel(features: Features, trials: list[ModelTrial], processes: int) -> Iterator[tuple[Outcome, float]]:
+def run_in_parallel(
+    features: Features, trials: list[ModelTrial], stubs: Sequence[int], processes: int
+) -> Iterator[tuple[Outcome, float]]:
     """Each trial's outcome in order, with the CPU seconds that it took."""
     with parallel_config("loky", inner_max_num_threads=1):
         yield from Parallel(processes, return_as="generator", batch_size=1)(
-            delayed(_timed)(features, trial) for trial in trials
+            delayed(_timed)(features, trial, stubs) for trial in trials
         )
 
 
-def _timed(features: Features, trial: ModelTrial) -> tuple[Outcome, float]:
+def _timed(features: Features, trial: ModelTrial, stubs: Sequence[int]) -> tuple[Outcome, float]:
     started = time.process_time()
-    outcome = PROTOCOLS[trial.protocol].run(features, trial, lambda *_: None)
+    outcome = PROTOCOLS[trial.protocol].run(features, trial, lambda *_: None, stubs)
     return outcome, time.process_time() - started

@@ -1,6 +1,7 @@
 """The user's protocol: train a model as for the live search, then describe entities to it, partly wrongly."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 
 import numpy as np
@@ -68,8 +69,11 @@ def plan(features: Features, models: list[str], repeats: int) -> list[ModelTrial
     return [ModelTrial("user", "repeat", number, [model]) for number in range(repeats) for model in models]
 
 
-def run(features: Features, trial: ModelTrial, progress: Progress) -> Outcome:
-    """Training selects, scales and calibrates by itself. Every model of a repeat gets the same descriptions."""
+def run(features: Features, trial: ModelTrial, progress: Progress, stubs: Sequence[int] = ()) -> Outcome:
+    """Training selects, scales and calibrates by itself. Every model of a repeat gets the same descriptions.
+
+    As in a search, duplicate stubs are never ranked.
+    """
     [name] = trial.models
     started = time.process_time()
     try:
@@ -77,11 +81,14 @@ def run(features: Features, trial: ModelTrial, progress: Progress) -> Outcome:
     except DoesNotFitError as error:
         return {"model": name, "refusal": str(error)}
     seconds = time.process_time() - started
-    cases = []
+    barred, cases = np.zeros(features.entity_count, np.float32), []
+    barred[list(stubs)] = -np.inf
     for done, (stated, wrong) in enumerate(CASES):
         progress("Describing", TRAINING_SHARE + (1 - TRAINING_SHARE) * done / len(CASES))
-        queries = descriptions(features, stated, wrong, DESCRIPTIONS, trial.number)
-        cases.append([asdict(RankMetrics.of(model.log_odds(features, each.clues), each.entity)) for each in queries])
+        queries = descriptions(features, stated, wrong, DESCRIPTIONS, trial.number, stubs)
+        cases.append(
+            [asdict(RankMetrics.of(model.log_odds(features, each.clues) + barred, each.entity)) for each in queries]
+        )
     return {"model": name, "seconds": seconds, "cases": cases}
 
 

@@ -41,7 +41,9 @@ class Command(CollectionCommand[Dataset]):
         except NothingToTestError as error:
             raise CommandError(str(error)) from error
         outcomes, cpu_seconds = [], 0.0
-        for outcome, seconds in run_in_parallel(index.features, trials, options["processes"] or -1):
+        for outcome, seconds in run_in_parallel(
+            index.features, trials, index.stubs.tolist(), options["processes"] or -1
+        ):
             outcomes.append(outcome)
             cpu_seconds += seconds
             self.stderr.write(f"{len(outcomes)} of {len(trials)} trials done", str)

@@ -36,7 +36,7 @@ class Accuracy:
 
 def accuracy(index: DatasetIndex, model: Classifier) -> Accuracy | None:
     """With fewer answers where the typical record is too short for five. None if no entity has two."""
-    detail = index.features.detail
+    detail = np.delete(index.features.detail, index.stubs)
     if not (detail >= 2).any():
         return None
     answers = min(ANSWERS, int(np.median(detail[detail >= 2])))
@@ -47,7 +47,7 @@ def accuracy(index: DatasetIndex, model: Classifier) -> Accuracy | None:
 def _score(index: DatasetIndex, model: Classifier, answers: int, wrong: int) -> HitRates | None:
     results = [
         RankMetrics.of(answer(index, query.clues, "", 0, model).probabilities, query.entity)
-        for query in descriptions(index.features, answers, wrong, DESCRIPTIONS, seed=0)
+        for query in descriptions(index.features, answers, wrong, DESCRIPTIONS, seed=0, stubs=index.stubs.tolist())
     ]
     if not results:
         return None

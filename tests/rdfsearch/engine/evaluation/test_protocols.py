@@ -83,3 +83,14 @@ def test_wrong_answers_lower_the_noisy_channel_from_a_perfect_score(warblers, mo
     top1 = {(case.stated, case.wrong): case.score.top1 for case in result.cases}
     assert top1[6, 0] == 1 > top1[6, 2] > top1[6, 3]
     assert result.overall.descriptions == 30 * len(user.CASES)
+
+
+def test_a_stub_is_neither_described_nor_ranked(monkeypatch):
+    monkeypatch.setattr(user, "DESCRIPTIONS", 30)
+    index = index_of("""<Fox#species> a :T ; rdfs:label "Fox" ; :colour "red" ; :call "bark" .
+        <Fox#class> a :T ; rdfs:label "Fox" ; :colour "red" .
+        :hare a :T ; :colour "brown" ; :call "none" . :crow a :T ; :colour "black" ; :call "caw" .""")
+    [trial] = user.plan(index.features, ["witness"], 1)
+    outcome = user.run(index.features, trial, lambda *_: None, index.stubs.tolist())
+    [result] = user.report(index.features, [outcome]).results
+    assert [case.score.top1 for case in result.cases if not case.wrong] == [1, 1]
