@@ -40,7 +40,7 @@ class ImagesOut(Schema):
     items: list[ImageOut]
 
 
-class SearchIn(Schema):
+class ItemSearchIn(Schema):
     q: str = Field("", max_length=MAX_QUERY_LENGTH)
     limit: int = Field(10, ge=0, le=MAX_RESULTS)
     looser: bool = Field(False, description="Follow the likely results with the looser matches.")

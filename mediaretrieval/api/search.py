@@ -12,10 +12,10 @@ from mediaretrieval.api.schemas import (
     ClusterOut,
     ImageSearchOut,
     ImagesOut,
+    ItemSearchIn,
     LibraryOut,
     PageSearchOut,
     PagesOut,
-    SearchIn,
 )
 from mediaretrieval.models import Item, Library
 from mediaretrieval.services import browse, search
@@ -62,7 +62,7 @@ def list_clusters(request: HttpRequest, slug: str, limit: Limit = 100, offset: O
 def search_by_words(
     request: HttpRequest,
     slug: str,
-    asked: Query[SearchIn],
+    asked: Query[ItemSearchIn],
     like: int | None = None,
 ) -> dict[str, Any]:
     """Rank the images by words, by their similarity to the image whose id is `like`, or by both."""
@@ -75,7 +75,7 @@ def search_by_photo(
     request: HttpRequest,
     slug: str,
     photo: File[UploadedFile],
-    asked: Query[SearchIn],
+    asked: Query[ItemSearchIn],
     description: Annotated[str, Form(max_length=MAX_QUERY_LENGTH)] = "",
 ) -> dict[str, Any]:
     """Rank the images by a photo, which is not kept. Words about it go in `q` or in the form's `description`."""
@@ -87,7 +87,7 @@ def search_by_photo(
 def search_pages(
     request: HttpRequest,
     slug: str,
-    asked: Query[SearchIn],
+    asked: Query[ItemSearchIn],
     like: int | None = None,
 ) -> dict[str, Any]:
     """Rank the pages by words, by their similarity to the item whose id is `like`, or by both."""
@@ -102,7 +102,7 @@ def _listed(library: Library, kind: Item.Kind, cluster: int | None, part: slice)
 
 
 def _search(
-    library: Library, kind: Item.Kind, asked: SearchIn, photo: bytes | None, like: int | None
+    library: Library, kind: Item.Kind, asked: ItemSearchIn, photo: bytes | None, like: int | None
 ) -> dict[str, Any]:
     example = None if like is None else get_object_or_404(browse.shown(library), pk=like)
     found = search.search_library(

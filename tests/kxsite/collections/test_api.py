@@ -1,10 +1,13 @@
 """What a script with a token does, from an empty site to a published collection."""
 
 import io
+import re
+import sys
 
 import pytest
 from django.contrib.auth.models import User
 from django.test import Client
+from pydantic import BaseModel
 
 from kxsite.tokens.models import Token
 from mediaretrieval.models import Library
@@ -131,3 +134,14 @@ def test_reference_shows_the_token_and_the_upload_forms(client):
     assert {"upload", "metadata", "tags"} < upload["requestBody"]["content"]["multipart/form-data"]["schema"][
         "properties"
     ].keys()
+
+
+def test_reference_gives_each_search_its_own_fields(client):
+    """Of two schemas with one name, the description would keep only one."""
+    reference = client.get("/api/openapi.json").json()
+    body = reference["paths"]["/api/datasets/{slug}/search"]["post"]["requestBody"]["content"]["application/json"]
+    name = body["schema"]["$ref"].rpartition("/")[2]
+    assert {"features", "text", "skip"} <= reference["components"]["schemas"][name]["properties"].keys()
+    modules = [module for name, module in list(sys.modules.items()) if re.match(r"(kxsite|rdf|media).*\.api\b", name)]
+    schemas = {each for module in modules for each in vars(module).values() if isinstance(each, type(BaseModel))}
+    assert len({schema.__name__ for schema in schemas}) == len(schemas)
