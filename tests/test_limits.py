@@ -74,7 +74,7 @@ def limits_in_the_code():
     longest_query = MAX_QUERY_LENGTH
     return {
         "A curator's or an editor's request": [settings.MAX_UPLOAD_BYTES],
-        "A logo, a cover or a picture added in the editor": [MAX_PICTURE_BYTES],
+        "A logo, a cover or a picture added in the admin": [MAX_PICTURE_BYTES],
         "Files in a request": [settings.DATA_UPLOAD_MAX_NUMBER_FILES],
         "Fields in a request": [settings.DATA_UPLOAD_MAX_NUMBER_FIELDS],
         "A request apart from its files": [settings.DATA_UPLOAD_MAX_MEMORY_SIZE],

@@ -41,7 +41,7 @@ class CreditsForm(forms.Form):
     authors = CreditField("authors")
     licence = CreditField("licence")
     citation = CreditField("citation")
-    new_cover = PictureField(COVER_SIDE, label="Cover", help_text="A picture for the start page and for shared links.")
+    new_cover = PictureField(COVER_SIDE, label="Cover", help_text="A picture for the home page and for shared links.")
     remove_cover = forms.BooleanField(required=False)
 
     def save_cover(self, collection: Collection) -> None:

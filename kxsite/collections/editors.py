@@ -80,7 +80,7 @@ def _add(collection: Collection, name: str) -> str:
     collection.editors.add(user := user or User.objects.create_user(name))
     if _is_invited(user):
         return f"{user} is now an editor, and needs a password. Send them the link under “Editors” on this page."
-    return f"{user} is now an editor, and finds {collection} on the start page after signing in."
+    return f"{user} is now an editor, and finds {collection} on the home page after signing in."
 
 
 def _remove(collection: Collection, name: str) -> str:

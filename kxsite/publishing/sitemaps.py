@@ -16,7 +16,7 @@ from kxsite.web.addresses import absolute_url
 
 
 class SiteSitemap(Sitemap):
-    """The start page, and each public collection's own."""
+    """The home page, and each public collection's own."""
 
     limit = 5000
 

@@ -19,7 +19,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
         parser.add_argument("--port", type=int, default=8000, help="0 takes any free port (default: %(default)s)")
-        parser.add_argument("--no-demo", action="store_true", help="do not load the sample dataset")
+        parser.add_argument("--no-demo", action="store_true", help="do not load the samples")
 
     def handle(self, *args: Any, host: str, port: int, no_demo: bool, **options: Any) -> None:
         require_redis_if_configured()
