@@ -15,7 +15,7 @@ from rdfsearch.engine.classifiers.simulation import simulate_queries
 from rdfsearch.engine.features.clues import Clue, Measure, Trait
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 from rdfsearch.engine.ranking.questions import next_question
 from rdfsearch.engine.ranking.search import answer
 

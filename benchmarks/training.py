@@ -14,7 +14,7 @@ from rdfsearch.engine.classifiers.networks.bpxnc import BPXNC
 from rdfsearch.engine.classifiers.trainer import Trainer
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 
 
 def main(path: Path) -> None:

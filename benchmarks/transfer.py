@@ -12,7 +12,7 @@ from pathlib import Path
 
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 from rdfsearch.engine.transfer.evaluation import plots, tables, trials
 from rdfsearch.engine.transfer.evaluation.report import TransferReport
 from rdfsearch.engine.transfer.pairs import Pair

@@ -19,7 +19,7 @@ from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.keys.guides import ColumnGuide
 from rdfsearch.engine.keys.uploads import UploadReader, document_of
-from rdfsearch.engine.parsers import DEFAULT_BASE, ParsedFile
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, ParsedFile
 from rdfsearch.engine.parsers.tables.recognition import SourceTables
 from rdfsearch.engine.ranking.explain import MatchStatus, match_statuses
 from rdfsearch.engine.ranking.key import is_decided, question_for, shows_several, ticked

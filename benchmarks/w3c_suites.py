@@ -12,7 +12,7 @@ from pathlib import Path
 from pyoxigraph import CanonicalizationAlgorithm, Dataset, Quad, RdfFormat, parse
 
 from kxsite.engine.formats.archives import Member, unpack
-from rdfsearch.engine.parsers import read
+from rdfsearch.engine.parsers.document import read
 
 PUBLISHED_AT = "https://w3c.github.io/rdf-tests/"
 MANIFEST = "http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#"

@@ -22,7 +22,7 @@ from kxsite.engine.formats.archives import unpack
 from kxsite.engine.formats.images import PhotoError, open_photo
 from kxsite.engine.formats.report import Note
 from mediaretrieval.engine import baps
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 
 MIB = 2**20
 MEMORY = 700 * MIB  # on top of what the imports have mapped

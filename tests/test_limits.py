@@ -30,7 +30,8 @@ from rdfsearch.api import reconciliation
 from rdfsearch.engine.export import single_access
 from rdfsearch.engine.features.matrix import VALUES_READ
 from rdfsearch.engine.graph.tensor import copy_budget
-from rdfsearch.engine.parsers import DEFAULT_BASE, expansion, json_bounds, jsonld, read
+from rdfsearch.engine.parsers import expansion, json_bounds, jsonld
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 from rdfsearch.engine.query import lookup
 from rdfsearch.services import judgment_import, judgments
 from rdfsearch.services.edits import matrix_cells

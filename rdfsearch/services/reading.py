@@ -11,7 +11,7 @@ from kxsite.engine.formats.report import Note, capped
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.keys.guides import ColumnGuide
 from rdfsearch.engine.keys.uploads import KeepPicture, UploadReader, document_of
-from rdfsearch.engine.parsers import DEFAULT_BASE, ParsedFile
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, ParsedFile
 from rdfsearch.engine.parsers.resemblance import Contents
 from rdfsearch.engine.parsers.tables import memory
 from rdfsearch.engine.parsers.tables.lineage import Lineage

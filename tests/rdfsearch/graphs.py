@@ -12,7 +12,7 @@ from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.keys.guides import ColumnGuide
 from rdfsearch.engine.keys.uploads import UploadReader, document_of
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 from rdfsearch.engine.parsers.tables.recognition import SourceTables
 from rdfsearch.engine.query.lookup import clue_by_value
 from rdfsearch.engine.ranking.search import answer

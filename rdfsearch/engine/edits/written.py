@@ -11,7 +11,7 @@ from itertools import count
 
 from rdfsearch.engine.graph.curation import NAMESPACE, PATH, Curation
 from rdfsearch.engine.graph.terms import address_key
-from rdfsearch.engine.parsers import DEFAULT_BASE
+from rdfsearch.engine.parsers.document import DEFAULT_BASE
 from rdfsearch.engine.parsers.tables.conversion import COLUMN_PREFIX
 from rdfsearch.engine.parsers.tables.subjects import slug
 

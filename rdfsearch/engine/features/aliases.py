@@ -13,7 +13,7 @@ from rdfsearch.engine.features.paths import Facts, Path, is_transparent
 from rdfsearch.engine.graph.labels import NONE, Labels
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import local_name, shown_text
-from rdfsearch.engine.parsers import DEFAULT_BASE
+from rdfsearch.engine.parsers.document import DEFAULT_BASE
 from rdfsearch.engine.parsers.tables.conversion import COLUMN_PREFIX
 
 SAME_FACTS = 0.85

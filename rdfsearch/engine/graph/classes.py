@@ -10,7 +10,7 @@ from rdfsearch.engine.graph.hierarchy import ancestors
 from rdfsearch.engine.graph.labels import NONE, Labels
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import iri_of, local_name, node_term
-from rdfsearch.engine.parsers import DEFAULT_BASE
+from rdfsearch.engine.parsers.document import DEFAULT_BASE
 from rdfsearch.engine.parsers.tables.conversion import COLUMN_PREFIX
 
 EVERYTHING = "*"

@@ -9,7 +9,7 @@ import numpy as np
 
 from kxsite.engine.arrays import Strings, distinct, expand_ranges, firsts, pack
 from rdfsearch.engine.graph.terms import key_of
-from rdfsearch.engine.parsers import ParsedFile
+from rdfsearch.engine.parsers.document import ParsedFile
 
 Statement = tuple[str, str, str]
 

@@ -18,8 +18,7 @@ from rdfsearch.engine.keys.delta import read_delta
 from rdfsearch.engine.keys.guides import row_statements
 from rdfsearch.engine.keys.model import Key
 from rdfsearch.engine.keys.sdd import read_sdd
-from rdfsearch.engine.parsers import ParsedFile, read
-from rdfsearch.engine.parsers.document import valid_base
+from rdfsearch.engine.parsers.document import ParsedFile, read, valid_base
 from rdfsearch.engine.parsers.notes import Notes, Unreadable
 from rdfsearch.engine.parsers.statements import Statements
 from rdfsearch.engine.parsers.tables.pictures import has_extension

@@ -20,7 +20,7 @@ from kxsite.jobs.models import Job
 from kxsite.text import printable
 from rdfsearch import jobs
 from rdfsearch.engine.keys.uploads import UploadReader
-from rdfsearch.engine.parsers import DEFAULT_BASE, ParsedFile
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, ParsedFile
 from rdfsearch.engine.parsers.tables.choices import EVERY_TABLE, OPTIONS, Choices, ColumnKind
 from rdfsearch.engine.parsers.tables.recognition import SourceTables
 from rdfsearch.forms import validate_base

@@ -2,7 +2,7 @@ import pyoxigraph
 
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 from rdfsearch.engine.ranking.sparql import exact_query
 from tests.rdfsearch.admin.pages import Pages
 from tests.rdfsearch.graphs import BIRDS, EX, add_file, clue, facet, form, new_dataset, ntriples, ranked

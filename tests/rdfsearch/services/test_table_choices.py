@@ -9,7 +9,7 @@ from django.urls import reverse
 from rdfsearch import jobs
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services import sources
 from rdfsearch.services.builds import INDEX

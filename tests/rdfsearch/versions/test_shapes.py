@@ -4,7 +4,7 @@ import pytest
 
 from rdfsearch.engine.edits.likeness import reveals
 from rdfsearch.engine.graph.terms import text_of
-from rdfsearch.engine.parsers import read
+from rdfsearch.engine.parsers.document import read
 from rdfsearch.engine.parsers.tables import memory
 from rdfsearch.engine.parsers.tables.recognition import SourceTables
 from rdfsearch.services import sources

@@ -10,7 +10,7 @@ from rdfsearch.engine.classifiers.replies import reply_log_odds
 from rdfsearch.engine.classifiers.visitors import ErrorRates, Visitor, affirmation, pick
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 from rdfsearch.engine.ranking.search import answer
 from tests.rdfsearch.graphs import clue
 

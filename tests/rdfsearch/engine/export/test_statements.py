@@ -8,7 +8,7 @@ from rdflib.compare import isomorphic
 from rdfsearch.engine.export.statements import entity_rdf, graph_rdf
 from rdfsearch.engine.graph import curation
 from rdfsearch.engine.graph.tensor import Graph
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 from tests.rdfsearch.graphs import EX, graph_of, index_of, turtle
 
 PARSERS = {"ttl": "turtle", "jsonld": "json-ld", "nt": "nt"}

@@ -4,7 +4,7 @@ import io
 from rdfsearch.engine.export.table import entities_csv
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 from rdfsearch.services.maintenance import DEMO
 from tests.rdfsearch.graphs import EX, form, index_of
 

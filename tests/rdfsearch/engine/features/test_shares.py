@@ -10,7 +10,7 @@ from rdfsearch.engine.export.statements import entity_rdf
 from rdfsearch.engine.export.table import entities_csv
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 from rdfsearch.engine.parsers.shares import reified
 from rdfsearch.engine.parsers.tables.lineage import Lineage
 from rdfsearch.models import Dataset

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import address_key
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 from tests.rdfsearch.graphs import ntriples
 
 nodes = st.sampled_from([f"<a:{name}>" for name in ("a", "b", "bb", "é", "z")])

@@ -1,6 +1,6 @@
 import pytest
 
-from rdfsearch.engine.parsers import read
+from rdfsearch.engine.parsers.document import read
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse, serialize
 
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 from rdfsearch.engine.parsers.notes import MAX_NOTES_PER_ACTION
 
 BIRDS = {'heron name "Héron"@fr', "heron eats fish", 'wren name "Wren"', "wren eats insects"}

@@ -6,7 +6,7 @@ import pytest
 
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 from rdfsearch.engine.query.sentence import understand
 from rdfsearch.engine.ranking.explain import clue_name
 from rdfsearch.engine.ranking.search import answer

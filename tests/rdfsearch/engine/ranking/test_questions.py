@@ -11,7 +11,7 @@ from rdfsearch.engine.classifiers.visitors import ErrorRates
 from rdfsearch.engine.features.clues import Measure, Trait
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 from rdfsearch.engine.ranking.photo_prior import PhotoPrior
 from rdfsearch.engine.ranking.questions import next_choice, next_question
 from rdfsearch.engine.ranking.search import answer, rank_of

@@ -3,7 +3,7 @@ from collections import defaultdict
 import pytest
 
 from rdfsearch.engine.graph.terms import is_literal, local_name, text_of
-from rdfsearch.engine.parsers import read
+from rdfsearch.engine.parsers.document import read
 from rdfsearch.engine.parsers.tables.recognition import SourceTables
 
 LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"

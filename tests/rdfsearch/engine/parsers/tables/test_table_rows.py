@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pyoxigraph import RdfFormat, parse
 
 from kxsite.engine.formats.csv_writer import csv_chunks
-from rdfsearch.engine.parsers import read as read_file
+from rdfsearch.engine.parsers.document import read as read_file
 
 BEETLES = "Name,Colour,Length (mm)\nTiger beetle,green,12.5\nStag beetle,black,55\nLadybird,red,7\n"
 THINGS = {

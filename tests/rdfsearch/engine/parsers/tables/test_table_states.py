@@ -6,7 +6,7 @@ import pytest
 
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
-from rdfsearch.engine.parsers import DEFAULT_BASE, read
+from rdfsearch.engine.parsers.document import DEFAULT_BASE, read
 
 
 @pytest.mark.parametrize("cell", ["1,3", "1/3", "1&3", "1 & 3", "1+3", "1 or 3", "1, 3", "(1,3)", "3/1", "1;3", "1|3"])
