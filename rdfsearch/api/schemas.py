@@ -11,7 +11,6 @@ from kxsite.jobs.api import JobOut
 from rdfsearch.engine.features.numbers import LARGEST
 from rdfsearch.engine.graph.classes import EVERYTHING
 from rdfsearch.engine.query.lookup import MAX_CLUES
-from rdfsearch.models import SourceFile
 
 Number = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
 Text = Annotated[str, Field(max_length=MAX_QUERY_LENGTH)]
@@ -34,7 +33,7 @@ class FileOut(Schema):
     id: int
     name: str
     size: int
-    state: SourceFile.State
+    state: Literal["in use", "unpublished", "replaced", "pending"]  # as an enum, it would share its name with a job's
     statements: int | None = Field(validation_alias="statement_count", description="Null until it has been read.")
 
 

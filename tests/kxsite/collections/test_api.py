@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from kxsite.tokens.models import Token
 from mediaretrieval.models import Library
-from rdfsearch.models import Dataset
+from rdfsearch.models import Dataset, SourceFile
 from tests.mediaretrieval.albums import FARM, described, zipped
 from tests.mediaretrieval.websites import ESPRESSO, PURR, ok, serving
 from tests.rdfsearch.conftest import quick_training  # noqa: F401
@@ -145,3 +145,4 @@ def test_reference_gives_each_search_its_own_fields(client):
     modules = [module for name, module in list(sys.modules.items()) if re.match(r"(kxsite|rdf|media).*\.api\b", name)]
     schemas = {each for module in modules for each in vars(module).values() if isinstance(each, type(BaseModel))}
     assert len({schema.__name__ for schema in schemas}) == len(schemas)
+    assert reference["components"]["schemas"]["FileOut"]["properties"]["state"]["enum"] == SourceFile.State.values
