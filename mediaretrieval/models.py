@@ -1,4 +1,5 @@
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import ClassVar
 from uuid import uuid4
@@ -65,6 +66,28 @@ class Library(Collection):
 
     class Meta(Collection.Meta):
         verbose_name_plural = "libraries"
+
+    def shown_items(self, among: Iterable[int] | None = None) -> "ItemQuerySet":
+        """All that visitors see, or those of them that have some ids."""
+        if among is None:
+            return self.items.shown()
+        # Given the library as a plain condition, SQLite would read all of its items rather than look the ids up.
+        own = Item.objects.alias(owner=models.F("library") + 0).filter(owner=self.pk)
+        return own.shown().filter(pk__in=among)
+
+
+class Revision(models.Model):
+    """The items that one revision of a library changed."""
+
+    library = models.ForeignKey(Library, models.CASCADE, related_name="revisions", db_index=False)
+    number = models.PositiveIntegerField()
+    items = models.JSONField(help_text="Their ids.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["library", "number"], name="a_revision_is_noted_once")]
+
+    def __str__(self) -> str:
+        return f"Revision {self.number} of {self.library}"
 
 
 class Cluster(models.Model):

@@ -53,7 +53,7 @@ def fill_cache(
     encode: Callable[[Any, list[str]], Batch],
     shard: tuple[str, dict[str, Any]],
     progress: Progress,
-    after_batch: Callable[[], None] = lambda: None,
+    after_batch: Callable[[list[str]], None] = lambda keys: None,
 ) -> None:
     """`encode` gets the encoder and some of the missing keys. `shard` is the child jobs' kind and arguments."""
     cache = vector_cache(collection)
@@ -64,7 +64,7 @@ def fill_cache(
         if _agrees(cache, other, missing, partial(encode, encoder)):
             with run.publishing():
                 cache.rename(other, task.model)
-                after_batch()
+                after_batch(missing)
             missing = cache.missing(task.model, missing)
     run.shard(*shard, len(missing) / task.shard_size)
     for start in range(0, len(missing), task.batch_size):
@@ -73,7 +73,7 @@ def fill_cache(
         if done:
             with run.publishing():  # or a deleted collection's folder would be made again
                 cache.put(task.model, done, vectors)
-                after_batch()
+                after_batch(done)
 
 
 def _agrees(cache: encoders.VectorCache, other: Model, keys: list[str], encode: Callable[[list[str]], Batch]) -> bool:

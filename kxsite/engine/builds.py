@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 import shutil
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
@@ -46,6 +47,10 @@ def prune(parent: Path, live: str, revision: int) -> None:
 
 def _store(value: Any, folder: Path, name: str) -> Any:
     if isinstance(value, np.ndarray):
+        if mapped := _mapped_file(value):
+            with suppress(OSError):  # the file is gone, or the disk has no hard links
+                os.link(mapped, folder / f"{name}.npy")
+                return f"{name}.npy"
         with (folder / f"{name}.npy").open("wb") as file:
             # Given a real file, numpy writes through C's stdio, and a full disk is reported without its errno.
             np.save(SimpleNamespace(write=file.write), value, allow_pickle=False)
@@ -57,6 +62,13 @@ def _store(value: Any, folder: Path, name: str) -> Any:
     if isinstance(value, list):
         return [_store(item, folder, f"{name}.{index}") for index, item in enumerate(value)]
     return value
+
+
+def _mapped_file(array: np.ndarray) -> str | None:
+    """The file of an earlier build's array, if this is the whole of one. Builds never change, so they can share it."""
+    base = array.base
+    is_whole = isinstance(base, np.memmap) and base.__array_interface__ == array.__array_interface__
+    return base.filename if is_whole else None  # type: ignore[union-attr]
 
 
 def _restore(stored: Any, kind: Any, folder: Path) -> Any:

@@ -56,7 +56,7 @@ class LibraryAdmin(CollectionAdmin, CurationAdmin):
     def save_model(self, request: HttpRequest, obj: Library, form: Any, change: bool) -> None:
         obj.row.update(**form.edited)
         if {"method", "threshold"} & set(form.edited):
-            changed(obj)
+            changed(obj, [])
             recluster(obj)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:

@@ -21,7 +21,7 @@ Files = Annotated[list[UploadedFile], File(default_factory=list)]
 
 def _details(library: Library) -> dict[str, Any]:
     return {
-        **vars(browse.item_counts(browse.shown(library))),
+        **vars(browse.item_counts(library)),
         "held_back": library.items.filter(published=False).count(),
         "without_content": library.items.without_content().count(),
     }

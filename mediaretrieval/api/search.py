@@ -95,10 +95,8 @@ def search_pages(
 
 
 def _listed(library: Library, kind: Item.Kind, cluster: int | None, part: slice) -> dict[str, Any]:
-    items = browse.shown(library).filter(kind=kind)
-    if cluster is not None:
-        items = items.filter(cluster__pk=cluster)
-    return {"count": items.count(), "items": [_fields(item) for item in items[part]]}
+    items = browse.listing(library, kind, None if cluster is None else max(cluster, 0))  # no cluster has the id 0
+    return {"count": len(items), "items": [_fields(item) for item in items[part]]}
 
 
 def _search(

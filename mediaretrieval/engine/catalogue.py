@@ -1,17 +1,16 @@
 """A library's items by tag, cluster, date and the like, as arrays that filter, count and sort them all at once."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from kxsite.engine.arrays import Rows
+from kxsite.engine.arrays import Rows, distinct, pack, unpack
 from kxsite.engine.histogram import bins_for
+from mediaretrieval.engine.splice import Bags, Splice
 
 TAG = "tag"
-ORDERS = ("added", "date", "name")
 _YEAR, _MONTH = 10_000, 100  # in a date as a number, such as 20120603, where an unknown month or day is 00
 
 
@@ -46,18 +45,21 @@ class Period:
 
 @dataclass(frozen=True)
 class _Facet:
+    spellings: Bags
     names: list[str]  # each in its commonest spelling
     positions: dict[str, int]  # by the name in any letter case
     held: Rows  # item → positions
 
     @classmethod
-    def of(cls, values: list[Sequence[str]]) -> "_Facet":
-        spellings = Counter(value for own in values for value in own if value)
-        names = {name.casefold(): name for name, _ in reversed(spellings.most_common())}
-        positions = {key: position for position, key in enumerate(sorted(names))}
-        pairs = {(row, positions[value.casefold()]) for row, own in enumerate(values) for value in own if value}
-        held = Rows.of(len(values), *np.array(list(pairs), np.int32).reshape(-1, 2).T)
-        return cls([names[key] for key in positions], positions, held)
+    def of(cls, spellings: Bags) -> "_Facet":
+        spelt, (held,) = spellings.names.unpacked, spellings.fields
+        keys = [name.casefold() for name in spelt]
+        uses = np.bincount(held.columns, minlength=len(spelt))
+        commonest = {keys[at]: spelt[at] for at in np.argsort(uses, kind="stable").tolist()}
+        positions = {key: position for position, key in enumerate(sorted(commonest))}
+        columns = np.array([positions[key] for key in keys], np.int32)[held.columns]
+        folded = Rows.of(len(held), *unpack(distinct(pack(held.cell_rows(), columns))))
+        return cls(spellings, [commonest[key] for key in positions], positions, folded)
 
     @cached_property
     def owners(self) -> np.ndarray:
@@ -68,14 +70,35 @@ class _Facet:
         return np.bincount(self.owners[cells], minlength=len(self.held)) > 0
 
 
+@dataclass(frozen=True)
 class Catalogue:
-    def __init__(self, entries: Sequence[Entry], facets: Sequence[str]) -> None:
-        """The entries are in the order that they were added."""
-        self._ids = np.array([entry.id for entry in entries], np.int64)
-        self._facets = {name: _Facet.of([entry.values[name] for entry in entries]) for name in facets}
-        self._dates = np.array([_number(entry.date, "0") for entry in entries], np.int64)
-        by_name = sorted(range(len(entries)), key=lambda row: entries[row].name.casefold())
-        self._keys = {"added": self._ids, "date": self._dates, "name": np.argsort(by_name) + 1}
+    _ids: np.ndarray  # ascending, which is the order that they were added in
+    _names: np.ndarray  # of strings, in any letter case the same
+    _dates: np.ndarray
+    _facets: dict[str, _Facet]
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry], facets: Sequence[str]) -> "Catalogue":
+        values = {name: [list(filter(None, entry.values[name])) for entry in entries] for name in facets}
+        return cls(
+            np.array([entry.id for entry in entries], np.int64),
+            np.array([entry.name.casefold() for entry in entries], object),
+            np.array([_number(entry.date, "0") for entry in entries], np.int64),
+            {name: _Facet.of(Bags.of(values[name])) for name in facets},
+        )
+
+    def spliced(self, new: "Catalogue", changed: Collection[int]) -> "Catalogue":
+        """`new` has those of the changed items that are to be in the result."""
+        splice = Splice.by_id(self._ids, new._ids, changed)
+        spellings = {
+            name: splice.bags(old.spellings, new._facets[name].spellings)[0] for name, old in self._facets.items()
+        }
+        return Catalogue(
+            splice.array(self._ids, new._ids),
+            splice.array(self._names, new._names),
+            splice.array(self._dates, new._dates),
+            {name: _Facet.of(bags) for name, bags in spellings.items()},
+        )
 
     def values(self, facet: str) -> list[str]:
         return self._facets[facet].names
@@ -86,10 +109,13 @@ class Catalogue:
         return None if position is None else self._facets[facet].names[position]
 
     def listed(self, choice: Choice, order: str) -> np.ndarray:
-        """The ids that match. `order` is one of ORDERS, with a minus to descend. Items without a date come last."""
-        rows = np.flatnonzero(self._matching(choice))
-        keys, sign = self._keys[order.lstrip("-")][rows], -1 if order.startswith("-") else 1
-        return self._ids[rows[np.lexsort((sign * self._keys["name"][rows], sign * keys, keys == 0))]]
+        """The ids that match. `order` is "added", "date" or "name", with a minus to descend. The undated come last."""
+        by, step = order.lstrip("-"), -1 if order.startswith("-") else 1
+        rows = (np.arange(len(self._ids)) if by == "added" else self._by_name)[::step]
+        rows = rows[self._matching(choice)[rows]]
+        if by == "date":
+            rows = rows[np.lexsort((step * self._dates[rows], self._dates[rows] == 0))]
+        return self._ids[rows]
 
     def counts(self, choice: Choice, facet: str) -> dict[str, int]:
         """For each value, the items that have it and match the rest of the choice. The commonest come first."""
@@ -109,6 +135,10 @@ class Catalogue:
         finest = months if len(np.unique(months)) > 1 else days if len(days) else months if len(months) else dates
         numbers, counts = np.unique(finest, return_counts=True)
         return [Period(date, date, count) for date, count in zip(map(_iso, numbers), counts.tolist(), strict=True)]
+
+    @cached_property
+    def _by_name(self) -> np.ndarray:
+        return np.argsort(self._names, kind="stable")
 
     def _matching(self, choice: Choice) -> np.ndarray:
         matching = np.ones(len(self._ids), bool)

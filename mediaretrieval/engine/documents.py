@@ -77,8 +77,27 @@ def with_pages(
     return pooled if sentences is None else np.where(np.diff(offsets)[:, None] > 0, pooled, sentences)
 
 
+def awaiting_vectors(
+    documents: Sequence[Document],
+    sentences: np.ndarray | None,
+    pictures: np.ndarray | None,
+    passages: np.ndarray | None,
+) -> np.ndarray:
+    """Whether each document lacks a vector that it could have."""
+    awaiting = _lacking(sentences, [bool(document.text) for document in documents])
+    awaiting |= _lacking(pictures, [not document.is_page for document in documents])
+    owners = np.repeat(np.arange(len(documents)), np.diff(passage_offsets(documents)))
+    awaiting[owners[_lacking(passages, [bool(text) for each in documents for text in each.passages])]] = True
+    return awaiting
+
+
 def passage_offsets(documents: Sequence[Document]) -> np.ndarray:
     return np.cumsum([0, *(len(document.excerpts) for document in documents)])
+
+
+def _lacking(vectors: np.ndarray | None, could_have: list[bool]) -> np.ndarray:
+    wanted = np.array(could_have, bool)
+    return wanted if vectors is None else wanted & ~vectors.any(axis=1)
 
 
 def _break_near(text: str, start: int, ideal: int) -> int:

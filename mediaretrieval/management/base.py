@@ -71,7 +71,7 @@ class LibraryImportCommand(ImportCommand[Library]):
         self.stdout.write(f"{upload.kind.capitalize()}s: {upload.outcome}.")
         if missing := what_is_missing(library):
             self.stdout.write(f"{missing} {library.encoder_failure}".strip())
-        counts = browse.item_counts(browse.shown(library))
+        counts = browse.item_counts(library)
         clusters = counted(len(browse.cluster_sizes(library)), "cluster")
         self.print_summary(library, f"{counts} in {clusters}")
 

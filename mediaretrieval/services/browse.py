@@ -1,14 +1,14 @@
 """What a library shows without a search. It comes from the rows, so an unpublished item is gone from it at once."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from django.db.models import Case, Count, F, Q, QuerySet, When, Window
-from django.db.models.functions import RowNumber
+import numpy as np
+from django.db.models import QuerySet
 
 from kxsite.text import counted
 from mediaretrieval.models import Cluster, Item, Library
+from mediaretrieval.services.catalogue import placements_of
 
 TILE_PICTURES = 3
 STRIP_PICTURES = 4
@@ -42,55 +42,77 @@ class LibraryCard:
     samples: list[Item]
 
 
+@dataclass(frozen=True)
+class Listing:
+    """Some of a library's shown items in order, for a `Paginator`. Only the rows of a slice are read."""
+
+    library: Library
+    ids: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, part: slice) -> list[Item]:
+        ids = self.ids[part].tolist()
+        found = by_id(self.library, ids)
+        return [found[pk] for pk in ids if pk in found]
+
+
 def shown(library: Library) -> QuerySet[Item]:
     return library.items.shown().defer("imported")
 
 
-def item_counts(items: QuerySet[Item]) -> ItemCounts:
-    """Of some items of one library."""
-    return next(iter(_counts_by(items, "library").values()), ItemCounts())
+def by_id(library: Library, ids: Collection[int]) -> dict[int, Item]:
+    """Those of some items that are shown."""
+    items = list(library.shown_items(ids).defer("imported").select_related("cluster"))
+    for item in items:
+        item.library = library
+    return {item.pk: item for item in items}
+
+
+def listing(library: Library, kind: Item.Kind | None = None, cluster: int | None = None) -> Listing:
+    """The oldest first. `cluster` may be NO_CLUSTER."""
+    placements = placements_of(library)
+    wanted = np.ones(len(placements.ids), bool) if cluster is None else placements.clusters == cluster
+    if kind:
+        wanted &= placements.is_page == (kind == Item.Kind.PAGE)
+    return Listing(library, placements.ids[wanted])
+
+
+def newest_first(library: Library) -> Listing:
+    return Listing(library, placements_of(library).ids[::-1])
+
+
+def item_counts(library: Library, cluster: int | None = None) -> ItemCounts:
+    return ItemCounts(*(len(listing(library, kind, cluster)) for kind in (Item.Kind.IMAGE, Item.Kind.PAGE)))
 
 
 def cluster_sizes(library: Library) -> list[tuple[int, int]]:
     """The id and size of each cluster that has anything to show, the largest first."""
-    clustered = shown(library).exclude(cluster=None)
-    return list(clustered.values_list("cluster").annotate(size=Count("pk")).order_by("-size", "cluster"))
+    return placements_of(library).cluster_sizes
 
 
 def tiles(library: Library, sizes: Iterable[tuple[int, int]]) -> list[Tile]:
-    size_of = dict(sizes)
-    cover_first = Case(When(cluster__cover=F("pk"), then=0), default=1)
-    members = shown(library).filter(cluster__in=size_of).select_related("cluster")
-    samples = _firsts(members, "cluster_id", [cover_first, F("pk")], TILE_PICTURES)
-    held = _counts_by(members, "cluster")
+    placements, size_of = placements_of(library), dict(sizes)
+    clusters, samples, counts = Cluster.objects.in_bulk(size_of), {}, {}
+    for pk, cluster in clusters.items():
+        rows = np.flatnonzero(placements.clusters == pk)
+        members, pages = placements.ids[rows], int(placements.is_page[rows].sum())
+        samples[pk] = members[np.argsort(members != cluster.cover_id, kind="stable")[:TILE_PICTURES]].tolist()
+        counts[pk] = ItemCounts(len(members) - pages, pages)
+    items = by_id(library, [item for own in samples.values() for item in own])
     return [
-        Tile(cluster, size, held[pk], samples[pk])
+        Tile(clusters[pk], size, counts[pk], pictures)
         for pk, size in size_of.items()
-        if (cluster := _cluster_of(samples[pk]))
+        if (pictures := [items[item] for item in samples.get(pk, []) if item in items])
     ]
 
 
 def library_cards(libraries: QuerySet[Library]) -> list[LibraryCard]:
-    items = Item.objects.shown().filter(library__in=libraries).select_related("library").defer("imported")
-    samples = _firsts(items, "library_id", [F("pk").desc()], STRIP_PICTURES)
-    held = _counts_by(items, "library")
-    return [LibraryCard(library, held[library.pk], samples[library.pk]) for library in libraries]
-
-
-def _counts_by(items: QuerySet[Item], group: str) -> dict[int, ItemCounts]:
-    images, pages = (Count("pk", filter=Q(kind=kind)) for kind in (Item.Kind.IMAGE, Item.Kind.PAGE))
-    rows = items.order_by().values_list(group).annotate(images=images, pages=pages)
-    return defaultdict(ItemCounts, {pk: ItemCounts(*counts) for pk, *counts in rows})
-
-
-def _cluster_of(members: list[Item]) -> Cluster | None:
-    return members[0].cluster if members else None
-
-
-def _firsts(items: QuerySet[Item], group: str, order: list, count: int) -> dict[int, list[Item]]:
-    """The first few items of each group, in one query."""
-    ranked = items.annotate(place=Window(RowNumber(), partition_by=group, order_by=order))
-    groups: dict[int, list[Item]] = defaultdict(list)
-    for item in ranked.filter(place__lte=count).order_by("place"):
-        groups[getattr(item, group)].append(item)
-    return groups
+    newest = {library: newest_first(library).ids[:STRIP_PICTURES].tolist() for library in libraries}
+    rows = Item.objects.shown().select_related("library").defer("imported")
+    items = rows.in_bulk([pk for own in newest.values() for pk in own])
+    return [
+        LibraryCard(library, item_counts(library), [items[pk] for pk in own if pk in items])
+        for library, own in newest.items()
+    ]

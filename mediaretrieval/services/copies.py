@@ -22,7 +22,7 @@ def pairs_in(library: Library) -> QuerySet[Copy]:
 def set_different(library: Library, pair: Copy, is_different: bool) -> None:
     library.lock()
     if Copy.objects.filter(pk=pair.pk).update(is_different=is_different):
-        libraries.changed(library)
+        libraries.changed(library, [pair.item_id])
 
 
 def hidden_behind(items: QuerySet[Item]) -> list[int]:
@@ -53,7 +53,8 @@ def shown_instead(item: Item) -> Item | None:
 
 def by_photo_shown(library: Library) -> dict[int, list[Item]]:
     """The published copies, by the id of the item that visitors see in their place."""
-    pairs = list(Copy.objects.hiding().filter(item__in=library.items.filter(published=True)).select_related("item"))
+    published = library.items.filter(pk__in=Copy.objects.values("item"), published=True)
+    pairs = list(Copy.objects.hiding().filter(item__in=published).select_related("item"))
     larger, found = {pair.item_id: pair.larger_id for pair in pairs}, defaultdict(list)
     for pk, item in sorted({pair.item_id: pair.item for pair in pairs}.items()):
         while pk in larger:

@@ -26,7 +26,7 @@ def delete_items(items: QuerySet[Item]) -> None:
             deletion = _mark(library, own)
             marked = Item.with_deleted.filter(deleted__deletion=deletion)
             libraries.withdraw(library, marked)
-            libraries.changed(library)
+            libraries.changed(library, own)
             libraries.redact_larger_copies(library, marked)
             library.clusters.filter(cover__deleted__isnull=False).update(cover=None)
             _begin_purging(deletion)

@@ -57,8 +57,8 @@ def example_queries(library: Library) -> Iterator[str]:
     if (index := INDEX.load(library)) is None:
         raise NotReadyError(library)
     clusters = library.clusters.filter(pk__in=[pk for pk, _ in browse.cluster_sizes(library)[:NAMES_TRIED]])
-    newest = browse.shown(library).order_by("-pk").values_list("tags", flat=True)[:ITEMS_TAGGED]
-    tags = Counter(tag for own in newest for tag in own).most_common(NAMES_TRIED)
+    newest = browse.newest_first(library)[:ITEMS_TAGGED]
+    tags = Counter(tag for item in newest for tag in item.tags).most_common(NAMES_TRIED)
     names = [*(cluster.curator_name or cluster.machine_name for cluster in clusters), *(tag for tag, _ in tags)]
     names = [" and ".join(name.rsplit(" · ", 1)).replace(" · ", ", ") for name in names]
     visible = visibility(library, index).visible

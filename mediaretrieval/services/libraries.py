@@ -1,6 +1,6 @@
 """What a curator does to a library as a whole. An index follows from each change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
@@ -9,15 +9,19 @@ from django.db.models import QuerySet, Subquery
 from kxsite.collections.turns import Turns
 from mediaretrieval import jobs
 from mediaretrieval.models import Copy, Item, ItemQuerySet, Library
+from mediaretrieval.services import revisions
 from mediaretrieval.services.batching import batches
 
 QUICKLY_CLUSTERED = 2000  # items; so few need not wait behind another library's long job
 
 
 @transaction.atomic
-def changed(library: Library) -> None:
-    """Call this in the transaction of any edit to a library's items or clusters."""
-    library.revise()
+def changed(library: Library, items: Iterable[int] | None = None) -> None:
+    """Call this in the transaction of any edit. Naming the `items` that it changed saves reading the others again."""
+    if items is None:
+        library.revise()
+    else:
+        revisions.revise(library, items)
     jobs.INDEX.enqueue(library)
 
 

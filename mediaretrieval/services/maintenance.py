@@ -18,7 +18,7 @@ from mediaretrieval.models import Library
 from mediaretrieval.services import libraries, storage, uploads
 from mediaretrieval.services.builds import INDEX
 from mediaretrieval.services.edits.writing import pending
-from mediaretrieval.services.snapshot import texts_by_key
+from mediaretrieval.services.snapshot import texts_of
 
 # Lists the samples in scikit-image's wheel that its documentation calls CC0 or public domain.
 DEMO_SHEET = Path(__file__).parents[1] / "demo" / "images.csv"
@@ -46,7 +46,7 @@ def remove_orphans(library: Library, before: datetime) -> None:
 
 def vector_keys(library: Library) -> set[str]:
     """An unpublished picture keeps its vector, which is slow to make."""
-    return {*texts_by_key(library), *library.items.values_list("digest", flat=True)}
+    return {*(key for key, _, _ in texts_of(library)), *library.items.values_list("digest", flat=True)}
 
 
 def resume(library: Library, before: datetime) -> None:

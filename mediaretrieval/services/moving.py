@@ -9,7 +9,7 @@ from django.utils import timezone
 from kxsite.backup.rows import Row
 from kxsite.collections.moving.plan import GONE, NewId, Plan
 from mediaretrieval import jobs
-from mediaretrieval.models import Change, ClusterCore, DeletedItem, Deletion, Item, Library, PendingBatch
+from mediaretrieval.models import Change, ClusterCore, DeletedItem, Deletion, Item, Library, PendingBatch, Revision
 from mediaretrieval.services import maintenance
 from mediaretrieval.services.edits.writing import SUBJECTS, Values
 
@@ -63,7 +63,7 @@ PLAN = Plan(
     digests=_digests,
     folders_by_digest=("originals", "renditions"),
     start=_start,
-    models_left=(Deletion, DeletedItem),  # as are the items that they mark
+    models_left=(Deletion, DeletedItem, Revision),  # the items that a deletion marks are left too
     fields_left=("awaiting_vectors", "unseen_images", "encoder_failure", "is_deleted"),
     renumber={ClusterCore: _renumber_core, Change: _renumber_change, PendingBatch: _renumber_batch},
 )

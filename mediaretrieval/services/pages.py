@@ -109,5 +109,5 @@ def replace_copy(page: Item, name: str, data: bytes) -> None:
             raise PageError(f"it is in this library already, as {duplicate.name}")
         page.address = page.submitted  # a fetch may have ended at the address of a consent wall
         admit(page, copy)
-        libraries.changed(page.library)
+        libraries.changed(page.library, [page.pk])
         libraries.redact(page.library, Item.objects.filter(pk=page.pk))

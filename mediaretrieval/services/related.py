@@ -39,7 +39,7 @@ def items_about(library: Library, subject: Subject) -> list[ItemResult]:
     if not subject.names or (index := INDEX.load(library)) is None:
         return []
     rows = {int(index.ids[row]): row for row in _candidates(index, subject, visibility(library, index).visible)}
-    items = browse.shown(library).in_bulk(rows)
+    items = browse.by_id(library, rows)
     judged = [_judged(items[pk], _passages(index, row), subject) for pk, row in rows.items() if pk in items]
     return [result for result in judged if result.score]
 

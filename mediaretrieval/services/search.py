@@ -94,7 +94,7 @@ def search_library(
         correct=correct,
         encoders=encoders.downloaded() if settings.PRETRAINED else None,
     )
-    items = browse.shown(library).select_related("cluster").in_bulk([hit.id for hit in found.hits])
+    items = browse.by_id(library, [hit.id for hit in found.hits])
     hits = [hit for hit in found.hits if hit.id in items]
     results = [
         ItemResult(items[hit.id], hit.score, hit.reasons, hit.snippet, hit.coverage, hit.chance, hit.is_likely)

@@ -1,5 +1,6 @@
 """A library's shown items as the engine takes them, with whatever pretrained vectors they have so far."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from kxsite.collections.embeddings import vector_cache
 from kxsite.engine.encoders import PictureEncoder, SentenceEncoder
 from kxsite.engine.encoders.cache import Model, text_key
 from mediaretrieval.engine.dates import worded
+from mediaretrieval.engine.documents import awaiting_vectors
 from mediaretrieval.engine.images.annotation import distinct_tags
 from mediaretrieval.engine.ranking import Document
 from mediaretrieval.models import Item, Library, site_of
@@ -24,8 +26,9 @@ class Snapshot:
     passages: np.ndarray | None  # a row for each of the pages' passages in turn
 
     @classmethod
-    def of(cls, library: Library) -> "Snapshot":
-        documents, digests = shown_documents(library)
+    def of(cls, library: Library, among: Collection[int] | None = None) -> "Snapshot":
+        """Of all items, or of those with some ids."""
+        documents, digests = shown_documents(library, among)
         sentences = _cached(library, SentenceEncoder, [text_key(document.text) for document in documents])
         passages = _cached(
             library, SentenceEncoder, [text_key(text) for document in documents for text in document.passages]
@@ -33,30 +36,22 @@ class Snapshot:
         return cls(documents, sentences, _cached(library, PictureEncoder, digests), passages)
 
     @property
+    def vectors(self) -> tuple[np.ndarray | None, np.ndarray | None, np.ndarray | None]:
+        return self.sentences, self.pictures, self.passages
+
+    @property
     def vector_count(self) -> int:
-        every = (self.sentences, self.pictures, self.passages)
-        return sum(int(vectors.any(axis=1).sum()) for vectors in every if vectors is not None)
+        return sum(int(vectors.any(axis=1).sum()) for vectors in self.vectors if vectors is not None)
 
     @property
     def awaiting_vectors(self) -> int:
         """How many items lack a vector that they could have."""
-        awaiting = _lacking(self.sentences, [bool(document.text) for document in self.documents]) | self._unseen()
-        owners = np.repeat(np.arange(len(self.documents)), [len(document.passages) for document in self.documents] or 0)
-        unread = _lacking(self.passages, [bool(text) for document in self.documents for text in document.passages])
-        awaiting[owners[unread]] = True
-        return int(awaiting.sum())
-
-    @property
-    def unseen(self) -> int:
-        return int(self._unseen().sum())
-
-    def _unseen(self) -> np.ndarray:
-        return _lacking(self.pictures, [not document.is_page for document in self.documents])
+        return int(awaiting_vectors(self.documents, *self.vectors).sum())
 
 
-def shown_documents(library: Library) -> tuple[list[Document], list[str]]:
+def shown_documents(library: Library, among: Collection[int] | None = None) -> tuple[list[Document], list[str]]:
     """The documents, and the digest of each one's picture, which is empty for a page."""
-    items = library.items.shown()
+    items = library.shown_items(among)
     fields = "pk", "description", "tags", "name", "kind", "title", "address", "date", "camera", "credit", "digest"
     rows, texts = list(items.values_list(*fields)), kept_texts(items.filter(kind=Item.Kind.PAGE))
     documents = [
@@ -90,11 +85,6 @@ def _with_words_of(copies: list[Item], photo: Document) -> Document:
     return replace(photo, description="\n".join(descriptions), tags=tags, details=[*photo.details, *details])
 
 
-def _lacking(vectors: np.ndarray | None, could_have: list[bool]) -> np.ndarray:
-    wanted = np.array(could_have, bool)
-    return wanted if vectors is None else wanted & ~vectors.any(axis=1)
-
-
 def _cached(library: Library, model: Model, keys: list[str]) -> np.ndarray | None:
     if not settings.PRETRAINED:
         return None
@@ -102,6 +92,7 @@ def _cached(library: Library, model: Model, keys: list[str]) -> np.ndarray | Non
     return vectors if vectors.any() else None
 
 
-def texts_by_key(library: Library) -> dict[str, str]:
+def texts_of(library: Library) -> Iterator[tuple[str, str, int]]:
+    """Each text that wants a sentence vector: its key in the cache, the text, and its item's id."""
     documents, _ = shown_documents(library)
-    return {text_key(text): text for document in documents for text in [document.text, *document.passages] if text}
+    return ((text_key(text), text, each.id) for each in documents for text in [each.text, *each.passages] if text)

@@ -61,7 +61,7 @@ def _placements(items: QuerySet[Item]) -> Placements:
 
 
 def _groups(library: Library, snapshot: Snapshot, placements: Placements, afresh: bool) -> list[FoundCluster]:
-    items = Items.of(wordnet.load(), snapshot.documents, snapshot.sentences, snapshot.pictures, snapshot.passages)
+    items = Items.of(wordnet.load(), snapshot.documents, *snapshot.vectors)
     shown = {pk: placements[pk] for pk in items.ids if pk in placements}
     homes = {pk: placement.cluster for pk, placement in shown.items() if placement.cluster}
     previous = Previous(

@@ -1,5 +1,6 @@
 """The long job that gives a library's items their pretrained vectors. Searches get them as they come."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import timedelta
@@ -14,8 +15,8 @@ from kxsite.engine.formats.images import ENCODED_SIDE, PictureError, decode
 from kxsite.jobs.runner import Run
 from mediaretrieval import jobs
 from mediaretrieval.models import Item, Library
-from mediaretrieval.services import libraries, storage
-from mediaretrieval.services.snapshot import Snapshot, texts_by_key
+from mediaretrieval.services import libraries, revisions, storage
+from mediaretrieval.services.snapshot import Snapshot, texts_of
 
 SENTENCES = EmbeddingTask("Reading the texts", "sentences", batch_size=256, shard_size=2000)
 PICTURES = EmbeddingTask("Looking at the pictures", "pictures", batch_size=8, shard_size=100)
@@ -48,8 +49,9 @@ def embed_shard(run: Run, library: Library) -> None:
 
 
 def _embed_sentences(run: Run, library: Library) -> None:
-    texts = texts_by_key(library)
-    _fill(run, library, SENTENCES, texts, lambda encoder, keys: (keys, encoder.texts([texts[key] for key in keys])))
+    rows = list(texts_of(library))
+    texts, owners = {key: text for key, text, _ in rows}, [(key, pk) for key, _, pk in rows]
+    _fill(run, library, SENTENCES, owners, lambda encoder, keys: (keys, encoder.texts([texts[key] for key in keys])))
 
 
 def _embed_pictures(run: Run, library: Library) -> None:
@@ -67,7 +69,7 @@ def _embed_pictures(run: Run, library: Library) -> None:
         return list(images), encoder.images(list(images.values()))
 
     shown = library.items.shown().filter(kind=Item.Kind.IMAGE)
-    _fill(run, library, PICTURES, shown.values_list("digest", flat=True), encode)
+    _fill(run, library, PICTURES, shown.values_list("digest", "pk"), encode)
     if faults:
         raise EncoderUnavailable(f"{len(faults):,} of the originals can no longer be read: {faults[0]}")
 
@@ -76,15 +78,24 @@ STAGES = {SENTENCES.encoder: _embed_sentences, PICTURES.encoder: _embed_pictures
 
 
 def _fill(
-    run: Run, library: Library, task: EmbeddingTask, keys: Iterable[str], encode: Callable[[Any, list[str]], Batch]
+    run: Run,
+    library: Library,
+    task: EmbeddingTask,
+    owners: Iterable[tuple[str, int]],
+    encode: Callable[[Any, list[str]], Batch],
 ) -> None:
-    def after_batch() -> None:
-        library.revise()
+    """`owners` pairs each key with an item that wants its vector."""
+    items = defaultdict(list)
+    for key, pk in owners:
+        items[key].append(pk)
+
+    def after_batch(keys: list[str]) -> None:
+        revisions.revise(library, [pk for key in keys for pk in items[key]])
         if not jobs.INDEX.jobs(library).filter(created_at__gt=timezone.now() - INDEX_EVERY).exists():
             jobs.INDEX.enqueue(library)
 
     # Shards go by the key, which is a hash, so they stay the same while items come and go.
-    own = [key for key in keys if run.in_shard(int(key[:8], 16))]
+    own = [key for key in items if run.in_shard(int(key[:8], 16))]
     shard = jobs.EMBED_SHARD.name, jobs.EMBED_SHARD.arguments(library, stage=task.encoder)
     fill_cache(run, library, task, own, encode, shard, run.progress, after_batch)
     if not run.is_child:

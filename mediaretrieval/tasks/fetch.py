@@ -15,7 +15,7 @@ from mediaretrieval import jobs
 from mediaretrieval.engine import baps
 from mediaretrieval.engine.images.annotation import distinct_tags
 from mediaretrieval.models import Item, Library
-from mediaretrieval.services import fingerprints, libraries, storage
+from mediaretrieval.services import fingerprints, libraries, revisions, storage
 from mediaretrieval.services.pages import MAX_PAGE_BYTES, Copy, admit
 
 PAUSE_SECONDS = 1.0
@@ -62,8 +62,7 @@ def _fetch(run: Run, library: Library, fetcher: Fetcher, pk: int, address: str) 
         library.lock()
         if item := still_waiting.first():
             item.address = final_address
-            _keep(item, copy)
-            library.revise()
+            revisions.revise(library, [item.pk, _keep(item, copy).pk])
 
 
 def _download(fetcher: Fetcher, address: str) -> tuple[str, Copy]:
@@ -73,17 +72,18 @@ def _download(fetcher: Fetcher, address: str) -> tuple[str, Copy]:
     return fetched.url, Copy.of(fetched.data, clean(fetched.charset or ""))
 
 
-def _keep(item: Item, copy: Copy) -> None:
-    """Addresses that lead to one page make one result, which has the tags of them all."""
+def _keep(item: Item, copy: Copy) -> Item:
+    """Addresses that lead to one page make one result, which has the tags of them all. Returns that."""
     same = Q(address=item.address) & ~Q(submitted="") | Q(digest=storage.digest_of(copy.data))
     peers = item.library.items.filter(same, status=Item.Status.READY).order_by("-published", "pk")
     if not item.published:  # its tags are held back with it
         peers = peers.filter(published=False)
     if copy.page.problem or (first := peers.first()) is None:
         admit(item, copy)
-        return
+        return item
     first.tags = distinct_tags([*first.tags, *item.tags])
     first.save(update_fields=["tags"])
     fingerprints.record(item.library, {first.pk: fingerprints.of_page(item, copy.page)})
     item.status, item.problem, item.duplicate_of = Item.Status.DUPLICATE, f"it is the same page as {first.name}", first
     item.save()
+    return first

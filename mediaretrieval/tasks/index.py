@@ -6,9 +6,10 @@ from kxsite.collections.turns import Turns
 from kxsite.jobs.runner import Run
 from mediaretrieval import jobs
 from mediaretrieval.engine.ranking import LibraryIndex, suggest_tags
+from mediaretrieval.engine.ranking.contents import Contents
 from mediaretrieval.engine.ranking.suggestions import meaning
 from mediaretrieval.models import Library, TagSuggestion
-from mediaretrieval.services import libraries, suggestions
+from mediaretrieval.services import libraries, revisions, suggestions
 from mediaretrieval.services.batching import batches
 from mediaretrieval.services.builds import INDEX
 from mediaretrieval.services.snapshot import Snapshot
@@ -20,15 +21,25 @@ def build(run: Run, library: Library) -> None:
     if library.build_revision == library.revision:
         return
     run.progress("Indexing words", 0.1)
-    snapshot = Snapshot.of(library)
-    index = LibraryIndex.of(snapshot.documents, snapshot.sentences, snapshot.pictures, snapshot.passages)
+    earlier = INDEX.load(library)
+    index = _current_index(library, earlier)
     run.progress("Saving", 0.9)
-    fields = {"awaiting_vectors": snapshot.awaiting_vectors, "unseen_images": snapshot.unseen}
-    with INDEX.publishing(run, library, index, **fields):
-        libraries.queue_clustering(library)
-        if settings.PRETRAINED and snapshot.awaiting_vectors:
+    awaiting, unseen = int(index.awaiting.sum()), int((~index.is_page & ~index.has_picture).sum())
+    with INDEX.publishing(run, library, index, awaiting_vectors=awaiting, unseen_images=unseen):
+        revisions.forget_old(library)
+        if index is not earlier:  # as it is after a cluster is renamed
+            libraries.queue_clustering(library)
+        if settings.PRETRAINED and awaiting:
             jobs.EMBED.enqueue(library)
         jobs.SUGGEST.enqueue(library)
+
+
+def _current_index(library: Library, earlier: LibraryIndex | None) -> LibraryIndex:
+    changed = None if earlier is None else revisions.changed_since(library, library.build_revision)
+    snapshot = Snapshot.of(library, changed)
+    if earlier is None or changed is None:
+        return LibraryIndex.of(snapshot.documents, *snapshot.vectors)
+    return earlier.updated(Contents.read(snapshot.documents, *snapshot.vectors), changed)
 
 
 def suggest(run: Run, library: Library) -> None:

@@ -107,7 +107,7 @@ class Saver:
         self._finder.record(likenesses, resembled)
         Outcome.objects.bulk_create(done)
         if any(each.result != Outcome.Result.UNCHANGED for each in done):
-            libraries.changed(self._library)
+            libraries.changed(self._library, [item.pk for item in [*new, *known.values()]])
         if withdrawn := [item.pk for item in known.values() if item.pk in self._behind]:
             copies.hold_back(pk for each in withdrawn for pk in self._behind.pop(each))
             libraries.redact_larger_copies(self._library, Item.objects.filter(pk__in=withdrawn))

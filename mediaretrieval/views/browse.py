@@ -16,7 +16,7 @@ from kxsite.collections.browsing import ALL_VALUES, GALLERY, PAGE_SIZE, TABLE, V
 from mediaretrieval.engine.catalogue import TAG, Catalogue
 from mediaretrieval.engine.dates import worded
 from mediaretrieval.models import Item, Library
-from mediaretrieval.services.browse import shown
+from mediaretrieval.services.browse import Listing
 from mediaretrieval.services.builds import open_library
 from mediaretrieval.services.catalogue import CLUSTER, FACETS, KIND, catalogue_of
 from mediaretrieval.views.browse_state import DATE, DEFAULT_SORT, SORTS, BrowseState
@@ -32,9 +32,9 @@ def browse(request: HttpRequest, slug: str) -> HttpResponse:
     typed, opened = " ".join(request.GET.get("typed", "").split()), request.GET.get("open", "")
     if tag := catalogue.spelling(TAG, typed):
         return redirect(request.path + (state if _is_chosen(state, TAG, tag) else state.toggled(TAG, tag)).query())
-    page = Paginator(catalogue.listed(state.choice, state.sort).tolist(), PAGE_SIZE).get_page(request.GET.get("page"))
-    found = shown(library).in_bulk(page.object_list)
-    items, parts = [found[pk] for pk in page if pk in found], _Parts(library, catalogue, state)
+    listing = Listing(library, catalogue.listed(state.choice, state.sort))
+    page = Paginator(listing, PAGE_SIZE).get_page(request.GET.get("page"))
+    items, parts = list(page), _Parts(library, catalogue, state)
     context = {
         "library": library,
         "state": state,

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 
 from kxsite.access import public
 from mediaretrieval.engine.catalogue import Choice
+from mediaretrieval.engine.placements import NO_CLUSTER
 from mediaretrieval.models import Cluster, Library
 from mediaretrieval.services import browse
 from mediaretrieval.services.builds import open_library, what_is_missing
@@ -26,7 +27,7 @@ def all_clusters(request: HttpRequest, slug: str) -> HttpResponse:
         "library": library,
         "page": page,
         "tiles": browse.tiles(library, page),
-        "loose": browse.item_counts(browse.shown(library).filter(cluster=None)),
+        "loose": browse.item_counts(library, NO_CLUSTER),
         "missing": what_is_missing(library),
     }
     return render(request, "libraries/clusters.html", context)
@@ -39,7 +40,7 @@ def cluster(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     found = get_object_or_404(library.clusters, pk=pk)
     if found.merged_into_id:
         return redirect("libraries:cluster", slug, found.merged_into_id)
-    if not browse.shown(library).filter(cluster=found).exists():
+    if not browse.listing(library, cluster=pk):
         raise Http404  # even its name may tell of unpublished items
     return _members(request, library, found)
 
@@ -51,13 +52,13 @@ def unclustered(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _members(request: HttpRequest, library: Library, cluster: Cluster | None) -> HttpResponse:
-    members = browse.shown(library).filter(cluster=cluster)
+    pk = cluster.pk if cluster else NO_CLUSTER
     context = {
         "library": library,
         "cluster": cluster,
         "heading": cluster or "In no cluster",
-        "counts": browse.item_counts(members),
+        "counts": browse.item_counts(library, pk),
         "within": BrowseState(Choice({CLUSTER: [str(cluster.pk)]}), "added").query(within="list") if cluster else "",
-        "page": Paginator(members, ITEMS_PER_PAGE).get_page(request.GET.get("page")),
+        "page": Paginator(browse.listing(library, cluster=pk), ITEMS_PER_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "libraries/cluster.html", context)

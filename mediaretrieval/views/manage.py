@@ -46,7 +46,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     context = manage_context(request, library)
     sizes = browse.cluster_sizes(library)
     counts = {
-        "shown": browse.item_counts(browse.shown(library)),
+        "shown": browse.item_counts(library),
         "hidden": library.items.filter(published=False).count(),
         "copies": copies.pairs_in(library).values("item").distinct().count(),
         "clusters": len(sizes),

@@ -99,5 +99,4 @@ def _found(library: Library, asked: dict[str, Any], like: Item | None) -> dict[s
 def _everything(library: Library, view: str, page: str | None) -> dict[str, Any]:
     if view == "clusters" and (sizes := browse.cluster_sizes(library)):
         return {"tiles": browse.tiles(library, sizes[:PAGE])}
-    items = browse.shown(library)
-    return {"page": Paginator(items.order_by("-pk"), PAGE).get_page(page), "counts": browse.item_counts(items)}
+    return {"page": Paginator(browse.newest_first(library), PAGE).get_page(page), "counts": browse.item_counts(library)}

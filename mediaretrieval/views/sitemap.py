@@ -1,13 +1,13 @@
 """A library's items, for its sitemap."""
 
-from django.db.models import QuerySet
 from django.urls import reverse
 
-from mediaretrieval.models import Item, Library
+from mediaretrieval.models import Library
+from mediaretrieval.services.catalogue import placements_of
 
 
-def listed(library: Library) -> QuerySet[Item, int]:
-    return library.items.shown().values_list("pk", flat=True)
+def listed(library: Library) -> list[int]:
+    return placements_of(library).ids.tolist()
 
 
 def address(library: Library, pk: int) -> str:

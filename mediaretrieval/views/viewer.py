@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+import numpy as np
 from django.http import QueryDict
 from django.urls import reverse
 
@@ -29,11 +30,7 @@ def place_of(item: Item, query: QueryDict) -> Place | None:
     """`within` is "search" or "list". Without it, the item is taken among all of the library's."""
     library, within = item.library, query.get("within")
     state, _ = BrowseState.read(query)
-    ids = (
-        _found(library, query)
-        if within == "search"
-        else catalogue_of(library).listed(state.choice, state.sort).tolist()
-    )
+    ids = _found(library, query) if within == "search" else _listed(library, state).tolist()
     if item.pk not in ids:
         return None
     at, kept = ids.index(item.pk), {name: values for name, values in query.lists() if name not in ("page", "blocks")}
@@ -46,6 +43,12 @@ def place_of(item: Item, query: QueryDict) -> Place | None:
     else:
         back = reverse("libraries:search", args=[library.slug], query={n: v for n, v in kept.items() if n != "within"})
     return Place(at + 1, len(ids), link(at - 1), link(at + 1), back)
+
+
+def _listed(library: Library, state: BrowseState) -> np.ndarray:
+    if state.parameters:
+        return catalogue_of(library).listed(state.choice, state.sort)
+    return browse.newest_first(library).ids  # the same, without having to read every item's tags
 
 
 def _found(library: Library, query: QueryDict) -> list[int]:

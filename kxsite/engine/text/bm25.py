@@ -24,6 +24,11 @@ class Field:
     texts: np.ndarray
     weight: float
 
+    def counts(self, size: int, by_text: sparse.csr_array) -> sparse.csr_array:
+        """How often each document has each stem in this field, given how often each text has it."""
+        ones = np.ones(len(self.texts), np.float32)
+        return sparse.csr_array((ones, (self.documents, self.texts)), shape=(size, by_text.shape[0])) @ by_text
+
 
 @dataclass
 class KeywordIndex:
@@ -35,18 +40,23 @@ class KeywordIndex:
     def of(cls, size: int, texts: Sequence[str], fields: Sequence[Field]) -> "KeywordIndex":
         """Index documents that share texts, such as the label of a common value, splitting each text once."""
         vocabulary, counts = count_stems(texts)
-        frequency = sparse.csr_array((size, len(vocabulary)), dtype=np.float32)
-        for field in fields:
-            ones = np.ones(len(field.texts), np.float32)
-            held = sparse.csr_array((ones, (field.documents, field.texts)), shape=(size, len(texts)))
-            frequency += _normalised(held @ counts) * np.float32(field.weight)
+        by_field = ((field.counts(size, counts), field.weight) for field in fields)
+        return cls.of_counts(size, Strings.of(vocabulary), by_field)
+
+    @classmethod
+    def of_counts(cls, size: int, names: Strings, fields: Iterable[tuple[sparse.csr_array, float]]) -> "KeywordIndex":
+        """Each field is how often each document has each of the stems in it, and its weight."""
+        frequency = sparse.csr_array((size, len(names)), dtype=np.float32)
+        for counts, weight in fields:
+            if counts.nnz:
+                frequency = frequency + _normalised(counts, weight)
         by_stem = frequency.tocsc()
         by_stem.sort_indices()
         document_frequency = np.diff(by_stem.indptr)
         # BM25F: the fields are summed before they saturate. The IDF is Lucene's, which is never negative.
         idf = np.log1p((size - document_frequency + 0.5) / (document_frequency + 0.5))
         scores = np.repeat(idf, document_frequency) * by_stem.data * (K1 + 1) / (by_stem.data + K1)
-        return cls(size, Strings.of(vocabulary), Rows(by_stem.indptr, by_stem.indices, scores.astype(np.float32)))
+        return cls(size, names, Rows(by_stem.indptr, by_stem.indices, scores.astype(np.float32)))
 
     def scores(self, text: str) -> np.ndarray:
         """Each document's score: zero where it has none of the words."""
@@ -94,10 +104,9 @@ def count_stems(texts: Iterable[str]) -> tuple[list[str], sparse.csr_array]:
     return vocabulary, sparse.csr_array((ones, (rows, columns)), shape=(len(sizes), len(vocabulary)))
 
 
-def _normalised(counts: sparse.csr_array) -> sparse.csr_array:
+def _normalised(counts: sparse.csr_array, weight: float) -> sparse.csr_array:
     """BM25's length normalisation within one field. The mean length is that of the documents that have the field."""
     lengths = counts.sum(axis=1)
-    if lengths.any():
-        relative = 1 - B + B * lengths / lengths[lengths > 0].mean()
-        counts.data /= np.repeat(relative, np.diff(counts.indptr))
-    return counts
+    relative = 1 - B + B * lengths / lengths[lengths > 0].mean()
+    values = counts.data / np.repeat(relative, np.diff(counts.indptr)) * np.float32(weight)
+    return sparse.csr_array((values, counts.indices, counts.indptr), shape=counts.shape)

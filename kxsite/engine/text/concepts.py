@@ -50,14 +50,18 @@ class ConceptIndex:
     lengths: np.ndarray  # of the documents' vectors, before they are made unit
 
     @classmethod
-    def of(cls, wordnet: WordNet, documents: Terms) -> "ConceptIndex":
+    def of(cls, wordnet: WordNet, documents: Terms, known: np.ndarray | None = None) -> "ConceptIndex":
+        """`known` has the lengths that need not be worked out again, and NaN for the rest."""
         weighted = _weighted_terms(wordnet, documents, idf(documents.document_frequency, len(documents)))
         cells = weighted.tocoo()
         concepts, rows = np.unique(cells.col, return_inverse=True)
         postings = Rows.of(len(concepts), rows, cells.row, cells.data)
-        starts = range(0, len(documents) or 1, DOCUMENTS_AT_ONCE)
-        lengths = [_lengths(documents.matrix[start : start + DOCUMENTS_AT_ONCE] @ weighted) for start in starts]
-        return cls(documents, concepts, postings, np.concatenate(lengths))
+        lengths = np.full(len(documents), np.nan, np.float32) if known is None else known.copy()
+        unknown = np.flatnonzero(np.isnan(lengths))
+        for start in range(0, len(unknown), DOCUMENTS_AT_ONCE):
+            part = unknown[start : start + DOCUMENTS_AT_ONCE]
+            lengths[part] = _lengths(documents.matrix[part] @ weighted)
+        return cls(documents, concepts, postings, lengths)
 
     def similarities(self, wordnet: WordNet, texts: list[str]) -> np.ndarray:
         """The cosine between each document and these texts taken together."""

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-NO_CLUSTER = -1
+from mediaretrieval.engine.placements import NO_CLUSTER
+
 # Company says much of whether an item is an "animal", and little of whether it is the one that a sentence describes.
 WEIGHT = 0.25
 WEIGHT_IF_SPECIFIC = 0.05

@@ -25,8 +25,8 @@ class Filter:
         """The items that have the tag, or are from the site or a subdomain of it."""
         if self.field == "site":
             ending = f".{_host(self.value)}"
-            sites = [bool(site) and f".{_host(site)}".endswith(ending) for site in index.site_names.unpacked]
-            return np.array(sites, bool)[index.item_sites]
+            sites = [bool(site) and f".{_host(site)}".endswith(ending) for site in index.sites.names.unpacked]
+            return np.array(sites, bool)[index.sites.fields[0].columns]
         tags = np.zeros(len(index.tag_names), bool)
         tags[index.tags_spelt(self.value)] = True
         owners = index.item_tags.cell_rows()

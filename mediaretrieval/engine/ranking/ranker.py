@@ -10,8 +10,8 @@ from kxsite.engine.text import wordnet
 from kxsite.engine.text.query import Query
 from kxsite.engine.text.spelling import Corrections
 from kxsite.engine.text.terms import terms
+from mediaretrieval.engine.placements import NO_CLUSTER
 from mediaretrieval.engine.ranking import cluster_rank
-from mediaretrieval.engine.ranking.cluster_rank import NO_CLUSTER
 from mediaretrieval.engine.ranking.exclusion import Exclusion
 from mediaretrieval.engine.ranking.filters import Filter, passing, split_filters
 from mediaretrieval.engine.ranking.image_scores import by_example, by_photo, by_words

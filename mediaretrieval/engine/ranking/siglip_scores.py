@@ -1,13 +1,14 @@
 """What SigLIP's vectors say of a library's pictures."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, fields
+from functools import cached_property, reduce
 
 import numpy as np
-from scipy.special import expit, logsumexp
+from scipy.special import expit
 
 from kxsite.engine.encoders.siglip import COSINE_LOG_ODDS
 from mediaretrieval.engine import vocabulary
+from mediaretrieval.engine.splice import Splice
 
 # Cosines between a text and a picture are small: 0.1 is a sure match.
 PLAIN = 0.075
@@ -50,8 +51,43 @@ class Evidence:
 
 @dataclass
 class PictureScorer:
-    vectors: np.ndarray
+    """A row of each array for each item, which depends on no other item. They take seconds to work out."""
+
+    vectors: np.ndarray  # zeros for an item without one
     known: np.ndarray
+    labels: np.ndarray  # its cosine to each of the vocabulary's words, stored word by word
+    best_label: np.ndarray
+    mean_label: np.ndarray
+    nearness: np.ndarray  # to any text
+    profiles: np.ndarray
+
+    @classmethod
+    def of(cls, vectors: np.ndarray) -> "PictureScorer":
+        words = vocabulary.load()
+        labels = (words.vectors @ vectors.T).T
+        best = np.maximum(labels.max(axis=1), PLAIN)  # a picture may be of something that the list lacks
+        nearness = np.log(np.exp(HUB_SCALE * labels).sum(axis=1)) / HUB_SCALE
+        known = np.asarray(vectors.any(axis=1))
+        return cls(vectors, known, labels, best, labels.mean(axis=1), nearness, words.profiles(vectors))
+
+    @classmethod
+    def spliced(
+        cls, old: "PictureScorer | None", new: "PictureScorer | None", splice: Splice
+    ) -> "PictureScorer | None":
+        """None stands for items without vectors."""
+        vectors = splice.vectors(*(scorer.vectors if scorer else None for scorer in (old, new)))
+        if vectors is None:
+            return None
+        if old is None:
+            return cls.of(vectors)
+        if vectors is old.vectors:
+            return old
+        count = max((run.stop for run in splice.runs if run.is_new), default=0)
+        new = new or cls.of(np.zeros((count, vectors.shape[1]), np.float32))
+        others = (splice.array(getattr(old, part.name), getattr(new, part.name)) for part in fields(cls)[1:])
+        spliced = cls(vectors, *others)
+        spliced.labels = np.asfortranarray(spliced.labels)
+        return spliced
 
     def evidence(self, asked: np.ndarray, kinds: list[int]) -> Evidence:
         """For the vector of a word or two, and the positions of its kinds in the vocabulary.
@@ -61,11 +97,11 @@ class PictureScorer:
         """
         cosines = self.vectors @ asked
         # Nobody captions a cat "an animal", so the model scores a broad word low, and its kinds stand in for it.
-        fit = np.maximum(cosines, self._labels[kinds].max(axis=0, initial=-1))
+        fit = np.maximum(cosines, self._best_of(kinds))
         rivals = vocabulary.load().rivals(asked, kinds)
-        outdone = np.maximum(self._labels[rivals].max(axis=0, initial=-1) - fit, 0)
+        outdone = np.maximum(self._best_of(rivals) - fit, 0)
         # The chance that it is the very subject of each picture: that no other word fits it better.
-        subject = expit(COSINE_LOG_ODDS * (fit - self._best_label - outdone) + 1) * self.known
+        subject = expit(COSINE_LOG_ODDS * (fit - self.best_label - outdone) + 1) * self.known
         others = self.known * (1 - subject)
         others /= others.sum() + BACKGROUND_PSEUDO_COUNT
         is_animal = float(vocabulary.load().is_animal(asked))
@@ -79,14 +115,14 @@ class PictureScorer:
             "animal": is_animal,
             "fit_as_animal": fit * is_animal,
             "outdone_as_animal": outdone * is_animal,
-            "any_word": self._mean_label,
+            "any_word": self.mean_label,
             "feedback": self._feedback(subject),
             "log_share": np.log(max(subject.sum() / self.known.sum(), MIN_SHARE)),
             "usual_cosine": others @ cosines,
             "usual_fit": others @ fit,
             "best_fit": fit[self.known].max(),
         }
-        return Evidence(features, float(expit(20 * (subject.max() - 0.3))), cosines - self._mean_label - outdone)
+        return Evidence(features, float(expit(20 * (subject.max() - 0.3))), cosines - self.mean_label - outdone)
 
     def depicting(self, asked: np.ndarray) -> np.ndarray:
         """Cosines to a description, corrected for hubs: the pictures that are near to any text."""
@@ -95,7 +131,7 @@ class PictureScorer:
     def resembling(self, photo: np.ndarray) -> np.ndarray:
         """The cosine alone makes a train as like a cat as two birds are alike, so what both are of counts too."""
         words = vocabulary.load()
-        return self.vectors @ photo + PROFILE_WEIGHT * (self._profiles @ words.profiles(photo[None])[0])
+        return self.vectors @ photo + PROFILE_WEIGHT * (self.profiles @ words.profiles(photo[None])[0])
 
     def _feedback(self, weights: np.ndarray) -> np.ndarray:
         """Rocchio's: the mean cosine to the other weighted pictures, as seen from the library's centre."""
@@ -104,28 +140,14 @@ class PictureScorer:
         direction = scaled @ self.vectors - scaled.sum() * self._centre
         return (self.vectors @ direction - self._centre @ direction) / self._distances - weights / total
 
-    @cached_property
-    def _labels(self) -> np.ndarray:
-        """The vocabulary's words × the pictures."""
-        return vocabulary.load().vectors @ self.vectors.T
-
-    @cached_property
-    def _best_label(self) -> np.ndarray:
-        return np.maximum(self._labels.max(axis=0), PLAIN)  # a picture may be of something that the list lacks
-
-    @cached_property
-    def _mean_label(self) -> np.ndarray:
-        return self._labels.mean(axis=0)
+    def _best_of(self, words: list[int]) -> np.ndarray:
+        """Each picture's highest cosine to some of the vocabulary's words."""
+        return reduce(np.maximum, (self.labels[:, word] for word in words), np.full(len(self.known), -1, np.float32))
 
     @cached_property
     def _hubness(self) -> np.ndarray:
         """Querybank normalisation, with the vocabulary as the bank."""
-        nearness = logsumexp(HUB_SCALE * self._labels, axis=0) / HUB_SCALE
-        return (nearness - nearness[self.known].mean()).astype(np.float32) * self.known
-
-    @cached_property
-    def _profiles(self) -> np.ndarray:
-        return vocabulary.load().profiles(self.vectors)
+        return (self.nearness - self.nearness[self.known].mean()).astype(np.float32) * self.known
 
     @cached_property
     def _centre(self) -> np.ndarray:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 
 from kxsite.engine.arrays import best
 from kxsite.engine.text import wordnet
@@ -67,9 +67,8 @@ def _learnt(index: LibraryIndex) -> Iterator[tuple[int, int, float, str]]:
         vectors, known, reason = index.sentences, index.has_sentence, "Items described alike have this tag"
     else:
         return
-    held = index.item_tags
-    tagged = sparse.csr_array((held.values, held.columns, held.offsets), shape=(len(index), len(index.tag_names)))
-    examples = np.flatnonzero(known & (held.sizes > 0))
+    (tagged,) = index.tags.matrices()
+    examples = np.flatnonzero(known & (index.item_tags.sizes > 0))
     uses = tagged[examples].sum(axis=0)
     # A tag on every example says nothing of what tells its items from others.
     tags = np.flatnonzero((uses >= MIN_EXAMPLES) & (uses <= len(examples) - MIN_EXAMPLES))

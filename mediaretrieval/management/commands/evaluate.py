@@ -61,8 +61,7 @@ def _trials(snapshot: Snapshot, threshold: float) -> dict[str, RetrievalTrial]:
         "default, WordNet alone": RetrievalTrial("default", threshold, snapshot.documents),
     }
     if snapshot.vector_count:
-        vectors = snapshot.sentences, snapshot.pictures, snapshot.passages
-        trials["default"] = RetrievalTrial("default", threshold, snapshot.documents, *vectors)
+        trials["default"] = RetrievalTrial("default", threshold, snapshot.documents, *snapshot.vectors)
     return trials
 
 

@@ -13,7 +13,7 @@ from kxsite.collections.models import EditRefusedError
 from kxsite.text import quoted
 from mediaretrieval import jobs
 from mediaretrieval.models import Change, Edit, Item, Library, PendingBatch
-from mediaretrieval.services import batching, libraries, suggestions
+from mediaretrieval.services import batching, suggestions
 from mediaretrieval.services.edits import writing
 from mediaretrieval.services.edits.writing import SUBJECTS, Step, Values, carry_over
 
@@ -66,7 +66,7 @@ class RowDraft:
                 PendingBatch.objects.bulk_create(batches)
                 jobs.FINISH_EDITS.enqueue(self.library)  # in case this process dies
             elif sum(map(writing.write, batches)):
-                libraries.changed(self.library)
+                jobs.INDEX.enqueue(self.library)
             else:
                 edit.delete()  # someone else was quicker to do the same
                 return None

@@ -2,7 +2,7 @@
 batch by batch."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
@@ -10,9 +10,10 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from kxsite.collections.turns import Turns
+from mediaretrieval import jobs
 from mediaretrieval.engine.images.annotation import distinct_tags
 from mediaretrieval.models import Change, Cluster, Correction, Edit, Item, Library, PendingBatch, TagSuggestion
-from mediaretrieval.services import libraries
+from mediaretrieval.services import libraries, revisions
 
 Values = dict[str, Any]  # a row's values, by attribute name
 
@@ -66,7 +67,7 @@ def write_pending(library: Library, begin: Callable[[], AbstractContextManager] 
                 write(batch)
                 batch.delete()
                 if not pending(library).exists():
-                    libraries.changed(library)
+                    jobs.INDEX.enqueue(library)
 
 
 def write(batch: PendingBatch) -> int:
@@ -76,7 +77,7 @@ def write(batch: PendingBatch) -> int:
     # The ORM's bulk methods build objects and expressions for every row, and so hold the lock much longer.
     _update_rows(model, steps)
     _insert_changes(batch.edit, batch.column, steps)
-    batch.library.revise()
+    revisions.revise(batch.library, _items_changed(model, steps))
     if model is Correction:
         dropped = [pk for pk, step in steps.items() if not step.after["kept"]]
         libraries.redact(batch.library, Item.objects.filter(corrections__in=dropped))
@@ -84,6 +85,12 @@ def write(batch: PendingBatch) -> int:
         libraries.withdraw(batch.library, Item.objects.filter(pk__in=unpublished))
         libraries.redact_larger_copies(batch.library, Item.objects.filter(pk__in=unpublished))
     return len(steps)
+
+
+def _items_changed(model: Any, steps: dict[int, Step]) -> Iterable[int]:
+    if model is Correction:
+        return Correction.objects.filter(pk__in=steps).values_list("item", flat=True)
+    return steps if model is Item else []
 
 
 def _as_rows_now_stand(batch: PendingBatch, model: Any) -> dict[int, Step]:

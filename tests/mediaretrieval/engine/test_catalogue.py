@@ -17,7 +17,7 @@ def catalogue_of(rows):
     entries = [
         Entry(pk, f"{pk:03}", day, {"tag": tags, "site": [site]}) for pk, (day, tags, site) in enumerate(rows, 1)
     ]
-    return Catalogue(entries, ["tag", "site"])
+    return Catalogue.of(entries, ["tag", "site"])
 
 
 @given(st.lists(st.tuples(DATES, TAGS, SITES), max_size=25), TAGS, st.lists(st.sampled_from("abc")), DATES, DATES)

@@ -125,7 +125,7 @@ def test_pages_make_as_many_queries_for_many_images_as_for_few(farm, curator, ru
         pages = ["", "?q=animal", "?q=animal&view=clusters", "?view=clusters", "clusters/", "manage/"]
         pages = [f"/libraries/farm/{page}" for page in [*pages, f"clusters/{dog.cluster_id}", f"items/{dog.pk}"]]
         pages += ["/libraries/", "/api/libraries/farm/images", "/api/libraries/farm/images/search?q=animal"]
-        found(curator, "dog")  # the first search after a change reads where each item stands
+        curator.get("/libraries/")  # the first page after a change reads where each item stands
         made = {}
         for page in pages:
             with CaptureQueriesContext(connection) as queries:

@@ -2,6 +2,8 @@ import numpy as np
 
 from mediaretrieval.engine.ranking import Document, LibraryIndex, suggest_tags
 
+AXES = np.eye(2, 768, dtype=np.float32)
+
 
 def suggested(documents, **vectors):
     return {(suggestion.id, suggestion.tag) for suggestion in suggest_tags(LibraryIndex.of(documents, **vectors))}
@@ -28,7 +30,7 @@ def test_a_tag_is_not_suggested_beside_another_spelling_of_it():
 
 def test_lookalikes_lend_their_tags_also_to_an_item_that_has_others():
     tags = [["cat"]] * 5 + [["bus"]] * 5 + [[], ["blurred"], []]
-    vectors = np.float32([[1, 0]] * 5 + [[0, 1]] * 5 + [[0, 1], [1, 0], [0, 0]])
+    vectors = np.float32([[1, 0]] * 5 + [[0, 1]] * 5 + [[0, 1], [1, 0], [0, 0]]) @ AXES
     assert suggested([Document(row, "", own) for row, own in enumerate(tags)], pictures=vectors) == {
         (10, "bus"),
         (11, "cat"),
@@ -36,4 +38,4 @@ def test_lookalikes_lend_their_tags_also_to_an_item_that_has_others():
 
 
 def test_a_library_without_tags_gets_none():
-    assert suggested([Document(1, "A goose")], pictures=np.float32([[1, 0]])) == suggested([]) == set()
+    assert suggested([Document(1, "A goose")], pictures=AXES[:1]) == suggested([]) == set()
