@@ -63,7 +63,8 @@ class ImportCommand(CollectionCommand[C]):
 
     def print_summary(self, collection: C, size: str) -> None:
         access = "public" if collection.is_public else "private"
-        self.stdout.write(f"{collection.slug}: {size}, {access}, at {collection.get_absolute_url()}")
+        address = f"/{collection.plural}/{collection.slug}/"  # `reverse` would import every view and the API
+        self.stdout.write(f"{collection.slug}: {size}, {access}, at {address}")
 
 
 def check_exist(paths: Iterable[Path]) -> None:

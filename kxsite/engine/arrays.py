@@ -2,10 +2,10 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -36,6 +36,45 @@ class Strings:
         data = self.data.tobytes()
         return [data[start:end].decode() for start, end in pairwise(self.offsets.tolist())]
 
+    def at(self, positions: Sequence[int]) -> list[str]:
+        return list(map(self._for_lookups(len(positions)).__getitem__, positions))
+
+    def take(self, positions: np.ndarray) -> "Strings":
+        """These strings, in this order. Neighbours are copied together, so a few gaps in a long list cost little."""
+        offsets = np.concatenate([[0], np.cumsum(np.diff(self.offsets)[positions])])
+        is_first = np.diff(positions, prepend=-2) != 1
+        starts, ends = self.offsets[positions[is_first]], self.offsets[positions[np.roll(is_first, -1)] + 1]
+        runs = map(memoryview(self.data).__getitem__, map(slice, starts.tolist(), ends.tolist()))
+        return Strings(np.frombuffer(b"".join(runs), np.uint8), offsets)
+
+    def used_by(self, positions: np.ndarray) -> tuple["Strings", np.ndarray]:
+        """Only the strings that are at these positions, and the positions among them."""
+        is_used = np.zeros(len(self), bool)
+        is_used[positions] = True
+        if is_used.all():
+            return self, positions
+        return self.take(np.flatnonzero(is_used)), (np.cumsum(is_used, dtype=np.int32) - 1)[positions]
+
+    def merged(self, others: list[str]) -> tuple["Strings", np.ndarray, np.ndarray]:
+        """The union of a sorted list and some distinct strings, and where in it the strings of each are."""
+        order = sorted(range(len(others)), key=others.__getitem__)
+        ordered, own = [others[at] for at in order], self._for_lookups(len(others) * len(self).bit_length())
+        places, is_new = np.zeros(len(others), np.int64), np.ones(len(others), bool)
+        if size := len(own):
+            found = [bisect_left(own, string) for string in ordered]
+            places[:], is_new[:] = found, [at == size or own[at] != s for at, s in zip(found, ordered, strict=True)]
+        new = Strings.of(compress(ordered, is_new.tolist()))
+        offsets = np.concatenate([self.offsets, self.offsets[-1] + new.offsets[1:]])
+        sources = np.insert(np.arange(size), places[is_new], size + np.arange(len(new)))
+        position, placed = np.empty(len(sources), np.int32), np.empty(len(others), np.int32)
+        position[sources] = np.arange(len(sources))
+        placed[order] = position[np.where(is_new, size + np.cumsum(is_new) - 1, places)]
+        return Strings(np.concatenate([self.data, new.data]), offsets).take(sources), position[:size], placed
+
+    def _for_lookups(self, count: int) -> "Strings | list[str]":
+        """One string costs three times as much alone as it does when all are unpacked."""
+        return self.unpacked if 3 * count > len(self) or "unpacked" in vars(self) else self
+
     def find(self, string: str) -> int | None:
         """The position of a string in a sorted list."""
         index = bisect_left(self, string)
@@ -56,7 +95,7 @@ class Rows:
 
     @classmethod
     def of(cls, count: int, rows: np.ndarray, columns: np.ndarray, values: np.ndarray | None = None) -> "Rows":
-        order = np.argsort(pack(rows, columns), kind="stable")
+        order = sort_order(rows, columns)
         offsets = np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=count))])
         kept = np.ones(len(rows), bool) if values is None else values[order]
         return cls(offsets, columns[order].astype(np.int32), kept)
@@ -125,6 +164,36 @@ def unpack(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return (pairs >> 32).astype(np.int32), (pairs & 0xFFFFFFFF).astype(np.int32)
 
 
+def sort_order(*columns: np.ndarray) -> np.ndarray:
+    """The stable order of rows of non-negative 32-bit integers, by the first column and then by the next.
+
+    This is several times quicker than np.lexsort. numpy sorts numbers far faster than it finds their order, so each
+    pass sorts as many columns as fit into one number, with the row's position in its lowest bits.
+    """
+    waiting = [(column, int(column.max(initial=0)).bit_length()) for column in columns]
+    order = positions = np.arange(len(columns[0]))
+    position_bits = len(positions).bit_length()
+    while waiting:
+        keys, used = positions.copy(), position_bits
+        while waiting and (used == position_bits or used + waiting[-1][1] < 64):
+            column, bits = waiting.pop()
+            keys |= (column if order is positions else column[order]).astype(np.int64) << used
+            used += bits
+        keys.sort()
+        keys &= (1 << position_bits) - 1
+        order = keys if order is positions else order[keys]
+    return order
+
+
+def distinct_pairs(high: np.ndarray, low: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Sorted, as two columns, and for each given pair the number of its row in them."""
+    order = sort_order(high, low)
+    high, low = high[order], low[order]
+    is_first, numbers = firsts(high, low), np.empty(len(order), np.intp)
+    numbers[order] = np.cumsum(is_first) - 1
+    return high[is_first], low[is_first], numbers
+
+
 def distinct(values: np.ndarray) -> np.ndarray:
     """Like np.unique, whose hash table is several times slower than a sort on large integer arrays."""
     ordered = np.sort(values)
@@ -145,6 +214,13 @@ def contains(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     if not len(ordered):
         return np.zeros(len(wanted), bool)
     return ordered.take(ordered.searchsorted(wanted.astype(ordered.dtype, copy=False)), mode="clip") == wanted
+
+
+def positions_in(known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Where each of `wanted` is among some distinct indices, or -1. This fills a table up to the largest."""
+    table = np.full(max(known.max(initial=0), wanted.max(initial=0)) + 2, -1, np.int32)
+    table[known] = np.arange(len(known))
+    return table[wanted]
 
 
 def unit_vectors(rows: np.ndarray) -> np.ndarray:

@@ -1,20 +1,24 @@
 """Builds: immutable folders of arrays and JSON, each named for the revision of the truth that it was made from."""
 
+import io
 import json
 import os
 import secrets
 import shutil
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import IO, Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 
 T = TypeVar("T")
 SMALLEST_MAPPED = 1 << 20  # each mapping holds a file open, and a site may open hundreds of small builds
+SMALL_ARRAYS = "small.npy"  # all in one file, one after the other, since each file waits for the disk
+_PLAIN = (str, int, float, bool, type(None))
 
 
 def write(parent: Path, revision: int, content: Any) -> str:
@@ -22,11 +26,10 @@ def write(parent: Path, revision: int, content: Any) -> str:
     folder = parent / f"{revision}-{secrets.token_hex(4)}"
     folder.mkdir(parents=True)
     try:
-        manifest = json.dumps(_store(content, folder, "build"))
-        with (folder / "build.json").open("w", encoding="utf-8") as file:
-            file.write(manifest)
-            file.flush()
-            os.fsync(file.fileno())
+        with _durable(folder / SMALL_ARRAYS) as small:
+            manifest = _store(content, folder, small, "build")
+        with _durable(folder / "build.json") as file:
+            file.write(json.dumps(manifest).encode())
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)  # on a full disk, the database needs this room to note the failure
         raise
@@ -35,7 +38,29 @@ def write(parent: Path, revision: int, content: Any) -> str:
 
 def read(folder: Path, kind: type[T]) -> T:
     """Open what `write` saved, with its large arrays memory-mapped."""
-    return _restore(json.loads((folder / "build.json").read_text(encoding="utf-8")), kind, folder)
+    manifest = json.loads((folder / "build.json").read_bytes())
+    small = cache(lambda: io.BytesIO((folder / SMALL_ARRAYS).read_bytes()))  # older builds have none
+
+    def array(place: str | int) -> np.ndarray:
+        if isinstance(place, int):
+            small().seek(place)
+            loaded = np.load(small())
+        else:
+            is_large = (folder / place).stat().st_size >= SMALLEST_MAPPED
+            loaded = np.asarray(np.load(folder / place, "r" if is_large else None))  # a plain view indexes faster
+        loaded.flags.writeable = False
+        return loaded
+
+    return _restorer(kind)(manifest, array)
+
+
+def are_equal(one: Any, other: Any) -> bool:
+    """For contents with arrays, which `==` cannot compare. Lists must hold none."""
+    if isinstance(one, np.ndarray):
+        return np.array_equal(one, other)
+    if is_dataclass(one) and type(one) is type(other):
+        return all(are_equal(getattr(one, name), getattr(other, name)) for name in _parts(type(one)))
+    return bool(one == other)
 
 
 def prune(parent: Path, live: str, revision: int) -> None:
@@ -45,23 +70,39 @@ def prune(parent: Path, live: str, revision: int) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _store(value: Any, folder: Path, name: str) -> Any:
+@contextmanager
+def _durable(path: Path) -> Iterator[IO[bytes]]:
+    with path.open("wb") as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _store(value: Any, folder: Path, small: IO[bytes], name: str) -> Any:
+    """An array is stored as the name of its file, or as its offset among the small ones."""
     if isinstance(value, np.ndarray):
+        if value.nbytes < SMALLEST_MAPPED:
+            return _append(small, value)
         if mapped := _mapped_file(value):
             with suppress(OSError):  # the file is gone, or the disk has no hard links
                 os.link(mapped, folder / f"{name}.npy")
                 return f"{name}.npy"
-        with (folder / f"{name}.npy").open("wb") as file:
-            # Given a real file, numpy writes through C's stdio, and a full disk is reported without its errno.
-            np.save(SimpleNamespace(write=file.write), value, allow_pickle=False)
-            file.flush()
-            os.fsync(file.fileno())
+        with _durable(folder / f"{name}.npy") as file:
+            _append(file, value)
         return f"{name}.npy"
-    if is_dataclass(value):
-        return {part.name: _store(getattr(value, part.name), folder, f"{name}.{part.name}") for part in fields(value)}
     if isinstance(value, list):
-        return [_store(item, folder, f"{name}.{index}") for index, item in enumerate(value)]
+        return [x if type(x) in _PLAIN else _store(x, folder, small, f"{name}.{at}") for at, x in enumerate(value)]
+    if is_dataclass(value):
+        parts = ((part, getattr(value, part)) for part in _parts(type(value)))
+        return {part: x if type(x) in _PLAIN else _store(x, folder, small, f"{name}.{part}") for part, x in parts}
     return value
+
+
+def _append(file: IO[bytes], array: np.ndarray) -> int:
+    offset = file.tell()
+    # Given a real file, numpy writes through C's stdio, and a full disk is reported without its errno.
+    np.save(SimpleNamespace(write=file.write), array, allow_pickle=False)
+    return offset
 
 
 def _mapped_file(array: np.ndarray) -> str | None:
@@ -71,25 +112,23 @@ def _mapped_file(array: np.ndarray) -> str | None:
     return base.filename if is_whole else None  # type: ignore[union-attr]
 
 
-def _restore(stored: Any, kind: Any, folder: Path) -> Any:
-    if stored is None:
-        return None
-    if type(None) in get_args(kind):
-        return _restore(stored, get_args(kind)[0], folder)
-    if kind is np.ndarray:
-        return _array(folder / stored)
-    if get_origin(kind) is list:
-        return [_restore(item, get_args(kind)[0], folder) for item in stored]
-    if isinstance(kind, type) and is_dataclass(kind):
-        return kind(**{name: _restore(stored[name], part, folder) for name, part in _parts(kind).items()})
+def _unchanged(stored: Any, array: Callable) -> Any:
     return stored
 
 
-def _array(path: Path) -> np.ndarray:
-    mode: Literal["r"] | None = "r" if path.stat().st_size >= SMALLEST_MAPPED else None
-    array = np.asarray(np.load(path, mmap_mode=mode))  # a plain view indexes faster than np.memmap
-    array.flags.writeable = False
-    return array
+@cache
+def _restorer(kind: Any) -> Callable[[Any, Callable], Any]:
+    """Each type is looked into once, since a build may have thousands of small dataclasses."""
+    if kind is np.ndarray:
+        return lambda stored, array: array(stored)
+    if type(None) in get_args(kind) and (some := _restorer(get_args(kind)[0])) is not _unchanged:
+        return lambda stored, array: None if stored is None else some(stored, array)
+    if get_origin(kind) is list and (item := _restorer(get_args(kind)[0])) is not _unchanged:
+        return lambda stored, array: [item(each, array) for each in stored]
+    if isinstance(kind, type) and is_dataclass(kind):
+        parts = [(name, _restorer(part)) for name, part in _parts(kind).items()]
+        return lambda stored, array: kind(**{name: restore(stored[name], array) for name, restore in parts})
+    return _unchanged
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import partial
+from hashlib import sha256
 from typing import Any
 
 from kxsite.engine.formats.archives import unpack
@@ -15,9 +16,11 @@ from rdfsearch.engine.parsers.document import DEFAULT_BASE, ParsedFile
 from rdfsearch.engine.parsers.resemblance import Contents
 from rdfsearch.engine.parsers.tables import memory
 from rdfsearch.engine.parsers.tables.lineage import Lineage
+from rdfsearch.engine.parsers.tables.preview import TablePreview
 from rdfsearch.engine.parsers.tables.recognition import SourceTables
 from rdfsearch.models import Dataset, Source, SourceFile
 from rdfsearch.services import table_choices
+from rdfsearch.services.parsed import ParsedCache, ParsedSource
 from rdfsearch.services.pictures import keep_upload
 
 MAX_NOTES = 5000  # for one file, such as an archive of many
@@ -39,15 +42,34 @@ class FileReader:
             for pk, source in self._sources.items()
         }
         self._lineage, self._keep_picture = lineage, partial(keep_upload, dataset)
+        # The tables of a dataset are read in the light of each other, and of what curators have hidden and written.
+        self._curated = sorted(lineage.hidden), dict(lineage.predicates)
+        self._cache, self._parsed = ParsedCache(dataset), dict[SourceFile, ParsedSource]()
+        self._newly_read: list[SourceFile] = []
         self._changed_files: list[SourceFile] = []
         self._changed_sources: list[Source] = []
 
     def graph(self, progress: OnProgress = lambda _: None) -> Graph:
-        return Graph.of(self._documents(progress))
+        total, done = sum(file.size for file in self.files) or 1, 0
+
+        def advance(before: int, size: int, share: float) -> None:
+            progress((before + share * size) / total)
+
+        for file, key in self._keys().items():
+            is_known = file.statement_count is not None and self._sources[file.source_id or 0].signature
+            if not (parsed := self._cache.get(key) if is_known else None):
+                parsed = self._read(file, partial(advance, done, file.size))
+            self._parsed[file], done = parsed, done + file.size
+        columns = ColumnGuide(self._lineage)  # only now are all the columns known that a sheet may describe
+        for file, parsed in self._parsed.items():
+            notes = [*parsed.notes, *(note for guide in parsed.guides for note in columns.add(guide))]
+            self._record(file, parsed.count, notes, parsed.previews)
+        described = Graph.of([document_of(columns.statements())])
+        return Graph.union([*(parsed.graph for parsed in self._parsed.values()), described])
 
     def columns(self) -> list[str]:
         """The predicates of the tables' columns, in the order that the files have them."""
-        return [column for file in self.files for column in self.tables[file.source_id or 0].columns()]
+        return [column for parsed in self._parsed.values() for column in parsed.columns]
 
     @property
     def has_findings(self) -> bool:
@@ -57,34 +79,46 @@ class FileReader:
         SourceFile.objects.bulk_update(self._changed_files, ["statement_count", "notes", "previews"], batch_size=200)
         Source.objects.bulk_update(self._changed_sources, ["choices", "memory", "signature"], batch_size=200)
 
-    def _documents(self, progress: OnProgress) -> Iterator[ParsedFile]:
-        total, done = sum(file.size for file in self.files) or 1, 0
-        outcomes = {}
-        for file in self.files:
-            assert file.source_id is not None
-            source, tables = self._sources[file.source_id], self.tables[file.source_id]
-            contents = Contents() if file.statement_count is None or not source.signature else None
-            count, notes, previews = 0, [], []
+    def update_cache(self) -> None:
+        """After `save`. Reading a file again would give what it just gave, so that is kept under the saved state."""
+        keys = self._keys()
+        for file in self._newly_read:
+            self._cache.put(keys[file], self._parsed[file])
+        self._cache.keep_only(set(keys.values()))
+
+    def _keys(self) -> dict[SourceFile, str]:
+        own = {f: (f.digest, f.name, f.base, self.tables[f.source_id or 0].overrides) for f in self.files}
+        memories = [(source.choices, sha256(source.memory).hexdigest()) for source in self._sources.values()]
+        of_tables = self._cache.key(list(own.values()), memories, self._curated)
+        return {
+            file: self._cache.key(own[file], of_tables if self._sources[file.source_id or 0].memory else "")
+            for file in self.files
+        }
+
+    def _read(self, file: SourceFile, progress: OnProgress) -> ParsedSource:
+        assert file.source_id is not None
+        source, tables = self._sources[file.source_id], self.tables[file.source_id]
+        contents = Contents() if file.statement_count is None or not source.signature else None
+        counts, notes, previews = list[int](), list[Note](), list[TablePreview]()
+
+        def documents() -> Iterator[ParsedFile]:
             for position, document in documents_of(file, tables, self._keep_picture):
-                progress((done + position * file.size) / total)
+                progress(position)
                 if isinstance(document, Note):
                     notes.append(document)
                     continue
-                count += len(document.triples)
-                notes += document.notes
-                previews += document.tables
+                counts.append(len(document.triples))
+                notes.extend(document.notes)
+                previews.extend(document.tables)
                 if contents:
                     contents.add(document)
                 yield document
-            done += file.size
-            outcomes[file] = count, notes, table_choices.stored(previews)
-            if count and _remember(source, tables, contents):
-                self._changed_sources.append(source)
-        columns = ColumnGuide(self._lineage)  # only now are all the columns known that a sheet may describe
-        for file, (count, notes, stored) in outcomes.items():
-            notes += [note for guide in self.tables[file.source_id or 0].guides for note in columns.add(guide)]
-            self._record(file, count, notes, stored)
-        yield document_of(columns.statements())
+
+        graph = Graph.of(documents())
+        if any(counts) and _remember(source, tables, contents):
+            self._changed_sources.append(source)
+        self._newly_read.append(file)
+        return ParsedSource(graph, sum(counts), notes, table_choices.stored(previews), tables.columns(), tables.guides)
 
     def _record(self, file: SourceFile, count: int, notes: list[Note], previews: list[dict[str, Any]]) -> None:
         if not count and not notes:

@@ -76,6 +76,8 @@ def _build(run: Run, dataset: Dataset) -> Curated:
                 describe_from_key(dataset, index, curated.reader.first_read)
         if is_live and index:
             _queue_later_stages(run, dataset)
+    if is_live:
+        curated.reader.update_cache()
     return curated
 
 
@@ -90,7 +92,8 @@ def _queue_later_stages(run: Run, dataset: Dataset) -> None:
 def _index(run: Run, dataset: Dataset, curated: Curated) -> DatasetIndex:
     progress = between(run.progress, READING_SHARE, 0.95)
     try:
-        return DatasetIndex.of(curated.graph, dataset.wanted_class, progress, curated.reader.columns())
+        columns = curated.reader.columns()
+        return DatasetIndex.of(curated.graph, dataset.wanted_class, progress, columns, INDEX.load(dataset))
     except UnknownClassError as error:
         raise JobError(str(error)) from error
 

@@ -47,7 +47,7 @@ def entity_count(client):
 
 def test_a_build_that_finds_no_room_says_so_leaves_the_last_one_and_can_be_retried(dataset, run_jobs, client, fill):
     add_file(dataset, ':robin a :Bird ; rdfs:label "Robin" ; :colour "brown" .', name="robin.ttl")
-    before, make_room = entity_count(client), fill(after=5)
+    before, make_room = entity_count(client), fill(after=1)
     (job,) = run_jobs()
     assert (job.state, job.error) == ("failed", "The server's disk is full. Nothing is lost. Make room, then retry.")
     assert [path.name for path in (dataset.folder / "builds").iterdir()] == [dataset.build]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from bs4 import UnicodeDammit
 from PIL import ExifTags, Image, IptcImagePlugin
 from PIL.ImageFile import ImageFile
 
@@ -106,6 +105,8 @@ def _png(image: ImageFile) -> Fields:
 
 
 def _decoded(values: Iterable[bytes]) -> list[str]:
+    from bs4 import UnicodeDammit  # few pictures need it, and it would slow down every import's start
+
     return [
         UnicodeDammit(value, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "" for value in values if value
     ]

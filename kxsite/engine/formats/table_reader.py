@@ -11,8 +11,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from statistics import median_high, median_low
 
-from bs4 import UnicodeDammit
-
 from kxsite.engine.formats import ods, xls, xlsx
 from kxsite.engine.formats.csv_writer import Verbatim
 from kxsite.engine.formats.report import Note
@@ -155,7 +153,12 @@ def _text(data: bytes, as_format_1: bool) -> str:
         if _BINARY.search(data.rstrip(b"\0\x1a")):
             raise TableError("it is not a CSV file, a TSV file or a workbook; save it as “CSV UTF-8”")
         data = data.replace(b"\0", b"")  # which databases pad their texts with
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if as_format_1 else decoded(data)
+    if as_format_1:
+        from bs4 import UnicodeDammit  # it would slow down every import's start
+
+        text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    else:
+        text = decoded(data)
     return _CODE_FENCE.sub("", (text or "").replace("\0", "").rstrip("\x1a"))
 
 

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
+from functools import cache
 
 import Stemmer
 
@@ -49,6 +51,11 @@ def folded(text: str) -> str:
 def stems(found: list[str]) -> list[str]:
     """By Snowball's English stemmer (Porter2)."""
     return Stemmer.Stemmer("english", 0).stemWords(found)  # a stemmer must not be shared between threads
+
+
+def stemmer() -> Callable[[str], str]:
+    """The same word by word, for one job that meets each word many times."""
+    return cache(Stemmer.Stemmer("english", 0).stemWord)
 
 
 def content_words(text: str) -> list[str]:

@@ -129,4 +129,4 @@ def _without_orphans(graph: Graph, retracted: set[Statement]) -> Graph:
         statements = statements[kept[statements]]
         kept[statements] = False
         loose = graph.objects[statements][graph.objects[statements] >= graph.first_blank]
-    return graph.where(kept).edited([], [])  # which drops the terms that are left over
+    return graph.where(kept).without_unused_terms()

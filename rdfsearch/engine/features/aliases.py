@@ -8,7 +8,7 @@ import numpy as np
 import scipy  # its parts load on first use, which a web process may never come to
 from scipy import sparse
 
-from kxsite.engine.arrays import distinct, firsts, pack, unpack
+from kxsite.engine.arrays import distinct, distinct_pairs, firsts, pack, unpack
 from rdfsearch.engine.features.paths import Facts, Path, is_transparent
 from rdfsearch.engine.graph.labels import NONE, Labels
 from rdfsearch.engine.graph.tensor import Graph
@@ -26,15 +26,17 @@ def canonical_values(graph: Graph, labels: Labels, values: np.ndarray, unused: n
 
     Texts have aliases only among `values` and `unused`.
     """
-    terms = graph.terms.unpacked
+    terms = graph.terms
     uses = np.bincount(values, minlength=len(terms))
     groups = defaultdict(list)
-    for number in np.flatnonzero((uses + graph.mask(unused))[: graph.literal_count]).tolist():
-        groups["text", _same_text(terms[number])].append(number)
-    for number in range(graph.literal_count, graph.first_blank):
-        if "#" in terms[number]:
-            document, _, fragment = terms[number][:-1].partition("#")
-            groups[document, _singular(fragment)].append(number)
+    texts = np.flatnonzero((uses + graph.mask(unused))[: graph.literal_count]).tolist()
+    for number, literal in zip(texts, terms.at(texts), strict=True):
+        groups["text", _same_text(literal)].append(number)
+    with_hash = distinct(terms.offsets.searchsorted(np.flatnonzero(terms.data == ord("#")), "right") - 1)
+    nodes = with_hash[(with_hash >= graph.literal_count) & (with_hash < graph.first_blank)].tolist()
+    for number, node in zip(nodes, terms.at(nodes), strict=True):
+        document, _, fragment = node[:-1].partition("#")
+        groups[document, _singular(fragment)].append(number)
     canonical = np.arange(len(terms), dtype=np.int32)
     for group in (group for group in groups.values() if len(group) > 1):
         named = {_singular(labels.name(graph, number)) for number in group if labels.label[number] != NONE}
@@ -48,7 +50,7 @@ def merged_paths(
 ) -> list[list[int]]:
     """Group the paths that state nearly the same facts, or have one name. The best attested of a group is first."""
     values = canonical[facts.values]
-    _, statement = np.unique(pack(facts.entities, values), return_inverse=True)
+    statement = distinct_pairs(facts.entities, values)[2]
     rows, columns = unpack(distinct(pack(facts.paths, statement)))
     stated = sparse.csr_array((np.ones(len(rows), np.int32), (rows, columns)), shape=(len(paths), len(values)))
     shared, sizes = (stated @ stated.T).tocoo(), np.diff(stated.indptr)

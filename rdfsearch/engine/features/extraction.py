@@ -4,35 +4,29 @@ from dataclasses import replace
 
 import numpy as np
 
-from kxsite.engine.arrays import Rows, distinct, firsts, pack, unpack
+from kxsite.engine.arrays import Rows, distinct, distinct_pairs, firsts, pack, sort_order, unpack
 from rdfsearch.engine.features import asking, overrides
 from rdfsearch.engine.features import facets as facet_rules
-from rdfsearch.engine.features.aliases import canonical_values, merged_paths
+from rdfsearch.engine.features.aliases import merged_paths
+from rdfsearch.engine.features.inputs import FeatureInputs
 from rdfsearch.engine.features.matrix import Facet, Features
-from rdfsearch.engine.features.paths import Facts, Path
+from rdfsearch.engine.features.paths import Facts
 from rdfsearch.engine.features.quantities import measure
 from rdfsearch.engine.features.ranks import fine_ranks
 from rdfsearch.engine.features.resemblance import Resemblance
 from rdfsearch.engine.features.shares import cell_shares
 from rdfsearch.engine.graph import vocabulary
-from rdfsearch.engine.graph.curation import Curation
 from rdfsearch.engine.graph.hierarchy import MAX_DEPTH, ancestors, broader_links
-from rdfsearch.engine.graph.labels import NONE, OTHER_LANGUAGE, Labels, has_text
-from rdfsearch.engine.graph.shares import Shares
+from rdfsearch.engine.graph.labels import NONE, OTHER_LANGUAGE, Labels
 from rdfsearch.engine.graph.tensor import Graph, copy_budget
-from rdfsearch.engine.graph.terms import MAX_VALUE_BYTES, is_code, web_address, words_from
+from rdfsearch.engine.graph.terms import is_code, web_address, words_from
 
 NUMBER_USEFULNESS = 0.5
 
 
-def extract(
-    graph: Graph, labels: Labels, entity_count: int, paths: list[Path], facts: Facts, curation: Curation, shares: Shares
-) -> Features:
-    """`labels` are the data's own, so that a curator's name for a value never parts it from its aliases."""
-    is_prose = (facts.values < graph.literal_count) & (np.diff(graph.terms.offsets)[facts.values] > MAX_VALUE_BYTES)
-    is_empty = (facts.values < graph.literal_count) & ~has_text(graph)[facts.values]  # unknown, as no statement is
-    facts = facts.where(~is_prose & ~is_empty)
-    canonical = canonical_values(graph, labels, facts.values, overrides.named_values(graph, curation))
+def extract(inputs: FeatureInputs) -> Features:
+    graph, labels, curation, canonical = inputs.graph, inputs.labels, inputs.curation, inputs.canonical
+    paths, facts = inputs.paths, inputs.facts
     groups = overrides.merged_groups(curation, paths, merged_paths(graph, labels, paths, facts, canonical))
     labels = curation.renaming(graph, labels)
     facets = [facet_rules.facet_of(graph, labels, [paths[path] for path in group]) for group in groups]
@@ -49,12 +43,13 @@ def extract(
     rules = overrides.ValueRules.of(graph, curation, facets, canonical)
     stated = rules.applied(replace(written, values=canonical[written.values]), np.ones(len(written.values), bool))[0]
     asking.leave_out_bookkeeping(graph, facets, stated)
-    order = _judge(facets, _distinct(stated), measured, entity_count)
+    order = _judge(facets, _distinct(stated), measured, inputs.entity_count)
     measured, written = (_renumbered(part, order[:, None].tolist(), len(facets)) for part in (measured, written))
     facets = [facets[at] for at in order]
     rules = overrides.ValueRules.of(graph, curation, facets, canonical)
-    made = _matrix(graph, labels, entity_count, facets, written, _distinct(measured), numbers, canonical, rules, shares)
+    made = _matrix(inputs, labels, facets, written, _distinct(measured), numbers, rules)
     made.conditions = asking.conditions_of(graph, curation, made)
+    asking.order_as_columns(facets, inputs.columns)
     return made
 
 
@@ -67,8 +62,8 @@ def _renumbered(facts: Facts, groups: list[list[int]], count: int) -> Facts:
 
 
 def _distinct(facts: Facts) -> Facts:
-    facts = facts.where(np.lexsort((facts.values, pack(facts.paths, facts.entities))))
-    return facts.where(firsts(facts.entities, facts.paths, facts.values))
+    order = sort_order(facts.paths, facts.entities, facts.values)
+    return facts.where(order[firsts(facts.entities[order], facts.paths[order], facts.values[order])])
 
 
 def _judge(facets: list[Facet], stated: Facts, measured: Facts, entity_count: int) -> np.ndarray:
@@ -87,25 +82,22 @@ def _judge(facets: list[Facet], stated: Facts, measured: Facts, entity_count: in
 
 
 def _matrix(
-    graph: Graph,
+    inputs: FeatureInputs,
     labels: Labels,
-    entity_count: int,
     facets: list[Facet],
     written: Facts,
     measured: Facts,
     numbers: np.ndarray,
-    canonical: np.ndarray,
     rules: overrides.ValueRules,
-    shares: Shares,
 ) -> Features:
+    graph, entity_count, canonical, shares = inputs.graph, inputs.entity_count, inputs.canonical, inputs.shares
     facts, spelling, is_stated = _with_broader(graph, facets, written, canonical, rules)
-    pairs, feature = np.unique(pack(facts.paths, facts.values), return_inverse=True)
-    facet, value = unpack(pairs)
-    order = np.lexsort((~is_stated, pack(facts.entities, feature)))
+    facet, value, feature = distinct_pairs(facts.paths, facts.values)
+    order = sort_order(facts.entities, feature, ~is_stated)
     order = order[firsts(facts.entities[order], feature[order])]
     entities, held, is_stated = facts.entities[order], feature[order], is_stated[order]
     seen = cell_shares(graph, shares, facets, facts, spelling, feature) if len(shares.nodes) else np.ones(len(held))
-    postings = Rows.of(len(pairs), held, entities, seen.astype(np.float32))
+    postings = Rows.of(len(facet), held, entities, seen.astype(np.float32))
     known = distinct(np.concatenate([pack(part.paths, part.entities) for part in (facts, measured)]))
     askable = np.array([candidate.askable for candidate in facets], bool)
     listed = (
@@ -132,7 +124,7 @@ def _matrix(
         listed=listed,
         canonical=canonical,
         merged=Rows.of(len(facets), *unpack(rules.sources), rules.destinations),
-        spellings=Rows.of(len(pairs), *unpack(distinct(pack(feature, spelling)))),
+        spellings=Rows.of(len(facet), *unpack(distinct(pack(feature, spelling)))),
         postings=postings,
         traits=traits,
         known=recorded,
@@ -166,15 +158,15 @@ def _readable(
     graph: Graph, labels: Labels, facets: list[Facet], facet: np.ndarray, value: np.ndarray, postings: np.ndarray
 ) -> np.ndarray:
     """Which features can be put to a visitor in words."""
-    terms = graph.terms.unpacked
     is_literal = value < graph.literal_count
     readable = np.ones(len(value), bool)
-    readable[is_literal] = [web_address(terms[at]) is None for at in value[is_literal].tolist()]
+    readable[is_literal] = [web_address(term) is None for term in graph.terms.at(value[is_literal].tolist())]
     unlabelled = ~is_literal & (labels.label[value] == NONE)
     # A bare code that entities share directly can still be offered as "like Sencha and Matcha".
     by_example = np.array([len(candidate.paths[0]) == 1 for candidate in facets], bool)[facet] & (postings > 1)
     may_be_code = unlabelled & ~by_example
-    readable[may_be_code] = [not is_code(words_from(terms[at])) for at in value[may_be_code].tolist()]
+    nodes, which = np.unique(value[may_be_code], return_inverse=True)
+    readable[may_be_code] = np.array([not is_code(words_from(term)) for term in graph.terms.at(nodes.tolist())])[which]
     is_foreign = np.zeros(len(value), bool)
     is_foreign[is_literal] = labels.language[value[is_literal]] == OTHER_LANGUAGE
     has_english = np.bincount(facet, ~is_foreign, len(facets)) > 0

@@ -5,7 +5,7 @@ from itertools import dropwhile
 
 import numpy as np
 
-from kxsite.engine.arrays import distinct, pack, unpack
+from kxsite.engine.arrays import distinct, distinct_pairs, pack, unpack
 from rdfsearch.engine.features.matrix import Facet
 from rdfsearch.engine.features.numbers import names_identifier
 from rdfsearch.engine.features.paths import LIST_MEMBER, Facts, Path, is_transparent
@@ -72,8 +72,7 @@ def usefulness(facts: Facts, about: list[Facet], entity_count: int) -> np.ndarra
 
 def repeats_others(facts: Facts, facets: list[Facet], entity_count: int) -> np.ndarray:
     """Which inverse facets mostly group the entities as a forward one does, like "species of" beside "genus"."""
-    pairs, feature = np.unique(pack(facts.paths, facts.values), return_inverse=True)
-    facet = unpack(pairs)[0]
+    facet, _, feature = distinct_pairs(facts.paths, facts.values)
     fingerprints = np.bincount(feature, np.random.default_rng(0).integers(1 << 32, size=entity_count)[facts.entities])
     inverse = np.array([candidate.is_inverse for candidate in facets], bool)[facet]
     repeated = inverse & np.isin(fingerprints, fingerprints[~inverse])

@@ -1,11 +1,12 @@
 """The entity × feature matrix, as searches read it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from kxsite.engine.arrays import Rows, best, firsts, ranks_in_runs
+from kxsite.engine.builds import are_equal
 from kxsite.engine.text.words import folded
 from rdfsearch.engine.features.numbers import BRACKETED_UNIT, Scale, written
 from rdfsearch.engine.features.paths import LIST_MEMBER
@@ -113,6 +114,11 @@ class Features:
     @property
     def entity_count(self) -> int:
         return len(self.traits)
+
+    def trains_like(self, other: "Features") -> bool:
+        """Whether the two differ at most in the terms behind their features, which no classifier sees."""
+        terms = {name: getattr(self, name) for name in ("value", "canonical", "merged", "spellings")}
+        return are_equal(self, replace(other, **terms))
 
     @property
     def shares(self) -> np.ndarray:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kxsite.engine.arrays import Rows, distinct, ends_within, expand_ranges, pack, ranks_in_runs, unpack
+from kxsite.engine.arrays import Rows, distinct, distinct_pairs, ends_within, expand_ranges, positions_in, ranks_in_runs
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import NONE, Labels, name_links, ranks
 from rdfsearch.engine.graph.tensor import Graph, copy_budget
@@ -28,7 +28,8 @@ class Facts:
     subjects: np.ndarray
 
     def where(self, kept: np.ndarray) -> "Facts":
-        return Facts(*(column[kept] for column in vars(self).values()))
+        kept = np.flatnonzero(kept) if kept.dtype == bool else kept
+        return Facts(*(column.take(kept) for column in vars(self).values()))
 
     @classmethod
     def joined(cls, parts: list["Facts"]) -> "Facts":
@@ -92,12 +93,9 @@ class _Walker:
         links = self.is_entity[graph.objects] & self.describes & ~self.is_type
         links &= (self.labels.label[graph.subjects] != NONE) & (graph.subjects < graph.first_blank)
         subjects, predicates, objects = graph.subjects[links], graph.predicates[links], graph.objects[links]
-        _, group, sizes = np.unique(pack(subjects, predicates), return_inverse=True, return_counts=True)
-        useful = graph.mask(predicates[sizes[group] > 1])[predicates]
+        useful = graph.mask(predicates[ranks_in_runs(subjects, predicates) > 0])[predicates]
         paths = self._extended(np.zeros(useful.sum(), np.int32), predicates[useful], prefix="^")
-        return Facts(
-            np.searchsorted(self.entities, objects[useful]).astype(np.int32), paths, subjects[useful], objects[useful]
-        )
+        return Facts(positions_in(self.entities, objects[useful]), paths, subjects[useful], objects[useful])
 
     def through_lists(self, facts: Facts) -> Facts:
         """Replace each rdf:List by its members."""
@@ -157,8 +155,8 @@ class _Walker:
         return which, statements
 
     def _extended(self, paths: np.ndarray, predicates: np.ndarray, prefix: str = "") -> np.ndarray:
-        pairs, renumbered = np.unique(pack(paths, predicates), return_inverse=True)
+        stems, steps, renumbered = distinct_pairs(paths, predicates)
         start = len(self.paths)
-        for stem, predicate in zip(*unpack(pairs), strict=True):
+        for stem, predicate in zip(stems.tolist(), steps.tolist(), strict=True):
             self.paths.append((*self.paths[stem], prefix + self.graph.used_predicates[predicate]))
         return (start + renumbered).astype(np.int32)

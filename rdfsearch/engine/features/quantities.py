@@ -53,12 +53,13 @@ class _QuantityReader:
 
     def __init__(self, graph: Graph, labels: Labels, facts: Facts) -> None:
         self.graph, self.labels = graph, labels
-        terms = graph.terms.unpacked
+        terms = graph.terms
         self.number, self.is_year = np.full(len(terms), np.nan), np.zeros(len(terms), bool)
         self.suffixes: dict[int, str] = {}
-        for term in np.flatnonzero(graph.mask(facts.values)[: graph.literal_count]).tolist():
-            self.number[term], self.is_year[term] = number_in(terms[term])
-            if terms[term][1] in "0123456789-" and (match := re.match(WITH_UNIT_PATTERN, text_of(terms[term]))):
+        literals = np.flatnonzero(graph.mask(facts.values)[: graph.literal_count]).tolist()
+        for term, literal in zip(literals, terms.at(literals), strict=True):
+            self.number[term], self.is_year[term] = number_in(literal)
+            if literal[1] in "0123456789-" and (match := re.match(WITH_UNIT_PATTERN, text_of(literal))):
                 self.number[term], self.suffixes[term] = float(match[1]), match[3]
         self.has_suffix = graph.mask(list(self.suffixes))
         stating = np.flatnonzero(graph.using(filter(vocabulary.is_unit, graph.used_predicates.values())))
@@ -74,8 +75,7 @@ class _QuantityReader:
     def are_states(self, facet: Facet, values: np.ndarray) -> bool:
         """A table gives its amounts a datatype, so its bare "1" and "3" are numbered states, with no 2 between them."""
         is_column = all(len(path) == 1 and local_name(path[0]).startswith(COLUMN_PREFIX) for path in facet.paths)
-        terms = self.graph.terms.unpacked
-        return is_column and all(_STATE_CODE.fullmatch(terms[term]) for term in values.tolist())
+        return is_column and all(_STATE_CODE.fullmatch(self.graph.terms[term]) for term in values.tolist())
 
     def converted(self, facet: Facet, facts: Facts, wanted: str) -> np.ndarray:
         """In the wanted unit, or else the commonest. A number that cannot be put into it is unknown."""
@@ -105,7 +105,7 @@ class _QuantityReader:
         if statement == NONE:
             return "", ""
         term = int(self.graph.objects[statement])
-        spelling = self.graph.terms.unpacked[term]
+        spelling = self.graph.terms[term]
         if is_literal(spelling):
             return text_of(spelling), text_of(spelling).strip()
         name = local_name(spelling)

@@ -4,16 +4,17 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
-from kxsite.engine.arrays import Rows, Strings, distinct, pack, unpack
+from kxsite.engine.arrays import Rows, Strings, distinct, pack, positions_in, unpack
 from kxsite.engine.text.bm25 import Field, KeywordIndex
-from kxsite.engine.text.words import folded, words
+from kxsite.engine.text.words import folded, stemmer
+from rdfsearch.engine.features.analysis import Analyzer
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.paths import Facts, Path
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import NONE, Labels, name_links, ranks
 from rdfsearch.engine.graph.tensor import Graph, copy_budget
-from rdfsearch.engine.graph.terms import is_literal, shown_text, web_address
 
 NAME_WEIGHT = 2.5
 DESCRIPTION_WEIGHT = 1.0
@@ -34,31 +35,24 @@ class EntityTexts:
 
     @classmethod
     def of(
-        cls, graph: Graph, labels: Labels, entities: np.ndarray, paths: list[Path], facts: Facts, features: Features
+        cls, graph: Graph, analyzer: Analyzer, entities: np.ndarray, paths: list[Path], facts: Facts, features: Features
     ) -> "EntityTexts":
+        labels = analyzer.labels
         names = names_of(labels, entities)
+        other = _other_text(graph, entities, paths, facts)
         weighted = [
             (names, NAME_WEIGHT),
             (_literals(graph, entities, ranks(graph, vocabulary.description_rank) != NONE), DESCRIPTION_WEIGHT),
             (_feature_names(labels, features), FEATURE_WEIGHT),
-            (_other_text(graph, entities, paths, facts), OTHER_WEIGHT),
+            (other, OTHER_WEIGHT),
         ]
-        used = distinct(np.concatenate([terms for (_, terms), _ in weighted]))
-        texts = plain_texts(graph, labels, used)
-        fields = [Field(owners, np.searchsorted(used, terms), weight) for (owners, terms), weight in weighted]
-        other = fields[-1]
-        is_record = np.bincount(other.texts, minlength=len(texts))[other.texts] == 1
-        is_record[is_record] = [bool(_RECORD_NUMBER.fullmatch(texts[at])) for at in other.texts[is_record].tolist()]
-        is_record &= ~np.isin(used[other.texts], _measured(facts, paths, features))
-        keys = [folded(texts[at]) for at in [*fields[0].texts.tolist(), *other.texts[is_record].tolist()]]
-        sorted_keys = sorted(set(keys))
-        position = {key: at for at, key in enumerate(sorted_keys)}
-        rows = np.fromiter(map(position.__getitem__, keys), np.int32, len(keys))
-        named = Rows.of(
-            len(sorted_keys), *unpack(distinct(pack(rows, np.concatenate([names[0], other.documents[is_record]]))))
-        )
-        spellings = Strings.of(sorted(filter(str.isalpha, {word for text in texts for word in words(text)})))
-        return cls(KeywordIndex.of(len(entities), texts, fields), Strings.of(sorted_keys), named, spellings)
+        used = np.concatenate([terms for (_, terms), _ in weighted])
+        spellings = analyzer.tokens("spellings", used, lambda _, key: list(filter(str.isalpha, key.split())))
+        is_record = np.bincount(other[1])[other[1]] == 1
+        is_record &= ~graph.mask(_measured(facts, paths, features))[other[1]]
+        records = other[0][is_record], other[1][is_record]
+        keywords = _keywords(analyzer, len(entities), used, weighted)
+        return cls(keywords, *_named(analyzer, names, records), spellings.vocabulary)
 
     def called(self, text: str) -> np.ndarray:
         """The entities that have exactly this name."""
@@ -73,11 +67,6 @@ class EntityTexts:
         return list(dict.fromkeys(int(entity) for row in rows for entity in self.named[row][:limit]))[:limit]
 
 
-def plain_texts(graph: Graph, labels: Labels, terms: np.ndarray) -> list[str]:
-    spellings = graph.terms.unpacked
-    return [_text(graph, labels, term, spellings[term]) for term in terms.tolist()]
-
-
 def names_of(labels: Labels, nodes: np.ndarray) -> Pairs:
     """Each node's names, as (index into `nodes`, term). A node without any stands for the words in its IRI."""
     names = labels.names
@@ -88,10 +77,22 @@ def names_of(labels: Labels, nodes: np.ndarray) -> Pairs:
     return np.concatenate([which, nameless, cut]), np.concatenate(terms)
 
 
-def _text(graph: Graph, labels: Labels, term: int, spelling: str) -> str:
-    if not is_literal(spelling):
-        return labels.name(graph, term)
-    return "" if spelling.startswith('"http') and web_address(spelling) else shown_text(spelling)
+def _keywords(analyzer: Analyzer, size: int, used: np.ndarray, weighted: list[tuple[Pairs, float]]) -> KeywordIndex:
+    stem = stemmer()
+    stems = analyzer.tokens("stems", used, lambda _, key: list(map(stem, key.split())))
+    rows, ones = stems.rows, np.ones(len(stems.rows.columns), np.float32)
+    counts = sparse.csr_array((ones, rows.columns, rows.offsets), shape=(len(rows), len(stems.vocabulary)))
+    fields = (Field(owners, positions_in(stems.terms, terms), weight) for (owners, terms), weight in weighted)
+    return KeywordIndex.of_counts(size, stems.vocabulary, ((each.counts(size, counts), each.weight) for each in fields))
+
+
+def _named(analyzer: Analyzer, names: Pairs, records: Pairs) -> tuple[Strings, Rows]:
+    """Of the `records`, only those count whose text looks like a record number."""
+    numbers = analyzer.tokens("record numbers", records[1], lambda text, _: [""] * bool(_RECORD_NUMBER.fullmatch(text)))
+    kept = numbers.of_terms(records[1])[0]
+    owners, terms = (np.concatenate([own, more[kept]]) for own, more in zip(names, records, strict=True))
+    keys = analyzer.tokens("names", terms, lambda _, key: [key])
+    return keys.vocabulary, Rows.of(len(keys.vocabulary), *unpack(distinct(pack(keys.of_terms(terms)[1], owners))))
 
 
 def _literals(graph: Graph, nodes: np.ndarray, wanted: np.ndarray) -> Pairs:

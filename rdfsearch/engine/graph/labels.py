@@ -36,7 +36,7 @@ class Labels:
 
     @classmethod
     def of(cls, graph: Graph) -> "Labels":
-        language = np.array([_language_rank(term) for term in graph.terms.unpacked[: graph.literal_count]], np.int8)
+        language = _languages(graph)
         naming = ranks(graph, vocabulary.name_rank)
         literal = has_text(graph)[graph.objects]
         direct = np.flatnonzero((naming != NONE) & literal)
@@ -138,8 +138,10 @@ def name_links(graph: Graph) -> np.ndarray:
 def has_text(graph: Graph) -> np.ndarray:
     """Which terms are literals that are not blank."""
     found = np.zeros(len(graph.terms), bool)
-    literals = graph.terms.unpacked[: graph.literal_count]
-    found[: len(literals)] = [term[1] not in '" \\' or bool(text_of(term).strip()) for term in literals]
+    second_bytes = graph.terms.data[graph.terms.offsets[: graph.literal_count] + 1]
+    doubtful = np.flatnonzero(np.isin(second_bytes, list(b'" \\'))).tolist()
+    found[: graph.literal_count] = True
+    found[doubtful] = [bool(text_of(term).strip()) for term in graph.terms.at(doubtful)]
     return found
 
 
@@ -175,8 +177,16 @@ def _choose(graph: Graph, nodes: np.ndarray, values: np.ndarray, *costs: np.ndar
     return chosen
 
 
+def _languages(graph: Graph) -> np.ndarray:
+    """Most literals end in a way that settles it, and only the others are looked at one by one."""
+    data, ends = graph.terms.data, graph.terms.offsets[1 : graph.literal_count + 1]
+    is_english = np.all([data.take(ends - 4 + at, mode="clip") == byte for at, byte in enumerate(b'"@en')], axis=0)
+    language = np.where(is_english, ENGLISH, NO_LANGUAGE).astype(np.int8)
+    tagged = np.flatnonzero(~is_english & ~np.isin(data[ends - 1], list(b'">'))).tolist()
+    language[tagged] = list(map(_language_rank, graph.terms.at(tagged)))
+    return language
+
+
 def _language_rank(literal: str) -> int:
-    if literal.endswith('"@en'):
-        return ENGLISH
     language = language_of(literal).partition("-")[0]
     return {"en": ENGLISH, "": NO_LANGUAGE, "mul": NO_LANGUAGE}.get(language, OTHER_LANGUAGE)

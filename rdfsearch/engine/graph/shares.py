@@ -56,7 +56,7 @@ def without_stale_shares(graph: Graph) -> Graph:
         return graph
     stated = graph.subjects, graph.predicates, graph.objects
     stale = shares.nodes[positions(stated, (shares.subjects, shares.predicates, shares.objects)) < 0]
-    return graph.where(~graph.mask(stale)[graph.subjects]).edited([], []) if len(stale) else graph
+    return graph.where(~graph.mask(stale)[graph.subjects]).without_unused_terms() if len(stale) else graph
 
 
 def positions(known: Triples, wanted: Triples) -> np.ndarray:

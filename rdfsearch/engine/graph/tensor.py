@@ -1,13 +1,12 @@
 """The subject × predicate × object tensor: three integer columns over a sorted dictionary of terms."""
 
-from bisect import bisect_left
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from kxsite.engine.arrays import Strings, distinct, expand_ranges, firsts, pack
+from kxsite.engine.arrays import Strings, distinct, expand_ranges, firsts, sort_order
 from rdfsearch.engine.graph.terms import key_of
 from rdfsearch.engine.parsers.document import ParsedFile
 
@@ -46,21 +45,40 @@ class Graph:
         position[list(map(seen.__getitem__, terms))] = np.arange(len(terms))
         return cls(Strings.of(terms), _keys(terms), *_columns(position[np.concatenate(parts)]))
 
+    @classmethod
+    def union(cls, graphs: Sequence["Graph"]) -> "Graph":
+        """Only the terms of the smaller graphs are looked at, so that a little is quickly added to much."""
+        *smaller, largest = sorted(graphs, key=lambda graph: len(graph.terms))
+        if not any(map(len, smaller)):
+            return largest
+        seen: dict[str, int] = {}
+        numbers = [[seen.setdefault(term, len(seen)) for term in graph.terms.unpacked] for graph in smaller]
+        terms, own_places, new_places = largest.terms.merged(list(seen))
+        keys, parts = np.empty(len(terms), largest.keys.dtype), []
+        for graph, places in [(largest, own_places), *zip(smaller, map(new_places.__getitem__, numbers), strict=True)]:
+            keys[places] = graph.keys
+            parts.append(places[np.stack([graph.subjects, graph.predicates, graph.objects])])
+        return cls(terms, keys, *_columns(np.concatenate(parts, axis=1).T))
+
     def edited(self, added: Collection[Statement], retracted: Collection[Statement]) -> "Graph":
         """The graph that a file with these changes would give. Terms are numbered afresh."""
-        old = self.terms.unpacked
-        places = {term: bisect_left(old, term) for statement in added for term in statement}
-        new = sorted(term for term, at in places.items() if old[at : at + 1] != [term])
-        numbers = places | {term: len(old) + at for at, term in enumerate(new)}
-        kept = np.column_stack([self.subjects, self.predicates, self.objects])[~self.among(retracted)]
-        more = np.array([[numbers[term] for term in statement] for statement in added], np.int32).reshape(-1, 3)
-        triples = np.concatenate([kept, more])
-        order = np.insert(np.arange(len(old)), [places[term] for term in new], len(old) + np.arange(len(new)))
-        order = order[np.bincount(triples.ravel(), minlength=len(order))[order] > 0]
-        position = np.empty(len(old) + len(new), np.int32)
-        position[order] = np.arange(len(order))
-        terms = Strings.of(map([*old, *new].__getitem__, order.tolist()))
-        return Graph(terms, np.concatenate([self.keys, _keys(new)])[order], *_columns(position[triples]))
+        numbers = {term: at for at, term in enumerate({term for statement in added for term in statement})}
+        triples = np.array([[numbers[term] for term in statement] for statement in added], np.int32).reshape(-1, 3)
+        more = Graph.of([ParsedFile(list(numbers), triples, [], "")])
+        return Graph.union([self.where(~self.among(retracted)).without_unused_terms(), more])
+
+    def without_unused_terms(self) -> "Graph":
+        columns = np.stack([self.subjects, self.predicates, self.objects])
+        terms, renumbered = self.terms.used_by(columns)
+        return Graph(terms, self.keys[self.mask(columns)], *renumbered)
+
+    def numbers_in(self, other: "Graph") -> np.ndarray:
+        """Each term's number in another graph, or -1."""
+        numbers = np.full(len(self.terms), -1, np.int32)
+        if len(other.terms):
+            found = other._by_key.take(other.keys[other._by_key].searchsorted(self.keys[self._by_key]), mode="clip")
+            numbers[self._by_key] = np.where(other.keys[found] == self.keys[self._by_key], found, -1)
+        return numbers
 
     def where(self, kept: np.ndarray) -> "Graph":
         """Some of the statements, over the same numbering of terms."""
@@ -136,5 +154,5 @@ def _keys(terms: list[str]) -> np.ndarray:
 
 def _columns(triples: np.ndarray) -> np.ndarray:
     """Rows of term numbers as three columns, sorted and without repeats."""
-    triples = triples[np.lexsort((triples[:, 2], pack(triples[:, 0], triples[:, 1])))]
-    return triples[firsts(*triples.T)].T.copy()
+    columns = triples.T.take(sort_order(*triples.T), axis=1)
+    return columns.compress(firsts(*columns), axis=1)

@@ -1,6 +1,7 @@
 """What common vocabularies mean by their terms. Datasets that use none of them are read by local name."""
 
 import re
+from functools import lru_cache
 
 from rdflib.namespace import FOAF, OWL, RDF, RDFS, SKOS
 
@@ -172,8 +173,9 @@ def _crm_number(predicate: str) -> str:
 
 def _rank(predicate: str, names: tuple[str, ...]) -> int | None:
     plain = _plain(predicate)
-    return next((rank for rank, name in enumerate(names) if plain in (name, f"has{name}")), None)
+    return min((names.index(name) for name in (plain, plain.removeprefix("has")) if name in names), default=None)
 
 
+@lru_cache(2**14)  # a build asks a dozen questions about each predicate
 def _plain(predicate: str) -> str:
     return re.sub(r"^p\d+i?_|[_-]", "", local_name(predicate).lower())

@@ -6,10 +6,9 @@ import numpy as np
 
 from kxsite.engine.arrays import Rows, Strings, best, distinct, pack, unpack
 from kxsite.engine.text.words import words
+from rdfsearch.engine.features.analysis import Analyzer
 from rdfsearch.engine.features.matrix import Features
-from rdfsearch.engine.features.texts import names_of, plain_texts
-from rdfsearch.engine.graph.labels import Labels
-from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.features.texts import names_of
 
 
 @dataclass
@@ -18,16 +17,13 @@ class Completions:
     values: Rows  # word → the terms with that word in one of their names, in any language
 
     @classmethod
-    def of(cls, graph: Graph, labels: Labels, features: Features) -> "Completions":
+    def of(cls, analyzer: Analyzer, features: Features) -> "Completions":
         values = distinct(features.value[features.listed])
-        which, names = names_of(labels, values)
-        split = [words(text) for text in plain_texts(graph, labels, names)]
-        running = [word for found in split for word in found]
-        vocabulary = sorted(set(running))
-        position = {word: at for at, word in enumerate(vocabulary)}
-        rows = np.fromiter(map(position.__getitem__, running), np.int32, len(running))
-        pairs = distinct(pack(rows, np.repeat(values[which], np.array(list(map(len, split)), int))))
-        return cls(Strings.of(vocabulary), Rows.of(len(vocabulary), *unpack(pairs)))
+        owners, names = names_of(analyzer.labels, values)
+        split = analyzer.tokens("completions", names, lambda _, key: key.split())
+        which, rows = split.of_terms(names)
+        pairs = distinct(pack(rows, values[owners[which]]))
+        return cls(split.vocabulary, Rows.of(len(split.vocabulary), *unpack(pairs)))
 
     def complete(self, features: Features, typed: str, limit: int) -> np.ndarray:
         """The commonest features in which each typed word starts a word of the value or of the facet's name."""

@@ -10,10 +10,12 @@ import numpy as np
 from rdfsearch.engine.classifiers.noisy_channel import NoisyChannel
 from rdfsearch.engine.classifiers.simulation import simulate_queries
 from rdfsearch.engine.classifiers.visitors import DEFAULT_RATES, ErrorRates
-from rdfsearch.engine.features.asking import feature_of, order_as_columns, translate
+from rdfsearch.engine.features.analysis import Analyzer, Tokens
+from rdfsearch.engine.features.asking import feature_of, translate
 from rdfsearch.engine.features.clues import Trait
 from rdfsearch.engine.features.duplicates import duplicate_stubs
 from rdfsearch.engine.features.extraction import extract
+from rdfsearch.engine.features.inputs import FeatureInputs
 from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.features.overrides import without_hidden_paths, without_hidden_values
 from rdfsearch.engine.features.paths import walk
@@ -38,7 +40,7 @@ from rdfsearch.engine.index.gazetteer import Gazetteer
 from rdfsearch.engine.index.owners import Owners
 from rdfsearch.engine.index.text_weight import fit_text_weight
 
-FORMAT = 4  # raise it when the fields of a build or its model set, or their meaning, change; they are then made again
+FORMAT = 5  # raise it when the fields of a build or its model set, or their meaning, change; they are then made again
 FITTING_QUERIES = 500
 _TRUTH = {"true": "Yes", "false": "No"}
 
@@ -56,6 +58,9 @@ class DatasetIndex:
     text_weight: float
     stubs: np.ndarray  # entities that only repeat another, and so are never a result
     depictions: Depictions
+    # Only for the next build.
+    tokens: list[Tokens]
+    feature_inputs: str  # their digest
     error_rates: ErrorRates = DEFAULT_RATES
 
     @classmethod
@@ -65,8 +70,12 @@ class DatasetIndex:
         wanted_class: str = "",
         progress: Callable[[str, float], None] = lambda *_: None,
         columns: Sequence[str] = (),
+        earlier: "DatasetIndex | None" = None,
     ) -> "DatasetIndex":
-        """`columns` are the predicates of the tables' columns, in their order."""
+        """`columns` are the predicates of the tables' columns, in their order.
+
+        An `earlier` index only saves work: the result is the same without it.
+        """
         progress("Finding names", 0.0)
         curation = Curation.of(graph)
         data = curation.data(graph)
@@ -75,23 +84,31 @@ class DatasetIndex:
         progress("Finding features", 0.15)
         paths, facts = walk(data, labels, scope.entities)
         facts = without_hidden_paths(curation, paths, facts)
-        features = extract(data, labels, len(scope.entities), paths, facts, curation, Shares.of(graph))
-        order_as_columns(features.facets, columns)
+        inputs = FeatureInputs(data, labels, len(scope.entities), paths, facts, curation, Shares.of(graph), columns)
+        digest = inputs.digest()
+        if earlier and earlier.feature_inputs == digest:
+            features = inputs.renumbered(earlier.features, earlier.graph)
+        else:
+            features = extract(inputs)
         progress("Indexing words", 0.45)
         shown, facts = curation.shown(data), without_hidden_values(data, curation, features, paths, facts)
         labels = curation.describing(shown, curation.renaming(data, labels))
-        texts = EntityTexts.of(shown, labels, scope.entities, paths, facts, features)
-        completions = Completions.of(graph, labels, features)
-        gazetteer = Gazetteer.of(graph, labels, features)
+        analyzer = Analyzer(graph, labels, earlier.graph, earlier.tokens) if earlier else Analyzer(graph, labels)
+        texts = EntityTexts.of(shown, analyzer, scope.entities, paths, facts, features)
+        completions, gazetteer = Completions.of(analyzer, features), Gazetteer.of(analyzer, features)
+        tokens = analyzer.found
+        del analyzer, inputs  # they hold much memory
         progress("Training", 0.75)
-        model = NoisyChannel.fit(features, simulate_queries(features, FITTING_QUERIES, seed=0))
+        if earlier and features.trains_like(earlier.features):
+            model = earlier.model
+        else:
+            model = NoisyChannel.fit(features, simulate_queries(features, FITTING_QUERIES, seed=0))
         text_weight = fit_text_weight(texts.keywords)
         repeated = duplicate_stubs(graph, labels, scope.entities, features)
         owners = Owners(graph, labels, scope.entities, features, texts, repeated)
         pictures = Depictions.of(graph, shown, curation, owners)
-        return cls(
-            graph, labels, scope, features, texts, completions, gazetteer, model, text_weight, repeated, pictures
-        )
+        searching = texts, completions, gazetteer, model, text_weight
+        return cls(graph, labels, scope, features, *searching, repeated, pictures, tokens, digest)
 
     def in_language(self, language: str) -> "DatasetIndex":
         """The same index, naming and describing things in this language where the data has it."""

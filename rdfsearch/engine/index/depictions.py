@@ -36,7 +36,7 @@ class Depictions:
 
     @classmethod
     def of(cls, graph: Graph, shown: Graph, curation: Curation, owners: Owners) -> "Depictions":
-        files, terms = _Files(graph, curation), graph.terms.unpacked
+        files, terms = _Files(graph, curation), graph.terms
         found: dict[tuple[int, int], tuple[int, int, int]] = {}
         absent = set()
         for owner, reference in _named(graph, shown, curation, owners):
@@ -105,7 +105,7 @@ class _Files:
 
 def _named(graph: Graph, shown: Graph, curation: Curation, owners: Owners) -> Iterator[tuple[int, int]]:
     """(owner, picture) for each picture that the data or a curator names."""
-    terms = graph.terms.unpacked
+    terms = graph.terms
     rank = ranks(shown, vocabulary.picture_rank)
     stating = np.flatnonzero(rank != NONE)
     stating = stating[owners.is_shown(shown.subjects[stating])]

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -12,11 +12,10 @@ import numpy as np
 from kxsite.engine.arrays import Rows, Strings, distinct, pack, unpack
 from kxsite.engine.text.units import is_everyday_unit
 from kxsite.engine.text.words import STOP_WORDS, stems, words
+from rdfsearch.engine.features.analysis import Analyzer, Tokens
 from rdfsearch.engine.features.matrix import Facet, Features
 from rdfsearch.engine.features.numbers import BRACKETED_UNIT
-from rdfsearch.engine.features.texts import names_of, plain_texts
-from rdfsearch.engine.graph.labels import Labels
-from rdfsearch.engine.graph.tensor import Graph
+from rdfsearch.engine.features.texts import Pairs, names_of
 
 FEW_VALUES = 1000  # in a facet, for a single word to stand for a longer name
 COVERAGE = 0.25  # of the entities, for a facet's values to be worth a name even if only one entity has each
@@ -40,11 +39,14 @@ class Lookup:
     numbers: Rows
 
     @classmethod
-    def of(cls, pairs: list[tuple[str, int]]) -> "Lookup":
-        keys = sorted({key for key, _ in pairs})
-        position = {key: at for at, key in enumerate(keys)}
-        rows, columns = np.array([(position[key], number) for key, number in pairs], np.int32).reshape(-1, 2).T
-        return cls(Strings.of(keys), Rows.of(len(keys), *unpack(distinct(pack(rows, columns)))))
+    def of(cls, tokens: Tokens, named: Pairs, more: Sequence[tuple[str, int]] = ()) -> "Lookup":
+        """Each feature under the tokens of its terms, and under `more` keys."""
+        which, rows = tokens.of_terms(named[1])
+        others = {key: at for at, key in enumerate({key for key, _ in more})}
+        keys, places, other_places = tokens.vocabulary.merged(list(others))
+        more_rows, more_features = np.array([(others[key], at) for key, at in more], np.int32).reshape(-1, 2).T
+        pairs = np.concatenate([pack(places[rows], named[0][which]), pack(other_places[more_rows], more_features)])
+        return cls(keys, Rows.of(len(keys), *unpack(distinct(pairs))))
 
     def __getitem__(self, key: str) -> list[int]:
         row = self.keys.find(key) if key else None
@@ -61,39 +63,31 @@ class Gazetteer:
     facet_units: list[str]
 
     @classmethod
-    def of(cls, graph: Graph, labels: Labels, features: Features) -> "Gazetteer":
+    def of(cls, analyzer: Analyzer, features: Features) -> "Gazetteer":
         is_small = np.bincount(features.facet, minlength=len(features.facets)) <= FEW_VALUES
         is_covering = features.known.sizes >= COVERAGE * features.entity_count
         offered = np.flatnonzero(
             features.listed & ((is_small | is_covering)[features.facet] | (features.postings.sizes > 1))
         )
         offered = offered[~np.array([facet.is_description for facet in features.facets], bool)[features.facet[offered]]]
-        which, terms = names_of(labels, features.value[offered])
-        names, parts = [], []
+        which, terms = names_of(analyzer.labels, features.value[offered])
+        named, in_small = (offered[which], terms), is_small[features.facet[offered[which]]]
+        few = named[0][in_small], terms[in_small]
+        more = _spelled(analyzer.tokens("joined phrases", few[1], _joined), few)
         is_flag, is_denial = np.zeros((2, len(features.facet)), bool)
-        named = list(zip(offered[which].tolist(), plain_texts(graph, labels, terms), strict=True))
-        for feature, says_absent in _presence_states(features, named):
+        states = _spelled(analyzer.tokens("states", terms, _state), named)
+        for feature, says_absent in _presence_states(features, states):
             is_flag[feature], is_denial[feature] = True, says_absent
             label = features.facets[features.facet[feature]].label
-            names += [(phrase_key(words(each)), feature) for each in (label, _REMARK.sub("", label))]
-        for feature, name in named:
-            facet, name = features.facet[feature], _presence(name) or name
-            if name.casefold() in ("true", "yes"):
-                label = words(features.facets[facet].label)
-                is_flag[feature], is_denial[feature] = True, not _DENIALS.isdisjoint(label)
-                names.append((phrase_key([word for word in label if word not in _DENIALS]), feature))
-            elif name.casefold() not in ("false", "no") and any(map(str.isalpha, name[1:])):
-                names.append((key := phrase_key(words(name)), feature))
-                names += [(phrase_key(["".join(words(name))]), feature)] if is_small[facet] and "-" in name else []
-                parts += (
-                    [(stem, feature) for stem in key.split()]
-                    if is_small[facet] and 0 < key.count(" ") < LONG_NAME
-                    else []
-                )
+            more += [(phrase_key(words(each)), feature) for each in (label, _REMARK.sub("", label))]
+        for feature in (feature for state, feature in states if state == "yes"):
+            said = words(features.facets[features.facet[feature]].label)
+            is_flag[feature], is_denial[feature] = True, not _DENIALS.isdisjoint(said)
+            more.append((phrase_key([word for word in said if word not in _DENIALS]), feature))
+        names = Lookup.of(analyzer.tokens("phrases", terms, _phrase), named, more)
+        parts = Lookup.of(analyzer.tokens("parts of phrases", few[1], _parts), few)
         facet_names = [_spoken_name(facet) for facet in features.facets]
-        return cls(
-            Lookup.of(names), Lookup.of(parts), is_flag, is_denial, facet_names, [f.unit for f in features.facets]
-        )
+        return cls(names, parts, is_flag, is_denial, facet_names, [facet.unit for facet in features.facets])
 
     def find(self, found: list[str]) -> list[int]:
         return self.names[phrase_key(found)]
@@ -143,17 +137,40 @@ class Gazetteer:
         return found
 
 
-def _presence(name: str) -> str:
-    """The word "present" or "absent", if the name is that alone, or with a remark in brackets."""
+def _state(name: str, _: str) -> list[str]:
+    """The word "yes", "present" or "absent", if the name is that. The last two may have a remark in brackets."""
+    if name.casefold() in ("true", "yes"):
+        return ["yes"]
     plain = name.partition("(")[0].strip().casefold()
-    return plain if plain in ("present", "absent") else ""
+    return [plain] if plain in ("present", "absent") else []
 
 
-def _presence_states(features: Features, named: list[tuple[int, str]]) -> list[tuple[int, bool]]:
+def _phrase(name: str, key: str) -> list[str]:
+    is_worded = name.casefold() not in ("true", "yes", "false", "no") and any(map(str.isalpha, name[1:]))
+    return [phrase_key(_state(name, key) or key.split())] if is_worded else []
+
+
+def _joined(name: str, key: str) -> list[str]:
+    is_hyphenated = "-" in name and not _state(name, key) and _phrase(name, key)
+    return [phrase_key([key.replace(" ", "")])] if is_hyphenated else []
+
+
+def _parts(name: str, key: str) -> list[str]:
+    phrases = _phrase(name, key) if " " in key else []
+    return [stem for phrase in phrases if 0 < phrase.count(" ") < LONG_NAME for stem in phrase.split()]
+
+
+def _spelled(tokens: Tokens, named: Pairs) -> list[tuple[str, int]]:
+    """Each token of a feature's names, with the feature."""
+    which, found = tokens.of_terms(named[1])
+    return list(zip(tokens.vocabulary.at(found.tolist()), named[0][which].tolist(), strict=True))
+
+
+def _presence_states(features: Features, named: list[tuple[str, int]]) -> list[tuple[int, bool]]:
     """The feature that tells whether a part is there, and whether it says no. A part may be there in several ways."""
     states: dict[int, dict[str, int]] = defaultdict(dict)
-    for feature, name in named:
-        if state := _presence(name):
+    for state, feature in named:
+        if state != "yes":
             states[int(features.facet[feature])][state] = feature
     sizes = np.bincount(features.facet[features.listed], minlength=len(features.facets))
     return [

@@ -1,9 +1,7 @@
 """Turn keyword scores into log odds, by trying them on queries drawn from the entities' own words."""
 
 import numpy as np
-from scipy.special import logsumexp
 
-from kxsite.engine.arrays import best
 from kxsite.engine.text.bm25 import KeywordIndex
 
 QUERIES = 150
@@ -21,15 +19,15 @@ def fit_text_weight(index: KeywordIndex) -> float:
     is_described = np.zeros(index.size, bool)
     is_described[described] = True
     cells = np.flatnonzero(is_described[postings.columns])
-    loss = np.zeros(len(WEIGHTS))
+    owners, scores, loss = postings.columns[cells], np.zeros(index.size, np.float32), np.zeros(len(WEIGHTS))
     for document in described:
-        own = cells[postings.columns[cells] == document]
+        own = cells[owners == document]
         chosen = random.permutation(own)[: random.integers(1, 5)]
         noise = random.integers(len(postings.columns), size=random.binomial(len(chosen), NOISE_PROBABILITY))
-        scores = np.zeros(index.size, np.float32)
+        scores.fill(0)
         for stem in np.searchsorted(postings.offsets, np.concatenate([chosen, noise]), "right") - 1:
-            scores[postings[stem]] += postings.values_of(stem)
-        matching = scores[scores > 0]
-        highest = matching[best(matching, HARD_NEGATIVES)]
-        loss += logsumexp(np.outer(WEIGHTS, highest), axis=1) - WEIGHTS * scores[document]
+            np.add.at(scores, postings[stem], postings.values_of(stem))
+        highest = np.sort(scores[scores > 0])[-HARD_NEGATIVES:]
+        odds = np.exp(np.outer(WEIGHTS, highest - highest[-1])).sum(axis=1)
+        loss += np.log(odds) + WEIGHTS * (highest[-1] - scores[document])
     return float(WEIGHTS[loss.argmin()])

@@ -9,7 +9,7 @@ from itertools import count, islice
 import numpy as np
 from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
 
-from kxsite.engine.arrays import pack
+from kxsite.engine.arrays import firsts, sort_order
 from rdfsearch.engine.parsers.expansion import Allowance
 
 TRIPLE_TERMS_UNSUPPORTED = "statements about statements (RDF 1.2 triple terms) are not supported"
@@ -59,10 +59,8 @@ class Statements:
     def table(self) -> tuple[list[str], np.ndarray]:
         """The terms and the distinct triples, both in order of first appearance."""
         triples = np.frombuffer(self._cells, dtype=np.int32).reshape(-1, 3)
-        order = np.lexsort((triples[:, 2], pack(triples[:, 0], triples[:, 1])))
-        ranked = triples[order]
-        is_first = np.ones(len(triples), dtype=bool)
-        is_first[order[1:]] = (ranked[1:] != ranked[:-1]).any(axis=1)
+        order, is_first = sort_order(*triples.T), np.empty(len(triples), bool)
+        is_first[order] = firsts(*(column[order] for column in triples.T))
         return list(self._numbers), triples[is_first]
 
     def add_spelled(self, cells: list[str]) -> None:

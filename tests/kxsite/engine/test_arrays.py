@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kxsite.engine import builds
-from kxsite.engine.arrays import Rows, Strings, best, contains
+from kxsite.engine.arrays import Rows, Strings, best, contains, sort_order
 
 
 @given(st.sets(st.text(max_size=4)), st.text(max_size=2))
@@ -53,3 +53,18 @@ def test_pruning_spares_the_live_build_and_later_ones(tmp_path):
 def test_best_misses_nothing_between_the_scores_that_it_samples(seed, levels, count):
     scores = np.random.default_rng(seed).integers(levels, size=3000) ** 3
     assert best(scores, count).tolist() == sorted(range(3000), key=lambda at: -scores[at])[:count]
+
+
+@given(st.lists(st.tuples(*[st.sampled_from([0, 1, 2, 2**31 - 1])] * 3), max_size=40))
+def test_rows_are_ordered_as_a_stable_sort_of_tuples_would(rows):
+    columns = np.array(rows, np.int32).reshape(-1, 3).T
+    assert sort_order(*columns).tolist() == sorted(range(len(rows)), key=rows.__getitem__)
+
+
+@given(st.sets(st.text("abé", max_size=3)), st.lists(st.text("abé", max_size=3), unique=True))
+def test_merging_strings_says_where_each_has_gone(own, others):
+    merged, own_places, other_places = Strings.of(sorted(own)).merged(others)
+    assert merged.unpacked == sorted({*own, *others})
+    assert (merged.at(own_places), merged.at(other_places)) == (sorted(own), others)
+    used, places = merged.used_by(other_places)
+    assert (used.unpacked, used.at(places)) == (sorted(others), others)

@@ -10,8 +10,8 @@ from mediaretrieval.services.blocks import blocks_of
 from mediaretrieval.services.builds import INDEX
 from mediaretrieval.services.edits import clusters, items, tags
 from mediaretrieval.services.snapshot import Snapshot
+from tests.equality import assert_same
 from tests.mediaretrieval.albums import described, photo, scene, send
-from tests.mediaretrieval.equality import assert_same
 from tests.mediaretrieval.websites import PURR, send_pages
 
 

@@ -6,6 +6,7 @@ import io
 import random
 from dataclasses import dataclass, field
 from itertools import count
+from unittest import mock
 
 import pytest
 
@@ -16,6 +17,9 @@ from rdfsearch.services import sources, table_choices
 from rdfsearch.services.builds import INDEX
 from rdfsearch.services.edits import conflicts, facets, history, statements
 from rdfsearch.services.edits.working_copy import WorkingCopy
+from rdfsearch.services.graph import Curated
+from rdfsearch.services.parsed import ParsedCache
+from tests.equality import assert_same
 from tests.rdfsearch.versions.curator import attached
 
 SEEDS, STEPS = [0, 26, 44, 45, 60], 20
@@ -143,6 +147,7 @@ class History:
 
     def check(self):
         public, dataset = self.me.public(), self.me.dataset
+        self.check_against_reading_again()
         assert [value for value in self.withheld if f'"{value}"' in public] == []
         assert not ("site" in self.withheld_columns and "cliff" in public)
         assert not ("email" in self.withheld_columns and "x.org" in public)
@@ -157,9 +162,14 @@ class History:
         for value in self.corrections.keys() - self.superseded:
             assert (value in reported) != any(value in row for row in cells.values())
 
+    def check_against_reading_again(self):
+        with mock.patch.object(ParsedCache, "get", return_value=None):
+            assert_same(self.me.built().graph, Curated.of(self.me.dataset).graph)
+
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_any_history(empty, seed):
+def test_any_history(empty, seed, monkeypatch):
+    monkeypatch.setattr("rdfsearch.services.parsed.MIN_STATEMENTS", 0)
     story = History(empty, random.Random(seed))
     for _ in range(6):
         story.add_row()

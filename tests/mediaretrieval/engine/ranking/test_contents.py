@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from kxsite.engine import builds
 from mediaretrieval.engine.ranking import Document, LibraryIndex
 from mediaretrieval.engine.ranking.contents import Contents
-from tests.mediaretrieval.equality import assert_same
+from tests.equality import assert_same
 
 WORDS = st.sampled_from(["dog", "Dogs", "polar bear", "without", "sea", "Ærø", "zzz", "the", "1999", "C#", "."])
 TEXTS = st.lists(WORDS, max_size=4).map(" ".join)

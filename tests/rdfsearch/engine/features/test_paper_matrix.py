@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rdfsearch.engine.features.extraction import extract
+from rdfsearch.engine.features.inputs import FeatureInputs
 from rdfsearch.engine.features.paper_matrix import (
     MISSING,
     Normaliser,
@@ -41,7 +42,8 @@ def rows_of(entities, cap):
     )
     labels = Labels.of(graph)
     scope = Scope.of(graph, labels, f"{EX}Bird")
-    features = extract(graph, labels, len(entities), *walk(graph, labels, scope.entities), Curation(), Shares.of(graph))
+    paths, facts = walk(graph, labels, scope.entities)
+    features = extract(FeatureInputs(graph, labels, len(entities), paths, facts, Curation(), Shares.of(graph)))
     table = combinations(features, paper_facets(features), np.arange(len(entities)), seed=0, cap=cap)
 
     def statement(column, code):
