@@ -5,7 +5,7 @@ then moves that pointer, so a search sees a whole build or none of it.
 """
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -81,17 +81,26 @@ class BuildSlot(Generic[T]):
 
     @contextmanager
     def publishing(
-        self, run: Run, collection: Collection, content: T | None, *conditions: Q, **fields: Any
+        self,
+        run: Run,
+        collection: Collection,
+        content: T | None,
+        *conditions: Q,
+        stages: "Sequence[tuple[StageSlot, Any]]" = (),
+        **fields: Any,
     ) -> Iterator[bool]:
         """Like `publish`, if the row meets the `conditions`.
 
-        The row's other `fields`, and whatever the block writes, change in the same transaction.
+        The row's other `fields`, and whatever the block writes, change in the same transaction. So do an index's
+        `stages`, each with its content or None.
         """
         folder, revision = self.folder(collection), self._revision(collection)
         name = "" if content is None else builds.write(folder, revision, content)
         pointer: dict[str, Any] = {self.field: name}
         if self.format is not None:
             pointer[f"{self.field}_format"] = self.format
+        for slot, stage in stages:
+            pointer[slot.field] = builds.write(folder / name / slot.folder_name, revision, stage) if stage else ""
         with run.publishing():
             is_live = bool(self._replaceable(collection).filter(*conditions).update(**pointer, **fields))
             yield is_live

@@ -44,7 +44,7 @@ class Strings:
         offsets = np.concatenate([[0], np.cumsum(np.diff(self.offsets)[positions])])
         is_first = np.diff(positions, prepend=-2) != 1
         starts, ends = self.offsets[positions[is_first]], self.offsets[positions[np.roll(is_first, -1)] + 1]
-        runs = map(memoryview(self.data).__getitem__, map(slice, starts.tolist(), ends.tolist()))
+        runs = map(self.data.data.__getitem__, map(slice, starts.tolist(), ends.tolist()))
         return Strings(np.frombuffer(b"".join(runs), np.uint8), offsets)
 
     def used_by(self, positions: np.ndarray) -> tuple["Strings", np.ndarray]:

@@ -5,13 +5,13 @@ import json
 import os
 import secrets
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
-from typing import IO, Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import IO, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -51,7 +51,7 @@ def read(folder: Path, kind: type[T]) -> T:
         loaded.flags.writeable = False
         return loaded
 
-    return _restorer(kind)(manifest, array)
+    return _restorer(cast(Hashable, kind))(manifest, array)
 
 
 def are_equal(one: Any, other: Any) -> bool:
@@ -59,7 +59,7 @@ def are_equal(one: Any, other: Any) -> bool:
     if isinstance(one, np.ndarray):
         return np.array_equal(one, other)
     if is_dataclass(one) and type(one) is type(other):
-        return all(are_equal(getattr(one, name), getattr(other, name)) for name in _parts(type(one)))
+        return all(are_equal(getattr(one, name), getattr(other, name)) for name in _names(one))
     return bool(one == other)
 
 
@@ -93,7 +93,7 @@ def _store(value: Any, folder: Path, small: IO[bytes], name: str) -> Any:
     if isinstance(value, list):
         return [x if type(x) in _PLAIN else _store(x, folder, small, f"{name}.{at}") for at, x in enumerate(value)]
     if is_dataclass(value):
-        parts = ((part, getattr(value, part)) for part in _parts(type(value)))
+        parts = ((part, getattr(value, part)) for part in _names(value))
         return {part: x if type(x) in _PLAIN else _store(x, folder, small, f"{name}.{part}") for part, x in parts}
     return value
 
@@ -129,6 +129,10 @@ def _restorer(kind: Any) -> Callable[[Any, Callable], Any]:
         parts = [(name, _restorer(part)) for name, part in _parts(kind).items()]
         return lambda stored, array: kind(**{name: restore(stored[name], array) for name, restore in parts})
     return _unchanged
+
+
+def _names(content: Any) -> Iterable[str]:
+    return _parts(content.__class__)
 
 
 @cache

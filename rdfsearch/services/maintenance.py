@@ -40,9 +40,9 @@ def catch_up(dataset: Dataset) -> None:
     if INDEX.is_outdated(dataset):
         datasets.rebuild(dataset)
     elif dataset.build:
-        if (stored := EMBEDDINGS.load(dataset)) is None:
+        if (stored := EMBEDDINGS.load(dataset)) is None or stored.has_stale_texts:
             embeddings.queue_text_embedding(dataset)
-        elif stored.labels is None:
+        elif not stored.is_complete:
             embeddings.queue_label_embedding(dataset)
         if MODEL_SET.load(dataset) is None:
             jobs.TRAIN.enqueue(dataset)

@@ -1,8 +1,11 @@
 """The job that reads a dataset's files, trains on them and puts the result live."""
 
+from typing import Any
+
 from django.db.models import Q
 
 from kxsite.collections.first_upload import NothingLoadedError
+from kxsite.engine.arrays import positions_in
 from kxsite.engine.progress import between
 from kxsite.engine.text import wordnet
 from kxsite.jobs.runner import JobError, Run
@@ -13,7 +16,7 @@ from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset, Review
 from rdfsearch.services import versions
-from rdfsearch.services.builds import INDEX, STAGES
+from rdfsearch.services.builds import EMBEDDINGS, INDEX, MODEL_SET, STAGES
 from rdfsearch.services.credits import describe_from_key
 from rdfsearch.services.embeddings import queue_text_embedding
 from rdfsearch.services.graph import Curated
@@ -60,12 +63,14 @@ def _build(run: Run, dataset: Dataset) -> Curated:
     run.progress("Reading files", 0)
     curated = Curated.of(dataset, lambda done: run.progress("Reading files", READING_SHARE * done))
     graph = curated.graph
-    index = _index(run, dataset, curated) if has_things(Curation.of(graph).data(graph)) else None
+    earlier = INDEX.load(dataset)
+    index = _index(run, dataset, curated, earlier) if has_things(Curation.of(graph).data(graph)) else None
     run.progress("Opening the dictionary", 0.95)
     wordnet.load()  # its first use compiles it, which no visitor should wait for
     run.progress("Saving", 0.97)
-    fields: dict[str, object] = {"entity_count": index.searchable_count if index else 0, "statement_count": len(graph)}
-    fields |= {stage.field: "" for stage in STAGES}
+    fields: dict[str, Any] = {"entity_count": index.searchable_count if index else 0, "statement_count": len(graph)}
+    kept = _stages_to_keep(dataset, earlier, index) if earlier and index else {}
+    fields["stages"] = [(slot, kept.get(slot.field)) for slot in STAGES]
     # After a later change the findings may be out of date, and that change's own build records them instead. Edits
     # would then be made on identities that are not stored, so a build that has new ones does not go live.
     is_current = Q(revision=dataset.revision)
@@ -81,6 +86,17 @@ def _build(run: Run, dataset: Dataset) -> Curated:
     return curated
 
 
+def _stages_to_keep(dataset: Dataset, earlier: DatasetIndex, index: DatasetIndex) -> dict[str, object]:
+    """So that a small change does not cost visitors the networks, or the search by meaning and by photo."""
+    kept: dict[str, object] = {}
+    if index.features.trains_like(earlier.features):
+        kept[MODEL_SET.field] = MODEL_SET.load(dataset)
+    if not dataset.build_holds_withdrawn_data and (embeddings := EMBEDDINGS.load(dataset)):
+        nodes = index.graph.numbers_in(earlier.graph)[index.scope.entities]
+        kept[EMBEDDINGS.field] = embeddings.carried_over(positions_in(earlier.scope.entities, nodes))
+    return kept
+
+
 def _queue_later_stages(run: Run, dataset: Dataset) -> None:
     # A worker has a command's job only because the command died.
     if not (run.in_foreground and run.arguments.get("caller_trains")):
@@ -89,11 +105,10 @@ def _queue_later_stages(run: Run, dataset: Dataset) -> None:
     queue_tuning_if_due(dataset)
 
 
-def _index(run: Run, dataset: Dataset, curated: Curated) -> DatasetIndex:
+def _index(run: Run, dataset: Dataset, curated: Curated, earlier: DatasetIndex | None) -> DatasetIndex:
     progress = between(run.progress, READING_SHARE, 0.95)
     try:
-        columns = curated.reader.columns()
-        return DatasetIndex.of(curated.graph, dataset.wanted_class, progress, columns, INDEX.load(dataset))
+        return DatasetIndex.of(curated.graph, dataset.wanted_class, progress, curated.reader.columns(), earlier)
     except UnknownClassError as error:
         raise JobError(str(error)) from error
 

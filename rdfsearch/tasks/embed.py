@@ -45,7 +45,8 @@ def embed_labels(run: Run, dataset: Dataset) -> None:
     if not settings.PRETRAINED or index is None or stored is None:
         return
     pictures = embeddings.own_pictures(dataset, index)
-    if stored.pictured is not None and len(stored.pictured) == len(pictures):
+    has_labels = stored.labels is not None and not stored.has_stale_labels
+    if has_labels and stored.pictured is not None and len(stored.pictured) == len(pictures):
         return
     with (
         requeued_if_superseded(lambda: embeddings.queue_label_embedding(dataset, is_asked)),
@@ -58,10 +59,13 @@ def embed_labels(run: Run, dataset: Dataset) -> None:
         )
         work = len(missing(map(text_key, texts)))
         work += embeddings.CAPTIONS_PER_PICTURE * len(missing(copy.key for copy in copies))
-        if is_asked or stored.labels is not None or work <= embeddings.MAX_CAPTIONS_UNASKED:
+        without = EntityEmbeddings(stored.texts, has_stale_texts=stored.has_stale_texts)
+        if is_asked or has_labels or work <= embeddings.MAX_CAPTIONS_UNASKED:
             labels, vectors = _vectors(run, dataset, LABELS, texts, progress), _pictures(run, dataset, copies, progress)
             pictured = np.array([entity for entity, _ in pictures], np.int32)
-            EMBEDDINGS.publish(run, dataset, replace(stored, labels=labels, pictures=vectors, pictured=pictured))
+            EMBEDDINGS.publish(run, dataset, replace(without, labels=labels, pictures=vectors, pictured=pictured))
+        elif stored.has_stale_labels:
+            EMBEDDINGS.publish(run, dataset, without)
 
 
 def embed_shard(run: Run, dataset: Dataset) -> None:
@@ -77,11 +81,13 @@ def embed_shard(run: Run, dataset: Dataset) -> None:
 
 
 def _embed_texts(run: Run, dataset: Dataset, index: DatasetIndex) -> None:
-    if EMBEDDINGS.load(dataset) is None:
+    if (stored := EMBEDDINGS.load(dataset)) is None or stored.has_stale_texts:
         progress = preemptible_progress(run, dataset)
         TASKS[TEXTS].load(progress)  # if it cannot be had, the texts are not worth writing
         vectors = _vectors(run, dataset, TEXTS, _texts(run, index, TEXTS, progress), progress)
-        EMBEDDINGS.publish(run, dataset, EntityEmbeddings(vectors))
+        fresh = replace(stored or EntityEmbeddings(vectors), texts=vectors, has_stale_texts=False)
+        if not EMBEDDINGS.publish(run, dataset, fresh):
+            raise SupersededError
     if not (run.in_foreground and run.arguments.get("caller_continues")):
         embeddings.queue_label_embedding(dataset)
 

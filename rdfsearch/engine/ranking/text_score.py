@@ -1,10 +1,11 @@
 """How well each entity fits a sentence, by keywords and by embeddings, and the text that an entity is embedded as."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit, logit
 
+from kxsite.engine.arrays import positions_in
 from kxsite.engine.text.words import content_words
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.sentence import Sentence
@@ -21,6 +22,7 @@ ALIKE_IN_MEANING, SAME_MEANING = 0.45, 0.7
 CLUE_WORDS = 3  # that a clue is worth, as a sign that the data has the thing
 UNANSWERED_LOG_ODDS = 5.0
 EXACT_NAME_LOG_ODDS = 4.0
+MAX_NEW_SHARE = 0.1  # of the entities. Those without a vector rank lower, so with more none has one for now
 NAMES_ENCODED, VALUES_ENCODED, LETTERS_ENCODED = 2, 24, 900
 
 
@@ -32,6 +34,29 @@ class EntityEmbeddings:
     labels: np.ndarray | None = None  # of its names, to compare with a photo; a later job adds them
     pictures: np.ndarray | None = None  # of entities' own pictures, likewise
     pictured: np.ndarray | None = None  # the entity in each of those
+    # Those of the index before, which serve until a job has encoded what changed.
+    has_stale_texts: bool = False
+    has_stale_labels: bool = False
+
+    @property
+    def is_complete(self) -> bool:
+        return self.labels is not None and not (self.has_stale_texts or self.has_stale_labels)
+
+    def carried_over(self, earlier: np.ndarray) -> "EntityEmbeddings | None":
+        """For the next index, given each of its entities' numbers in this one. A new one has -1, and gets zeros."""
+        if np.mean(earlier < 0) > MAX_NEW_SHARE:
+            return None
+        carried = replace(self, has_stale_texts=True, has_stale_labels=self.labels is not None)
+        if np.array_equal(earlier, np.arange(len(self.texts))):
+            return carried  # which shares its files
+        is_known = (earlier >= 0)[:, None]
+        carried.texts = self.texts[earlier] * is_known
+        if self.labels is not None and self.pictures is not None and self.pictured is not None:
+            known = np.flatnonzero(is_known)
+            owners = positions_in(earlier[known], self.pictured)
+            carried.labels = self.labels[earlier] * is_known
+            carried.pictures, carried.pictured = self.pictures[owners >= 0], known[owners[owners >= 0]]
+        return carried
 
 
 @dataclass

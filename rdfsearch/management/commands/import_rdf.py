@@ -26,8 +26,7 @@ from rdfsearch.engine.parsers.tables.recognition import SourceTables
 from rdfsearch.forms import validate_base
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services import datasets, table_choices
-from rdfsearch.services.builds import INDEX, MODEL_SET, live_models
-from rdfsearch.services.search import has_photo_search
+from rdfsearch.services.builds import EMBEDDINGS, INDEX, MODEL_SET, live_models
 from rdfsearch.services.sources import Intake, add_sources, delete_file, intent_of, store_files
 
 PICTURES_NAMED = 100
@@ -222,7 +221,7 @@ def _build_if_due(dataset: Dataset) -> str:
 def _encode_if_due(dataset: Dataset) -> str:
     """Returns why there are no pretrained vectors, if they were wanted. The dataset can be searched all the same."""
     dataset.refresh_from_db()
-    if not settings.PRETRAINED or has_photo_search(dataset):
+    if not settings.PRETRAINED or ((stored := EMBEDDINGS.load(dataset)) and stored.is_complete):
         return ""
     texts = jobs.EMBED_TEXTS.run_here(dataset, caller_continues=True)
     return texts.error or jobs.EMBED_LABELS.run_here(dataset).error

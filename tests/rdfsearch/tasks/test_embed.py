@@ -8,7 +8,9 @@ from kxsite.engine import encoders
 from kxsite.jobs.models import Job
 from rdfsearch import jobs
 from rdfsearch.models import Dataset
+from rdfsearch.services.builds import EMBEDDINGS
 from rdfsearch.services.embeddings import queue_text_embedding
+from rdfsearch.services.maintenance import catch_up
 from tests.rdfsearch.graphs import add_file, add_files, new_dataset
 
 
@@ -50,7 +52,9 @@ def test_without_the_model_words_still_match_and_the_page_says_so(client, run_jo
     assert "matched as they are written" in client.get("/datasets/birds/?q=shallows").text
 
 
-def test_a_photo_is_compared_with_the_pictures_of_things_that_no_model_knows(client, run_jobs, settings, real_encoders):
+def test_a_photo_is_compared_with_the_pictures_of_unknown_things_even_just_after_a_change(
+    client, run_jobs, settings, real_encoders, monkeypatch
+):
     def photo(pixels):
         Image.fromarray(pixels).save(file := io.BytesIO(), "PNG")
         return file.getvalue()
@@ -63,3 +67,20 @@ def test_a_photo_is_compared_with_the_pictures_of_things_that_no_model_knows(cli
     other_view = SimpleUploadedFile("photo.png", photo(data.coffee()[40:340, 450:100:-1]))
     first = client.post("/api/datasets/finds/identify", {"photo": other_view}).json()["results"][0]
     assert first["label"] == "Zorvek" and first["probability"] > 0.8
+
+    add_files(dataset, {"more.csv": "Name,Shelf\nAbrit,3\n"})  # which comes first, so the others get new numbers
+    monkeypatch.setattr("rdfsearch.engine.ranking.text_score.MAX_NEW_SHARE", 0.5)
+    with monkeypatch.context() as waiting:
+        waiting.setattr("rdfsearch.tasks.build.queue_text_embedding", lambda dataset: None)
+        run_jobs()
+    other_view.seek(0)
+    first = client.post("/api/datasets/finds/identify", {"photo": other_view}).json()["results"][0]
+    assert first["label"] == "Zorvek"
+
+    dataset.refresh_from_db()
+    assert not EMBEDDINGS.load(dataset).texts[0].any()
+    catch_up(dataset)
+    run_jobs()
+    dataset.refresh_from_db()
+    fresh = EMBEDDINGS.load(dataset)
+    assert fresh.is_complete and fresh.texts[0].any() and fresh.labels[0].any()

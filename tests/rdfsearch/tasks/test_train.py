@@ -10,9 +10,10 @@ from rdfsearch import jobs
 from rdfsearch.engine.classifiers.trainer import DoesNotFitError
 from rdfsearch.models import Dataset
 from rdfsearch.services import datasets
-from rdfsearch.services.builds import MODEL_SET
+from rdfsearch.services.builds import INDEX, MODEL_SET
 from rdfsearch.tasks import train as training
 from rdfsearch.tasks.train import default_model_set
+from tests.equality import assert_same
 from tests.rdfsearch.graphs import BIRDS, EX, add_file, new_dataset, turtle
 
 AVOCET = ':avocet a :Bird ; rdfs:label "Avocet" ; :colour "black" ; :habitat :coast ; :eats :shrimps .'
@@ -68,6 +69,17 @@ def test_a_new_index_is_served_without_the_old_network(dataset, client, run_jobs
     assert search(client, "neural").status_code == 503
     run_jobs()
     assert answered(client, colour="black") == ("bpxnc", "Avocet")
+
+
+def test_a_change_to_no_feature_keeps_the_network(dataset, run_jobs, monkeypatch):
+    before = MODEL_SET.load(dataset)
+    monkeypatch.setattr("rdfsearch.jobs.TRAIN.enqueue", lambda dataset: None)
+    add_file(dataset, ':wren skos:altLabel "Jenny" .', name="names.ttl")
+    run_jobs()
+    dataset.refresh_from_db()
+    assert len(INDEX.load(dataset).texts.called("Jenny")) == 1
+    assert before.networks
+    assert_same(MODEL_SET.load(dataset), before)
 
 
 def test_a_network_is_not_published_over_a_index_built_meanwhile(client, run_jobs, monkeypatch):
