@@ -18,7 +18,7 @@ from kxsite.web.addresses import absolute_url
 class SiteSitemap(Sitemap):
     """The home page, and each public collection's own."""
 
-    limit = 5000
+    limit = 2000  # addresses on a page, each of which takes Django 30 µs
 
     def __init__(self, request: HttpRequest) -> None:
         self.protocol, self._domain, *_ = urlsplit(absolute_url(request))

@@ -36,6 +36,8 @@ class Verbatim(str):
         """To the 15 digits that a spreadsheet keeps, which also hides the rounding of a converted unit."""
         if value.is_integer() and abs(value) < 2**53:
             return cls(int(value))
+        if "e" not in (text := f"{value:.15g}"):
+            return cls(text)
         return cls(np.format_float_positional(value, precision=15, fractional=False, trim="-"))
 
 

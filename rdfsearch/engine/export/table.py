@@ -104,8 +104,7 @@ def terms_of(index: DatasetIndex, entity: int) -> dict[int, list[int]]:
     The broader values follow the stated ones, as a table has no other way to say that one implies the other.
     """
     features, graph = index.features, index.graph
-    stated = features.stated(entity)
-    held = np.concatenate([stated, np.setdiff1d(features.traits[entity], stated)])
+    held = features.traits[entity][np.argsort(~features.traits.values_of(entity), kind="stable")]
     found: dict[int, list[int]] = defaultdict(list)
     for facet, term in zip(features.facet[held].tolist(), features.value[held].tolist(), strict=True):
         found[facet].append(term)

@@ -85,6 +85,8 @@ class Labels:
     def other_names(self, graph: Graph, node: int, most: int | None = NAMES_READ) -> list[str]:
         """A node's further names that a reader of its label can read, best first."""
         texts, rank = self.names[node], self.names.values_of(node)
+        if len(texts) == 1 and not self.preferred and texts[0] == self.label[node]:
+            return []
         shown = (rank != vocabulary.HIDDEN_NAME) & (self.language[texts] != OTHER_LANGUAGE)
         names = [self.name(graph, text) for text in texts[shown][np.argsort(rank[shown], kind="stable")[:most]]]
         label = self.name(graph, node).casefold()

@@ -86,7 +86,7 @@ def share_of_kind(index: DatasetIndex, entities: np.ndarray, name: str) -> float
     """The share of some entities whose names WordNet has as kinds or members of this."""
     lexicon, sample = wordnet.load(), entities[:: len(entities) // NAMES_SAMPLED + 1]
     wanted, count = lexicon.likely_senses(name).keys(), 0
-    for entity in sample:
+    for entity in sample if wanted else []:
         senses = lexicon.all_senses(folded(index.entity_name(entity)).rpartition(" ")[2])
         above = lexicon.ancestors.columns[lexicon.ancestors.gather(np.fromiter(senses, np.intp))[1]]
         groups = lexicon.groups.columns[lexicon.groups.gather(above)[1]]
@@ -104,7 +104,10 @@ def _kindness(index: DatasetIndex, feature: int) -> float:
     facet = features.facets[features.facet[feature]]
     if facet.paths[0] == [vocabulary.TYPE] or folded(facet.label).removeprefix("has ") in _KIND_WORDS:
         return 2.0
-    return share_of_kind(index, features.postings[feature], folded(index.feature_name(feature)))
+    return index.gazetteer.remembered(
+        ("kindness", feature),
+        lambda: share_of_kind(index, features.postings[feature], folded(index.feature_name(feature))),
+    )
 
 
 def _is_proper_name(index: DatasetIndex, feature: int) -> bool:
