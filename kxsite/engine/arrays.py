@@ -28,7 +28,13 @@ class Strings:
         return len(self.offsets) - 1
 
     def __getitem__(self, index: int) -> str:
-        return self.data[self.offsets.item(index) : self.offsets.item(index + 1)].tobytes().decode()
+        data, offsets = self._views
+        return str(data[offsets[index] : offsets[index + 1]], "utf-8")
+
+    @cached_property
+    def _views(self) -> tuple[memoryview, memoryview]:
+        """These take a third of the time to index that the arrays do."""
+        return self.data.data, self.offsets.data
 
     @cached_property
     def unpacked(self) -> list[str]:
@@ -37,7 +43,7 @@ class Strings:
         return [data[start:end].decode() for start, end in pairwise(self.offsets.tolist())]
 
     def at(self, positions: Sequence[int]) -> list[str]:
-        return list(map(self._for_lookups(len(positions)).__getitem__, positions))
+        return list(map(self.__getitem__, positions))
 
     def take(self, positions: np.ndarray) -> "Strings":
         """These strings, in this order. Neighbours are copied together, so a few gaps in a long list cost little."""
@@ -58,7 +64,8 @@ class Strings:
     def merged(self, others: list[str]) -> tuple["Strings", np.ndarray, np.ndarray]:
         """The union of a sorted list and some distinct strings, and where in it the strings of each are."""
         order = sorted(range(len(others)), key=others.__getitem__)
-        ordered, own = [others[at] for at in order], self._for_lookups(len(others) * len(self).bit_length())
+        ordered = [others[at] for at in order]
+        own: Strings | list[str] = self.unpacked if 20 * len(others) > len(self) else self  # 20 looks for each
         places, is_new = np.zeros(len(others), np.int64), np.ones(len(others), bool)
         if size := len(own):
             found = [bisect_left(own, string) for string in ordered]
@@ -70,10 +77,6 @@ class Strings:
         position[sources] = np.arange(len(sources))
         placed[order] = position[np.where(is_new, size + np.cumsum(is_new) - 1, places)]
         return Strings(np.concatenate([self.data, new.data]), offsets).take(sources), position[:size], placed
-
-    def _for_lookups(self, count: int) -> "Strings | list[str]":
-        """One string costs three times as much alone as it does when all are unpacked."""
-        return self.unpacked if 3 * count > len(self) or "unpacked" in vars(self) else self
 
     def find(self, string: str) -> int | None:
         """The position of a string in a sorted list."""

@@ -37,13 +37,13 @@ class FileReader:
         self.first_read = [file for file in files if file.statement_count is None]
         self._sources = {source.pk: source for source in dataset.sources.order_by("pk")}
         added = {file.source_id: file.choices for file in files}
+        # The tables of a dataset are read in the light of each other, and of what curators have hidden and written.
+        self._curated = sorted(lineage.hidden), dict(lineage.predicates)
         self.tables = {
             pk: SourceTables(table_choices.overlaid(source.choices, added.get(pk, {})), _known(source), lineage)
             for pk, source in self._sources.items()
         }
         self._lineage, self._keep_picture = lineage, partial(keep_upload, dataset)
-        # The tables of a dataset are read in the light of each other, and of what curators have hidden and written.
-        self._curated = sorted(lineage.hidden), dict(lineage.predicates)
         self._cache, self._parsed = ParsedCache(dataset), dict[SourceFile, ParsedSource]()
         self._newly_read: list[SourceFile] = []
         self._changed_files: list[SourceFile] = []

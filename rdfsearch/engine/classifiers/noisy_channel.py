@@ -6,10 +6,12 @@ stored reports call this model "witness".
 
 from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
+from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
-from scipy.special import expit, logit, logsumexp
+from scipy import sparse
+from scipy.special import expit, logit
 
 from kxsite.engine.arrays import best, contains, firsts
 from rdfsearch.engine.classifiers.simulation import SimulatedQuery
@@ -182,9 +184,16 @@ class _FittingTable:
                 known[0] &= clue.facet != query.gap
                 rows.append((support.astype(float), known, clue.absent, evidence.prevalence))
                 owners.append(number)
-        self.support, self.known, self.absent, self.prevalence = map(np.array, zip(*rows, strict=True))
-        self.starts = np.flatnonzero(firsts(np.array(owners)))
-        self.multiplicity = np.ones(self.support.shape[1])
+        support, known, absent, prevalence = map(np.array, zip(*rows, strict=True))
+        # Query × clue. A product with it adds up the rows of each query's clues.
+        by_query = sparse.csc_array((np.ones(len(owners)), (owners, np.arange(len(owners)))))
+        self.denials = by_query[:, absent], support[absent], known[absent], prevalence[absent, None]
+        affirmed = by_query[:, ~absent].tocsr()
+        self.unknowns = affirmed @ ~known[~absent]
+        # Most of the table, and it depends on one rate alone. A support of 1 adds nothing.
+        fit = np.where(known, support, 1)[~absent]
+        self.recorded = lru_cache(2)(lambda error: affirmed @ NoisyChannel(error)._log_likelihood(fit, True, False, 0))
+        self.multiplicity = np.ones(support.shape[1])
         self.multiplicity[HARD_NEGATIVES + 1 :] = max(count - HARD_NEGATIVES - 1, 0) / RANDOM_NEGATIVES
 
     @staticmethod
@@ -201,14 +210,13 @@ class _FittingTable:
 
     def loss(self, model: NoisyChannel) -> float:
         """Sampled softmax cross-entropy. The random negatives are weighted up to stand for all the other entities."""
-        cells = np.empty(self.support.shape)
-        for absent in (False, True):
-            rows = self.absent == absent
-            cells[rows] = model._log_likelihood(
-                self.support[rows], self.known[rows], absent, self.prevalence[rows, None]
-            )
-        scores = np.add.reduceat(cells, self.starts)
-        return float(np.mean(logsumexp(scores, axis=1, b=self.multiplicity) - scores[:, 0]))
+        by_query, support, known, prevalence = self.denials
+        scores = by_query @ model._log_likelihood(support, known, True, prevalence)
+        scores += self.unknowns * model._log_likelihood(_NO_SUPPORT[:1], False, False, 0)
+        scores += model.inverse_temperature * self.recorded(model.error)
+        highest = scores.max(axis=1)
+        odds = np.exp(scores - highest[:, None]) @ self.multiplicity
+        return float(np.mean(np.log(odds) + highest - scores[:, 0]))
 
 
 def _looked_up(entities: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:

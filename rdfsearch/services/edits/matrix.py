@@ -124,6 +124,8 @@ class Matrix:
             for _, predicate, value in self.working_copy.statements(node):
                 row[predicate].append(value)
         said = [(predicate, value) for predicate in column.predicates for value in self._rows[node].get(predicate, [])]
+        if not said:
+            return {}
         if len(said) > 1:
             said = [pair for pair in said if not is_foreign(pair[1])] or said
         parts = [(self.working_copy.share((node, *pair)), self.words(column, *pair), pair) for pair in said]

@@ -24,10 +24,10 @@ def read(monkeypatch):
 
 def test_an_edit_reads_no_file_and_a_new_choice_reads_only_the_tables(empty, read):
     empty.upload("traits.csv", TRAITS)
+    empty.correct("Osprey", "Colour: brown", "white")
+    assert (read, empty.row("Osprey")["Colour"]) == (["traits.csv"], "white")
     empty.upload("birds.ttl", turtle(BIRDS))
     read.clear()
-    empty.correct("Osprey", "Colour: brown", "white")
-    assert (read, empty.row("Osprey")["Colour"]) == ([], "white")
     empty.choose(kinds={"Recorder": "ignored"})
     assert read == ["traits.csv"]
     assert "ann@example.org" not in empty.public()
