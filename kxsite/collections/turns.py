@@ -19,16 +19,17 @@ class Turns:
         self, collection: Collection, begin: Callable[[], AbstractContextManager] = transaction.atomic
     ) -> None:
         self._collection, self._begin = collection, begin
-        self._held = 0.0
+        self._held = self._ended = 0.0
 
     @contextmanager
     def take(self) -> Iterator[None]:
         """A transaction that has the collection's lock. Read in it whatever must still be true when it writes."""
         if self._held > TURN_SECONDS:
-            time.sleep(PAUSE_SECONDS)
+            time.sleep(max(0.0, self._ended + PAUSE_SECONDS - time.monotonic()))
             self._held = 0.0
         with self._begin():
             self._collection.lock()
             began = time.monotonic()
             yield
-        self._held += time.monotonic() - began
+        self._ended = time.monotonic()
+        self._held += self._ended - began

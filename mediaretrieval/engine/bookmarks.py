@@ -3,21 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import takewhile
-from typing import Any
-
-from bs4 import BeautifulSoup, NavigableString, Tag
-from bs4.builder import LXMLTreeBuilder  # type: ignore[attr-defined]  # bs4 registers it at import
 
 from kxsite.engine.formats.table_reader import TABLE_SUFFIXES, TableError, read_table
 from kxsite.engine.text.words import folded
 from mediaretrieval.engine.baps.markup import decode, parse
 
-MAX_BOOKMARKS = 200_000  # the parsed tree takes some 3 KB for each
+MAX_BOOKMARKS = 200_000
 
 _DOCTYPE = re.compile(r"\s*+(?:<!--.*?-->\s*+)*+<!doctype\s+netscape-bookmark-file-1", re.IGNORECASE | re.DOTALL)
 # Folders that the browser made say nothing of what is in them.
 _BUILT_IN = frozenset({"personal_toolbar_folder", "unfiled_bookmarks_folder"})
+_ENTRIES = ("a", "h3", "dl")
 _BUILT_IN_LISTS = frozenset({"unread", "archive", "starred", "unsorted"})
 # The headings of each field, folded, the surest first.
 _HEADINGS = {
@@ -91,39 +87,47 @@ def _in_markup(markup: str) -> Iterator[Bookmark]:
     markup = re.sub(r"</?(?:dt|dd|p)>", "", markup, flags=re.IGNORECASE)
     if markup.count("<") > 2 * MAX_BOOKMARKS:
         raise BookmarksError(_TOO_MANY)
-    for link, folders in _links(BeautifulSoup(markup, builder=_ShallowBuilder)):
-        yield Bookmark(str(link.get("href", "")), _name(link), [*folders, *str(link.get("tags", "")).split(",")])
+    reader = _LinkReader()
+    parse(markup, reader)
+    for attributes, name, folders in reader.links:
+        yield Bookmark(attributes.get("href", ""), _joined(name), [*folders, *attributes.get("tags", "").split(",")])
 
 
-def _links(soup: BeautifulSoup) -> Iterator[tuple[Tag, list[str]]]:
-    """Each link with the folders around it. A folder is a <dl>, named by the <h3> before it."""
-    folders: list[str] = []
-    depths = {id(soup): 0}  # by identity, since hashing a tag serialises all that it holds
-    heading = ""
-    for tag in soup.find_all(True):
-        del folders[depths[id(tag.parent)] :]
-        if tag.name == "h3":
-            heading = _name(tag) if _BUILT_IN.isdisjoint(tag.attrs) else ""
-        elif tag.name == "dl":
-            folders.append(heading)
-            heading = ""
-        elif tag.name == "a":
-            yield tag, folders.copy()
-        depths[id(tag)] = len(folders)
+def _joined(pieces: list[str]) -> str:
+    return " ".join("".join(pieces).split())
 
 
-def _name(tag: Tag) -> str:
-    """A tag that was left open holds the entries after it, which are no part of its name."""
-    own = takewhile(lambda node: not (isinstance(node, Tag) and node.name in ("a", "h3", "dl")), tag.descendants)
-    return " ".join("".join(str(node) for node in own if type(node) is NavigableString).split())
+class _LinkReader:
+    """Gathers each link with the folders around it. A folder is a <dl>, named by the <h3> before it."""
 
+    def __init__(self) -> None:
+        self.open_tags: list[str] = []
+        self.links: list[tuple[dict[str, str], list[str], list[str]]] = []  # attributes, pieces of the name, folders
+        self._folders: list[str] = []
+        self._heading: list[str] = []
+        self._name: list[str] = []  # where text now goes
 
-class _ShallowBuilder(LXMLTreeBuilder):
-    """Limits the depth as for any page. Beautiful Soup and libxml2 both take quadratic time over deep nesting."""
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.open_tags.append(tag)
+        if tag in _ENTRIES:
+            self._name = []  # a tag that was left open holds the entries after it, which are no part of its name
+        if tag == "a":
+            self.links.append((attributes, self._name, self._folders))
+        elif tag == "h3":
+            self._heading = self._name if _BUILT_IN.isdisjoint(attributes) else []
+        elif tag == "dl":
+            self._folders, self._heading = [*self._folders, _joined(self._heading)], []
 
-    @property
-    def open_tags(self) -> list[str]:
-        return [tag.name for tag in self.soup.tagStack[1:]] if self.soup else []
+    def data(self, text: str) -> None:
+        if self.open_tags[-1:] not in (["script"], ["style"]):
+            self._name.append(text)
 
-    def feed(self, markup: Any) -> None:
-        parse(markup, self)
+    def end(self, tag: str) -> None:
+        self.open_tags.pop()
+        if tag in _ENTRIES:
+            self._name = []
+        if tag == "dl":
+            self._folders = self._folders[:-1]
+
+    def close(self) -> None:
+        pass

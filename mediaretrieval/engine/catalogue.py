@@ -1,25 +1,17 @@
 """A library's items by tag, cluster, date and the like, as arrays that filter, count and sort them all at once."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from kxsite.engine.arrays import Rows, distinct, pack, unpack
+from kxsite.engine.arrays import Rows
 from kxsite.engine.histogram import bins_for
-from mediaretrieval.engine.splice import Bags, Splice
+from mediaretrieval.engine.splice import Bags, Splice, distinct_rows
 
 TAG = "tag"
 _YEAR, _MONTH = 10_000, 100  # in a date as a number, such as 20120603, where an unknown month or day is 00
-
-
-@dataclass(frozen=True)
-class Entry:
-    id: int
-    name: str
-    date: str
-    values: dict[str, Sequence[str]]  # by facet
 
 
 @dataclass(frozen=True)
@@ -58,8 +50,7 @@ class _Facet:
         commonest = {keys[at]: spelt[at] for at in np.argsort(uses, kind="stable").tolist()}
         positions = {key: position for position, key in enumerate(sorted(commonest))}
         columns = np.array([positions[key] for key in keys], np.int32)[held.columns]
-        folded = Rows.of(len(held), *unpack(distinct(pack(held.cell_rows(), columns))))
-        return cls(spellings, [commonest[key] for key in positions], positions, folded)
+        return cls(spellings, [commonest[key] for key in positions], positions, distinct_rows(held.sizes, columns))
 
     @cached_property
     def owners(self) -> np.ndarray:
@@ -73,18 +64,20 @@ class _Facet:
 @dataclass(frozen=True)
 class Catalogue:
     _ids: np.ndarray  # ascending, which is the order that they were added in
-    _names: np.ndarray  # of strings, in any letter case the same
+    _names: np.ndarray  # case-folded strings
     _dates: np.ndarray
     _facets: dict[str, _Facet]
 
     @classmethod
-    def of(cls, entries: Sequence[Entry], facets: Sequence[str]) -> "Catalogue":
-        values = {name: [list(filter(None, entry.values[name])) for entry in entries] for name in facets}
+    def of(
+        cls, ids: Sequence[int], names: Sequence[str], dates: Sequence[str], facets: dict[str, Iterable[Sequence[str]]]
+    ) -> "Catalogue":
+        """Each argument is a column, and so is each facet, which has the values of each item in turn."""
         return cls(
-            np.array([entry.id for entry in entries], np.int64),
-            np.array([entry.name.casefold() for entry in entries], object),
-            np.array([_number(entry.date, "0") for entry in entries], np.int64),
-            {name: _Facet.of(Bags.of(values[name])) for name in facets},
+            np.array(ids, np.int64),
+            np.array([name.casefold() for name in names], object),
+            np.array([_number(date, "0") for date in dates], np.int64),
+            {name: _Facet.of(Bags.of(values)) for name, values in facets.items()},
         )
 
     def spliced(self, new: "Catalogue", changed: Collection[int]) -> "Catalogue":

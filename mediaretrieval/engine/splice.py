@@ -1,14 +1,14 @@
 """Replacing, dropping and inserting a few rows of large tables, at the cost of copying the rest."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from kxsite.engine.arrays import Rows, Strings
+from kxsite.engine.arrays import Rows, Strings, distinct, pack, unpack
 
 
 class _Run(NamedTuple):
@@ -107,17 +107,25 @@ class Bags:
     fields: list[Rows]  # row → positions in `names`
 
     @classmethod
-    def of(cls, rows: Sequence[Collection[str]]) -> "Bags":
-        """With one field."""
-        names = sorted({name for own in rows for name in own})
-        position, sets = {name: at for at, name in enumerate(names)}, list(map(set, rows))
-        columns = np.array([position[name] for own in sets for name in own], np.int32)
-        owners = np.repeat(np.arange(len(rows)), np.fromiter(map(len, sets), np.intp))
-        return cls(Strings.of(names), [Rows.of(len(rows), owners, columns)])
+    def of(cls, rows: Iterable[Sequence[str]]) -> "Bags":
+        """With one field, in which a row has a name or not."""
+        cells: list[str] = []
+        sizes = []
+        for own in rows:
+            cells += own
+            sizes.append(len(own))
+        position = {name: at for at, name in enumerate(sorted(set(cells)))}
+        columns = np.fromiter(map(position.__getitem__, cells), np.int32)
+        return cls(Strings.of(position), [distinct_rows(np.array(sizes, np.intp), columns)])
 
     def matrices(self) -> Iterator[sparse.csr_array]:
         for field in self.fields:
             yield sparse.csr_array((field.values, field.columns, field.offsets), shape=(len(field), len(self.names)))
+
+
+def distinct_rows(sizes: np.ndarray, columns: np.ndarray) -> Rows:
+    """From the columns of each row in turn, which may repeat."""
+    return Rows.of(len(sizes), *unpack(distinct(pack(np.repeat(np.arange(len(sizes)), sizes), columns))))
 
 
 def rows_of(matrix: sparse.csr_array) -> Rows:

@@ -8,7 +8,7 @@ from typing import Generic, Protocol, Self, TypeVar
 
 from django.db.models import QuerySet
 
-from mediaretrieval.engine.catalogue import TAG, Catalogue, Entry
+from mediaretrieval.engine.catalogue import TAG, Catalogue
 from mediaretrieval.engine.placements import Placements
 from mediaretrieval.models import Item, Library, site_of
 from mediaretrieval.services import revisions
@@ -53,11 +53,15 @@ def _placements(items: QuerySet[Item]) -> Placements:
 
 
 def _catalogue(items: QuerySet[Item]) -> Catalogue:
-    rows, entries = items.values_list("pk", "name", "title", "date", "kind", "tags", "cluster", "camera", "address"), []
-    for pk, name, title, date, kind, tags, cluster, camera, address in rows:
-        values = {TAG: tags, KIND: [kind], CLUSTER: [str(cluster or "")], "camera": [camera]}
-        entries.append(Entry(pk, title or name, date, values | {"site": [address and site_of(address)]}))
-    return Catalogue.of(entries, list(FACETS))
+    columns = "pk", "name", "title", "date", "kind", "tags", "cluster", "camera", "address"
+    rows = list(items.values_list(*columns))
+    ids, names, titles, dates, kinds, tags, clusters, cameras, addresses = (
+        [row[at] for row in rows] for at in range(len(columns))
+    )
+    single = {KIND: kinds, CLUSTER: clusters, "camera": cameras, "site": map(site_of, addresses)}
+    facets = {facet: ([str(value)] if value else [] for value in values) for facet, values in single.items()}
+    names = [title or name for title, name in zip(titles, names, strict=True)]
+    return Catalogue.of(ids, names, dates, {TAG: tags, **facets})
 
 
 placements_of = _Follower(_placements)

@@ -1,10 +1,11 @@
 """Deleting items and libraries. They are marked in one short transaction, which hides them, and purged in batches."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from mediaretrieval import jobs
 from mediaretrieval.models import DeletedItem, Deletion, Item, Library
@@ -57,11 +58,11 @@ def purge_batch(deletion: Deletion) -> bool:
     return False
 
 
-def make_room(library: Library, digests: Iterable[str], submitted: str = "") -> None:
-    """Purge the deleted items that are about to be added again. Hold the library's lock."""
+def make_room(library: Library, keys: Iterable[tuple[str, str]]) -> None:
+    """Purge the deleted items that are about to be added again, by digest and address. Hold the library's lock."""
     if library.deletions.exists():
-        same = Item.with_deleted.filter(library=library, digest__in=digests, submitted=submitted)
-        _purge(library, same.filter(deleted__isnull=False))
+        same = reduce(or_, (Q(digest=digest, submitted=submitted) for digest, submitted in keys), Q(pk=None))
+        _purge(library, Item.with_deleted.filter(same, library=library, deleted__isnull=False))
 
 
 def resume_deletions() -> None:

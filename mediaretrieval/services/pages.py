@@ -1,17 +1,17 @@
 """Give a page its copy, and the blocks that were found in it."""
 
-import io
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from django.db import transaction
 
-from kxsite.engine.formats import originals
 from kxsite.engine.formats.text import clean
 from mediaretrieval.engine import baps
 from mediaretrieval.engine.addresses import MAX_ADDRESS_BYTES
 from mediaretrieval.engine.images.annotation import Annotation
-from mediaretrieval.models import Correction, Extraction, Item
+from mediaretrieval.models import Correction, Extraction, Item, Library
 from mediaretrieval.services import deletion, fingerprints, libraries, storage
 from mediaretrieval.services.annotations import annotate_again
 
@@ -44,36 +44,56 @@ class Copy:
         return cls.of(data)
 
 
-def capture(item: Item, copy: Copy) -> None:
-    """Save the item with this copy. Hold the library's lock, and tell the library of the change afterwards."""
-    library, earlier = item.library, item.digest
-    item.digest = originals.store(storage.originals_folder(library), item.name, io.BytesIO(copy.data)).digest
-    item.title = clean(copy.page.title)[:MAX_TITLE] or item.title
-    if not item.address and len(copy.page.address.encode()) <= MAX_ADDRESS_BYTES:
-        item.address = clean(copy.page.address)
-    item.status = Item.Status.UNCAPTURED if copy.page.problem else Item.Status.READY
-    item.problem = copy.page.problem
-    annotate_again(item, [Annotation(credit=clean(copy.page.author), date=copy.page.date)], Annotation())
-    deletion.make_room(library, [item.digest], item.submitted)
-    item.save()
-    blocks = [asdict(block) | {"text": clean(block.text)} for block in copy.page.blocks]
-    Extraction(item=item, version=baps.VERSION, charset=copy.charset, blocks=blocks).save()
-    fingerprints.record(library, {item.pk: [*fingerprints.of_page(item, copy.page), fingerprints.COMPLETE]})
-    _withhold_dropped_author(item)
-    if earlier != item.digest:
-        transaction.on_commit(partial(storage.remove_unused, library, earlier))
+def capture(library: Library, pages: Sequence[tuple[Item, Copy]], stored_in: Path | None = None) -> None:
+    """Save each item with its copy. Hold the library's lock, and tell the library of the change afterwards."""
+    earlier = {item.pk: item.digest for item, _ in pages if item.pk}
+    for item, copy in pages:
+        item.digest = storage.keep_original(library, copy.data, stored_in)
+        _describe(item, copy.page)
+    deletion.make_room(library, [(item.digest, item.submitted) for item, _ in pages])
+    Item.objects.bulk_create([item for item, _ in pages if not item.pk])
+    Extraction.objects.filter(item__in=earlier).delete()
+    Extraction.objects.bulk_create(_extraction(item, copy) for item, copy in pages)
+    taken = {item.pk: [*fingerprints.of_page(item, copy.page), fingerprints.COMPLETE] for item, copy in pages}
+    fingerprints.record(library, taken)
+    for item in (item for item, _ in pages if item.pk in earlier):
+        item.save()
+        _withhold_dropped_author(item)
+        if earlier[item.pk] != item.digest:
+            transaction.on_commit(partial(storage.remove_unused, library, earlier[item.pk]))
 
 
-def admit(item: Item, copy: Copy) -> None:
-    """Capture a copy that has just arrived. What curators withheld of its other copies is withheld of it too.
+def admit(library: Library, pages: Sequence[tuple[Item, Copy]], stored_in: Path | None = None) -> None:
+    """Capture copies that have just arrived. What curators withheld of their other copies is withheld of them too.
 
     Call `fingerprints.complete_pages` before the transaction.
     """
-    capture(item, copy)
-    found = fingerprints.items_with(item.library, fingerprints.of_page(item, copy.page))
-    others = {other.pk: other for same in found.values() for other in same if other.status != Item.Status.DUPLICATE}
-    others.pop(item.pk, None)
-    if item.published and (withheld := next((other for other in others.values() if not other.published), None)):
+    capture(library, pages, stored_in)
+    values = [fingerprints.of_page(item, copy.page) for item, copy in pages]
+    found, arrived = fingerprints.items_with(library, set().union(*values)), {item.pk: item for item, _ in pages}
+    for (item, copy), own in zip(pages, values, strict=True):
+        # One that has arrived with it may have been held back since its row was read.
+        same = {other.pk: arrived.get(other.pk, other) for value in sorted(own) for other in found[value]}
+        if others := [other for other in same.values() if other is not item and other.status != Item.Status.DUPLICATE]:
+            _withhold_like(others, item, copy)
+
+
+def _describe(item: Item, page: baps.Page) -> None:
+    item.title = clean(page.title)[:MAX_TITLE] or item.title
+    if not item.address and len(page.address.encode()) <= MAX_ADDRESS_BYTES:
+        item.address = clean(page.address)
+    item.status = Item.Status.UNCAPTURED if page.problem else Item.Status.READY
+    item.problem = page.problem
+    annotate_again(item, [Annotation(credit=clean(page.author), date=page.date)], Annotation())
+
+
+def _extraction(item: Item, copy: Copy) -> Extraction:
+    blocks = [vars(block) | {"text": clean(block.text)} for block in copy.page.blocks]
+    return Extraction(item=item, version=baps.VERSION, charset=copy.charset, blocks=blocks)
+
+
+def _withhold_like(others: list[Item], item: Item, copy: Copy) -> None:
+    if item.published and (withheld := next((other for other in others if not other.published), None)):
         item.published, item.held_for = False, withheld.name
         item.save(update_fields=["published", "held_for"])
     kept = {block.key for block in copy.page.blocks if block.kept}
@@ -108,6 +128,6 @@ def replace_copy(page: Item, name: str, data: bytes) -> None:
         if duplicate := page.library.items.filter(digest=storage.digest_of(data)).exclude(pk=page.pk).first():
             raise PageError(f"it is in this library already, as {duplicate.name}")
         page.address = page.submitted  # a fetch may have ended at the address of a consent wall
-        admit(page, copy)
+        admit(page.library, [(page, copy)])
         libraries.changed(page.library, [page.pk])
         libraries.redact(page.library, Item.objects.filter(pk=page.pk))

@@ -1,12 +1,16 @@
 """Where an item's original and renditions lie in its library's folder."""
 
 import hashlib
+import io
+import os
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from django.db import transaction
 
 from kxsite.collections.turns import Turns
+from kxsite.engine.formats import originals
 from kxsite.engine.orphans import orphans_in, remove_older
 from mediaretrieval.models import Library
 from mediaretrieval.services.batching import batches
@@ -40,6 +44,16 @@ def move_in(library: Library, source: Path, digest: str) -> None:
     for path in _paths(library, digest):
         path.parent.mkdir(exist_ok=True)
         (source / path.name).replace(path)
+
+
+def keep_original(library: Library, data: bytes, stored_in: Path | None = None) -> str:
+    """Returns the digest. If a folder has the file on the disk under that name, it need not be written again."""
+    digest, folder = digest_of(data), originals_folder(library)
+    if stored_in:
+        with suppress(OSError):  # it is the library's first, or the disk has no hard links
+            os.link(stored_in / digest, folder / digest)
+            return digest
+    return originals.store(folder, "", io.BytesIO(data)).digest
 
 
 @transaction.atomic

@@ -36,16 +36,18 @@ def receive_pages(
 
 
 def _store(upload: Upload, files: Iterable[IncomingFile]) -> Upload:
+    folder = upload.folder
     try:
         for file in files:
-            stored = originals.store(upload.folder, file.path, file.content)
+            stored = originals.store(folder, file.path, file.content, durably=False)
             upload.files.append(
                 {"name": stored.name, "digest": stored.digest, "typed": asdict(file.typed), "is_sheet": file.is_sheet}
             )
+        originals.sync(folder / file["digest"] for file in upload.files)
         upload.title = _title(upload)
         upload.save()
     except BaseException:
-        shutil.rmtree(upload.folder, ignore_errors=True)
+        shutil.rmtree(folder, ignore_errors=True)
         raise
     return upload
 

@@ -1,6 +1,6 @@
 """The job that keeps a library's clusters: it places new items, or clusters afresh, and renews names and covers."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from django.conf import settings
@@ -19,6 +19,7 @@ from mediaretrieval.services.snapshot import Snapshot
 
 # Clustering afresh only after such growth keeps clusters steady, and the total cost in proportion to the size.
 GROWTH = 1.5
+NAMED_AT_ONCE = 50  # clusters
 NO_FACE = "", None  # a cluster's name and cover
 
 
@@ -119,12 +120,14 @@ def _homes(found: dict[int, int | None]) -> dict[int, int | None]:
 def _name_clusters(turns: Turns, library: Library, groups: dict[int, FoundCluster]) -> None:
     faces = {pk: (group.name, group.cover) for pk, group in groups.items()}
     rows = library.clusters.values_list("pk", "machine_name", "cover")
-    for pk in [pk for pk, name, cover in rows if (name, cover) != faces.get(pk, NO_FACE)]:
+    for batch in batches([pk for pk, name, cover in rows if (name, cover) != faces.get(pk, NO_FACE)], NAMED_AT_ONCE):
         with turns.take():
             # A member that was withdrawn while this job ran must not speak through the name. The next run names it.
-            quoted = Item.objects.shown().filter(named_cluster=pk)
-            name, cover = faces[pk] if pk in groups and quoted.count() == len(groups[pk].members) else NO_FACE
-            Cluster.objects.filter(pk=pk).update(machine_name=name, cover=cover)
+            members = Item.objects.shown().filter(named_cluster__in=batch).order_by()
+            quoted = Counter(members.values_list("named_cluster", flat=True))
+            for pk in batch:
+                name, cover = faces[pk] if pk in groups and quoted[pk] == len(groups[pk].members) else NO_FACE
+                Cluster.objects.filter(pk=pk).update(machine_name=name, cover=cover)
 
 
 def _assign(field: str, clusters: dict[int, int | None]) -> None:

@@ -79,7 +79,7 @@ def _keep(item: Item, copy: Copy) -> Item:
     if not item.published:  # its tags are held back with it
         peers = peers.filter(published=False)
     if copy.page.problem or (first := peers.first()) is None:
-        admit(item, copy)
+        admit(item.library, [(item, copy)])
         return item
     first.tags = distinct_tags([*first.tags, *item.tags])
     first.save(update_fields=["tags"])

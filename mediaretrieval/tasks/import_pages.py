@@ -1,41 +1,30 @@
 """Turns an upload's saved pages, bookmarks and addresses into pages, and segments stored pages again."""
 
+import io
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Iterable, Iterator
 
 from kxsite.collections.turns import Turns
+from kxsite.engine.formats import originals
 from kxsite.engine.formats.archives import Member, unpack
 from kxsite.engine.formats.report import Note
 from kxsite.engine.formats.text import clean
 from kxsite.jobs.runner import Run
 from mediaretrieval.engine import baps
-from mediaretrieval.engine.addresses import AddressError, normalised, read_pasted, short_name
+from mediaretrieval.engine.addresses import AddressError, normalised, read_pasted
 from mediaretrieval.engine.bookmarks import Bookmark, BookmarksError, read_bookmarks
-from mediaretrieval.engine.images.annotation import Annotation
-from mediaretrieval.models import Extraction, Item, Library, Outcome, Upload
-from mediaretrieval.services import deletion, fingerprints, libraries, outcomes, storage
-from mediaretrieval.services.annotations import annotate_again, layered, notes_on_held_text, notes_on_private_tags
-from mediaretrieval.services.pages import MAX_PAGE_BYTES, MAX_TITLE, Copy, PageError, admit, capture, why_held
+from mediaretrieval.models import Extraction, Item, Library, Upload
+from mediaretrieval.services import fingerprints, libraries, outcomes, revisions, storage
+from mediaretrieval.services.pages import MAX_PAGE_BYTES, Copy, PageError, capture
+from mediaretrieval.tasks.save_pages import Saved, Wanted, save
 
+PAGES_PER_TRANSACTION = 100
+BYTES_PER_TRANSACTION = 5_000_000
 _PAGE_NAME = re.compile(r"(.+)\.x?html?", re.IGNORECASE)
 # Beside "Tides.html" a browser saves "Tides_files/", with the second word in its own language.
 _PARTS_FOLDER = re.compile(
     r"[_ -](?:files|dateien|fichiers|archivos|arquivos|ficheiros|bestanden|filer|pliki|file)/", re.IGNORECASE
 )
-
-
-@dataclass(frozen=True)
-class Saved:
-    path: str
-    copy: Copy
-
-
-@dataclass(frozen=True)
-class Wanted:
-    address: str
-    title: str = ""
-    tags: list[str] = field(default_factory=list)
 
 
 def extract_again(run: Run, library: Library) -> None:
@@ -68,7 +57,7 @@ def read(upload: Upload, progress: Callable[[float], None]) -> Iterator[Saved | 
 
 def import_pages(run: Run, upload: Upload) -> list[Note]:
     with libraries.indexing_afterwards(upload.library):
-        return upload.report + list(_save_all(run, upload))
+        return upload.report + _save_all(run, upload)
 
 
 def _extract_again(run: Run, library: Library, pk: int, digest: str) -> None:
@@ -81,14 +70,15 @@ def _extract_again(run: Run, library: Library, pk: int, digest: str) -> None:
     with run.publishing():
         library.lock()
         if item := unchanged.filter(status__in=[Item.Status.READY, Item.Status.UNCAPTURED]).first():
-            capture(item, copy)
-            library.revise()
+            capture(library, [(item, copy)])
+            revisions.revise(library, [pk])
         Extraction.objects.filter(item=pk).update(version=baps.VERSION)
 
 
 def _members(upload: Upload) -> Iterator[tuple[int, Member | Note]]:
+    folder = upload.folder
     for done, file in enumerate(upload.files):
-        for member in unpack(upload.folder / file["digest"], file["name"]):
+        for member in unpack(folder / file["digest"], file["name"]):
             yield done, member
 
 
@@ -116,71 +106,43 @@ def _bookmarked(path: str, bookmarks: list[Bookmark]) -> Iterator[Wanted | Note]
             yield Note("skipped", path, str(error))
 
 
-def _save_all(run: Run, upload: Upload) -> Iterator[Note]:
+def _save_all(run: Run, upload: Upload) -> list[Note]:
     run.progress("Reading pages", 0)
     turns, saved_earlier = Turns(upload.library, run.publishing), outcomes.entries_done(upload)
-    has_compared = False
-    for place, found in enumerate(read(upload, lambda done: run.progress("Reading pages", done))):
-        if isinstance(found, Note):
-            yield found
-        elif str(place) not in saved_earlier:
-            # A curator may unpublish an old page meanwhile, which matters only if this one is to be published.
-            if isinstance(found, Saved) and (upload.publish or not has_compared):
-                fingerprints.complete_pages(upload.library)
-                has_compared = True
-            with turns.take():
-                result, notes = _save_copy(upload, found) if isinstance(found, Saved) else _save_address(upload, found)
-                outcomes.outcome(upload, str(place), result, notes).save()
+    received, notes = {file["digest"] for file in upload.files}, []
+
+    def unsaved() -> Iterator[tuple[str, Saved | Wanted]]:
+        for place, found in enumerate(read(upload, lambda done: run.progress("Reading pages", done))):
+            if isinstance(found, Note):
+                notes.append(found)
+            elif str(place) not in saved_earlier:
+                yield str(place), found
+
+    for entries in _in_batches(unsaved()):
+        if copies := [entry for entry in entries.values() if isinstance(entry, Saved)]:
+            _store(upload, [saved for saved in copies if saved.key not in received])
+            fingerprints.complete_pages(upload.library)  # each time, as a curator may unpublish an old page meanwhile
+        with turns.take():
+            save(upload, entries)
+    return notes
 
 
-def _save_copy(upload: Upload, saved: Saved) -> tuple[Outcome.Result, list[Note]]:
-    name = saved.path.rpartition("/")[2]
-    # To give the oldest first, SQLite would read the whole library rather than use the index of digests.
-    duplicates = upload.library.items.filter(digest=storage.digest_of(saved.copy.data)).order_by()
-    if known := min(duplicates, key=lambda duplicate: duplicate.pk, default=None):
-        same = Note("repaired", saved.path, f"it has the same bytes as {known.name}, so they are one page")
-        result, notes = _update(upload, known, [])
-        return result, notes + ([same] if name != known.name else [])
-    item = _new_page(upload, name, [])
-    admit(item, saved.copy)
-    upload.library.revise()
-    return Outcome.Result.ADDED, [Note("repaired", saved.path, why_held(item))] if item.held_for else []
+def _in_batches(entries: Iterable[tuple[str, Saved | Wanted]]) -> Iterator[dict[str, Saved | Wanted]]:
+    """An entry that comes again begins a new batch, so that it finds the item that was made of the first."""
+    batch: dict[str, tuple[str, Saved | Wanted]] = {}
+    size = 0
+    for place, entry in entries:
+        if entry.key in batch or len(batch) >= PAGES_PER_TRANSACTION or size > BYTES_PER_TRANSACTION:
+            yield dict(batch.values())
+            batch, size = {}, 0
+        batch[entry.key] = place, entry
+        size += len(entry.copy.data) if isinstance(entry, Saved) else 0
+    if batch:
+        yield dict(batch.values())
 
 
-def _save_address(upload: Upload, wanted: Wanted) -> tuple[Outcome.Result, list[Note]]:
-    if known := upload.library.items.filter(submitted=wanted.address).first():
-        libraries.await_fetching(Item.objects.filter(pk=known.pk))
-        known.refresh_from_db()
-        return _update(upload, known, wanted.tags)
-    deletion.make_room(upload.library, [""], wanted.address)
-    item = _new_page(upload, short_name(wanted.address), wanted.tags)
-    item.submitted, item.title, item.status = wanted.address, wanted.title[:MAX_TITLE], Item.Status.WAITING
-    item.save()
-    return Outcome.Result.ADDED, notes_on_private_tags(item.name, [Annotation(tags=wanted.tags)])
-
-
-def _new_page(upload: Upload, name: str, tags: list[str]) -> Item:
-    annotation = asdict(layered(Annotation(tags=tags), [], Annotation(**upload.for_all)))
-    return Item(
-        library=upload.library,
-        kind=Item.Kind.PAGE,
-        name=name,
-        last_upload=upload,
-        published=upload.publish,
-        imported={"annotation": annotation},
-        **annotation,
-    )
-
-
-def _update(upload: Upload, item: Item, tags: list[str]) -> tuple[Outcome.Result, list[Note]]:
-    if not upload.publish and Item.objects.without_content().filter(pk=item.pk).exists():
-        item.published = False  # visitors have yet to see it, and this upload may get it its content
-    before, is_held = (item.description, item.tags), item.published and not upload.publish
-    annotate = notes_on_held_text if is_held else annotate_again
-    notes = annotate(item, [Annotation(tags=tags)], Annotation(**upload.for_all))
-    item.last_upload = upload
-    item.save()
-    if before == (item.description, item.tags):
-        return Outcome.Result.UNCHANGED, notes
-    upload.library.revise()
-    return Outcome.Result.UPDATED, notes
+def _store(upload: Upload, unpacked: list[Saved]) -> None:
+    """Beside the upload's files, so that the disk is not waited for under the library's lock."""
+    for saved in unpacked:
+        originals.store(upload.folder, saved.path, io.BytesIO(saved.copy.data), durably=False)
+    originals.sync(upload.folder / saved.key for saved in unpacked)

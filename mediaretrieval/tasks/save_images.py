@@ -73,7 +73,7 @@ class Saver:
 
     def save(self, digests: list[str]) -> None:
         """Hold the library's lock."""
-        deletion.make_room(self._library, digests)
+        deletion.make_room(self._library, [(digest, "") for digest in digests])
         known = copy_finder.items_by_digest(self._library, digests)
         likenesses = self._likenesses(digests, known)
         resembled = self._finder.find(likenesses)

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -41,19 +41,18 @@ def segment(data: bytes, charset: str | None = None, *, as_published: bool = Fal
     if as_published or not outline.passages:
         return assemble(outline, [True] * len(outline.passages))
     layout = Layout(outline)
-    return assemble(outline, choose(layout, shipped().probabilities(layout)).tolist())
+    return assemble(outline, choose(layout, lambda: shipped().probabilities(layout)).tolist())
 
 
-def choose(layout: Layout, probabilities: np.ndarray) -> np.ndarray:
-    """Which passages to keep."""
-    # Where the classifier is sure of nothing, its best guesses are still worth more than no text.
-    confidence = np.average(probabilities, weights=probabilities * layout.sizes)
-    likely = probabilities >= max(_CONFIDENT_THRESHOLD * confidence**2, _MIN_THRESHOLD)
+def choose(layout: Layout, classify: Callable[[], np.ndarray]) -> np.ndarray:
+    """Which passages to keep. `classify` gives their probabilities, and is not asked if the markup settles them all."""
     if not _is_plain(layout):
-        return _without_copies(layout, likely)
+        return _without_copies(layout, _likely(layout, classify()))
     hints = layout.own_markup.hints | np.bitwise_or.reduce(_inherited_hints(layout), axis=1)
     is_menu = (hints & mask("navigation") != 0) & (layout.link_share > 0.5)
-    return _plain_content(layout, hints) | (likely & ~is_menu & (hints & mask("footer") == 0))
+    content = _plain_content(layout, hints)
+    doubtful = ~content & ~is_menu & (hints & mask("footer") == 0)
+    return content | (doubtful & _likely(layout, classify())) if doubtful.any() else content
 
 
 def assemble(outline: Outline, kept: Sequence[bool]) -> Page:
@@ -71,6 +70,12 @@ def assemble(outline: Outline, kept: Sequence[bool]) -> Page:
         blocks = [replace(block, kept=False) for block in blocks]
     aliases = _stated_addresses(outline)
     return Page(title, blocks, problem, next(filter(_ADDRESS.fullmatch, aliases), ""), aliases, *byline(outline))
+
+
+def _likely(layout: Layout, probabilities: np.ndarray) -> np.ndarray:
+    # Where the classifier is sure of nothing, its best guesses are still worth more than no text.
+    confidence = np.average(probabilities, weights=probabilities * layout.sizes)
+    return probabilities >= max(_CONFIDENT_THRESHOLD * confidence**2, _MIN_THRESHOLD)
 
 
 def _keys(passages: list[Passage]) -> list[str]:

@@ -2,13 +2,12 @@
 
 from mediaretrieval.engine.documents import Document
 from mediaretrieval.engine.ranking.index import LibraryIndex
-from mediaretrieval.engine.ranking.ranker import METHODS, ClusterHit, Hit, Results, search
+from mediaretrieval.engine.ranking.ranker import METHODS, Hit, Results, search
 from mediaretrieval.engine.ranking.snippets import Snippet
 from mediaretrieval.engine.ranking.suggestions import Suggestion, suggest_tags
 
 __all__ = [
     "METHODS",
-    "ClusterHit",
     "Document",
     "Hit",
     "LibraryIndex",

@@ -59,7 +59,7 @@ class Contents:
             SplitDescription(document.content) if document.is_page else SplitDescription.of(document.description)
             for document in documents
         ]
-        affirmed, tags = [split.affirmed for split in splits], Bags.of([document.tags for document in documents])
+        affirmed, tags = [split.affirmed for split in splits], Bags.of(document.tags for document in documents)
         terms = Terms.of(wordnet.load(), [*([text] for text in affirmed), *(document.tags for document in documents)])
         described, tagged = terms.matrix[: len(documents)], terms.matrix[len(documents) :]
         return Contents(
@@ -70,7 +70,7 @@ class Contents:
             senses=terms.senses,
             wording=_wording(documents, tags.names.unpacked),
             tags=tags,
-            sites=Bags.of([[document.site] for document in documents]),
+            sites=Bags.of([document.site] for document in documents),
             passages=Passages.of(documents, passages),
             sentences=with_pages(documents, sentences, passages),
             picture_scorer=PictureScorer.of(pictures) if pictures is not None and pictures.any() else None,

@@ -75,8 +75,11 @@ def spelling(keywords: KeywordIndex, text: str) -> np.ndarray:
 def quoting(index: LibraryIndex, phrase: str) -> np.ndarray:
     """The items that have a folded phrase word for word, within one text: a description, a block or a tag, say."""
     # The trailing space stays unconsumed, as it may be the next match's leading one.
-    pattern = re.escape(f" {phrase}".encode()) + b"(?= )"
-    starts = [match.start() for match in re.finditer(pattern, index.wording.data.data)]
+    pattern, wording = re.compile(re.escape(f" {phrase}".encode()) + b"(?= )"), index.wording
+    # Pages are long, and all their words are in the keyword index, so only those that have the words are read.
+    worth_reading = ~index.is_page | spelling(index.keywords, phrase)
+    stretches = wording.offsets[np.flatnonzero(np.diff(worth_reading, prepend=False, append=False))].reshape(-1, 2)
+    starts = [match.start() for ends in stretches.tolist() for match in pattern.finditer(wording.data.data, *ends)]
     found = np.zeros(len(index), bool)
-    found[np.searchsorted(index.wording.offsets, starts, side="right") - 1] = True
+    found[np.searchsorted(wording.offsets, starts, side="right") - 1] = True
     return found

@@ -40,15 +40,8 @@ class Hit:
 
 
 @dataclass(frozen=True)
-class ClusterHit:
-    id: int
-    count: int  # of its members that were found, within the limit or not
-
-
-@dataclass(frozen=True)
 class Results:
     hits: list[Hit] = field(default_factory=list)
-    clusters: list[ClusterHit] = field(default_factory=list)  # best first
     total: int = 0  # of the likely items, within the limit or not
     looser: int = 0  # and of the rest
     text: str = ""  # as it was searched for
@@ -239,7 +232,6 @@ def _results(
     index: LibraryIndex, sides: list[_Side], ranking: _Ranking, clusters: np.ndarray, limit: int, looser: bool
 ) -> Results:
     likely = ranking.rows[ranking.likely[ranking.rows]]
-    ids, firsts, counts = np.unique(clusters[likely], return_index=True, return_counts=True)
     return Results(
         hits=[
             side.hit(index, row, clusters[row], ranking)
@@ -247,7 +239,6 @@ def _results(
             for side in sides
             if side.rows[row]
         ],
-        clusters=[ClusterHit(int(ids[at]), int(counts[at])) for at in np.argsort(firsts) if ids[at] != NO_CLUSTER],
         total=len(likely),
         looser=len(ranking.rows) - len(likely),
     )

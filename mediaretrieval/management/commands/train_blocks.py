@@ -29,7 +29,7 @@ class Command(BaseCommand):
         except (CorpusError, OSError) as error:
             raise CommandError(error) from error
         extracted = [
-            assemble(example.layout.outline, choose(example.layout, probabilities).tolist()).text
+            assemble(example.layout.outline, choose(example.layout, probabilities.copy).tolist()).text
             for example, probabilities in zip(examples, unseen, strict=True)
         ]
         for page_type, score in score_by_type([example.page for example in examples], extracted).items():

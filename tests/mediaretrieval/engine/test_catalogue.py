@@ -3,7 +3,7 @@ from datetime import date
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mediaretrieval.engine.catalogue import Catalogue, Choice, Entry, Period
+from mediaretrieval.engine.catalogue import Catalogue, Choice, Period
 
 DATES = st.builds(
     lambda day, length: day.isoformat()[:length],
@@ -14,10 +14,8 @@ TAGS, SITES = st.lists(st.sampled_from(["dog", "Dog", "sea", "C#"]), max_size=3)
 
 
 def catalogue_of(rows):
-    entries = [
-        Entry(pk, f"{pk:03}", day, {"tag": tags, "site": [site]}) for pk, (day, tags, site) in enumerate(rows, 1)
-    ]
-    return Catalogue.of(entries, ["tag", "site"])
+    ids, (days, tags, sites) = range(1, len(rows) + 1), ([row[at] for row in rows] for at in range(3))
+    return Catalogue.of(ids, [f"{pk:03}" for pk in ids], days, {"tag": tags, "site": map(list, sites)})
 
 
 @given(st.lists(st.tuples(DATES, TAGS, SITES), max_size=25), TAGS, st.lists(st.sampled_from("abc")), DATES, DATES)

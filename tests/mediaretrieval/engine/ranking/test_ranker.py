@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kxsite.engine import builds
-from mediaretrieval.engine.ranking import METHODS, ClusterHit, Document, LibraryIndex, search
+from mediaretrieval.engine.ranking import METHODS, Document, LibraryIndex, search
 
 ENTRIES = [
     Document(10, "A heron on its nest", ["heron", "nest"]),
@@ -127,7 +127,6 @@ def test_hidden_items_are_neither_shown_nor_counted(index):
     clusters = np.array([7, 7, -1, 3, -1, -1, -1, -1, -1])
     results = search(index, "bird", clusters=clusters, visible=index.ids != 10, limit=1)
     assert (len(results.hits), results.total) == (1, 2)
-    assert set(results.clusters) == {ClusterHit(7, 1), ClusterHit(3, 1)}
 
 
 def test_by_default_a_matching_cluster_breaks_a_tie():
@@ -145,7 +144,6 @@ def test_as_published_the_heaviest_cluster_comes_whole_and_tags_do_not_count():
     ]
     results = search(LibraryIndex.of(documents), "polar bear", clusters=np.array([5, 6, 6, 7]), method="published")
     assert [hit.id for hit in results.hits] == [2, 1, 0]
-    assert results.clusters == [ClusterHit(6, 2), ClusterHit(5, 1)]
 
 
 def test_the_baseline_knows_only_the_words_themselves(index):
