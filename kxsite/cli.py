@@ -40,6 +40,8 @@ def main() -> None:
         sys.exit(f"KX cannot start. {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        gc.freeze()  # or Python goes through every object several times more on its way out
 
 
 def _needs_database(arguments: list[str]) -> bool:

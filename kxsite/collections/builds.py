@@ -51,9 +51,10 @@ class BuildSlot(Generic[T]):
 
     def load(self, collection: Collection) -> T | None:
         """The live build, or None if there is none that can be used."""
-        name, folder = getattr(collection, self.field), self.folder(collection)
+        name = getattr(collection, self.field)
         if not name or (self.format is not None and getattr(collection, f"{self.field}_format") != self.format):
             return None
+        folder = self.folder(collection)
         if (opened := _opened.get(folder)) and opened[0] == name:
             return opened[1]
         try:

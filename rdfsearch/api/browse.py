@@ -4,14 +4,13 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, StreamingHttpResponse
 from ninja import Router
 from ninja.errors import HttpError
 
 from kxsite.collections.exports import download
 from rdfsearch.api import schemas
 from rdfsearch.api.features import clue_of, facets_called, understood
-from rdfsearch.api.search import JSON
 from rdfsearch.engine.browsing.cells import columns_of, values_of
 from rdfsearch.engine.browsing.order import Order, in_order
 from rdfsearch.engine.browsing.selection import Selection
@@ -26,14 +25,14 @@ router = Router(tags=["datasets"], auth=None)
 
 
 @router.post("/{slug:slug}/browse", response=schemas.BrowseOut)
-def browse(request: HttpRequest, slug: str, query: schemas.BrowseIn) -> HttpResponse:
+def browse(request: HttpRequest, slug: str, query: schemas.BrowseIn) -> dict[str, Any]:
     """List all that matches exactly, with counts. Values of one facet are alternatives, and all facets must agree."""
     selection, order = _select(open_dataset(request, slug)[1], query)
     index, columns = selection.index, columns_of(selection, order)
     entities = in_order(selection, order)[query.offset : query.offset + query.limit].tolist()
     keys = [index.features.facets[facet].key for facet in columns]
     counted = selection.facets if query.facets is None else [_facet(index, name) for name in query.facets]
-    reply = {
+    return {
         "count": selection.count,
         "items": [
             {
@@ -50,7 +49,6 @@ def browse(request: HttpRequest, slug: str, query: schemas.BrowseIn) -> HttpResp
         "unused_words": selection.unused_words,
         "corrections": dict(selection.sentence.corrections),
     }
-    return HttpResponse(schemas.BrowseOut.model_validate(reply).model_dump_json(), content_type=JSON)
 
 
 @router.post("/{slug:slug}/browse.csv")

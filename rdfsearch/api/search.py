@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest
 from ninja import File, Query, Router, UploadedFile
 from ninja.errors import HttpError
 
@@ -26,7 +26,6 @@ from rdfsearch.models import Dataset
 from rdfsearch.services.builds import MODEL_SET, live_models, open_dataset
 from rdfsearch.services.search import photo_prior_of, search_dataset
 
-JSON = "application/json; charset=utf-8"
 router = Router(tags=["datasets"], auth=None)
 _STATUSES = {kind.name.lower(): kind.value for kind in MatchStatus}
 
@@ -40,7 +39,7 @@ def list_datasets(request: HttpRequest) -> list[dict[str, Any]]:
 
 
 @router.post("/{slug:slug}/search", response=schemas.SearchOut)
-def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> HttpResponse:
+def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> dict[str, Any]:
     """Rank the entities by features, words or both. A wrong feature lowers an entity and never removes it."""
     dataset, index = open_dataset(request, slug)
     photo_prior = PhotoPrior.read(index, query.photo) if query.photo else None
@@ -50,7 +49,7 @@ def search(request: HttpRequest, slug: str, query: schemas.SearchIn) -> HttpResp
 
 
 @router.post("/{slug:slug}/identify", response=schemas.SearchOut)
-def identify(request: HttpRequest, slug: str, photo: File[UploadedFile], limit: Limit = 10) -> HttpResponse:
+def identify(request: HttpRequest, slug: str, photo: File[UploadedFile], limit: Limit = 10) -> dict[str, Any]:
     """Rank the entities by a photo, which is not kept. To refine the result, pass the reply's `photo` to a search."""
     dataset, index = open_dataset(request, slug)
     photo_prior = photo_prior_of(dataset, photo.read())
@@ -99,7 +98,7 @@ def list_features(
 
 def _search(
     dataset: Dataset, index: DatasetIndex, query: schemas.SearchIn, photo_prior: PhotoPrior | None
-) -> HttpResponse:
+) -> dict[str, Any]:
     index, model = index.in_language(query.language), _model(dataset, index, query.model)
     given = _clues(index, query)
     clues = list(dict.fromkeys(clue for clue in given if clue))
@@ -117,7 +116,7 @@ def _search(
         why_not = result(explained.entity, explained.statuses) | {"rank": explained.rank}
     if found.outlier and found.outlier.position < len(clues):
         mistake = {"position": given.index(clues[found.outlier.position]), "probability": found.outlier.probability}
-    reply = {
+    return {
         "model": model.name,
         "understood": [understood(index, clue) for clue in sentence.clues],
         "other_words": sentence.rest,
@@ -134,8 +133,6 @@ def _search(
         "exact_matches": exact_count(index.features, found.clues) if found.clues else None,
         "unrecognised": [position for position, clue in enumerate(given) if clue is None],
     }
-    # Ninja would go through Python objects and the json module, which takes a tenth of a small search's time.
-    return HttpResponse(schemas.SearchOut.model_validate(reply).model_dump_json(), content_type=JSON)
 
 
 def _model(dataset: Dataset, index: DatasetIndex, name: str) -> Classifier:

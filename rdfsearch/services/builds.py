@@ -35,7 +35,7 @@ STAGES: list[StageSlot] = [MODEL_SET, EMBEDDINGS, HEALTH, LESSONS, RERANKER]
 
 
 def open_dataset(request: HttpRequest, slug: str) -> tuple[Dataset, DatasetIndex]:
-    # Every search starts here, and having the ORM compile the query would take a tenth of its time.
+    # Every search starts here, and having the ORM compile the query would take a twentieth of its time.
     dataset = next(iter(Dataset.objects.raw("SELECT * FROM rdfsearch_dataset WHERE slug = %s", [slug])), None)
     if dataset is None or not (dataset.is_public or can_edit(request.user, dataset)):
         raise Http404

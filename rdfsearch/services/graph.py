@@ -35,7 +35,7 @@ class Curated:
         remember_format_1(dataset)
         files = {file.source_id: file for file in dataset.files.filter(state=SourceFile.State.IN_USE)}
         files |= {file.source_id: file for file in dataset.files.under_review()} if pending else {}
-        rows, index = list(dataset.overrides.all()), INDEX.load(dataset)
+        rows, index = list(Override.objects.filter(dataset=dataset)), INDEX.load(dataset)
         curation = Curation.stating(row.statement for row in rows if row.holds and is_ours(row.subject))
         lineage = Lineage({*curation.hidden_paths(), *(index.curation.hidden_paths() if index else [])})
         lineage.predicates = _written_columns(index) if index else {}
@@ -72,4 +72,4 @@ def _written_columns(index: DatasetIndex) -> dict[str, str]:
 
 def change_of(row: Override) -> Change:
     holds = None if row.state == Override.State.UNDONE else row.holds
-    return Change(row.statement, holds, row.in_files, row.base, deepcopy(row.anchors))
+    return Change(row.statement, holds, row.in_files, row.base, deepcopy(row.anchors) if row.anchors else {})

@@ -116,13 +116,17 @@ def _mention_rate(features: Features, clues: Sequence[Clue]) -> MentionRate:
     Someone who speaks of habitats chooses among habitats. Someone who measures has the thing at hand, and may say
     anything of it.
     """
-    choices = features.detail
-    if not any(isinstance(clue, Measure) for clue in clues):
-        choices = OFF_TOPIC * choices
-        for facet in {clue.facet for clue in clues}:
-            np.add.at(choices, features.known[facet], (1 - OFF_TOPIC) * features.known.values_of(facet))
     already_said = (len(clues) - 1) / 2
-    return lambda entities: 1 / (np.maximum(choices.take(entities) - already_said, already_said) + UNRECORDED)
+
+    def rate(choices: np.ndarray) -> np.ndarray:
+        return 1 / (np.maximum(choices - already_said, already_said) + UNRECORDED)
+
+    if any(isinstance(clue, Measure) for clue in clues):
+        return rate(features.detail).take  # of all at once, since each number is weighed against most entities
+    choices = OFF_TOPIC * features.detail
+    for facet in {clue.facet for clue in clues}:
+        np.add.at(choices, features.known[facet], (1 - OFF_TOPIC) * features.known.values_of(facet))
+    return lambda entities: rate(choices.take(entities))
 
 
 def _evidence(features: Features, clue: Clue, mention_rate: MentionRate) -> Evidence:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -28,14 +29,15 @@ class Cells:
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
+        self._find = cache(graph.terms.find)
         self._rows: dict[str, dict[str, set[str]]] = {}
 
     def __contains__(self, term: str) -> bool:
-        return self.graph.terms.find(term) is not None
+        return self._find(term) is not None
 
     def row(self, subject: str) -> dict[str, set[str]]:
         if subject not in self._rows:
-            found = [] if (number := self.graph.terms.find(subject)) is None else [number]
+            found = [] if (number := self._find(subject)) is None else [number]
             row = self._rows[subject] = defaultdict[str, set[str]](set)
             for _, predicate, value in self.graph.spelled(self.graph.about(np.array(found))[1]):
                 row[predicate].add(value)

@@ -152,9 +152,9 @@ def _overrides(dataset: Dataset, column: str, values: Iterable[str]) -> dict[str
 
 def untouched(dataset: Dataset, statement: Statement, in_files: bool) -> Override:
     subject, predicate, value = statement
-    row = Override(subject=subject, predicate=predicate, value=value, state=State.UNDONE, in_files=in_files)
-    row.dataset, row.digest, row.about = dataset, digest_of(statement), address_key(subject)
-    return row
+    said = {"subject": subject, "predicate": predicate, "value": value}
+    keys = {"dataset_id": dataset.pk, "digest": digest_of(statement), "about": address_key(subject)}
+    return Override(**said, **keys, state=State.UNDONE, in_files=in_files)
 
 
 def update_all(rows: list[Override], fields: list[str]) -> None:
