@@ -5,10 +5,11 @@ import json
 import os
 import secrets
 import shutil
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import IO, Any, TypeVar, cast, get_args, get_origin, get_type_hints
@@ -16,9 +17,10 @@ from typing import IO, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 import numpy as np
 
 T = TypeVar("T")
+Restorer = Callable[[Any, Callable], Any]  # of what was stored, and a function that opens an array
 SMALLEST_MAPPED = 1 << 20  # each mapping holds a file open, and a site may open hundreds of small builds
 SMALL_ARRAYS = "small.npy"  # all in one file, one after the other, since each file waits for the disk
-_PLAIN = (str, int, float, bool, type(None))
+WRITERS = 4  # threads, so that large files wait for the disk together
 
 
 def write(parent: Path, revision: int, content: Any) -> str:
@@ -26,10 +28,14 @@ def write(parent: Path, revision: int, content: Any) -> str:
     folder = parent / f"{revision}-{secrets.token_hex(4)}"
     folder.mkdir(parents=True)
     try:
+        large: dict[str, np.ndarray] = {}
         with _durable(folder / SMALL_ARRAYS) as small:
-            manifest = _store(content, folder, small, "build")
-        with _durable(folder / "build.json") as file:
-            file.write(json.dumps(manifest).encode())
+            manifest = _store(content, small, large, "build")
+        with ThreadPoolExecutor(WRITERS) as writers:
+            written = writers.map(_write_large, map(folder.joinpath, large), large.values())
+            with _durable(folder / "build.json") as file:
+                file.write(json.dumps(manifest).encode())
+            list(written)  # which raises what went wrong
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)  # on a full disk, the database needs this room to note the failure
         raise
@@ -59,7 +65,7 @@ def are_equal(one: Any, other: Any) -> bool:
     if isinstance(one, np.ndarray):
         return np.array_equal(one, other)
     if is_dataclass(one) and type(one) is type(other):
-        return all(are_equal(getattr(one, name), getattr(other, name)) for name in _names(one))
+        return all(are_equal(getattr(one, name), getattr(other, name)) for name in _parts(one.__class__))
     return bool(one == other)
 
 
@@ -78,24 +84,29 @@ def _durable(path: Path) -> Iterator[IO[bytes]]:
         os.fsync(file.fileno())
 
 
-def _store(value: Any, folder: Path, small: IO[bytes], name: str) -> Any:
-    """An array is stored as the name of its file, or as its offset among the small ones."""
+def _store(value: Any, small: IO[bytes], large: dict[str, np.ndarray], name: str) -> Any:
+    """An array is stored as its offset among the small ones, or as the name of the file that it is to have."""
     if isinstance(value, np.ndarray):
         if value.nbytes < SMALLEST_MAPPED:
             return _append(small, value)
-        if mapped := _mapped_file(value):
-            with suppress(OSError):  # the file is gone, or the disk has no hard links
-                os.link(mapped, folder / f"{name}.npy")
-                return f"{name}.npy"
-        with _durable(folder / f"{name}.npy") as file:
-            _append(file, value)
+        large[f"{name}.npy"] = value
         return f"{name}.npy"
     if isinstance(value, list):
-        return [x if type(x) in _PLAIN else _store(x, folder, small, f"{name}.{at}") for at, x in enumerate(value)]
+        return [_store(item, small, large, f"{name}.{index}") for index, item in enumerate(value)]
     if is_dataclass(value):
-        parts = ((part, getattr(value, part)) for part in _names(value))
-        return {part: x if type(x) in _PLAIN else _store(x, folder, small, f"{name}.{part}") for part, x in parts}
+        stored = {part: getattr(value, part) for part in _parts(value.__class__)}
+        for part in _nested_parts(value.__class__):
+            stored[part] = _store(stored[part], small, large, f"{name}.{part}")
+        return stored
     return value
+
+
+def _write_large(path: Path, array: np.ndarray) -> None:
+    if mapped := _mapped_file(array):
+        with suppress(OSError):  # the file is gone, or the disk has no hard links
+            return os.link(mapped, path)
+    with _durable(path) as file:
+        _append(file, array)
 
 
 def _append(file: IO[bytes], array: np.ndarray) -> int:
@@ -117,7 +128,7 @@ def _unchanged(stored: Any, array: Callable) -> Any:
 
 
 @cache
-def _restorer(kind: Any) -> Callable[[Any, Callable], Any]:
+def _restorer(kind: Any) -> Restorer:
     """Each type is looked into once, since a build may have thousands of small dataclasses."""
     if kind is np.ndarray:
         return lambda stored, array: array(stored)
@@ -126,13 +137,21 @@ def _restorer(kind: Any) -> Callable[[Any, Callable], Any]:
     if get_origin(kind) is list and (item := _restorer(get_args(kind)[0])) is not _unchanged:
         return lambda stored, array: [item(each, array) for each in stored]
     if isinstance(kind, type) and is_dataclass(kind):
-        parts = [(name, _restorer(part)) for name, part in _parts(kind).items()]
-        return lambda stored, array: kind(**{name: restore(stored[name], array) for name, restore in parts})
+        return partial(_restore_dataclass, kind, _parts(kind), _nested_parts(kind))
     return _unchanged
 
 
-def _names(content: Any) -> Iterable[str]:
-    return _parts(content.__class__)
+def _restore_dataclass(kind: type, names: dict, nested: dict[str, Restorer], stored: Any, array: Callable) -> Any:
+    parts = {name: stored[name] for name in names}
+    for name, restore in nested.items():
+        parts[name] = restore(parts[name], array)
+    return kind(*parts.values())
+
+
+@cache
+def _nested_parts(kind: type) -> dict[str, Restorer]:
+    """The fields that are more than JSON."""
+    return {name: restore for name, part in _parts(kind).items() if (restore := _restorer(part)) is not _unchanged}
 
 
 @cache

@@ -9,22 +9,24 @@ from kxsite.collections.builds import BuildSlot, IndexSlot, NotReadyError, Stage
 from rdfsearch.engine import transfer
 from rdfsearch.engine.classifiers.interface import Classifier
 from rdfsearch.engine.classifiers.model_set import AUTO, ModelSet
-from rdfsearch.engine.evaluation.health.report import HealthReport
 from rdfsearch.engine.graph.classes import EVERYTHING
 from rdfsearch.engine.index.dataset_index import FORMAT, DatasetIndex
-from rdfsearch.engine.learning.lessons import Lessons
 from rdfsearch.engine.ranking.text_score import EntityEmbeddings
 from rdfsearch.models import Dataset
 
-if TYPE_CHECKING:  # torch takes seconds and memory that most sites never need
+if TYPE_CHECKING:  # no import needs these, and torch takes seconds and memory that most sites never need
+    from rdfsearch.engine.evaluation.health.report import HealthReport
+    from rdfsearch.engine.learning.lessons import Lessons
     from rdfsearch.engine.transfer.finetuning import SecondStage
     from rdfsearch.engine.transfer.pretraining import Pretrained
 
 INDEX = IndexSlot(DatasetIndex, FORMAT)
 MODEL_SET = StageSlot("model_set", "model_sets", ModelSet)
 EMBEDDINGS = StageSlot("embeddings", "embeddings", EntityEmbeddings)
-HEALTH = StageSlot("health", "health", HealthReport)
-LESSONS = StageSlot("lessons", "lessons", Lessons)
+HEALTH: "StageSlot[HealthReport]" = StageSlot(
+    "health", "health", "rdfsearch.engine.evaluation.health.report.HealthReport"
+)
+LESSONS: "StageSlot[Lessons]" = StageSlot("lessons", "lessons", "rdfsearch.engine.learning.lessons.Lessons")
 RERANKER: "StageSlot[SecondStage]" = StageSlot(
     "reranker", f"rerankers-{transfer.FORMAT}", "rdfsearch.engine.transfer.finetuning.SecondStage"
 )

@@ -1,7 +1,7 @@
 """What common vocabularies mean by their terms. Datasets that use none of them are read by local name."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rdflib.namespace import FOAF, OWL, RDF, RDFS, SKOS
 
@@ -172,8 +172,12 @@ def _crm_number(predicate: str) -> str:
 
 
 def _rank(predicate: str, names: tuple[str, ...]) -> int | None:
-    plain = _plain(predicate)
-    return min((names.index(name) for name in (plain, plain.removeprefix("has")) if name in names), default=None)
+    return _ranks(names).get(_plain(predicate))
+
+
+@cache
+def _ranks(names: tuple[str, ...]) -> dict[str, int]:
+    return {form: rank for rank, name in reversed(list(enumerate(names))) for form in (name, f"has{name}")}
 
 
 @lru_cache(2**14)  # a build asks a dozen questions about each predicate
