@@ -7,7 +7,7 @@ from rdfsearch.services.maintenance import catch_up
 PLAN = Plan(
     Dataset,
     folders=("originals", "pictures"),
-    folders_left=("vectors", "renditions"),
+    folders_left=("vectors", "renditions", "parsed"),
     digests=lambda dataset: dataset.files.values_list("digest", flat=True),
     folders_by_digest=("originals",),
     start=catch_up,
