@@ -7,7 +7,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Func, IntegerField, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
@@ -20,7 +20,11 @@ from mediaretrieval.admin.forms import RowsFormSet, SelectionForm
 from mediaretrieval.models import Edit, Item, Library
 from mediaretrieval.services.edits.writing import SUBJECTS
 
-ITEM_COUNT = Count("items", filter=Q(items__deleted=None))  # a join passes by the items' manager
+
+def item_count(owner: str) -> Subquery:
+    """Of a library or a cluster. A join would group by every column of the list, which takes several times as long."""
+    items = Item.objects.filter(**{owner: OuterRef("pk")}).order_by()
+    return Subquery(items.values(count=Func("pk", function="COUNT")), output_field=IntegerField())
 
 
 def list_url(model_name: str, **filters: object) -> str:

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 
 from kxsite.collections.admin import curator, link
 from kxsite.text import counted
-from mediaretrieval.admin.base import ITEM_COUNT, CurationAdmin, announce, list_url, thumbnail
+from mediaretrieval.admin.base import CurationAdmin, announce, item_count, list_url, thumbnail
 from mediaretrieval.admin.forms import SelectionForm, SharedForm
 from mediaretrieval.models import Cluster
 from mediaretrieval.services.edits.clusters import merge_clusters, rename_cluster
@@ -17,7 +17,9 @@ from mediaretrieval.services.edits.clusters import merge_clusters, rename_cluste
 
 def in_use() -> QuerySet[Any]:
     """The clusters, each with its `size`, less those that are kept only for the history's sake."""
-    return Cluster.objects.filter(merged_into=None).annotate(size=ITEM_COUNT).exclude(size=0, curator_name="")
+    return (
+        Cluster.objects.filter(merged_into=None).annotate(size=item_count("cluster")).exclude(size=0, curator_name="")
+    )
 
 
 class ClusterForm(SharedForm):

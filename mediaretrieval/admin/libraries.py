@@ -12,7 +12,7 @@ from django.utils.html import format_html_join
 from kxsite.collections.about import CreditsForm
 from kxsite.collections.admin import CollectionAdmin, link
 from kxsite.text import counted
-from mediaretrieval.admin.base import ITEM_COUNT, CurationAdmin, list_url
+from mediaretrieval.admin.base import CurationAdmin, item_count, list_url
 from mediaretrieval.admin.forms import SharedForm
 from mediaretrieval.admin.tags import vocabulary
 from mediaretrieval.fields import TextField
@@ -33,7 +33,7 @@ class LibraryAdmin(CollectionAdmin, CurationAdmin):
     actions = ["publish", "unpublish", "recluster"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Library]:
-        return super().get_queryset(request).annotate(size=ITEM_COUNT)
+        return super().get_queryset(request).annotate(size=item_count("library"))
 
     def get_urls(self) -> list[URLPattern]:
         tags = path("<int:pk>/tags/", self.admin_site.admin_view(self.tags_view), name="mediaretrieval_library_tags")

@@ -57,7 +57,7 @@ def _statements(library: Library, origin: str) -> Iterator[Statement]:
         node = clusters[cluster.pk] = page("cluster", cluster.pk)
         yield from _described(node, "Collection", name=[cluster.name])
         yield node, _schema("isPartOf"), page("cluster", cluster.parent_id) if cluster.parent_id else whole
-    for item in library.items.iterator():
+    for item in library.items.defer("imported").iterator():
         node = page("item", item.pk)
         yield from _described(
             node,

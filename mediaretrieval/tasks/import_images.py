@@ -4,6 +4,7 @@ import io
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path
 
 from kxsite.collections.turns import Turns
@@ -108,7 +109,8 @@ def _take_picture(contents: Contents, member: Member, upload: Upload) -> Arrival
         pixels = pixel_digests(member.data)
         if not (upload.folder / digest).exists():
             originals.store(upload.folder, member.name, io.BytesIO(member.data))
-        renditions = {size: rendition(picture.image, longest) for size, longest in storage.RENDITIONS.items()}
+        side, at_size = max(picture.image.size), cache(partial(rendition, picture.image))  # a small one has only one
+        renditions = {size: at_size(min(longest, side)) for size, longest in storage.RENDITIONS.items()}
         for size, data in renditions.items():
             (upload.folder / storage.rendition_name(digest, size)).write_bytes(data)
         likeness = Likeness.of(member.data, renditions["thumbnail"], (picture.width, picture.height))

@@ -1,5 +1,6 @@
 """The job that makes a library searchable as it now stands, and the one that suggests tags from its index."""
 
+import numpy as np
 from django.conf import settings
 
 from kxsite.collections.turns import Turns
@@ -27,7 +28,7 @@ def build(run: Run, library: Library) -> None:
     awaiting, unseen = int(index.awaiting.sum()), int((~index.is_page & ~index.has_picture).sum())
     with INDEX.publishing(run, library, index, awaiting_vectors=awaiting, unseen_images=unseen):
         revisions.forget_old(library)
-        if index is not earlier:  # as it is after a cluster is renamed
+        if _needs_clustering(earlier, index):
             libraries.queue_clustering(library)
         if settings.PRETRAINED and awaiting:
             jobs.EMBED.enqueue(library)
@@ -35,11 +36,20 @@ def build(run: Run, library: Library) -> None:
 
 
 def _current_index(library: Library, earlier: LibraryIndex | None) -> LibraryIndex:
-    changed = None if earlier is None else revisions.changed_since(library, library.build_revision)
+    is_of_use = earlier is not None and (settings.PRETRAINED or not earlier.has_vectors)
+    changed = revisions.changed_since(library, library.build_revision) if is_of_use else None
     snapshot = Snapshot.of(library, changed)
     if earlier is None or changed is None:
         return LibraryIndex.of(snapshot.documents, *snapshot.vectors)
     return earlier.updated(Contents.read(snapshot.documents, *snapshot.vectors), changed)
+
+
+def _needs_clustering(earlier: LibraryIndex | None, index: LibraryIndex) -> bool:
+    """Not if no item has changed. Nor yet if an edited text is about to get its vector, and so another build."""
+    if earlier is None or not np.array_equal(earlier.ids, index.ids):
+        return True
+    will_be_built_again = settings.PRETRAINED and index.awaiting.any() and not earlier.awaiting.any()
+    return index is not earlier and not will_be_built_again
 
 
 def suggest(run: Run, library: Library) -> None:

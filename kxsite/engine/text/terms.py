@@ -70,7 +70,8 @@ class Terms:
     def matrix(self) -> sparse.csr_array:
         """Documents × terms, with 1 where a document has a term."""
         ones = np.ones(len(self.held.columns), np.float32)
-        return sparse.csr_array((ones, self.held.columns, self.held.offsets), shape=(len(self), len(self.names)))
+        offsets = self.held.offsets.astype(np.int32)  # or SciPy would copy the columns to widen them
+        return sparse.csr_array((ones, self.held.columns, offsets), shape=(len(self), len(self.names)))
 
     @cached_property
     def document_frequency(self) -> np.ndarray:

@@ -28,6 +28,9 @@ class LibraryIndex(Contents):
     hierarchy: Hierarchy  # over the terms of description and tags together
     concepts: ConceptIndex
 
+    def __post_init__(self) -> None:
+        self.concepts.terms = self.hierarchy.terms  # a build has two copies, and each would work out its own matrix
+
     @classmethod
     def of(
         cls,
@@ -90,6 +93,10 @@ class LibraryIndex(Contents):
     @property
     def pictures(self) -> np.ndarray | None:
         return self.picture_scorer.vectors if self.picture_scorer else None
+
+    @property
+    def has_vectors(self) -> bool:
+        return self.sentences is not None or self.pictures is not None
 
     @property
     def is_page(self) -> np.ndarray:

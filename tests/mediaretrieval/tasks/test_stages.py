@@ -13,7 +13,7 @@ from kxsite.jobs.models import Job
 from kxsite.jobs.runner import run_queued
 from mediaretrieval import jobs
 from mediaretrieval.models import Library, TagSuggestion
-from mediaretrieval.services import deletion, libraries, maintenance
+from mediaretrieval.services import deletion, libraries, maintenance, revisions
 from mediaretrieval.services.edits import clusters, items
 from mediaretrieval.tasks.cluster import clustering
 from tests.mediaretrieval.albums import FARM, described, found, png, send
@@ -85,8 +85,12 @@ def test_an_edit_encodes_one_text_and_no_picture(models, farm, curator, run_jobs
     for model in models:
         model.seen.clear()
     items.edit_item(farm.items.get(name="beagle.png"), curator.user, {"description": "A dog yawns"})
+    before = Job.objects.latest("pk").pk
     run_jobs()
     assert [model.seen for model in models] == [[b"A dog yawns dog, pet"], []]
+    assert Job.objects.filter(pk__gt=before, kind=jobs.CLUSTER.name).count() == 1
+    farm.refresh_from_db()
+    assert farm.awaiting_vectors == 0 and revisions.changed_since(farm, farm.revision - 2) is not None
 
 
 def test_without_a_model_the_rest_works_and_only_curators_see_the_cause(

@@ -12,10 +12,10 @@ from PIL import ExifTags, Image
 
 from mediaretrieval.engine.addresses import page_key
 from mediaretrieval.models import Fingerprint, Item
-from mediaretrieval.services import deletion
+from mediaretrieval.services import deletion, storage
 from mediaretrieval.services.blocks import blocks_of, kept_texts
 from mediaretrieval.services.edits.items import set_kept
-from tests.mediaretrieval.albums import png, send, with_keywords
+from tests.mediaretrieval.albums import png, send, with_keywords, zipped
 from tests.mediaretrieval.websites import ok, send_pages
 
 
@@ -166,3 +166,19 @@ def test_the_duplicates_of_an_earlier_release_are_linked_to_their_pages_or_relea
     migration.link_duplicates(apps, SimpleNamespace(connection=connection))
     rows = library.items.values_list("status", "duplicate_of__name")
     assert list(rows) == [("ready", None), ("duplicate", "herons.html"), ("failed", None)]
+
+
+def test_a_page_that_is_held_back_holds_back_its_copies_in_the_same_upload(run_jobs):
+    send_pages({"first.html": article()}, publish=False)
+    address = canonical("https://birds.example/herons")
+    rewritten = article(address, "A heron waits in the reeds for hours, and then strikes at a frog. ")
+    files = {"second.html": article(address), "third.html": rewritten, "again.html": rewritten}
+    upload = send_pages({"pages.zip": zipped(files)})
+    run_jobs()
+    upload.refresh_from_db()
+    assert upload.outcome == "2 new, 1 already there"
+    assert list(Item.objects.values_list("published", "held_for"))[1:] == [
+        (False, "first.html"),
+        (False, "second.html"),
+    ]
+    assert storage.original_path(upload.library, Item.objects.last().digest).read_bytes() == rewritten
