@@ -1,16 +1,14 @@
 """Form fields whose value is the same however a browser or a person spaced it."""
 
-import re
 from typing import Any
 
 from django import forms
 
 from kxsite.engine.formats.text import clean
 from mediaretrieval.engine.dates import iso_date
-from mediaretrieval.engine.images.annotation import distinct_tags
+from mediaretrieval.engine.images.annotation import distinct_tags, quoted_tag, split_tags
 
-TAG = re.compile(r' *"((?:[^"\n]|"")*)" *(?=[,;\n]|$)|([^,;\n]+)')
-NEEDS_QUOTES = re.compile(r'^"|[,;]')
+TAG_SEPARATORS = ",;"
 
 
 class TextField(forms.CharField):
@@ -37,12 +35,11 @@ class TagsField(TextField):
 
 
 def read_tags(text: str) -> list[str]:
-    """Commas, semicolons and line ends part tags, except inside quotes."""
-    return distinct_tags(plain or in_quotes.replace('""', '"') for in_quotes, plain in TAG.findall(clean(text)))
+    return distinct_tags(split_tags(clean(text), TAG_SEPARATORS))
 
 
 def write_tags(tags: list[str]) -> str:
-    return ", ".join('"{}"'.format(tag.replace('"', '""')) if NEEDS_QUOTES.search(tag) else tag for tag in tags)
+    return ", ".join(quoted_tag(tag, TAG_SEPARATORS) for tag in tags)
 
 
 class DateField(forms.CharField):

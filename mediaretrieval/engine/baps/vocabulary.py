@@ -14,7 +14,7 @@ BUCKETS = 1 << 15
 
 
 @dataclass(frozen=True)
-class Bags:
+class HashedBags:
     """Bags of words by feature hashing, as a sparse matrix. A row of n words has 1/√n for each."""
 
     count: int
@@ -23,7 +23,7 @@ class Bags:
     values: np.ndarray
 
     @classmethod
-    def of(cls, bags: Sequence[Collection[bytes]]) -> "Bags":
+    def of(cls, bags: Sequence[Collection[bytes]]) -> "HashedBags":
         lengths = np.array([len(bag) for bag in bags])
         rows = np.repeat(np.arange(len(bags)), lengths)
         buckets = np.fromiter(map(crc32, chain.from_iterable(bags)), int, len(rows)) % BUCKETS
@@ -35,20 +35,20 @@ class Bags:
 
 @dataclass(frozen=True)
 class BlockVocabulary:
-    text: Bags
-    own: Bags
+    text: HashedBags
+    own: HashedBags
     own_rows: np.ndarray  # for each passage
-    around: Bags
+    around: HashedBags
     around_rows: np.ndarray  # for each passage and level
     reach: np.ndarray  # how much each of those containers says of the passage: nothing, if it is the whole page
 
     @classmethod
     def of(cls, layout: Layout) -> "BlockVocabulary":
         return cls(
-            Bags.of([[b"^" + b" ".join(words[:2]), *words] for words in layout.openings]),
-            Bags.of(layout.own_markup.words),
+            HashedBags.of([[b"^" + b" ".join(words[:2]), *words] for words in layout.openings]),
+            HashedBags.of(layout.own_markup.words),
             layout.own_markup.numbers,
-            Bags.of(layout.container_markup.words),
+            HashedBags.of(layout.container_markup.words),
             layout.container_markup.numbers[layout.ancestors],
             (1 - layout.container_sizes / layout.container_sizes[-1])[layout.ancestors],
         )

@@ -13,8 +13,8 @@ from kxsite.engine import encoders
 from kxsite.engine.text import wordnet
 from mediaretrieval.engine.clustering import Items, Previous, cluster
 from mediaretrieval.engine.evaluation.metrics import Quality, quality
+from mediaretrieval.engine.placements import NO_CLUSTER
 from mediaretrieval.engine.ranking import Document, LibraryIndex, search
-from mediaretrieval.engine.ranking.cluster_rank import NO_CLUSTER
 
 
 @dataclass(frozen=True)

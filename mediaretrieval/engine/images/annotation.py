@@ -34,6 +34,17 @@ def distinct_tags(tags: Iterable[str]) -> list[str]:
     return list(found.values())
 
 
+def split_tags(text: str, separators: str) -> list[str]:
+    """Any of the separators and a line's end part tags, except inside quotes."""
+    found = re.findall(rf' *"((?:[^"\n]|"")*)" *(?=[{separators}\n]|$)|([^{separators}\n]+)', text)
+    return [plain or in_quotes.replace('""', '"') for in_quotes, plain in found]
+
+
+def quoted_tag(tag: str, separators: str) -> str:
+    """As it must be written for `split_tags` to give it back."""
+    return '"{}"'.format(tag.replace('"', '""')) if re.search(f'^"|[{separators}]', tag) else tag
+
+
 def is_private(tag: str) -> bool:
     """Coordinates and machine tags, which programs write unseen: places, serial numbers, accounts. Not a taxon."""
     return bool(_PRIVATE_TAG.fullmatch(tag))

@@ -10,7 +10,7 @@ from kxsite.engine.formats.table_reader import Row, TableError, read_table
 from kxsite.engine.formats.text import clean
 from kxsite.engine.text.words import folded
 from mediaretrieval.engine.dates import iso_date
-from mediaretrieval.engine.images.annotation import Annotation, distinct_tags
+from mediaretrieval.engine.images.annotation import Annotation, distinct_tags, quoted_tag, split_tags
 
 # The headings of each field, folded and without spaces, the surest first.
 _HEADINGS = {
@@ -28,8 +28,7 @@ _HEADINGS = {
 _RELEASED_EXPORT_HEADER = "file,description,tags,credit,licence,page title,address,cluster,kind,published".split(",")
 EXPORT_HEADER = [*_RELEASED_EXPORT_HEADER, "sha256", "date", "camera"]
 _READ = "file, description, tags, credit, licence, date, camera and published"
-_QUOTED_TAG = r' *"((?:[^"\n]|"")*)" *(?=[{0}]|$)|([^{0}]+)'
-_NEEDS_QUOTES = re.compile(r'^"|[;|]')
+_SEPARATORS = ";|"  # of tags
 _PUBLISHED = re.compile(r"|y|yes|true|1|x|public|published|.*\d{4}.*", re.IGNORECASE)  # or a date of publication
 
 
@@ -65,15 +64,15 @@ def read_sheet(name: str, data: bytes) -> Sheet:
     ]
     rows, is_export = [], set(_RELEASED_EXPORT_HEADER) <= set(table.header)
     complete = frozenset(field for field in columns if is_export and columns[field])
-    separator = ";|\n"
+    separators = _SEPARATORS
     if not is_export and _commas_part_tags([row.cells[column] for row in table.rows for column in columns["tags"]]):
-        separator = ",|\n"
+        separators = ",|"
         notes.append(Note("repaired", name, "the tags have commas and no semicolons, so they were split at the commas"))
     for row in table.rows:
         if file := _cell(row, columns["file"]).replace("\\", "/").removeprefix("./"):
             is_withheld = not _PUBLISHED.fullmatch(_cell(row, columns["published"]))
             digest = _cell(row, columns["digest"]).lower()
-            rows.append(Annotated(file, _annotation(row, columns, separator), row.line, is_withheld, digest, complete))
+            rows.append(Annotated(file, _annotation(row, columns, separators), row.line, is_withheld, digest, complete))
             if (written := _cell(row, columns["date"])) and not rows[-1].annotation.date:
                 notes.append(
                     Note("skipped", name, f"the date “{written}” is unclear; write it as 2012-06-03", row.line)
@@ -87,7 +86,7 @@ def read_sheet(name: str, data: bytes) -> Sheet:
 
 def tag_cell(tags: list[str]) -> str:
     """A sheet without a semicolon has its tags split at commas, so "Washington, D.C." alone is given one."""
-    written = ('"{}"'.format(tag.replace('"', '""')) if _NEEDS_QUOTES.search(tag) else tag for tag in tags)
+    written = (quoted_tag(tag, _SEPARATORS) for tag in tags)
     return "; ".join(written) + (";" if len(tags) == 1 and "," in tags[0] else "")
 
 
@@ -112,9 +111,8 @@ def _commas_part_tags(cells: list[str]) -> bool:
     return not any(";" in cell for cell in cells) and len({cell for cell in cells if "," in cell}) > 1
 
 
-def _annotation(row: Row, columns: dict[str, list[int]], separator: str) -> Annotation:
-    found = (re.findall(_QUOTED_TAG.format(separator), row.cells[column]) for column in columns["tags"])
-    tags = distinct_tags(plain or in_quotes.replace('""', '"') for cell in found for in_quotes, plain in cell)
+def _annotation(row: Row, columns: dict[str, list[int]], separators: str) -> Annotation:
+    tags = distinct_tags(tag for column in columns["tags"] for tag in split_tags(row.cells[column], separators))
     description, credit, licence = (_cell(row, columns[field]) for field in ("description", "credit", "licence"))
     date, camera = iso_date(_cell(row, columns["date"])), _cell(row, columns["camera"])
     return Annotation(description, tags, credit, licence, date, camera)

@@ -31,7 +31,6 @@ KINDS = ("image", "page")
 class Hit:
     id: int
     score: float  # orders the hits of one search, and means nothing beyond it
-    cluster: int | None
     reasons: list[str]
     snippet: Snippet | None = None  # of a page
     coverage: float = 0.0  # the share of the query that it answers
@@ -78,12 +77,11 @@ class _Side:
     exclusion: Exclusion
     passage_scores: PassageScores | None = None
 
-    def hit(self, index: LibraryIndex, row: int, cluster: int, ranking: _Ranking) -> Hit:
-        cluster_id = None if cluster == NO_CLUSTER else int(cluster)
+    def hit(self, index: LibraryIndex, row: int, ranking: _Ranking) -> Hit:
         snippet = self.passage_scores.quote(row) if self.passage_scores else None
         why = reasons(index, self.match, row)
         score, chance, is_likely = float(ranking.scores[row]), float(ranking.chances[row]), bool(ranking.likely[row])
-        return Hit(int(index.ids[row]), score, cluster_id, why, snippet, self.match.coverage(row), chance, is_likely)
+        return Hit(int(index.ids[row]), score, why, snippet, self.match.coverage(row), chance, is_likely)
 
 
 def search(
@@ -124,7 +122,7 @@ def search(
     clusters = np.full(len(index), NO_CLUSTER) if clusters is None else clusters
     phrases = Phrases.of(index, request.text, among)
     ranking = _ranked(index, request, sides, among, clusters, phrases)
-    results = _results(index, sides, ranking, clusters, limit, looser)
+    results = _results(index, sides, ranking, limit, looser)
     return replace(results, text=text, corrections=corrections, note=phrases.note)
 
 
@@ -228,13 +226,11 @@ def _grounds_of_filters(index: LibraryIndex, request: _Request, query: Query) ->
     return grounds + [("Has nothing that you ruled out", np.ones(len(index), bool))] * bool(query.unwanted)
 
 
-def _results(
-    index: LibraryIndex, sides: list[_Side], ranking: _Ranking, clusters: np.ndarray, limit: int, looser: bool
-) -> Results:
+def _results(index: LibraryIndex, sides: list[_Side], ranking: _Ranking, limit: int, looser: bool) -> Results:
     likely = ranking.rows[ranking.likely[ranking.rows]]
     return Results(
         hits=[
-            side.hit(index, row, clusters[row], ranking)
+            side.hit(index, row, ranking)
             for row in (ranking.rows if looser else likely)[:limit]
             for side in sides
             if side.rows[row]

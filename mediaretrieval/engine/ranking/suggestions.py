@@ -25,7 +25,6 @@ class Suggestion:
     id: int  # of the item
     tag: str
     confidence: float  # 0 to 1
-    reason: str
 
 
 def suggest_tags(index: LibraryIndex) -> list[Suggestion]:
@@ -33,10 +32,10 @@ def suggest_tags(index: LibraryIndex) -> list[Suggestion]:
     spellings = [meaning(tag) for tag in index.tag_names.unpacked]
     proposed: dict[int, dict[str, Suggestion]] = defaultdict(dict)
     candidates = sorted([*_mentioned(index, spellings), *_learnt(index)], key=lambda candidate: -candidate[2])
-    for row, tag, confidence, reason in candidates:
+    for row, tag, confidence in candidates:
         had = {spellings[own] for own in index.item_tags[row].tolist()}
         if spellings[tag] not in had and len(proposed[row]) < MAX_PER_ITEM:
-            suggestion = Suggestion(int(index.ids[row]), index.tag_names.unpacked[tag], confidence, reason)
+            suggestion = Suggestion(int(index.ids[row]), index.tag_names.unpacked[tag], confidence)
             proposed[row].setdefault(spellings[tag], suggestion)
     return sorted((found for own in proposed.values() for found in own.values()), key=lambda found: -found.confidence)
 
@@ -47,7 +46,7 @@ def meaning(text: str) -> str:
     return next((f"#{synset}" for synset in wordnet.load().all_senses(spelling)), spelling or text)
 
 
-def _mentioned(index: LibraryIndex, spellings: list[str]) -> Iterator[tuple[int, int, float, str]]:
+def _mentioned(index: LibraryIndex, spellings: list[str]) -> Iterator[tuple[int, int, float]]:
     """Tags that the description names. Of two tags that mean the same, the commoner."""
     uses = np.bincount(index.item_tags.columns, minlength=len(spellings))
     tags = {spellings[tag]: tag for tag in np.argsort(uses, kind="stable").tolist()}
@@ -56,15 +55,15 @@ def _mentioned(index: LibraryIndex, spellings: list[str]) -> Iterator[tuple[int,
     rows = index.described.cell_rows()
     named = tag_of[index.described.columns] >= 0
     for row, term in zip(rows[named].tolist(), index.described.columns[named].tolist(), strict=True):
-        yield row, int(tag_of[term]), MENTION_CONFIDENCE, f"The description mentions “{names[term]}”"
+        yield row, int(tag_of[term]), MENTION_CONFIDENCE
 
 
-def _learnt(index: LibraryIndex) -> Iterator[tuple[int, int, float, str]]:
+def _learnt(index: LibraryIndex) -> Iterator[tuple[int, int, float]]:
     """Tags that similar items have, by ridge regression on the vectors: linear in the items, unlike neighbours."""
     if index.pictures is not None:
-        vectors, known, reason = index.pictures, index.has_picture, "Pictures that look alike have this tag"
+        vectors, known = index.pictures, index.has_picture
     elif index.sentences is not None:
-        vectors, known, reason = index.sentences, index.has_sentence, "Items described alike have this tag"
+        vectors, known = index.sentences, index.has_sentence
     else:
         return
     (tagged,) = index.tags.matrices()
@@ -76,7 +75,7 @@ def _learnt(index: LibraryIndex) -> Iterator[tuple[int, int, float, str]]:
     if len(tags):
         confidence = _regressed(vectors, examples, tagged[examples][:, tags].toarray().astype(np.float32))
         for row, column in np.argwhere((confidence >= MIN_CONFIDENCE) & known[:, None]).tolist():
-            yield row, int(tags[column]), min(float(confidence[row, column]), 1.0), reason
+            yield row, int(tags[column]), min(float(confidence[row, column]), 1.0)
 
 
 def _regressed(vectors: np.ndarray, examples: np.ndarray, targets: np.ndarray) -> np.ndarray:

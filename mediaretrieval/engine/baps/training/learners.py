@@ -8,7 +8,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
 from mediaretrieval.engine.baps.forest import Forest
-from mediaretrieval.engine.baps.vocabulary import BUCKETS, FIELDS, Bags, BlockVocabulary
+from mediaretrieval.engine.baps.vocabulary import BUCKETS, FIELDS, BlockVocabulary, HashedBags
 
 DEPTH = 6
 TREES = 100
@@ -68,5 +68,5 @@ def as_forest(model: Any) -> Forest:
     return forest
 
 
-def _matrix(bags: Bags) -> sparse.csr_matrix:
+def _matrix(bags: HashedBags) -> sparse.csr_matrix:
     return sparse.csr_matrix((bags.values, (bags.rows, bags.buckets)), shape=(bags.count, BUCKETS))
