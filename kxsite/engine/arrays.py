@@ -19,7 +19,7 @@ class Strings:
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> "Strings":
-        encoded = [string.encode() for string in strings]
+        encoded = list(map(str.encode, strings))
         offsets = np.zeros(len(encoded) + 1, np.int64)
         np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)), out=offsets[1:])
         return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
@@ -42,12 +42,12 @@ class Strings:
         data = self.data.tobytes()
         return [data[start:end].decode() for start, end in pairwise(self.offsets.tolist())]
 
-    def at(self, positions: Sequence[int]) -> list[str]:
-        return list(map(self.__getitem__, positions))
+    def at(self, positions: Sequence[int] | np.ndarray) -> list[str]:
+        return self.take(np.asarray(positions, np.intp)).unpacked if len(positions) else []
 
     def take(self, positions: np.ndarray) -> "Strings":
         """These strings, in this order. Neighbours are copied together, so a few gaps in a long list cost little."""
-        offsets = np.concatenate([[0], np.cumsum(np.diff(self.offsets)[positions])])
+        offsets = np.concatenate([[0], np.cumsum(self.offsets[positions + 1] - self.offsets[positions])])
         is_first = np.diff(positions, prepend=-2) != 1
         starts, ends = self.offsets[positions[is_first]], self.offsets[positions[np.roll(is_first, -1)] + 1]
         runs = map(self.data.data.__getitem__, map(slice, starts.tolist(), ends.tolist()))
@@ -64,7 +64,7 @@ class Strings:
     def merged(self, others: list[str]) -> tuple["Strings", np.ndarray, np.ndarray]:
         """The union of a sorted list and some distinct strings, and where in it the strings of each are."""
         order = sorted(range(len(others)), key=others.__getitem__)
-        ordered = [others[at] for at in order]
+        ordered = list(map(others.__getitem__, order))
         own: Strings | list[str] = self.unpacked if 20 * len(others) > len(self) else self  # 20 looks for each
         places, is_new = np.zeros(len(others), np.int64), np.ones(len(others), bool)
         if size := len(own):

@@ -50,7 +50,7 @@ class ParsedCache:
         except FileNotFoundError:
             return None
         graph = parsed.graph
-        pictures = graph.terms.at(graph.subjects[graph.using([FILE_NAME])].tolist())
+        pictures = graph.terms.at(graph.subjects[graph.using([FILE_NAME])])
         return parsed if all(PictureCopy.of(self._dataset, node).large.exists() for node in pictures) else None
 
     def put(self, key: str, parsed: ParsedSource) -> None:

@@ -1,6 +1,7 @@
 """Text as the words that searches compare."""
 
 import re
+import threading
 import unicodedata
 from collections.abc import Callable
 from functools import cache
@@ -10,7 +11,8 @@ import Stemmer
 # Chinese and Japanese are written without spaces, so each of their characters counts as a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0900-\u0dff])+")
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
+# Letters in lower case, digits as they are and a space for all else. It takes half the time of a regular expression.
+_ASCII_FOLDING = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u00ad]")
 _WRITTEN_LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0dff]|{_ACCENT.pattern})"
 _WRITTEN_WORD = re.compile(rf"[{_UNSPACED}]|{_WRITTEN_LETTER}+(?:['’]{_WRITTEN_LETTER}+)*")
@@ -25,10 +27,18 @@ STOP_WORDS = frozenset(
 )
 
 
+class _Local(threading.local):
+    def __init__(self) -> None:
+        self.stemmer = Stemmer.Stemmer("english", 0)  # which must not be shared between threads
+
+
+_local = _Local()
+
+
 def words(text: str) -> list[str]:
     """The words of a text, in lower case and without accents."""
     if text.isascii():
-        return _ASCII_WORD.findall(text.lower().replace("'", ""))
+        return text.encode().translate(_ASCII_FOLDING, b"'").decode().split()
     bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
     return _WORD.findall(unicodedata.normalize("NFC", bare).translate(_PLAIN))
 
@@ -50,12 +60,12 @@ def folded(text: str) -> str:
 
 def stems(found: list[str]) -> list[str]:
     """By Snowball's English stemmer (Porter2)."""
-    return Stemmer.Stemmer("english", 0).stemWords(found)  # a stemmer must not be shared between threads
+    return _local.stemmer.stemWords(found)
 
 
 def stemmer() -> Callable[[str], str]:
     """The same word by word, for one job that meets each word many times."""
-    return cache(Stemmer.Stemmer("english", 0).stemWord)
+    return cache(_local.stemmer.stemWord)
 
 
 def content_words(text: str) -> list[str]:

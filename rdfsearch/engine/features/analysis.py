@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import Labels
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import is_literal, shown_text, web_address
+
+BATCH = 1000
 
 # Of a text and its folded form. It must depend on nothing else, since its results are used again.
 Tokenizer = Callable[[str, str], Sequence[str]]
@@ -43,7 +45,8 @@ class Analyzer:
     found: list[Tokens] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._texts: dict[int, tuple[str, str]] = {}
+        self._is_read = self.graph.mask([])
+        self._texts, self._keys = np.empty((2, len(self.graph.terms)), object)
         self._earlier_term = self.graph.numbers_in(self.earlier_graph or Graph.of([]))
         # These are named by other statements, which may have changed.
         properties = self.graph.terms.starting(f"<{vocabulary.WIKIDATA}")
@@ -59,10 +62,11 @@ class Analyzer:
 
         numbers: dict[str, int] = defaultdict(count().__next__)
         running, sizes = array("i"), array("i")  # a string for each token would take fifteen times the memory
-        for text, key in self._read(terms[new].tolist()):
-            found = tokenize(text, key)
-            running.extend(map(numbers.__getitem__, found))
-            sizes.append(len(found))
+        texts, keys = self._read(terms[new])
+        for start in range(0, len(new), BATCH):
+            found = list(map(tokenize, texts[start : start + BATCH], keys[start : start + BATCH]))
+            running.extend(map(numbers.__getitem__, chain.from_iterable(found)))
+            sizes.extend(map(len, found))
 
         merged, old_places, new_places = earlier.vocabulary.merged(list(numbers))
         tokens = np.concatenate([old_places[earlier.rows.columns[cells]], new_places[np.asarray(running)]])
@@ -71,11 +75,12 @@ class Analyzer:
         self.found.append(Tokens(name, terms, used, Rows.of(len(terms), owners, tokens)))
         return self.found[-1]
 
-    def _read(self, terms: list[int]) -> list[tuple[str, str]]:
-        unread = [term for term in terms if term not in self._texts]
-        texts = list(map(self._text, unread, self.graph.terms.at(unread)))
-        self._texts.update(zip(unread, zip(texts, map(folded, texts), strict=True), strict=True))
-        return list(map(self._texts.__getitem__, terms))
+    def _read(self, terms: np.ndarray) -> tuple[list[str], list[str]]:
+        unread = terms[~self._is_read[terms]]
+        texts = list(map(self._text, unread.tolist(), self.graph.terms.at(unread)))
+        self._texts[unread], self._keys[unread] = np.array(texts, object), np.fromiter(map(folded, texts), object)
+        self._is_read[unread] = True
+        return self._texts[terms].tolist(), self._keys[terms].tolist()
 
     def _text(self, term: int, spelling: str) -> str:
         if not is_literal(spelling):

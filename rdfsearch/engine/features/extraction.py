@@ -160,13 +160,13 @@ def _readable(
     """Which features can be put to a visitor in words."""
     is_literal = value < graph.literal_count
     readable = np.ones(len(value), bool)
-    readable[is_literal] = [web_address(term) is None for term in graph.terms.at(value[is_literal].tolist())]
+    readable[is_literal] = [web_address(term) is None for term in graph.terms.at(value[is_literal])]
     unlabelled = ~is_literal & (labels.label[value] == NONE)
     # A bare code that entities share directly can still be offered as "like Sencha and Matcha".
     by_example = np.array([len(candidate.paths[0]) == 1 for candidate in facets], bool)[facet] & (postings > 1)
     may_be_code = unlabelled & ~by_example
     nodes, which = np.unique(value[may_be_code], return_inverse=True)
-    readable[may_be_code] = np.array([not is_code(words_from(term)) for term in graph.terms.at(nodes.tolist())])[which]
+    readable[may_be_code] = np.array([not is_code(words_from(term)) for term in graph.terms.at(nodes)])[which]
     is_foreign = np.zeros(len(value), bool)
     is_foreign[is_literal] = labels.language[value[is_literal]] == OTHER_LANGUAGE
     has_english = np.bincount(facet, ~is_foreign, len(facets)) > 0

@@ -1,8 +1,10 @@
 """The subject × predicate × object tensor: three integer columns over a sorted dictionary of terms."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -35,15 +37,15 @@ class Graph:
 
     @classmethod
     def of(cls, documents: Iterable[ParsedFile]) -> "Graph":
-        seen: dict[str, int] = {}
+        seen: dict[str, int] = defaultdict(count().__next__)
         parts = [np.empty((0, 3), np.int32)]
         for document in documents:
-            numbers = np.array([seen.setdefault(term, len(seen)) for term in document.terms], np.int32)
-            parts.append(numbers[document.triples])
-        terms = sorted(seen)
-        position = np.empty(len(terms), np.int32)
-        position[list(map(seen.__getitem__, terms))] = np.arange(len(terms))
-        return cls(Strings.of(terms), _keys(terms), *_columns(position[np.concatenate(parts)]))
+            parts.append(np.fromiter(map(seen.__getitem__, document.terms), np.int32)[document.triples])
+        terms = list(seen)
+        ordered, _, position = Strings.of([]).merged(terms)
+        keys = np.empty(len(terms), "<u8")
+        keys[position] = np.frombuffer(b"".join(map(key_of, terms)), "<u8")
+        return cls(ordered, keys, *_columns(position[np.concatenate(parts)]))
 
     @classmethod
     def union(cls, graphs: Sequence["Graph"]) -> "Graph":
@@ -146,10 +148,6 @@ class Graph:
     def spelled(self, statements: np.ndarray) -> list[Statement]:
         columns = (column[statements].tolist() for column in (self.subjects, self.predicates, self.objects))
         return [(self.terms[s], self.terms[p], self.terms[o]) for s, p, o in zip(*columns, strict=True)]
-
-
-def _keys(terms: list[str]) -> np.ndarray:
-    return np.frombuffer(b"".join(map(key_of, terms)), "<u8")
 
 
 def _columns(triples: np.ndarray) -> np.ndarray:

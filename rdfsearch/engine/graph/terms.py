@@ -2,7 +2,6 @@
 
 import json
 import re
-from functools import lru_cache
 from hashlib import blake2b
 from urllib.parse import unquote
 
@@ -74,9 +73,9 @@ def web_address(term: str) -> str | None:
     return address if re.fullmatch(r"https?://\S+", address, re.IGNORECASE) else None
 
 
-@lru_cache(2**12)  # every typed literal asks for that of its datatype
 def local_name(term: str) -> str:
-    return re.split(r"[#/]|(?<=[a-z]):(?!/)", iri_of(term).rstrip("/#"))[-1]
+    name = iri_of(term).rstrip("/#").rpartition("/")[2].rpartition("#")[2]
+    return re.split("(?<=[a-z]):", name)[-1] if ":" in name else name
 
 
 def words_from(term: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from kxsite.engine.arrays import Rows, Strings, distinct, pack, unpack
 from kxsite.engine.text.units import is_everyday_unit
 from kxsite.engine.text.words import STOP_WORDS, stems, words
-from rdfsearch.engine.features.analysis import Analyzer, Tokens
+from rdfsearch.engine.features.analysis import Analyzer, Tokenizer, Tokens
 from rdfsearch.engine.features.matrix import Facet, Features
 from rdfsearch.engine.features.numbers import BRACKETED_UNIT
 from rdfsearch.engine.features.texts import Pairs, names_of
@@ -73,6 +73,7 @@ class Gazetteer:
         which, terms = names_of(analyzer.labels, features.value[offered])
         named, in_small = (offered[which], terms), is_small[features.facet[offered[which]]]
         few = named[0][in_small], terms[in_small]
+        phrase = cache(_phrase)
         more = _spelled(analyzer.tokens("joined phrases", few[1], _joined), few)
         is_flag, is_denial = np.zeros((2, len(features.facet)), bool)
         states = _spelled(analyzer.tokens("states", terms, _state), named)
@@ -84,8 +85,8 @@ class Gazetteer:
             said = words(features.facets[features.facet[feature]].label)
             is_flag[feature], is_denial[feature] = True, not _DENIALS.isdisjoint(said)
             more.append((phrase_key([word for word in said if word not in _DENIALS]), feature))
-        names = Lookup.of(analyzer.tokens("phrases", terms, _phrase), named, more)
-        parts = Lookup.of(analyzer.tokens("parts of phrases", few[1], _parts), few)
+        names = Lookup.of(analyzer.tokens("phrases", terms, phrase), named, more)
+        parts = Lookup.of(analyzer.tokens("parts of phrases", few[1], partial(_parts, phrase)), few)
         facet_names = [_spoken_name(facet) for facet in features.facets]
         return cls(names, parts, is_flag, is_denial, facet_names, [facet.unit for facet in features.facets])
 
@@ -137,8 +138,10 @@ class Gazetteer:
         return found
 
 
-def _state(name: str, _: str) -> list[str]:
+def _state(name: str, key: str) -> list[str]:
     """The word "yes", "present" or "absent", if the name is that. The last two may have a remark in brackets."""
+    if not key.startswith(("true", "yes", "present", "absent")):
+        return []
     if name.casefold() in ("true", "yes"):
         return ["yes"]
     plain = name.partition("(")[0].strip().casefold()
@@ -155,15 +158,15 @@ def _joined(name: str, key: str) -> list[str]:
     return [phrase_key([key.replace(" ", "")])] if is_hyphenated else []
 
 
-def _parts(name: str, key: str) -> list[str]:
-    phrases = _phrase(name, key) if " " in key else []
-    return [stem for phrase in phrases if 0 < phrase.count(" ") < LONG_NAME for stem in phrase.split()]
+def _parts(phrase: Tokenizer, name: str, key: str) -> list[str]:
+    parts = "".join(phrase(name, key)).split()
+    return parts if 1 < len(parts) <= LONG_NAME else []
 
 
 def _spelled(tokens: Tokens, named: Pairs) -> list[tuple[str, int]]:
     """Each token of a feature's names, with the feature."""
     which, found = tokens.of_terms(named[1])
-    return list(zip(tokens.vocabulary.at(found.tolist()), named[0][which].tolist(), strict=True))
+    return list(zip(tokens.vocabulary.at(found), named[0][which].tolist(), strict=True))
 
 
 def _presence_states(features: Features, named: list[tuple[str, int]]) -> list[tuple[int, bool]]:

@@ -41,7 +41,7 @@ def _surroundings(terms: list[str], triples: np.ndarray) -> tuple[Colours, Links
     is_blank = np.array([term[0] == "_" for term in terms], dtype=bool)
     facts: dict[int, list[str]] = {node: [] for node in np.flatnonzero(is_blank).tolist()}
     links: Links = defaultdict(list)
-    for subject, predicate, value in triples[is_blank[triples].any(axis=1)].tolist():
+    for subject, predicate, value in triples[is_blank[triples[:, 0]] | is_blank[triples[:, 2]]].tolist():
         for node, direction, other in ((subject, "out", value), (value, "in", subject)):
             if node in facts and other in facts:
                 links[node].append((direction + terms[predicate], other))

@@ -31,14 +31,15 @@ class Contents:
             return
         self.has_tables |= bool(document.tables)
         terms, (subjects, predicates, objects) = document.terms, document.triples.T
-        hashes = np.array([zlib.crc32(term.lower().encode(errors="replace")) for term in terms], np.int64)
-        is_label = predicates == (terms.index(_LABEL) if _LABEL in terms else -1)
+        hashes = np.array([zlib.crc32(term.lower().encode("utf-8", "replace")) for term in terms], np.int64)
+        used = distinct(predicates).tolist()
+        is_label = np.isin(predicates, [at for at in used if terms[at] == _LABEL])
         names = hashes.copy()
         if document.tables:
             names[subjects[is_label]] = hashes[objects[is_label]]
         # A blank node's term changes with its content, so it goes by its name instead.
         is_blank = np.array([term[0] == "_" for term in terms], bool)
-        naming = np.array([term.endswith(("label>", "name>", "title>")) for term in terms], bool)[predicates]
+        naming = np.isin(predicates, [at for at in used if terms[at].endswith(("label>", "name>", "title>"))])
         names[subjects[naming & is_blank[subjects]]] = hashes[objects[naming & is_blank[subjects]]]
         is_blank[subjects[naming]] = False
         sizes = np.bincount(subjects, minlength=len(terms))

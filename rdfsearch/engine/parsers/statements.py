@@ -106,7 +106,7 @@ def _canonical_cells(text: str) -> list[str]:
     cells = _cells(lines)
     if rest or len(cells) != 3 * len(lines):
         raise ValueError("not three terms and a dot on each line")
-    if any(term[:1] == '"' for term in set(cells[::3])) or any(term[:1] != "<" for term in set(cells[1::3])):
+    if text.startswith('"') or '\n"' in text or any(term[:1] != "<" for term in set(cells[1::3])):
         raise ValueError("a term of the wrong kind for its place")
     return cells
 
