@@ -23,6 +23,7 @@ class Curated:
     """The merged graph, and what was found on the way. Save that only if the graph goes live."""
 
     dataset: Dataset
+    live_index: DatasetIndex | None
     graph: Graph
     reader: FileReader
     lineage: Lineage
@@ -32,10 +33,11 @@ class Curated:
     @classmethod
     def of(cls, dataset: Dataset, progress: OnProgress = lambda _: None, pending: bool = False) -> "Curated":
         """With `pending`, as if the versions under review were in use."""
+        index = INDEX.load(dataset)  # which may refresh the row, whose revision must be no newer than what is read
         remember_format_1(dataset)
         files = {file.source_id: file for file in dataset.files.filter(state=SourceFile.State.IN_USE)}
         files |= {file.source_id: file for file in dataset.files.under_review()} if pending else {}
-        rows, index = list(Override.objects.filter(dataset=dataset)), INDEX.load(dataset)
+        rows = list(Override.objects.filter(dataset=dataset))
         curation = Curation.stating(row.statement for row in rows if row.holds and is_ours(row.subject))
         lineage = Lineage({*curation.hidden_paths(), *(index.curation.hidden_paths() if index else [])})
         lineage.predicates = _written_columns(index) if index else {}
@@ -43,7 +45,7 @@ class Curated:
         live = index.graph if index else None
         changes = list(map(change_of, rows))
         graph, held = merge(reader.graph(progress), changes, lineage, live, bool(reader.first_read))
-        return cls(dataset, graph, reader, lineage, list(zip(rows, changes, strict=True)), held)
+        return cls(dataset, index, graph, reader, lineage, list(zip(rows, changes, strict=True)), held)
 
     @property
     def has_findings(self) -> bool:

@@ -62,9 +62,8 @@ def _review(run: Run, dataset: Dataset) -> None:
 def _build(run: Run, dataset: Dataset) -> Curated:
     run.progress("Reading files", 0)
     curated = Curated.of(dataset, lambda done: run.progress("Reading files", READING_SHARE * done))
-    graph = curated.graph
-    earlier = INDEX.load(dataset)
-    index = _index(run, dataset, curated, earlier) if has_things(Curation.of(graph).data(graph)) else None
+    graph, earlier = curated.graph, curated.live_index
+    index = _index(run, dataset, curated) if has_things(Curation.of(graph).data(graph)) else None
     run.progress("Opening the dictionary", 0.95)
     wordnet.load()  # its first use compiles it, which no visitor should wait for
     run.progress("Saving", 0.97)
@@ -105,10 +104,10 @@ def _queue_later_stages(run: Run, dataset: Dataset) -> None:
     queue_tuning_if_due(dataset)
 
 
-def _index(run: Run, dataset: Dataset, curated: Curated, earlier: DatasetIndex | None) -> DatasetIndex:
-    progress = between(run.progress, READING_SHARE, 0.95)
+def _index(run: Run, dataset: Dataset, curated: Curated) -> DatasetIndex:
+    progress, columns = between(run.progress, READING_SHARE, 0.95), curated.reader.columns()
     try:
-        return DatasetIndex.of(curated.graph, dataset.wanted_class, progress, curated.reader.columns(), earlier)
+        return DatasetIndex.of(curated.graph, dataset.wanted_class, progress, columns, curated.live_index)
     except UnknownClassError as error:
         raise JobError(str(error)) from error
 

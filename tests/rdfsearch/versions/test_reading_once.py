@@ -54,3 +54,18 @@ def test_a_picture_whose_copy_has_gone_is_read_again(empty, read):
     datasets.rebuild(empty.dataset)
     assert pictures_of(empty.built(), "Osprey") == [("Osprey.png", "", "")]
     assert len(list(empty.dataset.folder.glob("renditions/*.webp"))) == 2
+
+
+def test_an_edit_made_while_a_lost_build_is_made_again_is_not_passed_over(me, monkeypatch):
+    dataset, graph = me.dataset, reading.FileReader.graph
+
+    def unpublishing_meanwhile(*arguments):
+        monkeypatch.setattr(reading.FileReader, "graph", graph)
+        sources.unpublish_file(me.file)
+        return graph(*arguments)
+
+    shutil.rmtree(dataset.folder / "builds")
+    monkeypatch.setattr("kxsite.collections.builds._opened", {})
+    monkeypatch.setattr(reading.FileReader, "graph", unpublishing_meanwhile)
+    datasets.rebuild(dataset)
+    assert me.built() is None
