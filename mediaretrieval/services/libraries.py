@@ -30,15 +30,20 @@ def withdraw(library: Library, items: QuerySet[Item]) -> None:
     library.clusters.filter(pk__in=items.order_by().values("named_cluster")).update(machine_name="")
 
 
-def redact(library: Library, pages: QuerySet[Item]) -> None:
-    """Keep pages out of searches until there is a build without the text that they lost. Revise the library first."""
-    withdraw(library, pages)
-    pages.update(redacted_in=Subquery(library.row.values("revision")))
+def redact(library: Library, items: QuerySet[Item]) -> None:
+    """Keep items out of searches until there is a build without the text that they lost. Revise the library first."""
+    withdraw(library, items)
+    items.update(redacted_in=Subquery(library.row.values("revision")))
 
 
 def redact_larger_copies(library: Library, items: QuerySet[Item]) -> None:
     """The index has these items' words under the photos that were shown in their place. Revise the library first."""
-    redact(library, Item.objects.filter(pk__in=Copy.objects.hiding().filter(item__in=items).values("larger")))
+    larger_copies = Copy.objects.hiding().values_list("larger", flat=True)
+    larger = set(larger_copies.filter(item__in=items))
+    while parts := list(batches(larger)):  # a larger copy may itself be hidden behind another
+        for part in parts:
+            redact(library, Item.objects.filter(pk__in=part))
+        larger = {pk for part in parts for pk in larger_copies.filter(item__in=part)}
 
 
 def queue_indexing_if_due(library: Library) -> None:

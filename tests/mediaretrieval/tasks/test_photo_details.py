@@ -109,11 +109,15 @@ def test_the_largest_copy_is_shown_with_the_words_of_all_until_a_curator_parts_t
     assert (shown(), found(client, "wader")[0]) == (["small.jpg", "heron.jpg"], "small.jpg")
 
 
-def test_the_words_of_an_unpublished_copy_stop_finding_the_photo_at_once(run_jobs, client, curator):
-    library = load({"heron.jpg": HERON, "small.jpg": SMALL, "s.csv": b"file,tags\nsmall.jpg,eyrie"}).library
+@pytest.mark.parametrize("is_copy_of_a_copy", [False, True])
+def test_the_words_of_an_unpublished_copy_stop_finding_the_photo_at_once(run_jobs, client, curator, is_copy_of_a_copy):
+    files = {"heron.jpg": HERON, "small.jpg": SMALL, "tiny.jpg": TINY, "s.csv": b"file,tags\ntiny.jpg,eyrie"}
+    library = load(files).library
+    if is_copy_of_a_copy:
+        Copy.objects.get(item__name="tiny.jpg", larger__name="heron.jpg").delete()
     run_jobs()
     assert found(client, "eyrie") == ["heron.jpg"]
-    set_published(library, curator.user, library.items.filter(name="small.jpg"), False)
+    set_published(library, curator.user, library.items.filter(name="tiny.jpg"), False)
     assert found(client, "eyrie") == []
 
 
