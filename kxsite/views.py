@@ -1,10 +1,10 @@
-from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from kxsite.access import public
 from kxsite.collections.search import query_of
+from kxsite.jobs.models import Job
 
 
 @public
@@ -17,6 +17,5 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 def health(request: HttpRequest) -> HttpResponse:
     """Searches need the database but no worker, so only the database is asked."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1")
+    Job.objects.exists()
     return HttpResponse("ok", content_type="text/plain")

@@ -1,1 +1,1 @@
-"""Libraries of images: upload, clusters, ranked search and curation."""
+"""Libraries of images and web pages: upload, clusters, ranked search and curation."""

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import QuerySet
 
+from kxsite.engine.batching import batches
 from mediaretrieval.models import Copy, Item, Library
 from mediaretrieval.services import libraries
-from mediaretrieval.services.batching import batches
 
 
 def pairs_in(library: Library) -> QuerySet[Copy]:

@@ -29,13 +29,13 @@ class CopyFinder:
 
     def find(self, photos: dict[str, Likeness]) -> dict[str, list[str]]:
         """Call it once before taking the library's lock. A second call then compares only what has come since."""
-        holders, found = self._holders({key for likeness in photos.values() for key in likeness.keys}), {}
+        postings, found = self._postings({key for likeness in photos.values() for key in likeness.keys}), {}
         for digest, likeness in photos.items():
-            near = [holders[key] | self._expected.get(key, {}) for key in likeness.keys]
+            near = [postings[key] | self._expected.get(key, {}) for key in likeness.keys]
             shared = Counter(other for each in near for other, its in each.items() if likeness.may_be(its))
             del shared[digest]
             found[digest] = [other for other, _ in shared.most_common(MAX_COMPARED) if self._is_same(digest, other)]
-            _enter(holders, digest, likeness)
+            _enter(postings, digest, likeness)
         return found
 
     def record(self, photos: dict[str, Likeness], found: dict[str, list[str]]) -> None:
@@ -56,12 +56,12 @@ class CopyFinder:
         ]
         Copy.objects.bulk_create([Copy(item=item, larger=larger) for item, larger in pairs], ignore_conflicts=True)
 
-    def _holders(self, keys: set[str]) -> dict[str, dict[str, Likeness]]:
-        holders: dict[str, dict[str, Likeness]] = defaultdict(dict)
+    def _postings(self, keys: set[str]) -> dict[str, dict[str, Likeness]]:
+        postings: dict[str, dict[str, Likeness]] = defaultdict(dict)
         for key, items in fingerprints.items_with(self._library, keys).items():
             for item in items:
-                holders[key][item.digest] = Likeness((item.width, item.height), item.imported.get("moment", ""))
-        return holders
+                postings[key][item.digest] = Likeness((item.width, item.height), item.imported.get("moment", ""))
+        return postings
 
     def _is_same(self, digest: str, other: str) -> bool:
         if (digest, other) not in self._verdicts:
@@ -81,7 +81,7 @@ def items_by_digest(library: Library, digests: Collection[str]) -> dict[str, Ite
     return {item.digest: item for item in library.items.filter(digest__in=digests).order_by()}
 
 
-def _enter(holders: dict[str, dict[str, Likeness]], digest: str, likeness: Likeness) -> None:
+def _enter(postings: dict[str, dict[str, Likeness]], digest: str, likeness: Likeness) -> None:
     for key in likeness.keys:
-        if len(holders[key]) < MAX_PHOTOS_A_KEY:
-            holders[key][digest] = likeness
+        if len(postings[key]) < MAX_PHOTOS_A_KEY:
+            postings[key][digest] = likeness

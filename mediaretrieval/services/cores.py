@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from django.db.models import Q
 
 from kxsite.collections.turns import Turns
+from kxsite.engine.batching import batches
 from mediaretrieval.models import Cluster, ClusterCore, Item, Library
-from mediaretrieval.services.batching import batches
 
 
 def record(library: Library, clusters: Sequence[Cluster]) -> None:

@@ -7,10 +7,10 @@ from operator import or_
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 
+from kxsite.engine.batching import batches
 from mediaretrieval import jobs
 from mediaretrieval.models import DeletedItem, Deletion, Item, Library
 from mediaretrieval.services import copies, libraries, storage, suggestions
-from mediaretrieval.services.batching import batches
 
 PURGE_SIZE = 100  # each item takes its suggestions, its history and three files with it
 

@@ -7,10 +7,10 @@ from django.db import transaction
 from django.db.models import QuerySet, Subquery
 
 from kxsite.collections.turns import Turns
+from kxsite.engine.batching import batches
 from mediaretrieval import jobs
 from mediaretrieval.models import Copy, Item, ItemQuerySet, Library
 from mediaretrieval.services import revisions
-from mediaretrieval.services.batching import batches
 
 QUICKLY_CLUSTERED = 2000  # items; so few need not wait behind another library's long job
 

@@ -24,17 +24,17 @@ class PageError(Exception):
 
 
 @dataclass(frozen=True)
-class Copy:
+class PageCopy:
     data: bytes
     charset: str  # as its server named it
     page: baps.Page
 
     @classmethod
-    def of(cls, data: bytes, charset: str = "") -> "Copy":
+    def of(cls, data: bytes, charset: str = "") -> "PageCopy":
         return cls(data, charset, baps.segment(data, charset or None))
 
     @classmethod
-    def of_file(cls, name: str, data: bytes) -> "Copy":
+    def of_file(cls, name: str, data: bytes) -> "PageCopy":
         if len(data) > MAX_PAGE_BYTES:
             raise PageError(f"it is larger than the limit of {MAX_PAGE_BYTES // 10**6} MB")
         if not data.strip():
@@ -44,7 +44,7 @@ class Copy:
         return cls.of(data)
 
 
-def capture(library: Library, pages: Sequence[tuple[Item, Copy]], stored_in: Path | None = None) -> None:
+def capture(library: Library, pages: Sequence[tuple[Item, PageCopy]], stored_in: Path | None = None) -> None:
     """Save each item with its copy. Hold the library's lock, and tell the library of the change afterwards."""
     earlier = {item.pk: item.digest for item, _ in pages if item.pk}
     for item, copy in pages:
@@ -63,7 +63,7 @@ def capture(library: Library, pages: Sequence[tuple[Item, Copy]], stored_in: Pat
             transaction.on_commit(partial(storage.remove_unused, library, earlier[item.pk]))
 
 
-def admit(library: Library, pages: Sequence[tuple[Item, Copy]], stored_in: Path | None = None) -> None:
+def admit(library: Library, pages: Sequence[tuple[Item, PageCopy]], stored_in: Path | None = None) -> None:
     """Capture copies that have just arrived. What curators withheld of their other copies is withheld of them too.
 
     Call `fingerprints.complete_pages` before the transaction.
@@ -87,12 +87,12 @@ def _describe(item: Item, page: baps.Page) -> None:
     annotate_again(item, [Annotation(credit=clean(page.author), date=page.date)], Annotation())
 
 
-def _extraction(item: Item, copy: Copy) -> Extraction:
+def _extraction(item: Item, copy: PageCopy) -> Extraction:
     blocks = [vars(block) | {"text": clean(block.text)} for block in copy.page.blocks]
     return Extraction(item=item, version=baps.VERSION, charset=copy.charset, blocks=blocks)
 
 
-def _withhold_like(others: list[Item], item: Item, copy: Copy) -> None:
+def _withhold_like(others: list[Item], item: Item, copy: PageCopy) -> None:
     if item.published and (withheld := next((other for other in others if not other.published), None)):
         item.published, item.held_for = False, withheld.name
         item.save(update_fields=["published", "held_for"])
@@ -118,7 +118,7 @@ def why_held(page: Item) -> str:
 
 def replace_copy(page: Item, name: str, data: bytes) -> None:
     """Put a saved copy in the place of what a page holds. Its tags, corrections and history stay."""
-    copy = Copy.of_file(name, data)
+    copy = PageCopy.of_file(name, data)
     if copy.page.problem:
         raise PageError(f"its content is missing too: {copy.page.problem}")
     fingerprints.complete_pages(page.library)

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 from django.db.models import Q
 
+from kxsite.engine.batching import batches
 from mediaretrieval.models import Copy, Library, Revision
-from mediaretrieval.services.batching import batches
 
 MAX_CHANGED = 5000  # items; from here on, reading them by their ids saves little
 KEPT = 1000  # revisions before the live build's, for the web processes that have yet to catch up

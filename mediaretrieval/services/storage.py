@@ -10,10 +10,10 @@ from pathlib import Path
 from django.db import transaction
 
 from kxsite.collections.turns import Turns
+from kxsite.engine.batching import batches
 from kxsite.engine.formats import originals
 from kxsite.engine.orphans import orphans_in, remove_older
 from mediaretrieval.models import Library
-from mediaretrieval.services.batching import batches
 
 # The longest side of each rendition, in pixels.
 RENDITIONS = {"thumbnail": 480, "preview": 1600}

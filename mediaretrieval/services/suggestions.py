@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from kxsite.collections.turns import Turns
+from kxsite.engine.batching import batches
 from mediaretrieval.models import Library, TagSuggestion
-from mediaretrieval.services.batching import batches
 
 
 def undecided() -> QuerySet[TagSuggestion]:

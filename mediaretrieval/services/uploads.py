@@ -8,12 +8,12 @@ from typing import IO
 from django.db import transaction
 
 from kxsite.collections.turns import Turns
+from kxsite.engine.batching import batches
 from kxsite.engine.formats import originals
 from kxsite.jobs.models import JobQuerySet
 from mediaretrieval import jobs
 from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Item, Library, Upload
-from mediaretrieval.services.batching import batches
 
 
 @dataclass(frozen=True)

@@ -7,20 +7,20 @@ from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from kxsite.collections.turns import Turns
+from kxsite.engine.batching import batches
 from kxsite.engine.text import wordnet
 from kxsite.jobs.runner import Run
 from mediaretrieval.engine import clustering
 from mediaretrieval.engine.clustering import FoundCluster, Items, Previous
 from mediaretrieval.models import Change, Cluster, Item, Library
 from mediaretrieval.services import cores, libraries
-from mediaretrieval.services.batching import batches
 from mediaretrieval.services.edits.writing import pending
 from mediaretrieval.services.snapshot import Snapshot
 
 # Clustering afresh only after such growth keeps clusters steady, and the total cost in proportion to the size.
 GROWTH = 1.5
 NAMED_AT_ONCE = 50  # clusters
-NO_FACE = "", None  # a cluster's name and cover
+UNNAMED = "", None  # a cluster's name and cover
 
 
 class Placement(NamedTuple):
@@ -118,15 +118,15 @@ def _homes(found: dict[int, int | None]) -> dict[int, int | None]:
 
 
 def _name_clusters(turns: Turns, library: Library, groups: dict[int, FoundCluster]) -> None:
-    faces = {pk: (group.name, group.cover) for pk, group in groups.items()}
+    wanted = {pk: (group.name, group.cover) for pk, group in groups.items()}
     rows = library.clusters.values_list("pk", "machine_name", "cover")
-    for batch in batches([pk for pk, name, cover in rows if (name, cover) != faces.get(pk, NO_FACE)], NAMED_AT_ONCE):
+    for batch in batches([pk for pk, name, cover in rows if (name, cover) != wanted.get(pk, UNNAMED)], NAMED_AT_ONCE):
         with turns.take():
             # A member that was withdrawn while this job ran must not speak through the name. The next run names it.
             members = Item.objects.shown().filter(named_cluster__in=batch).order_by()
             quoted = Counter(members.values_list("named_cluster", flat=True))
             for pk in batch:
-                name, cover = faces[pk] if pk in groups and quoted[pk] == len(groups[pk].members) else NO_FACE
+                name, cover = wanted[pk] if pk in groups and quoted[pk] == len(groups[pk].members) else UNNAMED
                 Cluster.objects.filter(pk=pk).update(machine_name=name, cover=cover)
 
 

@@ -3,6 +3,7 @@
 from django.db.models import QuerySet
 
 from kxsite.collections.turns import Turns
+from kxsite.engine.batching import batches
 from kxsite.engine.formats.images import PictureError
 from kxsite.jobs.runner import Run
 from mediaretrieval.engine.images.annotation import Annotation
@@ -11,7 +12,6 @@ from mediaretrieval.engine.images.metadata import embedded
 from mediaretrieval.models import Item, Library
 from mediaretrieval.services import libraries, storage
 from mediaretrieval.services.annotations import fill_gaps
-from mediaretrieval.services.batching import batches
 from mediaretrieval.services.copy_finder import CopyFinder, items_by_digest
 
 ITEMS_PER_TRANSACTION = 100

@@ -16,7 +16,7 @@ from mediaretrieval.engine import baps
 from mediaretrieval.engine.images.annotation import distinct_tags
 from mediaretrieval.models import Item, Library
 from mediaretrieval.services import fingerprints, libraries, revisions, storage
-from mediaretrieval.services.pages import MAX_PAGE_BYTES, Copy, admit
+from mediaretrieval.services.pages import MAX_PAGE_BYTES, PageCopy, admit
 
 PAUSE_SECONDS = 1.0
 PUBLISH_SECONDS = 30
@@ -65,14 +65,14 @@ def _fetch(run: Run, library: Library, fetcher: Fetcher, pk: int, address: str) 
             revisions.revise(library, [item.pk, _keep(item, copy).pk])
 
 
-def _download(fetcher: Fetcher, address: str) -> tuple[str, Copy]:
+def _download(fetcher: Fetcher, address: str) -> tuple[str, PageCopy]:
     fetched = fetcher.fetch(address)
     if fetched.content_type not in HTML_TYPES and not baps.is_html(fetched.data):
         raise FetchError(f"it is not a web page but {fetched.content_type[:80] or 'some other file'}")
-    return fetched.url, Copy.of(fetched.data, clean(fetched.charset or ""))
+    return fetched.url, PageCopy.of(fetched.data, clean(fetched.charset or ""))
 
 
-def _keep(item: Item, copy: Copy) -> Item:
+def _keep(item: Item, copy: PageCopy) -> Item:
     """Addresses that lead to one page make one result, which has the tags of them all. Returns that."""
     same = Q(address=item.address) & ~Q(submitted="") | Q(digest=storage.digest_of(copy.data))
     peers = item.library.items.filter(same, status=Item.Status.READY).order_by("-published", "pk")

@@ -8,6 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from kxsite.collections.turns import Turns
+from kxsite.engine.batching import batches
 from kxsite.engine.formats import originals
 from kxsite.engine.formats.archives import Member, unpack
 from kxsite.engine.formats.images import PictureError, decode, rendition
@@ -31,7 +32,6 @@ from mediaretrieval.engine.images.sidecars import (
 )
 from mediaretrieval.models import Item, Library, Upload
 from mediaretrieval.services import fingerprints, outcomes, storage
-from mediaretrieval.services.batching import batches
 from mediaretrieval.tasks.examine import examine
 from mediaretrieval.tasks.save_images import Arrival, Said, Saver
 

@@ -15,7 +15,7 @@ from mediaretrieval.engine.addresses import AddressError, normalised, read_paste
 from mediaretrieval.engine.bookmarks import Bookmark, BookmarksError, read_bookmarks
 from mediaretrieval.models import Extraction, Item, Library, Upload
 from mediaretrieval.services import fingerprints, libraries, outcomes, revisions, storage
-from mediaretrieval.services.pages import MAX_PAGE_BYTES, Copy, PageError, capture
+from mediaretrieval.services.pages import MAX_PAGE_BYTES, PageCopy, PageError, capture
 from mediaretrieval.tasks.save_pages import Saved, Wanted, save
 
 PAGES_PER_TRANSACTION = 100
@@ -66,7 +66,7 @@ def _extract_again(run: Run, library: Library, pk: int, digest: str) -> None:
         data = storage.original_path(library, digest).read_bytes()
     except FileNotFoundError:
         return  # deleted or replaced since the job began
-    copy = Copy.of(data, unchanged.values_list("extraction__charset", flat=True).first() or "")
+    copy = PageCopy.of(data, unchanged.values_list("extraction__charset", flat=True).first() or "")
     with run.publishing():
         library.lock()
         if item := unchanged.filter(status__in=[Item.Status.READY, Item.Status.UNCAPTURED]).first():
@@ -91,7 +91,7 @@ def _contents(path: str, data: bytes) -> Iterator[Saved | Wanted | Note]:
         if len(data) <= MAX_PAGE_BYTES and (bookmarks := read_bookmarks(path, data)) is not None:
             yield from _bookmarked(path, bookmarks)
         else:
-            yield Saved(path, Copy.of_file(path, data))
+            yield Saved(path, PageCopy.of_file(path, data))
     except (PageError, BookmarksError) as error:
         yield Note("skipped", path, str(error))
 

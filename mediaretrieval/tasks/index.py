@@ -4,6 +4,7 @@ import numpy as np
 from django.conf import settings
 
 from kxsite.collections.turns import Turns
+from kxsite.engine.batching import batches
 from kxsite.jobs.runner import Run
 from mediaretrieval import jobs
 from mediaretrieval.engine.ranking import LibraryIndex, suggest_tags
@@ -11,7 +12,6 @@ from mediaretrieval.engine.ranking.contents import Contents
 from mediaretrieval.engine.ranking.suggestions import meaning
 from mediaretrieval.models import Library, TagSuggestion
 from mediaretrieval.services import libraries, revisions, suggestions
-from mediaretrieval.services.batching import batches
 from mediaretrieval.services.builds import INDEX
 from mediaretrieval.services.snapshot import Snapshot
 

@@ -10,13 +10,13 @@ from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Item, Outcome, Upload
 from mediaretrieval.services import deletion, libraries, outcomes, revisions, storage
 from mediaretrieval.services.annotations import annotate_again, layered, notes_on_held_text, notes_on_private_tags
-from mediaretrieval.services.pages import MAX_TITLE, Copy, admit, why_held
+from mediaretrieval.services.pages import MAX_TITLE, PageCopy, admit, why_held
 
 
 @dataclass(frozen=True)
 class Saved:
     path: str
-    copy: Copy
+    copy: PageCopy
 
     @cached_property
     def key(self) -> str:

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from kxsite.collections.admin import curator
+from kxsite.collections.models import EditRefusedError
 from rdfsearch.models import Dataset, SourceFile
 from rdfsearch.services.builds import INDEX
 from rdfsearch.services.edits import history
@@ -69,6 +70,13 @@ def seen_by(request: HttpRequest) -> int:
         return forms.IntegerField(min_value=0, max_value=2**31 - 1).clean(request.POST.get("seen"))
     except forms.ValidationError:
         return 0
+
+
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    """Raises `EditRefusedError` with the form's errors."""
+    if not form.is_valid():
+        raise EditRefusedError(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
+    return form.cleaned_data
 
 
 def save(request: HttpRequest, draft: history.StatementDraft) -> None:

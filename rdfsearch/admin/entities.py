@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 
 from kxsite.collections.models import EditRefusedError
 from kxsite.engine.text.query import MAX_QUERY_LENGTH
-from rdfsearch.admin.base import ROWS_PER_PAGE, page, save, with_working_copy
+from rdfsearch.admin.base import ROWS_PER_PAGE, cleaned, page, save, with_working_copy
 from rdfsearch.admin.pictures import album_context
 from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.curation import is_ours
@@ -104,16 +104,10 @@ def suggest(request: HttpRequest, working_copy: WorkingCopy) -> HttpResponse:
 def _draft(request: HttpRequest, working_copy: WorkingCopy, node: str, line: Line | None) -> StatementDraft:
     action = request.POST.get("action")
     if action == "add":
-        typed = _cleaned(StatementForm(request.POST))
+        typed = cleaned(StatementForm(request.POST))
         return statements.add(working_copy, node, " ".join(typed["name"].split()), typed["value"])
     if line is None:
         raise EditRefusedError("Not saved: that statement has been changed since you opened this page.")
     if action == "correct":
-        return statements.correct(working_copy, line, _cleaned(ValueForm(request.POST))["value"])
+        return statements.correct(working_copy, line, cleaned(ValueForm(request.POST))["value"])
     return statements.restore(working_copy, line) if action == "restore" else statements.retract(working_copy, line)
-
-
-def _cleaned(form: forms.Form) -> dict[str, str]:
-    if not form.is_valid():
-        raise EditRefusedError(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
-    return form.cleaned_data

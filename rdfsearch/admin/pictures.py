@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from kxsite.collections import offers
 from kxsite.collections.models import EditRefusedError
 from kxsite.forms import MAX_PICTURE_BYTES, ManyFilesField
-from rdfsearch.admin.base import save, with_working_copy
+from rdfsearch.admin.base import cleaned, save, with_working_copy
 from rdfsearch.services.edits.history import StatementDraft
 from rdfsearch.services.edits.pictures import Album
 from rdfsearch.services.edits.working_copy import WorkingCopy
@@ -54,10 +54,8 @@ def change(request: HttpRequest, working_copy: WorkingCopy, key: str) -> HttpRes
 
 
 def _draft(request: HttpRequest, album: Album, key: str) -> StatementDraft:
-    form, index = PicturesForm(request.POST, request.FILES), album.working_copy.index
-    if not form.is_valid():
-        raise EditRefusedError(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
-    files, credit, licence = form.cleaned_data.values()
+    index = album.working_copy.index
+    files, credit, licence = cleaned(PicturesForm(request.POST, request.FILES)).values()
     action, chosen = request.POST.get("action"), request.POST.get("picture")
     if action == "add":
         if not files or any(file.size > MAX_PICTURE_BYTES for file in files):

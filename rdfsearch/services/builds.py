@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest
 
 from kxsite.auth import can_edit
 from kxsite.collections.builds import BuildSlot, IndexSlot, NotReadyError, StageSlot
+from kxsite.jobs.runner import JobError
 from rdfsearch.engine import transfer
 from rdfsearch.engine.classifiers.interface import Classifier
 from rdfsearch.engine.classifiers.model_set import AUTO, ModelSet
@@ -45,6 +46,13 @@ def open_dataset(request: HttpRequest, slug: str) -> tuple[Dataset, DatasetIndex
     if index is None or (dataset.build_holds_withdrawn_data and not can_edit(request.user, dataset)):
         raise NotReadyError(dataset)
     return dataset, index
+
+
+def require_index(dataset: Dataset) -> DatasetIndex:
+    """For a job that can do nothing without one."""
+    if (index := INDEX.load(dataset)) is None:
+        raise JobError(f"{dataset.title} has to be imported first.")
+    return index
 
 
 def live_models(dataset: Dataset, index: DatasetIndex) -> dict[str, Classifier]:

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 
+from kxsite.engine.batching import batches
 from kxsite.engine.text.words import folded
 from rdfsearch.engine.graph.terms import node_term
 from rdfsearch.models import Dataset, Judgment
@@ -21,7 +22,6 @@ if TYPE_CHECKING:  # the admin imports this file, and numpy would slow down ever
 MAX_WAITING = 2000  # for one dataset
 MAX_MARKS = 1000  # visitors counted on one judgment
 MARK_LENGTH = 12
-BATCH = 500
 
 
 class ReviewIsFullError(Exception):
@@ -73,7 +73,7 @@ def accept(dataset: Dataset, judgments: Sequence[Judgment]) -> list[Judgment]:
     verdicts = {(judgment.pair, judgment.is_right): judgment for judgment in judgments}
     given = Counter(pair for pair, _ in verdicts)
     agreed = [judgment for judgment in verdicts.values() if given[judgment.pair] == 1]
-    changes = [_accept(dataset, agreed[start : start + BATCH]) for start in range(0, len(agreed), BATCH)]
+    changes = [_accept(dataset, batch) for batch in batches(agreed)]
     if any(changes):
         transfer.queue_tuning_if_due(dataset)
     return [judgment for judgment in verdicts.values() if given[judgment.pair] > 1]

@@ -49,7 +49,7 @@ class FileReader:
         self._changed_files: list[SourceFile] = []
         self._changed_sources: list[Source] = []
 
-    def graph(self, progress: OnProgress = lambda _: None) -> Graph:
+    def graph(self, progress: OnProgress) -> Graph:
         total, done = sum(file.size for file in self.files) or 1, 0
 
         def advance(before: int, size: int, share: float) -> None:

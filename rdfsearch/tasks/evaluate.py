@@ -8,15 +8,14 @@ from rdfsearch import jobs
 from rdfsearch.engine.evaluation import plots
 from rdfsearch.engine.evaluation.protocols import PROTOCOLS
 from rdfsearch.engine.evaluation.trials import ModelTrial, NothingToTestError
-from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.models import Dataset, Evaluation
-from rdfsearch.services.builds import INDEX
+from rdfsearch.services.builds import require_index
 from rdfsearch.services.evaluations import keep
 
 
 def evaluate(run: Run, dataset: Dataset) -> None:
     name = run.arguments["protocol"]
-    protocol, features = PROTOCOLS[name], _index(dataset).features
+    protocol, features = PROTOCOLS[name], require_index(dataset).features
     try:
         trials = protocol.plan(features, protocol.models, protocol.repeats)
     except NothingToTestError as error:
@@ -30,7 +29,7 @@ def evaluate(run: Run, dataset: Dataset) -> None:
 
 
 def run_trial(run: Run, dataset: Dataset) -> None:
-    index, trial = _index(dataset), ModelTrial(**run.arguments["trial"])
+    index, trial = require_index(dataset), ModelTrial(**run.arguments["trial"])
     if dataset.build != run.arguments["build"]:
         raise JobError("The data changed during the comparison. Retry to compare the models on the new data.")
     run.set_result(PROTOCOLS[trial.protocol].run(index.features, trial, run.progress, index.stubs.tolist()))
@@ -41,9 +40,3 @@ def written_up(dataset: Dataset, protocol: str, report: Any) -> Evaluation:
     return Evaluation(
         dataset=dataset, protocol=protocol, revision=dataset.build_revision, report=asdict(report), plots=drawn
     )
-
-
-def _index(dataset: Dataset) -> DatasetIndex:
-    if (index := INDEX.load(dataset)) is None:
-        raise JobError("The dataset has to be imported before its models can be compared.")
-    return index

@@ -10,7 +10,7 @@ from rdfsearch.engine.transfer.evaluation import plots, trials
 from rdfsearch.engine.transfer.evaluation.report import TransferReport
 from rdfsearch.engine.transfer.pairs import Pair, TooLittleDataError
 from rdfsearch.models import Dataset, Evaluation
-from rdfsearch.services.builds import INDEX
+from rdfsearch.services.builds import require_index
 from rdfsearch.services.confirmations import judged_pairs
 from rdfsearch.services.evaluations import keep
 
@@ -38,7 +38,7 @@ def run_trial(run: Run, dataset: Dataset) -> None:
         raise JobError("The data or its judgments changed during the test. Retry to test on what there is now.")
     try:
         outcome = trials.run(
-            _index(source), index, judged, trials.TransferTrial(**run.arguments["trial"]), run.progress
+            require_index(source), index, judged, trials.TransferTrial(**run.arguments["trial"]), run.progress
         )
     except TooLittleDataError as error:
         raise JobError(str(error)) from error
@@ -49,13 +49,7 @@ def _inputs(run: Run, dataset: Dataset) -> tuple[Dataset, DatasetIndex, list[Pai
     """With a digest of them: trials can only be compared if they had the same."""
     if (source := Dataset.objects.filter(pk=run.arguments["source"]).first()) is None:
         raise JobError("The dataset to pre-train on has been deleted.")
-    index = _index(dataset)
+    index = require_index(dataset)
     judged = judged_pairs(dataset, index)
     state = blake2b(repr((source.build, dataset.build, judged)).encode(), digest_size=16).hexdigest()
     return source, index, judged, state
-
-
-def _index(dataset: Dataset) -> DatasetIndex:
-    if (index := INDEX.load(dataset)) is None:
-        raise JobError(f"{dataset.title} has to be imported first.")
-    return index

@@ -7,7 +7,7 @@ from kxsite.engine.http.failures import FetchError
 from kxsite.engine.http.fetcher import Fetcher
 from kxsite.jobs.runner import JobError, Run
 from rdfsearch.models import Dataset
-from rdfsearch.services.builds import INDEX
+from rdfsearch.services.builds import require_index
 from rdfsearch.services.embeddings import queue_label_embedding
 from rdfsearch.services.pictures import missing_pictures
 
@@ -16,9 +16,7 @@ FAILURES_SHOWN = 5
 
 
 def fetch_pictures(run: Run, dataset: Dataset) -> None:
-    if (index := INDEX.load(dataset)) is None:
-        raise JobError("The dataset has to be imported before its pictures can be fetched.")
-    wanted, failures = missing_pictures(dataset, index), []
+    wanted, failures = missing_pictures(dataset, require_index(dataset)), []
     with Fetcher(settings.FETCH_NETWORKS, PAUSE_SECONDS) as fetcher:
         for done, (address, copy) in enumerate(wanted.items()):
             run.progress("Fetching pictures", done / len(wanted))

@@ -25,7 +25,7 @@ from rdfsearch.engine.transfer.pairs import TooLittleDataError
 from rdfsearch.engine.transfer.pretraining import Pretrained
 from rdfsearch.models import Dataset, Evaluation
 from rdfsearch.services import search, transfer
-from rdfsearch.services.builds import INDEX, LESSONS, MODEL_SET, PRETRAINED, RERANKER, live_models
+from rdfsearch.services.builds import INDEX, LESSONS, MODEL_SET, PRETRAINED, RERANKER, live_models, require_index
 from rdfsearch.services.confirmations import confirmations, judged_pairs
 from rdfsearch.tasks.preemption import SupersededError, preemptible_progress, requeued_if_superseded
 
@@ -69,9 +69,7 @@ def _attempt(dataset: Dataset, kind: JobKind) -> Iterator[None]:
 
 
 def _pretrain(run: Run, dataset: Dataset, progress: Progress) -> Pretrained:
-    if (index := INDEX.load(dataset)) is None:
-        raise JobError(f"{dataset.title} has to be imported before a model can be pre-trained on it.")
-    model = pretraining.pretrain(index, progress=progress)
+    model = pretraining.pretrain(require_index(dataset), progress=progress)
     PRETRAINED.publish(run, dataset, model)
     dataset.remove_folder_if_deleted()  # it may be another dataset than the job's own
     return model

@@ -6,10 +6,10 @@ from django.contrib import messages
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
 from kxsite.auth import Account, is_curator
+from kxsite.collections.exports import download
 from kxsite.collections.views import progress_context, refuse_unknown_change
 from kxsite.engine.formats.report import grouped
 from kxsite.engine.formats.table_reader import MAX_BYTES
@@ -78,9 +78,7 @@ def matrix(request: HttpRequest, slug: str) -> StreamingHttpResponse:
     if (index := INDEX.load(get_object_or_404(Dataset, slug=slug))) is None:
         raise Http404
     as_codes = "codes" in request.GET
-    name = f"{slug}-{'codes' if as_codes else 'matrix'}.csv"
-    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
-    return StreamingHttpResponse(matrix_csv(index, as_codes), "text/csv; charset=utf-8", headers=headers)
+    return download(matrix_csv(index, as_codes), f"{slug}-{'codes' if as_codes else 'matrix'}", "csv")
 
 
 @require_POST

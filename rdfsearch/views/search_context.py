@@ -56,7 +56,6 @@ class MistakeNotice:
 
 @dataclass
 class NoneOfThese:
-    probability: float
     chance: str
     place: int  # among the results shown
 
@@ -181,7 +180,7 @@ def none_of_these(found: Answer) -> NoneOfThese | None:
     # Early on every candidate is less likely than it, which says nothing yet.
     is_raised = found.none_of_these > 2 * OPEN_SET_PRIOR
     place = int((found.probabilities[found.entities] >= found.none_of_these * is_raised).sum())
-    return NoneOfThese(found.none_of_these, in_percent(found.none_of_these), place)
+    return NoneOfThese(in_percent(found.none_of_these), place)
 
 
 def why_not(dataset: Dataset, state: SearchState, found: Answer, name: str) -> WhyNot | None:

@@ -5,7 +5,6 @@
 send `typed`, `pick` and `amount.<facet>`, which become those.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
@@ -151,9 +150,9 @@ class SearchState:
         stated = [clue for clue in self.all_clues if clue.facet == facet and not clue.asked]
         return reduce(SearchState.without, stated, self)
 
-    def denying(self, clue: Clue) -> "SearchState":
+    def denying(self, trait: Trait) -> "SearchState":
         """The same search with "is" turned into "is not", or back."""
-        return self.without(clue).adding(opposite(clue))
+        return self.without(trait).adding(replace(trait, absent=not trait.absent))
 
     def _keeping(self, is_kept: Callable[[Clue], bool]) -> "SearchState":
         """A reply goes with its last clue."""
@@ -197,15 +196,6 @@ def _as_range(clue: Clue) -> Clue:
 
 def _overlaps(one: Clue, other: Clue) -> bool:
     return isinstance(one, Trait) and isinstance(other, Trait) and set(one.features) <= set(other.features)
-
-
-def opposite(clue: Clue) -> Clue:
-    """Of a feature, or of a range that is open at one end."""
-    if isinstance(clue, Trait):
-        return replace(clue, absent=not clue.absent)
-    if math.isinf(clue.low):
-        return replace(clue, low=clue.high, high=math.inf)
-    return replace(clue, low=-math.inf, high=clue.low)
 
 
 def _within_limit(replies: list[Reply | None]) -> tuple[Reply, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from kxsite.engine.text.words import folded
-from mediaretrieval.engine.baps.page import Kind, Rank
+from mediaretrieval.engine.baps.page import Kind
 
 Element = tuple[str, dict[str, str]]  # a tag and its attributes
 
@@ -23,11 +23,7 @@ class Passage:
     pictures: int  # since the passage before
     parts: int  # items or cells
     inline: list[Element]  # the first of the markup inside
-    wrappers: list[Element]  # the nodes that hold only this, innermost first
-
-    @property
-    def rank(self) -> Rank:
-        return "b" if self.wrappers else "a"
+    wrappers: list[Element]  # the nodes that hold only this, innermost first: the paper's rank b
 
     @property
     def is_h1(self) -> bool:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 Kind = Literal["title", "heading", "paragraph", "list", "table"]
-Rank = Literal["a", "b"]
 CELL_SEPARATOR = " | "
 
 
@@ -12,7 +11,6 @@ CELL_SEPARATOR = " | "
 class Block:
     kind: Kind
     text: str  # a list has a line for each item, and a table a line for each row
-    rank: Rank  # "b": all that its node holds; "a": text of a node that gathers other blocks too
     kept: bool
     key: str  # made from the text and unique in the page, so that a correction outlives a new extraction
 

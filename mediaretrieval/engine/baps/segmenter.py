@@ -58,7 +58,7 @@ def choose(layout: Layout, classify: Callable[[], np.ndarray]) -> np.ndarray:
 def assemble(outline: Outline, kept: Sequence[bool]) -> Page:
     """The page that results from keeping or dropping each passage."""
     blocks = [
-        Block(passage.kind, passage.text, passage.rank, is_kept, key)
+        Block(passage.kind, passage.text, is_kept, key)
         for passage, is_kept, key in zip(outline.passages, kept, _keys(outline.passages), strict=True)
     ]
     title = outline.title or " ".join(outline.stated.get("og:title", "").split())

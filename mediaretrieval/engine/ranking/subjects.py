@@ -8,7 +8,7 @@ from kxsite.engine.text.query import SplitDescription
 from kxsite.engine.text.terms import FUNCTION_WORDS, MAX_COMPOUND_LENGTH
 from kxsite.engine.text.words import CLAUSE_END, STOP_WORDS, folded, spans, words
 
-MIN_NAME_LETTERS = 3  # letters
+MIN_NAME_LETTERS = 3
 # A page is about what its text names this often, and at least once in so many words.
 MIN_MENTIONS = 3
 WORDS_PER_MENTION = 150

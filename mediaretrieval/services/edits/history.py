@@ -10,10 +10,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from kxsite.collections.models import EditRefusedError
+from kxsite.engine import batching
 from kxsite.text import quoted
 from mediaretrieval import jobs
 from mediaretrieval.models import Change, Edit, Item, Library, PendingBatch
-from mediaretrieval.services import batching, suggestions
+from mediaretrieval.services import suggestions
 from mediaretrieval.services.edits import writing
 from mediaretrieval.services.edits.writing import SUBJECTS, Step, Values, carry_over
 

@@ -4,10 +4,10 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils.text import get_text_list
 
+from kxsite.engine.batching import batches
 from kxsite.text import counted, quoted
 from mediaretrieval.models import Correction, Edit, Item, Library
 from mediaretrieval.services import copies
-from mediaretrieval.services.batching import batches
 from mediaretrieval.services.blocks import blocks_of
 from mediaretrieval.services.edits.history import RowDraft
 from mediaretrieval.services.edits.writing import Values

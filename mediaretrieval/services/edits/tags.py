@@ -7,10 +7,10 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from kxsite.collections.turns import Turns
+from kxsite.engine.batching import batches
 from kxsite.text import counted, quoted
 from mediaretrieval.engine.images.annotation import distinct_tags
 from mediaretrieval.models import Edit, Item, Library, TagSuggestion
-from mediaretrieval.services.batching import batches
 from mediaretrieval.services.edits.history import RowDraft
 
 State = TagSuggestion.State
@@ -80,8 +80,7 @@ def _retag(draft: RowDraft, items: QuerySet[Item], retagged: Callable[[list[str]
 
 def _keep_rejected(draft: RowDraft, old: Sequence[str], new: str) -> None:
     """A rejected suggestion would otherwise come back under the tag's new name."""
-    state = TagSuggestion.State
-    items = TagSuggestion.objects.filter(item__library=draft.library, tag__in=old, state=state.REJECTED).values("item")
+    items = TagSuggestion.objects.filter(item__library=draft.library, tag__in=old, state=State.REJECTED).values("item")
     turns = Turns(draft.library)
     for batch in batches([row["item"] for row in items]):
         with turns.take():
@@ -89,7 +88,7 @@ def _keep_rejected(draft: RowDraft, old: Sequence[str], new: str) -> None:
             TagSuggestion.objects.bulk_create(
                 [TagSuggestion(item_id=pk, tag=new) for pk in present], ignore_conflicts=True
             )
-    draft.assign(TagSuggestion.objects.filter(item__in=items, tag=new, state=state.PENDING), state=state.REJECTED)
+    draft.assign(TagSuggestion.objects.filter(item__in=items, tag=new, state=State.PENDING), state=State.REJECTED)
 
 
 def _described(suggestions: QuerySet[TagSuggestion]) -> str:

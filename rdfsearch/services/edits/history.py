@@ -10,6 +10,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from kxsite.collections.models import EditRefusedError
+from kxsite.engine.batching import batches
 from rdfsearch.engine.edits.anchors import Blanks
 from rdfsearch.engine.edits.written import KIND, WRITTEN, entity_node
 from rdfsearch.engine.graph.curation import HIDDEN, IDENTIFYING, facet_node, is_ours, path_key
@@ -145,9 +146,8 @@ def _conflict_with(edit: Edit | None) -> str:
 
 def _overrides(dataset: Dataset, column: str, values: Iterable[str]) -> dict[str, Override]:
     """Those that have one of the values, by digest. A paste has more of them than one query can take."""
-    wanted = list(values)
-    batches = (wanted[start : start + KEYS_PER_QUERY] for start in range(0, len(wanted), KEYS_PER_QUERY))
-    return {row.digest: row for batch in batches for row in dataset.overrides.filter(**{f"{column}__in": batch})}
+    parts = (dataset.overrides.filter(**{f"{column}__in": batch}) for batch in batches(values, KEYS_PER_QUERY))
+    return {row.digest: row for part in parts for row in part}
 
 
 def untouched(dataset: Dataset, statement: Statement, in_files: bool) -> Override:

@@ -4,8 +4,8 @@ from collections import Counter
 from urllib.parse import quote
 
 import numpy as np
-from pyoxigraph import Literal
 
+from kxsite.engine.formats.rdf_writer import literal
 from kxsite.engine.text.words import folded
 from rdfsearch.engine.graph import curation, vocabulary
 from rdfsearch.engine.graph.shares import is_share
@@ -21,10 +21,6 @@ from rdfsearch.services.edits.history import StatementDraft
 from rdfsearch.services.edits.working_copy import WorkingCopy
 
 TO_PAGE = ("sameAs", "seeAlso", "homepage", "page", "url", "isPrimaryTopicOf")
-
-
-def literal(text: str) -> str:
-    return str(Literal(text))
 
 
 def plain(name: str) -> str:

@@ -1,6 +1,7 @@
 """Adding, renaming and hiding the facets of a matrix."""
 
 from kxsite.collections.models import EditRefusedError
+from kxsite.engine.formats.rdf_writer import literal
 from kxsite.text import quoted
 from rdfsearch.engine.edits.written import KIND, new_predicate
 from rdfsearch.engine.features.numbers import BRACKETED_UNIT
@@ -9,7 +10,7 @@ from rdfsearch.engine.parsers.tables.choices import ColumnKind
 from rdfsearch.engine.parsers.tables.columns import Column
 from rdfsearch.engine.parsers.tables.headings import measured, unit_named
 from rdfsearch.services.edits.history import StatementDraft
-from rdfsearch.services.edits.input import literal, plain
+from rdfsearch.services.edits.input import plain
 from rdfsearch.services.edits.matrix import STANDARD, Matrix, MatrixColumn
 from rdfsearch.services.edits.value_reader import Kind, numbers_in
 

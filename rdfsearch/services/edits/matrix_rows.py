@@ -1,6 +1,7 @@
 """Adding, renaming and removing the entities of a matrix."""
 
 from kxsite.collections.models import EditRefusedError
+from kxsite.engine.formats.rdf_writer import literal
 from kxsite.text import quoted
 from rdfsearch.engine.edits.written import REMOVED, WRITTEN, entity_node, new_entity
 from rdfsearch.engine.graph import vocabulary
@@ -11,7 +12,6 @@ from rdfsearch.engine.graph.tensor import Statement
 from rdfsearch.engine.graph.terms import node_term, words_of
 from rdfsearch.services.edits import statements
 from rdfsearch.services.edits.history import StatementDraft
-from rdfsearch.services.edits.input import literal
 from rdfsearch.services.edits.matrix import Matrix
 from rdfsearch.services.edits.values import set_name
 from rdfsearch.services.edits.working_copy import WorkingCopy

@@ -155,10 +155,10 @@ def repeats(working_copy: WorkingCopy, statement: Statement) -> set[Statement]:
     if node is None or value is None or facet is None:
         return set()
     steps = [path[0] for path in features.facets[facet].paths if len(path) == 1]
-    is_twin = features.canonical == features.canonical[value]
-    forward = graph.using(steps) & (graph.subjects == node) & is_twin[graph.objects]
+    is_alias = features.canonical == features.canonical[value]
+    forward = graph.using(steps) & (graph.subjects == node) & is_alias[graph.objects]
     backward = graph.using(step[1:] for step in steps if step[0] == "^") & (graph.objects == node)
-    found = graph.spelled(np.flatnonzero(forward | (backward & is_twin[graph.subjects])))
+    found = graph.spelled(np.flatnonzero(forward | (backward & is_alias[graph.subjects])))
     return {said for said in found if working_copy.pending.get(said, True)}
 
 

@@ -1,5 +1,6 @@
 """Storing what a build found out about the edits: where they apply now, and which need a curator's decision."""
 
+from kxsite.engine.batching import batches
 from rdfsearch.engine.edits.changes import Change
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import address_key, iri_of
@@ -28,9 +29,8 @@ def save_changes(dataset: Dataset, changes: list[tuple[Override, Change]], held:
     for row, _ in arriving:
         rivals = rows.get(row.digest, row), row
         rows[row.digest] = max(rivals, key=lambda each: _WEAKEST_FIRST.index(State(each.state)))
-    gone = list({row.pk for row, _ in changes} - {row.pk for row in rows.values()})
-    for start in range(0, len(gone), 500):
-        dataset.overrides.filter(pk__in=gone[start : start + 500]).delete()
+    for gone in batches({row.pk for row, _ in changes} - {row.pk for row in rows.values()}):
+        dataset.overrides.filter(pk__in=gone).delete()
     Override.objects.bulk_create([row for row in rows.values() if not row.pk], batch_size=200)
     _move_history(dataset, {digest: row for row, digest in arriving if digest})
 

@@ -11,6 +11,7 @@ import rdflib
 from pyoxigraph import Literal, NamedNode
 
 from kxsite.collections.models import EditRefusedError
+from kxsite.engine.formats.rdf_writer import literal
 from kxsite.text import quoted
 from rdfsearch.engine.edits.written import COLUMNS, KIND
 from rdfsearch.engine.features.numbers import BRACKETED_UNIT, WITH_UNIT_PATTERN, number_in
@@ -28,7 +29,7 @@ from rdfsearch.engine.parsers.tables.measures import MeasureReader
 from rdfsearch.engine.parsers.tables.values import ColumnValues, values_of
 from rdfsearch.services.edits import input
 from rdfsearch.services.edits.history import StatementDraft
-from rdfsearch.services.edits.input import literal, plain
+from rdfsearch.services.edits.input import plain
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
 SAMPLE = 200  # of a property's commonest values, which show what kind it takes

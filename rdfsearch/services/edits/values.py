@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from kxsite.collections.models import EditRefusedError
+from kxsite.engine.formats.rdf_writer import literal
 from kxsite.text import quoted
 from rdfsearch.engine.graph.curation import (
     BROADER,
@@ -22,7 +23,7 @@ from rdfsearch.engine.graph.curation import (
 from rdfsearch.engine.graph.terms import address_key, is_literal, language_of, text_of
 from rdfsearch.services.edits.facets import FacetRow
 from rdfsearch.services.edits.history import StatementDraft
-from rdfsearch.services.edits.input import literal, plain
+from rdfsearch.services.edits.input import plain
 from rdfsearch.services.edits.working_copy import WorkingCopy
 
 
@@ -91,14 +92,14 @@ class FacetValues:
             raise EditRefusedError("Tick one value to rename.")
         (row,), summary = rows, f"Renamed {_names(rows)} to {quoted(name)}"
         _require_in_use(rows)
-        namesakes = [other for other in self._called(name) if other is not row]
-        if kept := next((other for other in namesakes if not other.merged_into), None):
+        homonyms = [other for other in self._called(name) if other is not row]
+        if kept := next((other for other in homonyms if not other.merged_into), None):
             return self.merge(rows, kept)
         if name == row.name:
             return self._draft(summary)
         if is_literal(row.term):
             draft = self._stating(summary, rows, MERGED_INTO, literal(name))
-            for former in namesakes:  # a return to an earlier name
+            for former in homonyms:  # a return to an earlier name
                 _clear(draft, former, MERGED_INTO)
             return draft
         set_name(draft := self._draft(summary), row.term, name)

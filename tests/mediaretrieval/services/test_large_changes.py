@@ -8,10 +8,11 @@ from django.db import connection
 from kxsite.collections import turns as shared_turns
 from kxsite.collections.deletion import delete_collection
 from kxsite.collections.maintenance import clean_up
+from kxsite.engine import batching
 from kxsite.jobs.models import Job
 from mediaretrieval import jobs
 from mediaretrieval.models import Cluster, Edit, Item, Library
-from mediaretrieval.services import batching, deletion, libraries
+from mediaretrieval.services import deletion, libraries
 from mediaretrieval.services.edits import items, tags
 from mediaretrieval.services.edits.history import undo
 from tests.mediaretrieval.admin.pages import ADMIN

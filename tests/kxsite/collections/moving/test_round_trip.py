@@ -8,8 +8,9 @@ from django.core.management import call_command
 
 from kxsite.collections.deletion import delete_collection
 from kxsite.collections.moving import export
+from kxsite.engine import batching
 from mediaretrieval.models import Change, Item, Library
-from mediaretrieval.services import batching, deletion, storage
+from mediaretrieval.services import deletion, storage
 from mediaretrieval.services.edits import clusters, writing
 from rdfsearch.models import Dataset
 from tests.kxsite.collections.moving import curated

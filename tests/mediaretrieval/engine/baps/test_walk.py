@@ -14,9 +14,9 @@ def texts(markup):
     return [passage.text for passage in walk(markup).passages]
 
 
-def test_an_only_child_has_rank_b_and_text_among_blocks_rank_a():
+def test_an_only_child_is_wrapped_by_its_node_and_text_among_blocks_is_not():
     outline = walk("<div>Loose <b>text</b><p>Alone</p><p></p></div>")
-    assert [(passage.text, passage.rank) for passage in outline.passages] == [("Loose text", "a"), ("Alone", "b")]
+    assert [(each.text, each.wrappers) for each in outline.passages] == [("Loose text", []), ("Alone", [("p", {})])]
     assert [(container.start, container.stop) for container in outline.containers] == [(0, 2)]
 
 

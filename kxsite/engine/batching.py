@@ -1,4 +1,4 @@
-"""Splitting a library's rows into batches, so that each write is short."""
+"""Splitting rows into batches, so that each write is short and each query has few parameters."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
