@@ -17,7 +17,6 @@ class ValidationScore:
     name: str
     mrr: float
     top5: float
-    gain: float  # in MRR, over the noisy-channel model on the same descriptions
 
 
 @dataclass

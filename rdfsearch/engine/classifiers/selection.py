@@ -36,16 +36,9 @@ def compare(trainer: Trainer, networks: Sequence[TrainedNetwork]) -> ModelSet:
     networks = sorted(networks, key=lambda network: -np.mean(1 / ranks[network.name]))
     shares = trainer.for_tuning.shares(noisy_channel, networks[0])
     ranks[Blend.name] = validation.ranks(Blend(networks[0], *shares))
-    scores = sorted(
-        (validation_score(name, found, ranks[noisy_channel.name]) for name, found in ranks.items()),
-        key=lambda t: -t.mrr,
-    )
+    scores = [ValidationScore(name, float(np.mean(1 / at)), float(np.mean(at <= 5))) for name, at in ranks.items()]
+    scores.sort(key=lambda score: -score.mrr)
     return ModelSet(networks, shares, scores, choose(ranks), len(validation.entities))
-
-
-def validation_score(name: str, ranks: np.ndarray, baseline_ranks: np.ndarray) -> ValidationScore:
-    gains = 1 / ranks - 1 / baseline_ranks
-    return ValidationScore(name, float(np.mean(1 / ranks)), float(np.mean(ranks <= 5)), float(gains.mean()))
 
 
 def choose(ranks: Mapping[str, np.ndarray]) -> str:

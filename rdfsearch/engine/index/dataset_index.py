@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib.metadata import version
 
 import numpy as np
 
@@ -40,7 +41,7 @@ from rdfsearch.engine.index.gazetteer import Gazetteer
 from rdfsearch.engine.index.owners import Owners
 from rdfsearch.engine.index.text_weight import fit_text_weight
 
-FORMAT = 5  # raise it when the fields of a build or its model set, or their meaning, change; they are then made again
+FORMAT = 6  # raise it when the fields of a build or its model set, or their meaning, change; they are then made again
 FITTING_QUERIES = 500
 _TRUTH = {"true": "Yes", "false": "No"}
 
@@ -61,6 +62,7 @@ class DatasetIndex:
     # Only for the next build.
     tokens: list[Tokens]
     feature_inputs: str  # their digest
+    software: str  # the releases that made it
     error_rates: ErrorRates = DEFAULT_RATES
 
     @classmethod
@@ -77,6 +79,8 @@ class DatasetIndex:
         An `earlier` index only saves work: the result is the same without it.
         """
         progress("Finding names", 0.0)
+        software = f"KX {version('kx')}, PyStemmer {version('PyStemmer')}"
+        earlier = earlier if earlier and earlier.software == software else None
         curation = Curation.of(graph)
         data = curation.data(graph)
         labels = Labels.of(data)
@@ -108,7 +112,7 @@ class DatasetIndex:
         owners = Owners(graph, labels, scope.entities, features, texts, repeated)
         pictures = Depictions.of(graph, shown, curation, owners)
         searching = texts, completions, gazetteer, model, text_weight
-        return cls(graph, labels, scope, features, *searching, repeated, pictures, tokens, digest)
+        return cls(graph, labels, scope, features, *searching, repeated, pictures, tokens, digest, software)
 
     def in_language(self, language: str) -> "DatasetIndex":
         """The same index, naming and describing things in this language where the data has it."""

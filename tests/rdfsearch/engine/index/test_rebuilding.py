@@ -1,6 +1,7 @@
 """An earlier index saves work, and changes nothing in the result."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -78,3 +79,10 @@ def test_a_new_name_is_the_only_text_that_is_read(birds, monkeypatch, extraction
     index = DatasetIndex.of(birds.graph.edited([(f"<{EX}wren>", OTHER_NAME, '"Jenny"')], []), earlier=birds)
     assert (read, extractions, index.model) == (["Jenny"], [], birds.model)
     assert list(map(index.entity_name, index.texts.called("jenny"))) == ["Wren"]
+
+
+def test_nothing_is_taken_from_an_index_that_another_release_made(birds, monkeypatch, extractions):
+    monkeypatch.setattr("rdfsearch.engine.features.texts.stemmer", lambda: str.upper)
+    index = DatasetIndex.of(birds.graph, earlier=replace(birds, software="an older one"))
+    (stems,) = (each.vocabulary.unpacked for each in index.tokens if each.name == "stems")
+    assert len(extractions) == 1 and "WREN" in stems
