@@ -11,6 +11,7 @@ from rdfsearch.engine.graph.pictures import ADDED_BY_HAND
 from rdfsearch.engine.graph.records import notes_about
 from rdfsearch.engine.graph.terms import is_literal, language_of, text_of, web_address
 from rdfsearch.engine.index.dataset_index import DatasetIndex
+from rdfsearch.engine.index.depictions import is_on_web
 from rdfsearch.engine.keys.model import About, Attribute, Character, Key, Kind, Picture, State, Taxon, Text, plain
 from rdfsearch.engine.ranking.dependencies import conditions
 
@@ -108,6 +109,8 @@ class _Builder:
         index, pictures = self.index, []
         for row in index.depictions.of_owner(owner):
             term = index.graph.terms[index.depictions.references[row]]
+            if not (is_literal(term) or is_on_web(term)):  # such an IRI means nothing elsewhere, unlike its file's name
+                term = index.graph.terms[index.depictions.shown[row]]
             name = index.curation.text([term], terms.FILE_NAME).removeprefix(ADDED_BY_HAND).rpartition(".zip/")[2]
             pictures.append(Picture(name or web_address(term) or text_of(term), *index.credit(row)))
         return pictures

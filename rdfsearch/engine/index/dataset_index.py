@@ -123,13 +123,19 @@ class DatasetIndex:
         # Or each request would work these out again.
         translated.curation, translated.shown, translated.feature_nodes = self.curation, self.shown, self.feature_nodes
         if wanted in self.languages:
-            translated.features = copy(self.features)
+            translated._untranslated_features, translated.features = self.features, copy(self.features)
             translated.features.facets = [translate(self.curation, facet, wanted) for facet in self.features.facets]
         return translated
 
     def in_english(self) -> "DatasetIndex":
         """For whatever must not depend on the visitor's language."""
-        return replace(self, labels=replace(self.labels, preferred="")) if self.labels.preferred else self
+        if not self.labels.preferred:
+            return self
+        return replace(self, labels=replace(self.labels, preferred=""), features=self._untranslated_features)
+
+    @cached_property
+    def _untranslated_features(self) -> Features:
+        return self.features
 
     @cached_property
     def curation(self) -> Curation:

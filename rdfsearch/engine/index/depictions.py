@@ -41,7 +41,7 @@ class Depictions:
         absent = set()
         for owner, reference in _named(graph, shown, curation, owners):
             file = reference if reference in files.names else files.called(terms[reference])
-            if file != NONE or _is_on_web(terms[reference]):
+            if file != NONE or is_on_web(terms[reference]):
                 found.setdefault((owner, reference if file == NONE else file), (owner, reference, file))
             elif is_literal(terms[reference]):
                 absent.add(text_of(terms[reference]))
@@ -126,7 +126,7 @@ def _named(graph: Graph, shown: Graph, curation: Curation, owners: Owners) -> It
             yield from ((curated, graph.terms.find(picture) or 0) for picture in said[PICTURE])
 
 
-def _is_on_web(term: str) -> bool:
+def is_on_web(term: str) -> bool:
     return web_address(term) is not None and not term.startswith("<https://kx.invalid/")
 
 

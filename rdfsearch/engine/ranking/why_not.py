@@ -59,15 +59,17 @@ def _with_words(index: DatasetIndex, name: str) -> list[int]:
 
 def recorded_instead(index: DatasetIndex, entity: int, clue: Clue) -> str:
     """What the data says of an entity that conflicts with the clue."""
-    features = index.features
+    features, facet = index.features, clue.facet
     if isinstance(clue, Measure):
         numbers = features.numbers_of(entity)[clue.facet]
         values, unread = features.numbers_written(clue.facet, numbers[:VALUES_READ]), len(numbers[VALUES_READ:])
     elif clue.absent:
-        values, unread = [index.feature_name(clue.feature)], 0
+        held = np.intersect1d(clue.features, features.traits[entity]).tolist()
+        values, unread = list(dict.fromkeys(map(index.feature_name, held))), 0
+        facet = int(features.facet[held[0]])  # the values of one clue may be of several facets
     else:
         stated = features.stated(entity)
         stated = stated[features.facet[stated] == clue.facet]
         values, unread = sorted(map(index.feature_name, stated[:VALUES_READ].tolist())), len(stated[VALUES_READ:])
     more = f" and {len(values) + unread - VALUES_QUOTED} more" if len(values) > VALUES_QUOTED else ""
-    return f"{features.facets[clue.facet].label}: {', '.join(values[:VALUES_QUOTED])}{more}"
+    return f"{features.facets[facet].label}: {', '.join(values[:VALUES_QUOTED])}{more}"

@@ -13,7 +13,7 @@ from rdfsearch.engine.keys.sdd_writer import sdd_chunks
 from rdfsearch.engine.parsers.notes import Notes
 from tests.mediaretrieval.albums import png
 from tests.rdfsearch.engine.keys.samples import SDD
-from tests.rdfsearch.graphs import about, clue, conditions_of, facet, pictures_of, sheet_of, upload_of
+from tests.rdfsearch.graphs import BIRDS, about, clue, conditions_of, facet, pictures_of, sheet_of, turtle, upload_of
 
 PHOTO = {"newt 1.png": png("newt")}
 
@@ -56,12 +56,21 @@ def test_pictures_languages_authors_and_licence_come_along(index):
     french = index.in_language("fr-CA")
     assert (french.feature_name(present), french.features.facets[facet(index, "Tail")].label) == ("Présente", "Queue")
     assert french.entity_name(index.texts.called("Newt")[0]) == "Triton" and about(index, "Tail")
+    english = french.in_english()
+    assert (english.feature_name(present), about(english, "Tail")) == ("Present", about(index, "Tail"))
     assert about_in(index.curation) == About("Pond life", "Three small animals", "The pond group", "CC BY 4.0")
 
 
 def test_a_state_that_no_taxon_has_goes_back_too(index):
     (colour,) = (each for each in key_of(index, About()).characters if each.name == {"": "Tail colour"})
     assert [state.name[""] for state in colour.states] == ["green", "brown", "pink"]
+
+
+@pytest.mark.parametrize("reference", ["<file:///C:/photos/wren.png>", "<photos/wren.png>"])
+def test_a_picture_that_is_named_by_a_local_iri_goes_out_under_its_file_name(reference):
+    index, _ = upload_of({"birds.ttl": turtle(f"{BIRDS} :wren schema:image {reference} ."), "wren.png": png("wren")})
+    (wren,) = (taxon for taxon in key_of(index, About()).taxa if taxon.name == {"": "Wren"})
+    assert [picture.reference for picture in wren.pictures] == ["wren.png"]
 
 
 def test_internal_notes_stay_out_and_the_report_says_so():

@@ -4,12 +4,14 @@ import numpy as np
 import pyoxigraph
 import pytest
 
+from rdfsearch.engine.features.clues import either
 from rdfsearch.engine.query.lookup import amount_in
 from rdfsearch.engine.ranking.explain import MatchStatus, exact_count
 from rdfsearch.engine.ranking.questions import next_question
 from rdfsearch.engine.ranking.related import similar
 from rdfsearch.engine.ranking.search import answer
 from rdfsearch.engine.ranking.sparql import exact_query
+from rdfsearch.engine.ranking.why_not import recorded_instead
 from tests.rdfsearch.graphs import EX, clue, facet, index_of, ntriples, ranked
 
 
@@ -144,3 +146,8 @@ def test_any_number_within_a_recorded_range_matches(amount, matches):
     assert (answer(index, said, "", 3).statuses == MatchStatus.MATCHING).sum() == matches
     assert len(list(store.query(exact_query(index, said)))) == exact_count(index.features, said) == matches
     assert ranked(index, clue(index, "Length", "30"))[0] == "Wide"
+
+
+def test_a_denial_of_several_values_is_refuted_by_the_one_that_the_entity_has(birds):
+    denial = either([clue(birds, "Colour", colour, absent=True) for colour in ("brown", "grey")])
+    assert recorded_instead(birds, birds.texts.called("Grey heron")[0], denial) == "Colour: Grey"
