@@ -191,18 +191,16 @@ class _Reader:
     def _pictures(self, element: _Element) -> list[Picture]:
         pictures = []
         for name in element.media:
-            media = self.media.get(name, {})
-            sizes = (media if "file" in media else next(iter(media.values()), None) or {"file": []})["file"]
-            file = max(
-                map(_File.model_validate, sizes if isinstance(sizes, list) else [sizes]), key=_width, default=None
-            )
-            if file and (embedded := re.fullmatch(r"data:[^;,]*;base64,(.*)", file.file, re.DOTALL)):
+            file = max(_files(self.media.get(name, {})), key=lambda size: size.width, default=None)
+            if file is None:
+                self.notes.skipped(f"the picture “{name}”, for which the key gives no file")
+            elif embedded := re.fullmatch(r"data:[^;,]*;base64,(.*)", file.file, re.DOTALL):
                 try:
                     self.files[name] = base64.b64decode(embedded[1])
                 except binascii.Error:
                     self.notes.skipped(f"the picture “{name}”, whose data is damaged")
                 pictures.append(Picture(name, *self._rights(file)))
-            elif file and file.url and isinstance(file.url, str):
+            elif file.url and isinstance(file.url, str):
                 pictures.append(Picture(file.url, *self._rights(file)))
             else:
                 self.notes.skipped(f"the picture “{name}”, which is a drawing in SVG or lies with another service")
@@ -213,8 +211,11 @@ class _Reader:
         return authors, element.license if isinstance(element.license, str) else ""
 
 
-def _width(file: _File) -> float:
-    return file.width
+def _files(media: dict[str, Any]) -> list[_File]:
+    """A picture's sizes. Of one that differs by language, those of the first."""
+    element = media if "file" in media else next(iter(media.values()), None)
+    sizes = element.get("file", []) if isinstance(element, dict) else []
+    return list(map(_File.model_validate, sizes if isinstance(sizes, list) else [sizes]))
 
 
 def _united(taxa: list[Taxon]) -> dict[Character, Attribute]:

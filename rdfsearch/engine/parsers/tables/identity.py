@@ -131,6 +131,8 @@ class TableIdentity:
 
     def predicate_of_misfits(self, column: Column, natural: str) -> str:
         """That of the cells which are kept as they were written."""
+        if column not in self.positions:
+            return natural
         known = self.known.columns[self.positions[column]]
         known.misfit_predicate = known.misfit_predicate or natural
         return known.misfit_predicate

@@ -1,6 +1,8 @@
 import base64
 import json
 
+import pytest
+
 from rdfsearch.engine.keys.annotations import about_in
 from rdfsearch.engine.keys.model import About
 from tests.mediaretrieval.albums import png
@@ -78,3 +80,11 @@ def test_end_points_inherit_statements_and_keep_their_frequencies():
 def test_a_faulty_key_names_the_place():
     index, (note,) = upload_of({"key.json": json.dumps(KEY | {"statements": [statement("tree", "bib", "bib", 7)]})})
     assert index is None and "not a valid Clavis key: statements/0/frequency" in note
+
+
+@pytest.mark.parametrize("element", [{"url": "https://example.org/a.png"}, {"en": {"url": "a.png"}}, {"en": None}, {}])
+def test_a_media_element_without_a_file_costs_only_its_picture(element):
+    key = KEY | {"mediaElements": [{"id": "media:1", "mediaElement": element}]}
+    index, notes = upload_of({"sparrows.json": json.dumps(key)})
+    assert pictures_of(index, "Prunella modularis") == []
+    assert "skipped: sparrows.json: the picture “media:1”, for which the key gives no file" in notes

@@ -195,6 +195,12 @@ def test_worksheets_about_the_same_things_are_read_and_others_named(sheet):
     assert "red" in sheet(data, name="t.xlsx", wanted=True).names
 
 
+def test_the_worksheets_titles_stay_text_when_they_are_to_be_read_as_numbers(sheet):
+    data = workbook(Beetles=[["Name", "Colour"], ["Ladybird", "red"]], Moths=[["Name", "Colour"], ["Hawk", "pink"]])
+    read = sheet(data, name="t.xlsx", kinds={"Worksheet": "number"})
+    assert read.things["hawk"]["Worksheet, as written"] == ["Moths"]
+
+
 def test_a_decimal_comma_in_a_workbook_s_text_leaves_its_stored_numbers_alone(sheet):
     data = workbook(Sheet=[["Name", "Mass"], ["A", 1.234], ["B", "2.500"], ["C", "2,5"]])
     for choices in ({}, {"decimal": "comma"}):
