@@ -42,7 +42,7 @@ class Suspects:
         found -= self.retracted
         for said in found:
             is_heir = self._is_new(said[0]) and self._has_gone(subject)
-            is_row = said[0] == subject or is_heir or self._are_namesakes(said[0], subject)
+            is_row = said[0] == subject or is_heir or self._are_homonyms(said[0], subject)
             is_column = said[1] in self.lineage.same_column(predicate)
             may_be_column = is_column or (self._is_new(said[1]) and self._has_gone(predicate))
             is_rare = len(found) <= RARE and not self._is_established(said[2], found)
@@ -53,7 +53,7 @@ class Suspects:
         was_there = term in self.lineage.gone or (self.live is not None and self.live.terms.find(term) is not None)
         return was_there and term not in self.files and not term.startswith("_:")
 
-    def _are_namesakes(self, one: str, other: str) -> bool:
+    def _are_homonyms(self, one: str, other: str) -> bool:
         names = (set(map(items, self.files.values(node, LABEL))) for node in (one, other))
         return bool(set.intersection(*names))
 

@@ -4,15 +4,15 @@ They get the IRIs that a table's rows and columns would, and so are data like an
 that each was written, or an edit of it would look like one whose file has been withdrawn.
 """
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import count
+from itertools import filterfalse
 
 from rdfsearch.engine.graph.curation import NAMESPACE, PATH, Curation
 from rdfsearch.engine.graph.terms import address_key
 from rdfsearch.engine.parsers.document import DEFAULT_BASE
-from rdfsearch.engine.parsers.tables.conversion import COLUMN_PREFIX
+from rdfsearch.engine.parsers.tables.conversion import COLUMN_PREFIX, column_term
+from rdfsearch.engine.parsers.tables.identity import numbered
 from rdfsearch.engine.parsers.tables.subjects import slug
 
 # The first two lead from an `entity_node` to its entity. The third says what a facet's cells take.
@@ -44,13 +44,8 @@ def entity_node(entity: str) -> str:
 
 
 def new_entity(name: str, is_taken: Callable[[str], bool]) -> str:
-    return _free(f"<{DEFAULT_BASE}row/{slug(name)}", "/", is_taken)
+    return next(filterfalse(is_taken, numbered(f"<{DEFAULT_BASE}row/{slug(name)}>", "/")))
 
 
 def new_predicate(label: str, is_taken: Callable[[str], bool]) -> str:
-    return _free(COLUMNS + slug(re.sub(r"[(),?]", " ", label)), "-", is_taken)
-
-
-def _free(start: str, mark: str, is_taken: Callable[[str], bool]) -> str:
-    terms = (f"{start}{mark}{number}>" if number > 1 else f"{start}>" for number in count(1))
-    return next(term for term in terms if not is_taken(term))
+    return next(filterfalse(is_taken, numbered(column_term(DEFAULT_BASE, label), "-")))

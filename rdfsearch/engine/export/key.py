@@ -40,7 +40,7 @@ class _Builder:
     def taxon(self, entity: int) -> Taxon:
         index, node = self.index, self.index.node(entity)
         names = self._foreign(index.labels.names[node])
-        described = having(index.shown, index.shown.about(np.array([node]))[1], _describes)
+        described = having(index.shown, index.shown.about(np.array([node]))[1], vocabulary.is_description)
         taxon = Taxon(names | plain(index.entity_name(entity)), pictures=self._pictures(node))
         taxon.other_names = index.labels.other_names(index.graph, node, most=None)
         taxon.description = self._foreign(index.shown.objects[described]) | plain(index.description(node))
@@ -123,7 +123,3 @@ class _Builder:
         graph, texts = self.index.graph, texts[texts < self.index.graph.literal_count]
         foreign = map(graph.terms.__getitem__, texts[self.index.labels.language[texts] == OTHER_LANGUAGE].tolist())
         return {language_of(term): text_of(term) for term in foreign}
-
-
-def _describes(predicate: str) -> bool:
-    return vocabulary.description_rank(predicate) is not None

@@ -89,8 +89,6 @@ def _spelled(graph: Graph, statements: slice | np.ndarray) -> Iterator[Statement
     """Only these statements' terms are decoded, so that the graph stays on the disk."""
     columns = [column[statements] for column in (graph.subjects, graph.predicates, graph.objects)]
     used = distinct(np.concatenate(columns))
-    data, offsets = graph.terms.data.data, graph.terms.offsets
-    spans = zip(used.tolist(), offsets[used].tolist(), offsets[used + 1].tolist(), strict=True)
-    terms = {term: str(data[start:end], "utf-8") for term, start, end in spans}
+    terms = dict(zip(used.tolist(), graph.terms.at(used), strict=True))
     subjects, predicates, objects = (map(terms.__getitem__, column.tolist()) for column in columns)
     return zip(subjects, predicates, objects, strict=True)

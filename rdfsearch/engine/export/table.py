@@ -9,8 +9,7 @@ import numpy as np
 
 from kxsite.engine.formats.csv_writer import Verbatim, csv_chunks
 from kxsite.engine.formats.table_reader import MAX_COLUMNS
-from rdfsearch.engine.features.matrix import Facet, Features
-from rdfsearch.engine.graph import vocabulary
+from rdfsearch.engine.features.matrix import Features
 from rdfsearch.engine.graph.labels import NONE, OTHER_LANGUAGE
 from rdfsearch.engine.graph.terms import iri_of, is_code, is_literal, text_of
 from rdfsearch.engine.index.dataset_index import DatasetIndex
@@ -75,13 +74,8 @@ def filled_facets(index: DatasetIndex, entities: Sequence[int]) -> list[int]:
         held = (at for at in features.of_facet(facet) if is_wanted[features.postings[at]].any())
         return bool(features.facets[facet].scale) or any(value_text(index, int(features.value[at])) for at in held)
 
-    useful = [at for at, facet in enumerate(features.facets) if _has_column(facet) and is_filled(at)][:MAX_FACETS]
+    useful = [at for at, facet in enumerate(features.facets) if facet.is_informative and is_filled(at)][:MAX_FACETS]
     return sorted(useful, key={facet: place for place, facet in enumerate(features.in_order)}.__getitem__)
-
-
-def _has_column(facet: Facet) -> bool:
-    is_trivial = facet.paths[0] == [vocabulary.TYPE] or facet.is_inverse
-    return (facet.askable or not is_trivial) and not facet.is_description
 
 
 def _header(labels: list[str]) -> list[str]:

@@ -10,11 +10,11 @@ from scipy import sparse
 
 from kxsite.engine.arrays import distinct, distinct_pairs, firsts, pack, unpack
 from rdfsearch.engine.features.paths import Facts, Path, is_transparent
+from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import NONE, Labels
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import local_name, shown_text
 from rdfsearch.engine.parsers.document import DEFAULT_BASE
-from rdfsearch.engine.parsers.tables.conversion import COLUMN_PREFIX
 
 SAME_FACTS = 0.85
 # Two yes/no predicates often agree by chance. Predicates with this many values do not.
@@ -59,7 +59,7 @@ def merged_paths(
     same = shared.data >= SAME_FACTS * (sizes[shared.row] + sizes[shared.col] - shared.data)
     same &= np.minimum(variety[shared.row], variety[shared.col]) >= VALUES_TO_TELL
     # Whoever gave a table two columns meant two things, however alike they are.
-    is_column = np.array([bool(path) and local_name(path[0]).startswith(COLUMN_PREFIX) for path in paths])
+    is_column = np.array([bool(path) and vocabulary.is_column(path[0]) for path in paths])
     same &= ~(is_column[shared.row] & is_column[shared.col])
     links = sparse.coo_array((shared.data[same], (shared.row[same], shared.col[same])), shape=shared.shape)
     _, group = scipy.sparse.csgraph.connected_components(links + _same_name_links(graph, paths, facts), directed=False)

@@ -15,7 +15,7 @@ from rdfsearch.engine.graph.labels import Labels
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import is_literal, shown_text, web_address
 
-BATCH = 1000
+BATCH = 1000  # texts whose tokens are held as strings at one time
 
 # Of a text and its folded form. It must depend on nothing else, since its results are used again.
 Tokenizer = Callable[[str, str], Sequence[str]]

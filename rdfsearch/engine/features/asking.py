@@ -41,7 +41,7 @@ _LOOKED_UP = re.compile(
     rf"|(number|no\.?|count) of {_COUNTED}( .*)?|{_COUNTED} (count|number|richness)"
     r"|(conservation|iucn|red list|threat|legal) (status|category)|iucn|(year|date) (described|of description)"
 )
-_VERDICTS = re.compile(r"class|category|label|target")  # if their values are codes, as in data for machine learning
+_CLASS_LABELS = re.compile(r"class|category|label|target")  # if their values are codes, as in data for machine learning
 _CODED = re.compile(r"^.{1,2}$")
 _FINE_RANKS = re.compile(r"(sub|super)?(family|tribe|genus)( name)?")
 
@@ -70,8 +70,8 @@ def leave_out_bookkeeping(graph: Graph, facets: list[Facet], stated: Facts) -> N
     """Identifiers, citations, authorities and who entered a row are asked only if a curator gives them an ease."""
     for number, facet in enumerate(facets):
         name = folded(facet.label)
-        is_verdict = _VERDICTS.fullmatch(name) and _often(graph, stated, number, _CODED)
-        facet.is_looked_up = bool(is_verdict or _LOOKED_UP.fullmatch(name))
+        is_class_label = _CLASS_LABELS.fullmatch(name) and _often(graph, stated, number, _CODED)
+        facet.is_looked_up = bool(is_class_label or _LOOKED_UP.fullmatch(name))
         if facet.rating is not None:
             facet.askable = facet.rating > 0
         elif _BOOKKEEPING.fullmatch(name) or (

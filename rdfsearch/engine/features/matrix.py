@@ -11,7 +11,7 @@ from kxsite.engine.text.words import folded
 from rdfsearch.engine.features.numbers import BRACKETED_UNIT, Scale, written
 from rdfsearch.engine.features.paths import LIST_MEMBER
 from rdfsearch.engine.features.resemblance import Resemblance
-from rdfsearch.engine.graph.vocabulary import description_rank
+from rdfsearch.engine.graph import vocabulary
 
 FULL_RECORD = 6  # features and numbers
 VALUES_READ = 500  # of one entity in one facet
@@ -73,7 +73,13 @@ class Facet:
 
     @property
     def is_description(self) -> bool:
-        return description_rank(self.paths[0][0]) is not None
+        return vocabulary.is_description(self.paths[0][0])
+
+    @property
+    def is_informative(self) -> bool:
+        """Whether it belongs in a list of what is known of an entity. The description is given apart."""
+        is_trivial = self.paths[0] == [vocabulary.TYPE] or self.is_inverse
+        return (self.askable or not is_trivial) and not self.is_description
 
     @property
     def rated_ease(self) -> float:

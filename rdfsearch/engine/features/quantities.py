@@ -22,7 +22,6 @@ from rdfsearch.engine.graph.curation import CATEGORICAL, UNIT, Curation
 from rdfsearch.engine.graph.labels import NONE, Labels
 from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import iri_of, is_code, is_literal, local_name, text_of
-from rdfsearch.engine.parsers.tables.conversion import COLUMN_PREFIX
 
 NUMERIC_SHARE = 0.8
 _STATE_CODE = re.compile(r'"\d\d?"')
@@ -74,7 +73,7 @@ class _QuantityReader:
 
     def are_states(self, facet: Facet, values: np.ndarray) -> bool:
         """A table gives its amounts a datatype, so its bare "1" and "3" are numbered states, with no 2 between them."""
-        is_column = all(len(path) == 1 and local_name(path[0]).startswith(COLUMN_PREFIX) for path in facet.paths)
+        is_column = all(len(path) == 1 and vocabulary.is_column(path[0]) for path in facet.paths)
         return is_column and all(_STATE_CODE.fullmatch(self.graph.terms[term]) for term in values.tolist())
 
     def converted(self, facet: Facet, facts: Facts, wanted: str) -> np.ndarray:

@@ -120,7 +120,7 @@ def _measured(facts: Facts, paths: list[Path], features: Features) -> np.ndarray
 
 def _other_text(graph: Graph, entities: np.ndarray, paths: list[Path], facts: Facts) -> Pairs:
     """Literals that are neither a name nor the description, and whatever else the nodes that hold names say."""
-    is_description = np.array([len(path) == 1 and vocabulary.description_rank(path[0]) is not None for path in paths])
+    is_description = np.array([len(path) == 1 and vocabulary.is_description(path[0]) for path in paths])
     other = facts.where((facts.values < graph.literal_count) & ~is_description[facts.paths])
     links = name_links(graph)
     links = links[graph.mask(entities)[graph.subjects[links]]]

@@ -90,7 +90,7 @@ def _table_rows(graph: Graph) -> np.ndarray:
 
 def _is_column(graph: Graph) -> np.ndarray:
     """Which terms are the columns of tables. One keeps its label when a curator has removed all of its values."""
-    used = (term for term in graph.used_predicates.values() if local_name(term).startswith(COLUMN_PREFIX))
+    used = filter(vocabulary.is_column, graph.used_predicates.values())
     is_column = graph.mask([])
     for base in {f"<{DEFAULT_BASE}", *(term.removesuffix(f"{local_name(term)}>") for term in used)}:
         found = graph.terms.starting(base + COLUMN_PREFIX)

@@ -71,8 +71,7 @@ def naming_node(node: str) -> str:
 
 
 def our_statements(graph: Graph) -> np.ndarray:
-    nodes = graph.terms.starting(f"<{NAMESPACE}")
-    return np.arange(*np.searchsorted(graph.subjects, np.array([nodes.start, nodes.stop], np.int32)))
+    return np.arange(*graph.span_of(NAMESPACE))
 
 
 @dataclass
@@ -172,6 +171,6 @@ class Curation:
 
     def describing(self, shown: Graph, labels: Labels) -> Labels:
         """The labels less the descriptions that hidden properties gave."""
-        if all(vocabulary.description_rank(path) is None for path in self.hidden_paths()):
+        if not any(map(vocabulary.is_description, self.hidden_paths())):
             return labels
         return replace(labels, description=Labels.of(shown).description)

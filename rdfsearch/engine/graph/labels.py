@@ -69,7 +69,7 @@ class Labels:
         if not self.preferred:
             return int(self.description[node])
         statements = graph.about(np.array([node]))[1]
-        texts = graph.objects[having(graph, statements, lambda term: vocabulary.description_rank(term) is not None)]
+        texts = graph.objects[having(graph, statements, vocabulary.is_description)]
         return self._first_preferred(graph, texts[texts < graph.literal_count], self.description[node])
 
     def _first_preferred(self, graph: Graph, literals: np.ndarray, otherwise: int) -> int:

@@ -28,7 +28,7 @@ def notes_about(graph: Graph, labels: Labels, node: int, most: int | None = MAX_
     statements = having(graph, graph.about(np.array([node]))[1], lambda term: not vocabulary.is_housekeeping(term))
     statements = statements[graph.objects[statements] < graph.literal_count]
     values, offsets = graph.objects[statements], graph.terms.offsets
-    describing = having(graph, statements, lambda term: vocabulary.description_rank(term) is not None)
+    describing = having(graph, statements, vocabulary.is_description)
     is_prose = contains(describing, statements) | (offsets[values + 1] - offsets[values] > MAX_VALUE_BYTES)
     is_note = is_prose & (values != labels.description[node]) & (labels.language[values] != OTHER_LANGUAGE)
     notes = [

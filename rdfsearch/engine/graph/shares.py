@@ -25,7 +25,7 @@ class Shares:
     @classmethod
     def of(cls, graph: Graph) -> "Shares":
         """Without those that lack a part, or whose number is no share."""
-        said = graph.where(np.arange(*_span(graph)))
+        said = graph.where(np.arange(*graph.span_of(NAMESPACE)))
         nodes = distinct(said.subjects)
         parts = np.full((4, len(nodes)), -1, np.int32)
         for part, predicate in zip(parts, (SUBJECT, PREDICATE, OBJECT, SHARE), strict=True):
@@ -45,7 +45,7 @@ def is_share(node: str) -> bool:
 
 
 def without_shares(graph: Graph) -> Graph:
-    start, stop = _span(graph)
+    start, stop = graph.span_of(NAMESPACE)
     return graph.where(np.r_[:start, stop : len(graph)]) if stop > start else graph
 
 
@@ -69,11 +69,6 @@ def positions(known: Triples, wanted: Triples) -> np.ndarray:
     wanted_keys = pack(pairs.searchsorted(wanted_pairs), wanted[2])
     is_known = contains(pairs, wanted_pairs) & contains(keys, wanted_keys)
     return np.where(is_known, first.take(keys.searchsorted(wanted_keys), mode="clip"), -1)
-
-
-def _span(graph: Graph) -> list[int]:
-    nodes = graph.terms.starting(f"<{NAMESPACE}")
-    return np.searchsorted(graph.subjects, np.array([nodes.start, nodes.stop], np.int32)).tolist()
 
 
 def _number(term: str) -> float:

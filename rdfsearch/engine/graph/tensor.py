@@ -135,6 +135,11 @@ class Graph:
         nodes = nodes.astype(self.subjects.dtype)  # or numpy converts the whole column instead
         return np.searchsorted(self.subjects, nodes), np.searchsorted(self.subjects, nodes, "right")
 
+    def span_of(self, namespace: str) -> list[int]:
+        """Where the statements about a namespace's nodes start and end."""
+        nodes = self.terms.starting(f"<{namespace}")
+        return np.searchsorted(self.subjects, np.array([nodes.start, nodes.stop], np.int32)).tolist()
+
     def among(self, statements: Collection[Statement]) -> np.ndarray:
         """Which of the graph's statements are one of these."""
         numbers = {term: self.terms.find(term) for term in {term for statement in statements for term in statement}}

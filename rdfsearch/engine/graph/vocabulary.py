@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from rdflib.namespace import FOAF, OWL, RDF, RDFS, SKOS
 
 from rdfsearch.engine.graph.terms import local_name
+from rdfsearch.engine.parsers.tables.conversion import COLUMN_PREFIX
 
 WIKIDATA = "http://www.wikidata.org/prop/direct/"
 
@@ -123,6 +124,15 @@ def is_scientific_name(predicate: str) -> bool:
 
 def description_rank(predicate: str) -> int | None:
     return _rank(predicate, _DESCRIPTIONS)
+
+
+def is_description(predicate: str) -> bool:
+    return description_rank(predicate) is not None
+
+
+def is_column(predicate: str) -> bool:
+    """Whether it stands for a column of a table."""
+    return local_name(predicate).startswith(COLUMN_PREFIX)
 
 
 def picture_rank(predicate: str) -> int | None:

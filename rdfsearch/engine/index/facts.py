@@ -3,16 +3,13 @@
 import numpy as np
 
 from rdfsearch.engine.features.matrix import Facet
-from rdfsearch.engine.graph import vocabulary
 from rdfsearch.engine.graph.labels import NONE
 from rdfsearch.engine.graph.terms import is_code, is_literal, web_address
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 
 
 def is_shown_facet(facet: Facet) -> bool:
-    is_said_elsewhere = vocabulary.description_rank(facet.paths[0][0]) is not None
-    is_trivial = facet.paths[0] == [vocabulary.TYPE] or facet.is_inverse
-    return not is_code(facet.label) and not is_said_elsewhere and (facet.askable or not is_trivial)
+    return facet.is_informative and not is_code(facet.label)
 
 
 def is_shown_value(index: DatasetIndex, feature: int) -> bool:

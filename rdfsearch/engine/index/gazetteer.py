@@ -73,7 +73,7 @@ class Gazetteer:
         which, terms = names_of(analyzer.labels, features.value[offered])
         named, in_small = (offered[which], terms), is_small[features.facet[offered[which]]]
         few = named[0][in_small], terms[in_small]
-        phrase = cache(_phrase)
+        phrase = cache(_phrase)  # a name's parts are made from its phrase, which is then stemmed once
         more = _spelled(analyzer.tokens("joined phrases", few[1], _joined), few)
         is_flag, is_denial = np.zeros((2, len(features.facet)), bool)
         states = _spelled(analyzer.tokens("states", terms, _state), named)

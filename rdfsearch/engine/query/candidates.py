@@ -73,7 +73,7 @@ def is_kind(index: DatasetIndex, feature: int) -> bool:
 
     def judge() -> bool:
         homonyms = index.gazetteer.find(folded(index.feature_name(feature)).split())[:MAX_HOMONYMS]
-        return _kindness(index, feature) >= max([KIND_SHARE, *(_kindness(index, each) for each in homonyms)])
+        return _kind_score(index, feature) >= max([KIND_SHARE, *(_kind_score(index, each) for each in homonyms)])
 
     return index.gazetteer.remembered(feature, judge)
 
@@ -99,13 +99,13 @@ def _linking_to(index: DatasetIndex, entities: np.ndarray) -> list[int]:
     return np.flatnonzero(np.isin(index.features.value, index.scope.entities[entities]))[:MAX_HOMONYMS].tolist()
 
 
-def _kindness(index: DatasetIndex, feature: int) -> float:
+def _kind_score(index: DatasetIndex, feature: int) -> float:
     features = index.features
     facet = features.facets[features.facet[feature]]
     if facet.paths[0] == [vocabulary.TYPE] or folded(facet.label).removeprefix("has ") in _KIND_WORDS:
         return 2.0
     return index.gazetteer.remembered(
-        ("kindness", feature),
+        ("kind score", feature),
         lambda: share_of_kind(index, features.postings[feature], folded(index.feature_name(feature))),
     )
 

@@ -60,7 +60,7 @@ class _Name:
                 return cls(folded(text), " ".join(name), authority)
         return cls(folded(text), folded(text))
 
-    def likeness(self, other: "_Name") -> float:
+    def similarity(self, other: "_Name") -> float:
         if self.whole == other.whole:
             return SAME
         if self.bare == other.bare and _may_be_one_authority(self.authority, other.authority):
@@ -75,13 +75,13 @@ class _Name:
 def reconcile(index: DatasetIndex, name: str, traits: Sequence[tuple[int, list[str]]], limit: int) -> list[Candidate]:
     """`traits` are facets, each with values of which any will do. The best candidate comes first."""
     read = [(facet, _clues(index, facet, values)) for facet, values in traits]
-    likeness = _alike(index, _Name.of(name)) if folded(name) else {}
-    if not likeness:
+    similarity = _alike(index, _Name.of(name)) if folded(name) else {}
+    if not similarity:
         found = answer(index, [clues[0] for _, clues in read if clues], "", limit)
         scores = found.probabilities * (BY_TRAITS_ALONE if folded(name) else 1)
         fitting = found.entities[(found.statuses == MatchStatus.MATCHING).any(axis=1)]
         return [Candidate(entity, float(scores[entity])) for entity in fitting.tolist()]
-    entities, alike = np.array(list(likeness), np.int32), np.array(list(likeness.values()))
+    entities, alike = np.array(list(similarity), np.int32), np.array(list(similarity.values()))
     conflicts, unknown = np.zeros((2, len(entities)))
     for facet, clues in read:
         agrees = (match_statuses(index.features, clues, entities) == MatchStatus.MATCHING).any(axis=1)
@@ -104,9 +104,9 @@ def _alike(index: DatasetIndex, name: _Name) -> dict[int, float]:
         *texts.starting(name.bare, SHORTLIST),
         *(entity for entity in best(with_words, SHORTLIST).tolist() if with_words[entity] > 0),
     }
-    likeness = {entity: max(map(name.likeness, _names_of(index, entity))) for entity in sorted(shortlist)}
-    likeness |= dict.fromkeys(texts.called(name.whole).tolist(), SAME)  # in any language, or by a record's number
-    return {entity: alike for entity, alike in likeness.items() if alike >= LEAST and entity not in index.stubs}
+    similarity = {entity: max(map(name.similarity, _names_of(index, entity))) for entity in sorted(shortlist)}
+    similarity |= dict.fromkeys(texts.called(name.whole).tolist(), SAME)  # in any language, or by a record's number
+    return {entity: alike for entity, alike in similarity.items() if alike >= LEAST and entity not in index.stubs}
 
 
 def _names_of(index: DatasetIndex, entity: int) -> list[_Name]:

@@ -144,7 +144,12 @@ class Converter:
         return terms
 
     def _predicate(self, label: str) -> str:
-        return f"<{self.identity.base}{COLUMN_PREFIX}{slug(re.sub(r'[(),?]', ' ', label))}>"
+        return column_term(self.identity.base, label)
+
+
+def column_term(base: str, label: str) -> str:
+    """The predicate that a new column takes, if it is free."""
+    return f"<{base}{COLUMN_PREFIX}{slug(re.sub(r'[(),?]', ' ', label))}>"
 
 
 def _series(columns: list[Column]) -> dict[Column, str]:

@@ -112,7 +112,7 @@ class TableIdentity:
         if self.as_format_1:
             known.predicate = natural
         elif moves or not before:
-            options = _numbered(lineage.predicates.get(label, natural), "-")
+            options = numbered(lineage.predicates.get(label, natural), "-")
             known.predicate = next(option for option in options if self._is_free(option, known, label, unit))
         conversion = (known.unit, unit) if _is_rescaled(known, unit, median) else None
         if before and (conversion or known.predicate != before):
@@ -229,7 +229,7 @@ class TableIdentity:
         for new, given in enumerate(natural):
             if not (term := given if given in stated else kept.get(new)):
                 alias = given if given in known.aliases and is_rekeyed else lineage.aliases.get(given, given)
-                term = next(option for option in _numbered(given, "/", alias) if option not in taken)
+                term = next(option for option in numbered(given, "/", alias) if option not in taken)
                 taken.add(term)
             if new in matched and term != known.terms[matched[new]]:
                 lineage.row_moves[known.terms[matched[new]]] = term, known
@@ -275,6 +275,7 @@ def _is_rescaled(known: KnownColumn, unit: str, median: float | None) -> bool:
     return abs(median - float(expected)) < abs(median - known.median)
 
 
-def _numbered(term: str, separator: str, first: str = "") -> Iterator[str]:
+def numbered(term: str, separator: str, first: str = "") -> Iterator[str]:
+    """The terms to try, in turn, until one is free."""
     yield from (first or term, term)
     yield from (f"{term[:-1]}{separator}{number}>" for number in count(2))
