@@ -135,6 +135,7 @@ class DatasetIndex:
 
     @cached_property
     def _untranslated_features(self) -> Features:
+        """`in_language` sets this where it translates the facets."""
         return self.features
 
     @cached_property
