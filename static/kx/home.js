@@ -13,7 +13,7 @@ function merge() {
   }
   const sections = [...findings.children];
   const best = Math.max(0, ...sections.map(fitOf));
-  for (const section of sections) section.hidden = fitOf(section) <= Math.min(best, 1) / 2; // as findings.is_relevant
+  for (const section of sections) section.hidden = fitOf(section) <= Math.min(best, 1) / 2; // as is_relevant in search.py
   report(sections.filter((section) => !section.hidden).length);
 }
 
