@@ -13,7 +13,7 @@ from dataclasses import asdict, dataclass, field
 from lzma import LZMAError
 from pathlib import Path
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo, is_zipfile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from kxsite.backup import CARRIED, DATABASE, BackupError
 from kxsite.backup.stage import note_partial
@@ -45,13 +45,6 @@ class Manifest:
     files: dict[str, str] = field(default_factory=dict)  # name → SHA-256
     format: int = FORMAT
     about: dict[str, str] = field(default_factory=dict)  # what can be said of it without unpacking it
-
-
-def is_backup(path: Path) -> bool:
-    if not (path.is_file() and is_zipfile(path)):
-        return False
-    with _reading(BACKUP), ZipFile(path) as archive:
-        return BACKUP.manifest in archive.namelist()
 
 
 def is_of_form(file: Path | IO[bytes], form: Form) -> bool:

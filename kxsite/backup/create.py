@@ -50,7 +50,7 @@ def check_place(path: Path) -> None:
 
 def _check_destination(path: Path) -> None:
     check_place(path)
-    if path.exists() and not archive.is_backup(path):
+    if path.exists() and not (path.is_file() and archive.is_of_form(path, archive.BACKUP)):
         raise BackupError(f"{path} exists and is not a backup of KX.")
     if path.exists() and not rows.site_has_content():
         raise BackupError(

@@ -28,13 +28,10 @@ class JobKind:
     def __post_init__(self) -> None:
         handler(self.name)(self._run)
 
-    def enqueue(
-        self, target: Any, *, title: str = "", queue: Queue | None = None, short: bool = False, **arguments: Any
-    ) -> Job:
-        """Queues a job, or returns the same one if it is still waiting. `short` stands for `queue=Queue.SHORT`."""
+    def enqueue(self, target: Any, *, title: str = "", short: bool = False, **arguments: Any) -> Job:
+        """Queues a job, or returns the same one if it is still waiting. A `short` one goes on the short queue."""
         title, arguments = self._title(target, title), self.arguments(target, **arguments)
-        queue = queue or (Queue.SHORT if short else self.queue)
-        return enqueue(self.name, target.job_subject, title, arguments, queue=queue)
+        return enqueue(self.name, target.job_subject, title, arguments, queue=Queue.SHORT if short else self.queue)
 
     def run_here(self, target: Any, **arguments: Any) -> Job:
         """For a command: runs the job in this process, and returns its ended row."""

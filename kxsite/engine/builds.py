@@ -1,4 +1,4 @@
-"""Builds: immutable folders of arrays and JSON, each named for the revision of the truth that it was made from."""
+"""Builds: immutable folders of arrays and JSON, each named for the revision of its source data."""
 
 import io
 import json

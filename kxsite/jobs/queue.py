@@ -9,9 +9,10 @@ from typing import Any
 
 from django.db import transaction
 
+from kxsite.engine.progress import Progress
 from kxsite.jobs.models import Job, Queue
 from kxsite.jobs.recovery import new_claim, recover_abandoned_jobs
-from kxsite.jobs.runner import COMMAND_LINE, ProgressListener, Run, claimed_fields, run_queued
+from kxsite.jobs.runner import COMMAND_LINE, Run, claimed_fields, run_queued
 from kxsite.sqlite.busy import waiting_while_busy
 
 
@@ -72,7 +73,7 @@ def retry(job_id: int) -> None:
 
 
 @contextmanager
-def _progress_bar(title: str) -> Iterator[ProgressListener | None]:
+def _progress_bar(title: str) -> Iterator[Progress | None]:
     if not sys.stderr.isatty():
         yield None
         return

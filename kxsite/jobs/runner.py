@@ -17,6 +17,7 @@ from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 
 from kxsite import errors
+from kxsite.engine.progress import Progress
 from kxsite.jobs import children
 from kxsite.jobs.models import Job, JobQuerySet
 from kxsite.jobs.recovery import new_claim, one_at_a_time
@@ -30,7 +31,6 @@ MAX_SHARDS = 32  # each has to find its part among all of the work
 COMMAND_LINE = "command line"  # in place of a worker's name
 
 Handler = Callable[["Run"], None]
-ProgressListener = Callable[[str, float], None]
 _handlers: dict[str, Handler] = {}
 
 
@@ -55,7 +55,7 @@ def handler(kind: str) -> Callable[[Handler], Handler]:
 class Run:
     """One attempt at a claimed job."""
 
-    def __init__(self, job: Job, on_progress: ProgressListener | None = None) -> None:
+    def __init__(self, job: Job, on_progress: Progress | None = None) -> None:
         self.arguments: dict[str, Any] = job.arguments
         self.in_foreground = job.worker == COMMAND_LINE
         self.is_child = job.parent_id is not None
@@ -179,7 +179,7 @@ def claimed_fields(claim: UUID, worker: str) -> dict[str, Any]:
 
 
 @waiting_while_busy()
-def run_queued(job_id: int, worker: str, on_progress: ProgressListener | None = None) -> None:
+def run_queued(job_id: int, worker: str, on_progress: Progress | None = None) -> None:
     """Runs the job if this call wins the claim, so a message that is delivered twice does no harm."""
     with new_claim() as claim:
         with one_at_a_time():

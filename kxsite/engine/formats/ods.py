@@ -1,6 +1,6 @@
 """What an OpenDocument spreadsheet shows.
 
-calamine does not say which rows and columns are hidden, so the XML, which states each cell's value, is read here.
+Its usual reader, calamine, does not say what is hidden, so the XML, which states each cell's value, is read here.
 """
 
 import io

@@ -39,7 +39,6 @@ def test_only_what_fetches_is_on_the_fetch_queue():
 
 def test_a_call_chooses_the_queue_and_a_waiting_job_moves_to_the_short_one_but_never_back(db):
     dataset = Dataset.objects.create(slug="birds", title="Birds")
-    assert dataset_jobs.TRAIN.enqueue(dataset, queue=Queue.SHORT).queue == "short"
     seen = []
     for short in (False, True, False):
         dataset_jobs.BUILD.enqueue(dataset, short=short)
