@@ -48,12 +48,15 @@ def fill():
 
 
 def run_jobs(*, networks=False):
-    """Training networks takes seconds, and searches do not wait for it."""
+    """Returns the jobs that it ran. Training networks takes seconds, and searches do not wait for it."""
+    ids = []
     while job := Job.objects.claimable().first():
         if job.kind == dataset_jobs.TRAIN.name and not networks:
             job.delete()
         else:
             run_queued(job.pk, worker="test")
+            ids.append(job.pk)
+    return list(Job.objects.filter(pk__in=ids))
 
 
 def _fill_dataset(curator):

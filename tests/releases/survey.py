@@ -7,6 +7,7 @@ from django.contrib.auth.hashers import check_password
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.test import Client
+from packaging.version import Version
 
 from kxsite.collections.maintenance import catch_up
 from kxsite.jobs.models import Job
@@ -16,8 +17,12 @@ from mediaretrieval.services.edits import history
 from rdfsearch.models import Dataset
 from rdfsearch.services import table_choices
 from rdfsearch.services.edits.history import undo
+from tests.releases import since_0_2
 from tests.releases.contents import PASSWORD, run_jobs
 
+# By the first release that has them, each with its own `fill`, `survey` and `EXPECTED`.
+ADDITIONS = {"0.2.0": since_0_2}
+DATASETS = ("beetles", "birds")
 EXPECTED = {
     "password fits": True,
     "account": {"groups": ["Keepers"], "tokens": ["nightly import"]},
@@ -81,11 +86,11 @@ def survey():
     images = client.get("/api/libraries/farm/images").json()["items"]
     judged = dataset.judgments.order_by("query")
     originals = [storage.original_path(library, item.digest) for item in library.items.all()]
-    originals += [source.path for each in Dataset.objects.all() for source in each.files.all()]
+    originals += [source.path for each in Dataset.objects.filter(slug__in=DATASETS) for source in each.files.all()]
     seen = {
         "password fits": check_password(PASSWORD, curator.password),
         "account": {"groups": list(map(str, curator.groups.all())), "tokens": list(map(str, curator.api_tokens.all()))},
-        "public datasets": [each["slug"] for each in client.get("/api/datasets").json()],
+        "public datasets": [each["slug"] for each in client.get("/api/datasets").json() if each["slug"] in DATASETS],
         "facets": sorted(facets),
         "colours": {colour["label"]: colour["entities"] for colour in colours},
         "best beetles": {text: found[text][0]["label"] for text in EXPECTED["best beetles"]},
@@ -107,18 +112,29 @@ def survey():
     return json.loads(json.dumps(seen))
 
 
-def survey_in(site, first="pass", **environment):
+def additions(release):
+    return [module for first, module in ADDITIONS.items() if Version(first) <= Version(release)]
+
+
+def expected_in(release):
+    return EXPECTED | {name: value for module in additions(release) for name, value in module.EXPECTED.items()}
+
+
+def survey_in(site, first="pass", release="0.1.0"):
     """(survey, searches) of a site in another process, once it has caught up as it does when `serve` starts."""
-    program = f"from tests.releases.survey import report\n{first}\nreport()"
-    result = site.run("shell", "--no-imports", "-c", program, **environment)
+    program = f"from tests.releases.survey import report\n{first}\nreport({release!r})"
+    result = site.run("shell", "--no-imports", "-c", program)
     assert result.returncode == 0, result.stderr
     return json.loads(result.stdout.splitlines()[-1])
 
 
-def report():
+def report(release):
     catch_up()
     run_jobs()
-    print(json.dumps([survey(), searches()]))
+    seen = survey()
+    for module in additions(release):
+        seen |= module.survey()
+    print(json.dumps([seen, searches()]))
 
 
 def _status(client, url):

@@ -1,25 +1,25 @@
-"""Keeps a data folder and a backup as this release writes them: python -m tests.releases.write NAME
+"""Keeps a data folder, a backup and exports as this release writes them: python -m tests.releases.write
 
-Run it for each release that changes what is stored. What an earlier release wrote is never written again.
+Run it for each release that changes what is stored, after raising the version in pyproject.toml and adding what is new
+to `survey.ADDITIONS`. What an earlier release wrote is never written again.
 """
 
 import argparse
 import os
+import shutil
 import tarfile
 import tempfile
+import tomllib
 from pathlib import Path
 
 import django
-
-from rdfsearch import jobs as dataset_jobs
 
 HERE = Path(__file__).resolve().parent
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", help="the release's version, such as 0.1.0")
-    target = HERE / parser.parse_args().name
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    target = HERE / tomllib.loads((HERE.parents[1] / "pyproject.toml").read_text())["project"]["version"]
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(
             DJANGO_SETTINGS_MODULE="kxsite.settings",
@@ -30,7 +30,7 @@ def main():
         )
         django.setup()
         write(Path(scratch), target)
-    for path in sorted(target.iterdir()):
+    for path in sorted(target.rglob("*.*")):
         print(f"{path}: {path.stat().st_size:,} bytes")
 
 
@@ -40,11 +40,14 @@ def write(folder, target):
     from kxsite.backup import LEFT_BEHIND
     from kxsite.backup.create import back_up
     from kxsite.cli import bring_up_to_date
+    from kxsite.collections.moving.export import export_collection
+    from rdfsearch import jobs as dataset_jobs
     from rdfsearch.models import Dataset
-    from tests.releases import contents, survey
+    from tests.releases import contents, since_0_2, survey
 
     bring_up_to_date(folder)
-    contents.fill()
+    for module in (contents, *survey.additions(target.name)):
+        module.fill()
     dataset_jobs.TRAIN.enqueue(Dataset.objects.get(slug="beetles"))
     contents.run_jobs(networks=True)
     assert (seen := survey.survey()) == survey.EXPECTED, seen
@@ -52,14 +55,17 @@ def write(folder, target):
     for path in filter(Path.is_file, folder.rglob("*")):
         assert not any(bytes(place) in path.read_bytes() for place in (folder, HERE.parents[1])), path
 
-    target.mkdir(exist_ok=True)
+    shutil.rmtree(target, ignore_errors=True)
+    (target / "exports").mkdir(parents=True)
     with tarfile.open(target / "data.tar.xz", "w:xz") as archive:
         for path in sorted(folder.iterdir()):
             if path.name not in LEFT_BEHIND:
                 archive.add(path, path.name, filter=_ownerless)
-    (target / "backup.zip").unlink(missing_ok=True)
     back_up(target / "backup.zip")
-    (target / "backup.zip").chmod(0o644)
+    for slug, model in since_0_2.COLLECTIONS.items():
+        export_collection(model.objects.get(slug=slug), target / "exports" / f"{slug}.zip")
+    for path in target.rglob("*.zip"):
+        path.chmod(0o644)
 
 
 def _ownerless(member):

@@ -1,0 +1,1 @@
+"""A regular package, since Django refuses an app that it finds in two checkouts at once."""
