@@ -31,7 +31,7 @@ def wu_palmer(pairs: Pairs) -> np.ndarray:
 
 
 def sentence_vectors(pairs: Pairs) -> np.ndarray:
-    vectors = encoders.sentences(download=True).texts([text for pair in pairs for text in pair])
+    vectors = encoders.sentences(in_job=True).texts([text for pair in pairs for text in pair])
     return (vectors[0::2] * vectors[1::2]).sum(axis=1)
 
 

@@ -191,6 +191,6 @@ def real_encoders():
     from kxsite.engine import encoders
 
     try:
-        return encoders.TextEncoders(encoders.sentences(download=True), encoders.pictures(download=True))
+        return encoders.TextEncoders(encoders.sentences(in_job=True), encoders.pictures(in_job=True))
     except encoders.EncoderUnavailable as error:
         pytest.skip(f"the model hub cannot be reached: {error}")

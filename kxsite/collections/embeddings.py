@@ -18,7 +18,7 @@ from kxsite.jobs.runner import Run
 
 Batch = tuple[list[str], np.ndarray]  # keys and their vectors
 SAMPLE_SIZE = 8
-SAME_WEIGHTS = 0.9999  # the least cosine of two vectors of one input. Processors differ in their rounding.
+SAME_WEIGHTS = 0.95  # the mean cosine of two vectors of one input, where one is exact and the other quantized
 
 
 @dataclass
@@ -38,7 +38,7 @@ class EmbeddingTask:
     def load(self, progress: Progress) -> Any:
         """Raises `EncoderUnavailable`."""
         progress(f"Fetching the model for {self.encoder}", 0)
-        return (encoders.sentences if self.encoder == "sentences" else encoders.pictures)(download=True)
+        return (encoders.sentences if self.encoder == "sentences" else encoders.pictures)(in_job=True)
 
 
 def vector_cache(collection: Collection) -> encoders.VectorCache:
@@ -82,4 +82,4 @@ def _agrees(cache: encoders.VectorCache, other: Model, keys: list[str], encode: 
     if not held:
         return False
     done, vectors = encode(held[:SAMPLE_SIZE])
-    return bool(done) and bool(np.all((cache.get(other, done) * vectors).sum(axis=1) >= SAME_WEIGHTS))
+    return bool(done) and bool((cache.get(other, done) * vectors).sum(axis=1).mean() >= SAME_WEIGHTS)

@@ -57,7 +57,7 @@ def embed_labels(run: Run, dataset: Dataset) -> None:
             _texts(run, index, LABELS, progress),
             partial(vector_cache(dataset).never_encoded, TASKS[LABELS].model),
         )
-        work = len(missing(map(text_key, texts)))
+        work = len(missing(map(text_key, filter(None, texts))))
         work += embeddings.CAPTIONS_PER_PICTURE * len(missing(copy.key for copy in copies))
         without = EntityEmbeddings(stored.texts, has_stale_texts=stored.has_stale_texts)
         if is_asked or has_labels or work <= embeddings.MAX_CAPTIONS_UNASKED:
@@ -101,22 +101,22 @@ def _failing_without_model(consequence: str) -> Iterator[None]:
 
 
 def _texts(run: Run, index: DatasetIndex, name: str, progress: Progress) -> list[str]:
-    texts = []
+    """A stub is never a result, so its text is left empty and its vector is zeros."""
+    texts, stubs = [], set(index.stubs.tolist())
     for entity in filter(run.in_shard, range(index.features.entity_count)):
         progress(TASKS[name].stage, 0)
-        texts.append(TEXT_OF[name](index, entity))
+        texts.append("" if entity in stubs else TEXT_OF[name](index, entity))
     return texts
 
 
 def _vectors(run: Run, dataset: Dataset, name: str, texts: list[str], progress: Progress) -> np.ndarray:
     keys = [text_key(text) for text in texts]
-    by_key = dict(zip(keys, texts, strict=True))
+    by_key = {key: text for key, text in zip(keys, texts, strict=True) if text}
 
     def encode(encoder: Any, batch: list[str]) -> Batch:
         return batch, encoder.texts([by_key[key] for key in batch])
 
-    by_length = sorted(by_key, key=lambda key: len(by_key[key]))  # a batch is padded to its longest
-    fill_cache(run, dataset, TASKS[name], by_length, encode, _shard(dataset, name), progress)
+    fill_cache(run, dataset, TASKS[name], by_key, encode, _shard(dataset, name), progress)
     return vector_cache(dataset).get(TASKS[name].model, keys)
 
 

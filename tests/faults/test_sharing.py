@@ -114,7 +114,7 @@ def test_a_worker_goes_on_with_what_a_killed_command_meant_to_do_next(models, ru
 
 
 def test_a_download_that_failed_is_made_up_for_by_retry(models, run_jobs, monkeypatch):
-    def unavailable(download=False):
+    def unavailable(in_job=False):
         raise encoders.EncoderUnavailable("The model could not be downloaded")
 
     dataset = new_dataset()

@@ -1,4 +1,4 @@
-"""Sentence vectors from MiniLM, run by ONNX Runtime, which starts far sooner than torch."""
+"""Sentence vectors from MiniLM."""
 
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kxsite.engine.encoders.hub import HubModel
+from kxsite.engine.encoders.runtime import QuantizedModel, unit_vectors
 
 if TYPE_CHECKING:
-    from onnxruntime import InferenceSession
     from tokenizers import Tokenizer
 
 MODEL = HubModel(
     "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", ["tokenizer.json", "onnx/model.onnx"]
 )
 MAX_TOKENS = 256  # the model's own limit
-BATCH = 32
 
 
 class SentenceEncoder:
@@ -26,24 +25,24 @@ class SentenceEncoder:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._model = QuantizedModel(f"minilm-{MODEL.revision}", "model.onnx", self._convert)
 
     def texts(self, texts: Sequence[str]) -> np.ndarray:
         """A unit vector for each text."""
-        vectors = np.zeros((len(texts), self.dimensions), np.float32)
-        by_length = np.argsort([len(text) for text in texts])  # a batch is padded to its longest
-        for start in range(0, len(texts), BATCH):
-            rows = by_length[start : start + BATCH]
-            vectors[rows] = self._summed_tokens([texts[row] for row in rows])
-        # Mean pooling: a sum and a mean have the same direction.
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        return unit_vectors(self._mean_of_tokens, [self._tokenizer.encode(text).ids for text in texts], self.dimensions)
 
-    def _summed_tokens(self, texts: list[str]) -> np.ndarray:
-        encodings = self._tokenizer.encode_batch(texts)
-        tokens = np.array([encoding.ids for encoding in encodings], np.int64)
-        mask = np.array([encoding.attention_mask for encoding in encodings], np.int64)
-        inputs = {"input_ids": tokens, "attention_mask": mask, "token_type_ids": np.zeros_like(tokens)}
-        (states,) = self._session.run(["last_hidden_state"], inputs)
-        return np.einsum("btd,bt->bd", states, mask.astype(np.float32))
+    def _mean_of_tokens(self, ids: list[int]) -> np.ndarray:
+        tokens = np.array([ids], np.int64)
+        states = self._model.run(input_ids=tokens, attention_mask=np.ones_like(tokens), token_type_ids=0 * tokens)
+        return states[0].mean(axis=0)
+
+    def _convert(self, target: Path) -> None:
+        import onnx
+        from onnxruntime.quantization import quant_utils, quantize_dynamic
+
+        model = onnx.load(self.folder / "onnx/model.onnx")  # given a path, the quantizer would write beside it
+        quant_utils.add_pre_process_metadata(model)  # or it warns of a step that the runtime takes by itself
+        quantize_dynamic(model, target / "model.onnx", ["MatMul"], per_channel=True, reduce_range=True)
 
     @cached_property
     def _tokenizer(self) -> "Tokenizer":
@@ -51,23 +50,13 @@ class SentenceEncoder:
 
         tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
         tokenizer.enable_truncation(MAX_TOKENS)
-        tokenizer.enable_padding()
+        tokenizer.no_padding()
         return tokenizer
-
-    @cached_property
-    def _session(self) -> "InferenceSession":
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        # Its idle threads would otherwise keep every core busy after each query.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        return onnxruntime.InferenceSession(self.folder / "onnx/model.onnx", options, ["CPUExecutionProvider"])
 
 
 _encoder = cache(SentenceEncoder)
 
 
-def sentences(*, download: bool = False) -> SentenceEncoder:
-    """This process's encoder, or EncoderUnavailable. Only a job should ask for a download."""
-    return _encoder(MODEL.folder(download))
+def sentences(*, in_job: bool = False) -> SentenceEncoder:
+    """This process's encoder, or EncoderUnavailable. Only a job downloads the model."""
+    return _encoder(MODEL.folder(download=in_job))

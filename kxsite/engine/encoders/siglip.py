@@ -1,6 +1,6 @@
 """Vectors from SigLIP, which puts pictures and the texts that describe them in one space."""
 
-import threading
+import shutil
 from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from kxsite.engine.encoders.hub import HubModel
+from kxsite.engine.encoders.runtime import QuantizedModel, unit_vectors
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -19,60 +20,43 @@ MODEL = HubModel(
     "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
     ["config.json", "tokenizer.json", "model.safetensors"],
 )
-SIDE = 224
+SIDE, PATCH_SIDE = 224, 16
 TOKENS = 64  # the model reads a text's vector at the last position, so every text is padded to this length
-BATCH = 8
 COSINE_LOG_ODDS = 117.0  # the model's own scale, from the cosine of a text and a picture to log odds
 
 
 class PictureEncoder:
+    """On the CPU. An import loads only the vision tower, and a search by words only the other."""
+
     name = MODEL.name
     dimensions = 768
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._loading = threading.Lock()
-        self._towers: dict[str, Any] = {}
+        self._text = QuantizedModel(f"siglip-{MODEL.revision}", "text.onnx", self._convert)
+        self._vision = QuantizedModel(f"siglip-{MODEL.revision}", "vision.onnx", self._convert)
 
     def images(self, images: Sequence[Image.Image]) -> np.ndarray:
         """A unit vector for each RGB picture."""
-        # transformers' own preprocessor needs torchvision, and does no more than this.
-        squares = [np.asarray(image.resize((SIDE, SIDE), Image.Resampling.BICUBIC)) for image in images]
-        pixels = np.array(squares, np.float32).reshape(-1, SIDE, SIDE, 3).transpose(0, 3, 1, 2)
-        return self._run("SiglipVisionModel", pixels / 127.5 - 1)
+        return unit_vectors(lambda image: self._vision.run(patches=_patches(image)), images, self.dimensions)
 
     def texts(self, texts: Sequence[str]) -> np.ndarray:
         """A unit vector for each text."""
-        encodings = self._tokenizer.encode_batch(list(texts))
-        return self._run("SiglipTextModel", np.array([encoding.ids for encoding in encodings], np.int64))
+        return unit_vectors(lambda tokens: self._text.run(tokens=tokens), self._tokens(texts), self.dimensions)
 
     def knows(self, word: str) -> bool:
         """Whether a lower-case word is common enough on the web to have a token of its own, as "selfie" is."""
         return self._tokenizer.token_to_id(f"▁{word}") is not None
 
-    def _run(self, kind: str, inputs: np.ndarray) -> np.ndarray:
-        tower = self._tower(kind)
-        import torch
+    def _convert(self, target: Path) -> None:
+        """Both towers at once, so that the import that needs one spares the first search the other."""
+        from kxsite.engine.encoders import siglip_towers
 
-        vectors = np.zeros((len(inputs), self.dimensions), np.float32)
-        with torch.inference_mode():
-            for start in range(0, len(inputs), BATCH):
-                batch = torch.from_numpy(inputs[start : start + BATCH]).to(tower.device)
-                vectors[start : start + BATCH] = tower(batch).pooler_output.cpu().numpy()
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        siglip_towers.write_text_tower(self.folder / "model.safetensors", target / "text.onnx")
+        siglip_towers.write_vision_tower(self.folder / "model.safetensors", target / "vision.onnx")
 
-    def _tower(self, kind: str) -> Any:
-        """One half of the model. An import needs only the vision half, and a search by words only the other."""
-        with self._loading:  # transformers changes global state while it loads
-            if kind not in self._towers:
-                import torch
-                import transformers
-
-                transformers.logging.set_verbosity_error()  # it would list the other half's weights as unexpected
-                transformers.logging.disable_progress_bar()
-                tower = getattr(transformers, kind).from_pretrained(self.folder, use_safetensors=True)
-                self._towers[kind] = tower.to("cuda" if torch.cuda.is_available() else "cpu")
-            return self._towers[kind]
+    def _tokens(self, texts: Sequence[str]) -> np.ndarray:
+        return np.array([self._tokenizer.encode(text).ids for text in texts], np.int64).reshape(-1, TOKENS)
 
     @cached_property
     def _tokenizer(self) -> "Tokenizer":
@@ -84,9 +68,57 @@ class PictureEncoder:
         return tokenizer
 
 
-_encoder = cache(PictureEncoder)
+class TorchPictureEncoder(PictureEncoder):
+    """The model as published, for a GPU."""
+
+    def __init__(self, folder: Path, device: str) -> None:
+        import transformers
+
+        super().__init__(folder)
+        transformers.logging.disable_progress_bar()
+        self._model: Any = transformers.SiglipModel.from_pretrained(folder, use_safetensors=True)
+        self._model.to(device)
+
+    def images(self, images: Sequence[Image.Image]) -> np.ndarray:
+        return self._run(self._model.vision_model, np.array([_pixels(image) for image in images]))
+
+    def texts(self, texts: Sequence[str]) -> np.ndarray:
+        return self._run(self._model.text_model, self._tokens(texts))
+
+    def _run(self, tower: Any, inputs: np.ndarray) -> np.ndarray:
+        import torch
+
+        if not len(inputs):
+            return np.zeros((0, self.dimensions), np.float32)
+        with torch.inference_mode():
+            vectors = tower(torch.from_numpy(inputs).to(self._model.device)).pooler_output
+            return torch.nn.functional.normalize(vectors).cpu().numpy()
 
 
-def pictures(*, download: bool = False) -> PictureEncoder:
-    """This process's encoder, or EncoderUnavailable. Only a job should ask for a download."""
-    return _encoder(MODEL.folder(download))
+def _pixels(image: Image.Image) -> np.ndarray:
+    """By channel, row and column. transformers' own preprocessor needs torchvision, and does no more than this."""
+    square = np.asarray(image.resize((SIDE, SIDE), Image.Resampling.BICUBIC), np.float32)
+    return square.transpose(2, 0, 1) / 127.5 - 1
+
+
+def _patches(image: Image.Image) -> np.ndarray:
+    across = SIDE // PATCH_SIDE
+    grid = _pixels(image).reshape(3, across, PATCH_SIDE, across, PATCH_SIDE)
+    return grid.transpose(1, 3, 0, 2, 4).reshape(across * across, -1)
+
+
+def _has_gpu() -> bool:
+    if not shutil.which("nvidia-smi"):  # torch takes seconds to import
+        return False
+    import torch
+
+    return torch.cuda.is_available()
+
+
+_on_cpu, _on_gpu = cache(PictureEncoder), cache(TorchPictureEncoder)
+
+
+def pictures(*, in_job: bool = False) -> PictureEncoder:
+    """This process's encoder, or EncoderUnavailable. Only a job downloads the model, or uses a GPU."""
+    folder = MODEL.folder(download=in_job)
+    return _on_gpu(folder, "cuda") if in_job and _has_gpu() else _on_cpu(folder)

@@ -3,10 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from filelock import FileLock
-from platformdirs import user_cache_path
-
-from kxsite.engine import builds
+from kxsite.engine import builds, user_cache
 from kxsite.engine.text.lexicon import WordNet
 
 FORMAT = 3  # raise this with any change to what `wordnet_compiler` makes
@@ -14,13 +11,11 @@ FORMAT = 3  # raise this with any change to what `wordnet_compiler` makes
 
 @cache
 def load(folder: Path | None = None) -> WordNet:
-    """WordNet, compiled on first use. It holds nothing of the user's, so all data folders share the user's cache."""
-    folder = folder or user_cache_path("kx", appauthor=False)
-    folder.mkdir(parents=True, exist_ok=True)
-    compiled = folder / f"wordnet-{FORMAT}"
-    with FileLock(folder / "wordnet.lock"):
-        if not compiled.exists():
-            from kxsite.engine.text.wordnet_compiler import compile_wordnet  # NLTK takes seconds to import
+    """WordNet, compiled on first use into the user's cache or into `folder`."""
+    return builds.read(user_cache.made_once(f"wordnet-{FORMAT}", _compile, folder), WordNet)
 
-            (folder / builds.write(folder, FORMAT, compile_wordnet())).rename(compiled)
-    return builds.read(compiled, WordNet)
+
+def _compile(target: Path) -> None:
+    from kxsite.engine.text.wordnet_compiler import compile_wordnet  # NLTK takes seconds to import
+
+    (target.parent / builds.write(target.parent, FORMAT, compile_wordnet())).replace(target)

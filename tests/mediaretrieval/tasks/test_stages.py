@@ -56,8 +56,8 @@ class Projection:
 def models(settings, monkeypatch):
     settings.PRETRAINED = True
     sentences, pictures = Projection(encoders.SentenceEncoder), Projection(encoders.PictureEncoder)
-    monkeypatch.setattr(encoders, "sentences", lambda download=False: sentences)
-    monkeypatch.setattr(encoders, "pictures", lambda download=False: pictures)
+    monkeypatch.setattr(encoders, "sentences", lambda in_job=False: sentences)
+    monkeypatch.setattr(encoders, "pictures", lambda in_job=False: pictures)
     return sentences, pictures
 
 
@@ -96,7 +96,7 @@ def test_an_edit_encodes_one_text_and_no_picture(models, farm, curator, run_jobs
 def test_without_a_model_the_rest_works_and_only_curators_see_the_cause(
     client, curator, run_jobs, settings, monkeypatch
 ):
-    def offline(download=False):
+    def offline(in_job=False):
         raise encoders.EncoderUnavailable("the hub is out of reach")
 
     settings.PRETRAINED = True

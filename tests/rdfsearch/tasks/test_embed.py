@@ -38,10 +38,14 @@ def test_sentence_vectors_find_other_words_and_are_made_once(client, run_jobs, s
     add_file(dataset, ':robin a :Bird ; rdfs:label "Robin" ; :colour "red" .', name="robin.ttl")
     run_jobs()
     assert encoded == ["Robin. Red"]
+    wren = '<Wren#species> a :Bird ; rdfs:label "Wren" ; :colour "brown" . <Wren#class> a :Bird ; rdfs:label "Wren" .'
+    add_file(dataset, wren, name="wren.ttl")
+    run_jobs()
+    assert encoded[1:] == ["Wren. Brown"]  # and not its stub
 
 
 def test_without_the_model_words_still_match_and_the_page_says_so(client, run_jobs, settings, monkeypatch):
-    def unavailable(download=False):
+    def unavailable(in_job=False):
         raise encoders.EncoderUnavailable("The model could not be downloaded")
 
     settings.PRETRAINED = True

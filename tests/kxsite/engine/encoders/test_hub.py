@@ -17,7 +17,7 @@ import sys
 from kxsite.engine import encoders
 for _ in range(2):
     try:
-        print(encoders.sentences(download=sys.argv[1] == "job").folder.name)
+        print(encoders.sentences(in_job=sys.argv[1] == "job").folder.name)
     except encoders.EncoderUnavailable as error:
         print(repr(str(error)))
 print(encoders.downloaded(), {"torch", "transformers", "onnxruntime"} & set(sys.modules))

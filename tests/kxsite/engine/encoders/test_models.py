@@ -1,6 +1,10 @@
 import numpy as np
 import pytest
 from PIL import Image
+from skimage import data
+
+from kxsite.collections.embeddings import SAME_WEIGHTS
+from kxsite.engine.encoders.siglip import TorchPictureEncoder
 
 
 def test_a_paraphrase_is_nearest_whatever_else_is_in_the_batch(real_encoders):
@@ -19,6 +23,17 @@ def test_pictures_are_nearest_to_the_texts_that_describe_them(real_encoders):
     assert cosines.argmax(axis=1).tolist() == [0, 1]
     assert cosines.diagonal().min() > 0.06
     assert encoder.knows("selfie") and not encoder.knows("xqzjv")
+
+
+def test_the_quantized_towers_give_nearly_the_vectors_of_the_published_model(real_encoders):
+    """So vectors from a GPU, from a CPU and from 0.1.0 can be searched together."""
+    quantized = real_encoders.pictures
+    published = TorchPictureEncoder(quantized.folder, "cpu")
+    photos = [Image.fromarray(pixels) for pixels in (data.coffee(), data.rocket(), data.chelsea())]
+    texts = ["a cup of coffee", "A rocket at dusk. " * 30, ""]
+    assert (quantized.images(photos) * published.images(photos)).sum(axis=1).min() > 0.97 > SAME_WEIGHTS
+    assert (quantized.texts(texts) * published.texts(texts)).sum(axis=1).min() > 0.99
+    assert published.images([]).shape == (0, 768)
 
 
 def test_nothing_encodes_to_no_rows(real_encoders):

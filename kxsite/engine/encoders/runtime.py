@@ -1,0 +1,52 @@
+"""Runs a model on the CPU with ONNX Runtime, which starts far sooner than torch and multiplies in 8 bits."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+
+from kxsite.engine import user_cache
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
+Input = TypeVar("Input")
+
+FORMAT = 1  # raise this with any change to what a model is converted to
+
+
+class QuantizedModel:
+    """One of the files that `convert` writes into a folder of this name, at its first use on this machine."""
+
+    def __init__(self, name: str, file: str, convert: Callable[[Path], None]) -> None:
+        self._name, self._file, self._convert = name, file, convert
+        self._loading = threading.Lock()
+        self._loaded: InferenceSession | None = None
+
+    def run(self, **inputs: np.ndarray) -> np.ndarray:
+        """The model's first output."""
+        with self._loading:
+            if self._loaded is None:
+                self._loaded = _session(user_cache.made_once(f"{self._name}-{FORMAT}", self._convert) / self._file)
+        return self._loaded.run(None, inputs)[0]
+
+
+def unit_vectors(encode: Callable[[Input], np.ndarray], inputs: Iterable[Input], dimensions: int) -> np.ndarray:
+    """Each input is encoded alone. That is as quick as a batch on a CPU, and its rounding then depends on no other."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        vectors = np.array(list(pool.map(encode, inputs)), np.float32).reshape(-1, dimensions)
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def _session(file: Path) -> "InferenceSession":
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # Its idle threads would otherwise keep every core busy after each query.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
