@@ -6,16 +6,16 @@ import html
 import json
 import random
 import re
+import shutil
 from collections.abc import Iterator
-from itertools import cycle, groupby, islice
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
 from PIL import Image
 
 TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
-SEARCHES = 100
-FEATURES_SAID = 4
+SEARCHES = 30
 OWN_SENTENCES, STRAY_SENTENCES = 10, 2  # of a page
 FILES_A_FOLDER = 1000
 
@@ -41,14 +41,27 @@ def _renamed(term: str, mark: str) -> str:
     return f"{text}{mark}{quote}{language}" if quote else term
 
 
-def descriptions(source: Path) -> list[list[dict[str, str]]]:
-    """A few of the links of each of some subjects, as the API takes features."""
-    chance, found = random.Random(0), []
-    for _, statements in groupby(_statements(source), key=lambda statement: statement[0]):
-        links = [{"predicate": p[1:-1], "value": value[1:-1]} for _, p, value in statements if value.startswith("<")]
-        if len(links) >= FEATURES_SAID:
-            found.append(chance.sample(links, FEATURES_SAID))
-    return chance.sample(found, SEARCHES)
+def write_table(source: Path, count: int, target: Path) -> None:
+    rows = _shuffled(source)[:count]
+    with target.open("w", encoding="utf-8", newline="") as file:
+        table = csv.DictWriter(file, list(rows[0]))
+        table.writeheader()
+        table.writerows(rows)
+
+
+def table_queries(source: Path) -> list[str]:
+    """Parts of names, and sentences with a group and a measurement, in turn."""
+    rows = [row for row in _shuffled(source) if row["common_name"] and row["adult_body_mass_g"]][:SEARCHES]
+    return [
+        f"{row['Order']} of about {row['adult_body_mass_g']} g" if at % 2 else row["common_name"].split()[-1]
+        for at, row in enumerate(rows)
+    ]
+
+
+def write_photos(source: Path, count: int, folder: Path) -> None:
+    """The last photos of the folder. The first are left to search with."""
+    for number, photo in enumerate(sorted(source.iterdir())[-count:]):
+        shutil.copyfile(photo, _place(folder, number, "jpg"))
 
 
 def write_images(annotations: Path, count: int, folder: Path) -> None:
@@ -70,8 +83,8 @@ def image_queries(annotations: Path) -> list[str]:
     return [row["description"] if at % 2 else row["tags"].partition(";")[0] for at, row in enumerate(rows)]
 
 
-def _shuffled(annotations: Path) -> list[dict[str, str]]:
-    with gzip.open(annotations, "rt", encoding="utf-8", newline="") as file:
+def _shuffled(table: Path) -> list[dict[str, str]]:
+    with gzip.open(table, "rt", encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     random.Random(0).shuffle(rows)
     return rows
@@ -106,6 +119,6 @@ def _place(folder: Path, number: int, extension: str) -> Path:
     return path
 
 
-def queries(table: Path) -> list[str]:
+def queries(table: Path, column: str = "text") -> list[str]:
     with table.open(encoding="utf-8", newline="") as file:
-        return [row["text"] for row in csv.DictReader(file)][:SEARCHES]
+        return [row[column] for row in csv.DictReader(file)][:SEARCHES]
