@@ -1,10 +1,10 @@
 """A whole dataset in one format, with its curators' edits."""
 
 from collections.abc import Iterator
-from importlib.metadata import version
 
 from django.utils import timezone
 
+from kxsite import __version__
 from kxsite.collections.exports import MEDIA_TYPES
 from rdfsearch.engine.export.key import key_of
 from rdfsearch.engine.export.statements import graph_rdf
@@ -33,4 +33,4 @@ def export_dataset(dataset: Dataset, extension: str) -> Iterator[str]:
     if extension == "csv":
         return entities_csv(index, range(index.features.entity_count))
     about = About(dataset.title, dataset.description, dataset.authors, dataset.licence, dataset.citation)
-    return sdd_writer.sdd_chunks(key_of(index, about), version("kx"), timezone.now())
+    return sdd_writer.sdd_chunks(key_of(index, about), __version__, timezone.now())

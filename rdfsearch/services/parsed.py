@@ -6,10 +6,10 @@ from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from kxsite import __version__
 from kxsite.engine import builds
 from kxsite.engine.formats.report import Note
 from kxsite.engine.orphans import orphans_in
@@ -38,7 +38,7 @@ class ParsedCache:
 
     def __init__(self, dataset: Dataset) -> None:
         self._dataset, self._folder = dataset, dataset.folder / "parsed"
-        self._software = FORMAT, version("kx")
+        self._software = FORMAT, __version__
 
     def key(self, *inputs: object) -> str:
         return sha256(json.dumps([self._software, inputs], sort_keys=True).encode()).hexdigest()[:32]

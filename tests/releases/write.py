@@ -1,7 +1,7 @@
 """Keeps a data folder, a backup and exports as this release writes them: python -m tests.releases.write
 
-Run it for each release that changes what is stored, after raising the version in pyproject.toml and adding what is new
-to `survey.ADDITIONS`. What an earlier release wrote is never written again.
+Run it for each release that changes what is stored, after raising the version in kxsite/__init__.py and adding what
+is new to `survey.ADDITIONS`. What an earlier release wrote is never written again.
 """
 
 import argparse
@@ -9,17 +9,18 @@ import os
 import shutil
 import tarfile
 import tempfile
-import tomllib
 from pathlib import Path
 
 import django
+
+from kxsite import __version__
 
 HERE = Path(__file__).resolve().parent
 
 
 def main():
     argparse.ArgumentParser(description=__doc__).parse_args()
-    target = HERE / tomllib.loads((HERE.parents[1] / "pyproject.toml").read_text())["project"]["version"]
+    target = HERE / __version__
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(
             DJANGO_SETTINGS_MODULE="kxsite.settings",

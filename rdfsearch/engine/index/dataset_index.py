@@ -8,6 +8,7 @@ from importlib.metadata import version
 
 import numpy as np
 
+from kxsite import __version__
 from rdfsearch.engine.classifiers.noisy_channel import NoisyChannel
 from rdfsearch.engine.classifiers.simulation import simulate_queries
 from rdfsearch.engine.classifiers.visitors import DEFAULT_RATES, ErrorRates
@@ -79,7 +80,7 @@ class DatasetIndex:
         An `earlier` index only saves work: the result is the same without it.
         """
         progress("Finding names", 0.0)
-        software = f"KX {version('kx')}, PyStemmer {version('PyStemmer')}"
+        software = f"KX {__version__}, PyStemmer {version('PyStemmer')}"
         earlier = earlier if earlier and earlier.software == software else None
         curation = Curation.of(graph)
         data = curation.data(graph)

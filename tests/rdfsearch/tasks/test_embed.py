@@ -38,7 +38,8 @@ def test_sentence_vectors_find_other_words_and_are_made_once(client, run_jobs, s
     add_file(dataset, ':robin a :Bird ; rdfs:label "Robin" ; :colour "red" .', name="robin.ttl")
     run_jobs()
     assert encoded == ["Robin. Red"]
-    wren = '<Wren#species> a :Bird ; rdfs:label "Wren" ; :colour "brown" . <Wren#class> a :Bird ; rdfs:label "Wren" .'
+    wren = """<http://birds.test/wren#species> a :Bird ; rdfs:label "Wren" ; :colour "brown" .
+        <http://birds.test/wren#class> a :Bird ; rdfs:label "Wren" ."""
     add_file(dataset, wren, name="wren.ttl")
     run_jobs()
     assert encoded[1:] == ["Wren. Brown"]  # and not its stub
