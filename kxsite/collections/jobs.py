@@ -1,5 +1,6 @@
 """Declaring a kind of job. Each app lists its kinds in `jobs.py`, so a service queues one without importing it."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ from django.utils.module_loading import import_string
 from kxsite.collections.first_upload import NothingLoadedError, discard_if_left_empty
 from kxsite.collections.models import Collection
 from kxsite.jobs.models import Job, JobQuerySet, Queue
-from kxsite.jobs.queue import enqueue, run_here
+from kxsite.jobs.queue import enqueue, run_alongside, run_here
 from kxsite.jobs.runner import JobError, Run, handler
 
 MAX_TITLE_LENGTH = 200
@@ -37,6 +38,12 @@ class JobKind:
         """For a command: runs the job in this process, and returns its ended row."""
         arguments = self.arguments(target, **arguments)
         return run_here(self.name, target.job_subject, self._title(target), arguments, queue=self.queue)
+
+    def run_alongside(self, target: Any) -> AbstractContextManager[Job]:
+        """The same in a thread, while the command does something else."""
+        return run_alongside(
+            self.name, target.job_subject, self._title(target), self.arguments(target), queue=self.queue
+        )
 
     def jobs(self, target: Any) -> JobQuerySet:
         return Job.objects.filter(kind=self.name, subject=target.job_subject)

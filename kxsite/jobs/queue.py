@@ -4,10 +4,11 @@ import json
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from kxsite.engine.progress import Progress
 from kxsite.jobs.models import Job, Queue
@@ -37,14 +38,38 @@ def run_here(kind: str, subject: str, title: str, arguments: dict[str, Any], *, 
 
     The queue is where the job goes if this process dies, or if it is retried.
     """
-    with new_claim() as claim, _progress_bar(title) as on_progress:
+    with _claimed_here(kind, subject, title, arguments, queue) as job, _progress_bar(title) as on_progress:
+        Run(job, on_progress).execute()
+    return job
+
+
+@contextmanager
+def run_alongside(kind: str, subject: str, title: str, arguments: dict[str, Any], *, queue: Queue) -> Iterator[Job]:
+    """Like `run_here`, in a thread while the block runs. The block's end waits for the job, or an error cancels it."""
+
+    def execute() -> None:
+        with closing(connection), waiting_while_busy():  # the thread's own connection
+            Run(job).execute()
+
+    with _claimed_here(kind, subject, title, arguments, queue) as job, ThreadPoolExecutor(1) as pool:
+        try:
+            running = pool.submit(execute)
+            yield job
+            running.result()
+        except BaseException:
+            Job.objects.filter(pk=job.pk).cancel()
+            raise
+
+
+@contextmanager
+def _claimed_here(kind: str, subject: str, title: str, arguments: dict[str, Any], queue: Queue) -> Iterator[Job]:
+    with new_claim() as claim:
         fields = claimed_fields(claim, worker=COMMAND_LINE)
         job = Job.objects.create(kind=kind, subject=subject, title=title, arguments=arguments, queue=queue, **fields)
         # The handler gets its arguments as JSON gives them back, just as it would in a worker.
         job.refresh_from_db()
-        Run(job, on_progress).execute()
+        yield job
     job.refresh_from_db()
-    return job
 
 
 def finish_here(subject: str) -> None:

@@ -21,7 +21,7 @@ from kxsite.jobs.recovery import recover, recover_abandoned_jobs
 
 logger = logging.getLogger(__name__)
 
-SWEEP_SECONDS = 0.2
+SWEEP_SECONDS = 0.1
 RESEND_SECONDS = 2.0
 PAUSE_AFTER_ERROR_SECONDS = 3.0
 

@@ -23,9 +23,9 @@ class SentenceEncoder:
     name = MODEL.name
     dimensions = 384
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, in_job: bool) -> None:
         self.folder = folder
-        self._model = QuantizedModel(f"minilm-{MODEL.revision}", "model.onnx", self._convert)
+        self._model = QuantizedModel(f"minilm-{MODEL.revision}", "model.onnx", self._convert, in_job)
 
     def texts(self, texts: Sequence[str]) -> np.ndarray:
         """A unit vector for each text."""
@@ -59,4 +59,4 @@ _encoder = cache(SentenceEncoder)
 
 def sentences(*, in_job: bool = False) -> SentenceEncoder:
     """This process's encoder, or EncoderUnavailable. Only a job downloads the model."""
-    return _encoder(MODEL.folder(download=in_job))
+    return _encoder(MODEL.folder(download=in_job), in_job)

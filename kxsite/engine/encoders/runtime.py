@@ -17,13 +17,17 @@ if TYPE_CHECKING:
 Input = TypeVar("Input")
 
 FORMAT = 1  # raise this with any change to what a model is converted to
+ALL_CORES = 0  # as ONNX Runtime takes it
 
 
 class QuantizedModel:
-    """One of the files that `convert` writes into a folder of this name, at its first use on this machine."""
+    """One of the files that `convert` writes into a folder of this name, at its first use on this machine.
 
-    def __init__(self, name: str, file: str, convert: Callable[[Path], None]) -> None:
-        self._name, self._file, self._convert = name, file, convert
+    A search spreads its one input over all cores. A job has an input for each core, which is quicker.
+    """
+
+    def __init__(self, name: str, file: str, convert: Callable[[Path], None], in_job: bool) -> None:
+        self._name, self._file, self._convert, self._in_job = name, file, convert, in_job
         self._loading = threading.Lock()
         self._loaded: InferenceSession | None = None
 
@@ -31,7 +35,8 @@ class QuantizedModel:
         """The model's first output."""
         with self._loading:
             if self._loaded is None:
-                self._loaded = _session(user_cache.made_once(f"{self._name}-{FORMAT}", self._convert) / self._file)
+                folder = user_cache.made_once(f"{self._name}-{FORMAT}", self._convert)
+                self._loaded = _session(folder / self._file, threads=1 if self._in_job else ALL_CORES)
         return self._loaded.run(None, inputs)[0]
 
 
@@ -42,11 +47,12 @@ def unit_vectors(encode: Callable[[Input], np.ndarray], inputs: Iterable[Input],
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-def _session(file: Path) -> "InferenceSession":
+def _session(file: Path, threads: int) -> "InferenceSession":
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
     # Its idle threads would otherwise keep every core busy after each query.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])

@@ -31,10 +31,10 @@ class PictureEncoder:
     name = MODEL.name
     dimensions = 768
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, in_job: bool) -> None:
         self.folder = folder
-        self._text = QuantizedModel(f"siglip-{MODEL.revision}", "text.onnx", self._convert)
-        self._vision = QuantizedModel(f"siglip-{MODEL.revision}", "vision.onnx", self._convert)
+        self._text = QuantizedModel(f"siglip-{MODEL.revision}", "text.onnx", self._convert, in_job)
+        self._vision = QuantizedModel(f"siglip-{MODEL.revision}", "vision.onnx", self._convert, in_job)
 
     def images(self, images: Sequence[Image.Image]) -> np.ndarray:
         """A unit vector for each RGB picture."""
@@ -74,7 +74,7 @@ class TorchPictureEncoder(PictureEncoder):
     def __init__(self, folder: Path, device: str) -> None:
         import transformers
 
-        super().__init__(folder)
+        super().__init__(folder, in_job=True)
         transformers.logging.disable_progress_bar()
         self._model: Any = transformers.SiglipModel.from_pretrained(folder, use_safetensors=True)
         self._model.to(device)
@@ -121,4 +121,4 @@ _on_cpu, _on_gpu = cache(PictureEncoder), cache(TorchPictureEncoder)
 def pictures(*, in_job: bool = False) -> PictureEncoder:
     """This process's encoder, or EncoderUnavailable. Only a job downloads the model, or uses a GPU."""
     folder = MODEL.folder(download=in_job)
-    return _on_gpu(folder, "cuda") if in_job and _has_gpu() else _on_cpu(folder)
+    return _on_gpu(folder, "cuda") if in_job and _has_gpu() else _on_cpu(folder, in_job)

@@ -73,9 +73,9 @@ class Command(ImportCommand[Dataset]):
         with self.importing_into(slug, options["public"]) as dataset:
             intent = intent_of(options["replace"], options["separate"])
             intake = self._load(dataset, paths, base, options["type"], intent, choices)
-        if no_vectors := _encode_if_due(dataset):
+        no_vectors, failure = _encode_and_train(dataset)
+        if no_vectors:
             self.stdout.write(no_vectors)
-        failure = _train_if_due(dataset)
         dataset.refresh_from_db()
         self._summarise(dataset, intake)
         self._name_model(dataset, failure)
@@ -218,18 +218,18 @@ def _build_if_due(dataset: Dataset) -> str:
     return "" if job.state == Job.State.DONE else job.error or "The import was cancelled."
 
 
-def _encode_if_due(dataset: Dataset) -> str:
-    """Returns why there are no pretrained vectors, if they were wanted. The dataset can be searched all the same."""
+def _encode_and_train(dataset: Dataset) -> tuple[str, str]:
+    """Returns why each of them failed, if it did. The dataset can be searched all the same."""
     dataset.refresh_from_db()
-    if not settings.PRETRAINED or ((stored := EMBEDDINGS.load(dataset)) and stored.is_complete):
-        return ""
-    texts = jobs.EMBED_TEXTS.run_here(dataset, caller_continues=True)
-    return texts.error or jobs.EMBED_LABELS.run_here(dataset).error
-
-
-def _train_if_due(dataset: Dataset) -> str:
-    """Returns why the training failed, if it did. The dataset can be searched all the same."""
-    dataset.refresh_from_db()
+    is_encoded = not settings.PRETRAINED or ((stored := EMBEDDINGS.load(dataset)) and stored.is_complete)
     if MODEL_SET.load(dataset):
-        return ""
-    return jobs.TRAIN.run_here(dataset).error
+        return "" if is_encoded else _encode(dataset), ""
+    if is_encoded:
+        return "", jobs.TRAIN.run_here(dataset).error
+    with jobs.TRAIN.run_alongside(dataset) as training:  # it would leave all cores but one idle
+        no_vectors = _encode(dataset)
+    return no_vectors, training.error
+
+
+def _encode(dataset: Dataset) -> str:
+    return jobs.EMBED_TEXTS.run_here(dataset, caller_continues=True).error or jobs.EMBED_LABELS.run_here(dataset).error

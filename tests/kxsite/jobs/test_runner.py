@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from contextlib import suppress
 from datetime import timedelta
 from uuid import uuid4
@@ -12,8 +13,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from kxsite.jobs import recovery
-from kxsite.jobs.models import Job
-from kxsite.jobs.queue import cancel_all, enqueue, retry, run_here
+from kxsite.jobs.models import Job, Queue
+from kxsite.jobs.queue import cancel_all, enqueue, retry, run_alongside, run_here
 from kxsite.jobs.recovery import recover_abandoned_jobs
 from kxsite.jobs.runner import JobError, handler, run_queued
 
@@ -180,6 +181,27 @@ def test_ctrl_c_cancels_a_job_run_here():
     with pytest.raises(KeyboardInterrupt):
         run_here("test.job", "thing:1", "A test", {})
     assert Job.objects.get().state == "cancelled"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_job_runs_alongside_a_block_whose_error_cancels_it():
+    started, may_end = threading.Event(), threading.Event()
+
+    @handler("test.job")
+    def work(run):
+        started.set()
+        while not may_end.wait(0.01):
+            run.progress("Working", 0)
+
+    with pytest.raises(KeyboardInterrupt), run_alongside("test.job", "thing:1", "A test", {}, queue=Queue.LONG):
+        assert started.wait(10)
+        raise KeyboardInterrupt
+    assert Job.objects.get().state == "cancelled"
+
+    with run_alongside("test.job", "thing:1", "A test", {}, queue=Queue.LONG) as job:
+        assert job.state == "running"
+        may_end.set()
+    assert job.state == "done"
 
 
 def test_sweep_gives_up_on_a_job_that_keeps_crashing():
