@@ -10,8 +10,8 @@ from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
+import scipy  # its parts load on first use, which a small change may never come to
 from scipy import sparse
-from scipy.special import expit, logit
 
 from kxsite.engine.arrays import best, contains, firsts
 from rdfsearch.engine.classifiers.simulation import SimulatedQuery
@@ -95,11 +95,11 @@ class NoisyChannel:
 
     def _unconstrained(self) -> np.ndarray:
         """The rates as logits and the inverse temperature as a logarithm, so that the optimiser needs no bounds."""
-        return np.append(logit(astuple(self)[:3]), np.log(self.inverse_temperature))
+        return np.append(scipy.special.logit(astuple(self)[:3]), np.log(self.inverse_temperature))
 
     @classmethod
     def _of(cls, unconstrained: np.ndarray) -> "NoisyChannel":
-        error, unknown, denial_error = expit(unconstrained[:3]).tolist()
+        error, unknown, denial_error = scipy.special.expit(unconstrained[:3]).tolist()
         return cls(error, unknown, denial_error, float(np.exp(unconstrained[3])))
 
 

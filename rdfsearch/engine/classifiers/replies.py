@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit
+import scipy  # its parts load on first use, which a small change may never come to
 
 from rdfsearch.engine.classifiers.visitors import DEFAULT_RATES, ErrorRates, Visitor, affirmation, pick
 from rdfsearch.engine.features.clues import Clue, Measure, Trait
@@ -32,7 +32,7 @@ def reply_log_odds(features: Features, replies: Sequence[Clue], rates: ErrorRate
 
 
 def seems_below(positions: np.ndarray, bound: np.ndarray | float) -> np.ndarray:
-    return expit((bound - positions) / REPLY_BLUR)
+    return scipy.special.expit((bound - positions) / REPLY_BLUR)
 
 
 def _log_likelihood(features: Features, replies: Sequence[Clue], weights: np.ndarray, visitor: Visitor) -> np.ndarray:

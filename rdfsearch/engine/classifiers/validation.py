@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import log_softmax
+import scipy  # its parts load on first use, which a small change may never come to
 
 from rdfsearch.engine.classifiers.interface import Classifier
 from rdfsearch.engine.classifiers.simulation import SimulatedQuery, simulate_queries
@@ -53,7 +53,7 @@ class ValidationSet:
 
         def loss(shares: np.ndarray) -> tuple[float, np.ndarray]:
             # A penalty on leaving the start keeps a dataset with no wrong answers from ending in certainty.
-            logs = log_softmax(np.tensordot(shares, scores, 1), axis=1)
+            logs = scipy.special.log_softmax(np.tensordot(shares, scores, 1), axis=1)
             value = np.sum(np.log(shares / start) ** 2) - logs[np.arange(len(logs)), self.entities].sum()
             return value, np.tensordot(scores, np.exp(logs), 2) + 2 * np.log(shares / start) / shares
 

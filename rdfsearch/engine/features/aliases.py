@@ -19,6 +19,7 @@ from rdfsearch.engine.parsers.document import DEFAULT_BASE
 SAME_FACTS = 0.85
 # Two yes/no predicates often agree by chance. Predicates with this many values do not.
 VALUES_TO_TELL = 5
+_DIGIT = re.compile(r"\d")
 
 
 def canonical_values(graph: Graph, labels: Labels, values: np.ndarray, unused: np.ndarray) -> np.ndarray:
@@ -73,11 +74,13 @@ def merged_paths(
 def _with_relative_aliases(graph: Graph, labels: Labels, canonical: np.ndarray) -> np.ndarray:
     """Read with no base, `/habitats/Bog` is `https://example.org/habitats/Bog` if both have one label."""
     relative = graph.terms.starting(f"<{urljoin(DEFAULT_BASE, '/')}")
-    if not relative:
+    labelled = np.flatnonzero(labels.label[: graph.first_blank] != NONE)
+    others = labelled[(labelled < relative.start) | (labelled >= relative.stop)]
+    if not relative or not len(others):
         return canonical
     terms, target = graph.terms.unpacked, np.arange(len(canonical), dtype=np.int32)
     by_path = {terms[number].split("/", 3)[-1]: canonical[number] for number in relative}
-    for number in np.flatnonzero(labels.label[: graph.first_blank] != NONE).tolist():
+    for number in others.tolist():
         alias = by_path.get(terms[number].split("/", 3)[-1])
         if alias is not None and labels.label[alias] == labels.label[number]:
             target[canonical[number]] = alias
@@ -104,7 +107,7 @@ def _same_name_links(graph: Graph, paths: list[Path], facts: Facts) -> sparse.co
 def _same_text(literal: str) -> str:
     text = " ".join(shown_text(literal).split())
     # Case is all that tells "CO" from "Co", or "mN" from "MN".
-    return text.casefold() if len(text) > 2 and not re.search(r"\d", text) else text
+    return text.casefold() if len(text) > 2 and not _DIGIT.search(text) else text
 
 
 def _singular(word: str) -> str:

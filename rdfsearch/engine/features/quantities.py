@@ -24,6 +24,7 @@ from rdfsearch.engine.graph.tensor import Graph
 from rdfsearch.engine.graph.terms import iri_of, is_code, is_literal, local_name, text_of
 
 NUMERIC_SHARE = 0.8
+_WITH_UNIT = re.compile(WITH_UNIT_PATTERN)
 _STATE_CODE = re.compile(r'"\d\d?"')
 
 
@@ -58,7 +59,7 @@ class _QuantityReader:
         literals = np.flatnonzero(graph.mask(facts.values)[: graph.literal_count]).tolist()
         for term, literal in zip(literals, terms.at(literals), strict=True):
             self.number[term], self.is_year[term] = number_in(literal)
-            if literal[1] in "0123456789-" and (match := re.match(WITH_UNIT_PATTERN, text_of(literal))):
+            if literal[1] in "0123456789-" and (match := _WITH_UNIT.match(text_of(literal))):
                 self.number[term], self.suffixes[term] = float(match[1]), match[3]
         self.has_suffix = graph.mask(list(self.suffixes))
         stating = np.flatnonzero(graph.using(filter(vocabulary.is_unit, graph.used_predicates.values())))

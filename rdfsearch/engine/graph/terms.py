@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from hashlib import blake2b
 from urllib.parse import unquote
 
@@ -16,6 +17,7 @@ _CODE = re.compile(
     r"|.*\.(?i:jpe?g|gif|png|svg|pdf|html?|mp[34])"
 )
 # rdflib's duration parser carries units over, and "PT90M" should still read "90 min".
+_WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 _DURATION = re.compile(
     r"P(?=.*\d)(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?)?", re.ASCII
 )
@@ -63,14 +65,18 @@ def language_of(literal: str) -> str:
 
 def datatype_of(literal: str) -> str:
     """The local name of a literal's datatype, such as "integer"."""
-    suffix = literal[literal.rindex('"') + 1 :]
+    return _datatype_in(literal[literal.rindex('"') + 1 :])
+
+
+@lru_cache(256)
+def _datatype_in(suffix: str) -> str:
     return local_name(suffix[2:]) if suffix.startswith("^^") else ""
 
 
 def web_address(term: str) -> str | None:
     """The term as something to link to. Other schemes, such as `javascript:`, never become links."""
     address = text_of(term) if is_literal(term) else iri_of(term)
-    return address if re.fullmatch(r"https?://\S+", address, re.IGNORECASE) else None
+    return address if _WEB_ADDRESS.fullmatch(address) else None
 
 
 def local_name(term: str) -> str:

@@ -1,6 +1,7 @@
 """A dataset's build: everything that searching and showing it needs, made from its graph."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -99,20 +100,18 @@ class DatasetIndex:
         shown, facts = curation.shown(data), without_hidden_values(data, curation, features, paths, facts)
         labels = curation.describing(shown, curation.renaming(data, labels))
         analyzer = Analyzer(graph, labels, earlier.graph, earlier.tokens) if earlier else Analyzer(graph, labels)
-        texts = EntityTexts.of(shown, analyzer, scope.entities, paths, facts, features)
-        completions, gazetteer = Completions.of(analyzer, features), Gazetteer.of(analyzer, features)
-        tokens = analyzer.found
+        with ThreadPoolExecutor(1) as pool:  # numpy's work takes another core, while Python reads the words on this one
+            model = pool.submit(_fitted_model, features, earlier)
+            stubs = pool.submit(duplicate_stubs, graph, labels, scope.entities, features)
+            texts = EntityTexts.of(shown, analyzer, scope.entities, paths, facts, features)
+            text_weight = pool.submit(fit_text_weight, texts.keywords)
+            completions, gazetteer = Completions.of(analyzer, features), Gazetteer.of(analyzer, features)
+            progress("Training", 0.75)
+        tokens, repeated = analyzer.found, stubs.result()
         del analyzer, inputs  # they hold much memory
-        progress("Training", 0.75)
-        if earlier and features.trains_like(earlier.features):
-            model = earlier.model
-        else:
-            model = NoisyChannel.fit(features, simulate_queries(features, FITTING_QUERIES, seed=0))
-        text_weight = fit_text_weight(texts.keywords)
-        repeated = duplicate_stubs(graph, labels, scope.entities, features)
         owners = Owners(graph, labels, scope.entities, features, texts, repeated)
         pictures = Depictions.of(graph, shown, curation, owners)
-        searching = texts, completions, gazetteer, model, text_weight
+        searching = texts, completions, gazetteer, model.result(), text_weight.result()
         return cls(graph, labels, scope, features, *searching, repeated, pictures, tokens, digest, software)
 
     def in_language(self, language: str) -> "DatasetIndex":
@@ -244,3 +243,9 @@ class DatasetIndex:
             examples = entities[np.argsort(-self.features.detail[entities], kind="stable")[:2]]
             return "Like " + " and ".join(self.entity_name(entity) for entity in examples)
         return name[:1].upper() + name[1:] if name[1:].islower() else name
+
+
+def _fitted_model(features: Features, earlier: DatasetIndex | None) -> NoisyChannel:
+    if earlier and features.trains_like(earlier.features):
+        return earlier.model
+    return NoisyChannel.fit(features, simulate_queries(features, FITTING_QUERIES, seed=0))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betaln
+import scipy  # its parts load on first use, which a small change may never come to
 
 from rdfsearch.engine.features.clues import Clue
 from rdfsearch.engine.ranking.explain import MatchStatus
@@ -62,4 +62,4 @@ def _likelihoods(statuses: np.ndarray, betas: Sequence[tuple[float, float]]) -> 
         (statuses == kind.value).sum(axis=1) for kind in (MatchStatus.CONFLICTING, MatchStatus.MATCHING)
     )
     a, b = np.array(betas).T[..., None]
-    return np.asarray(np.exp(betaln(a + conflicts, b + matches) - betaln(a, b)))
+    return np.asarray(np.exp(scipy.special.betaln(a + conflicts, b + matches) - scipy.special.betaln(a, b)))

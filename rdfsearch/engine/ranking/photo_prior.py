@@ -5,7 +5,7 @@ import binascii
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logsumexp
+import scipy  # its parts load on first use, which a small change may never come to
 
 from kxsite.engine.arrays import best
 from kxsite.engine.encoders.siglip import COSINE_LOG_ODDS
@@ -39,9 +39,9 @@ class PhotoPrior:
             np.maximum.at(nearest, pictured, PICTURE_LOG_ODDS * (to_pictures - OPEN_SET_PICTURE_COSINE))
             has_picture, recognised = nearest > -np.inf, max(recognised, nearest.max())
             # Likelihood ratios that average one, so that having pictures is in itself no advantage.
-            usual = logsumexp([0, *nearest[has_picture]]) - np.log(1 + has_picture.sum())
+            usual = scipy.special.logsumexp([0, *nearest[has_picture]]) - np.log(1 + has_picture.sum())
             log_odds = np.logaddexp(log_odds, NAME_FLOOR) + np.where(has_picture, nearest - usual, 0)
-        unlike = min(max(float(expit(-recognised)), OPEN_SET_PRIOR), UNRECOGNISED)
+        unlike = min(max(float(scipy.special.expit(-recognised)), OPEN_SET_PRIOR), UNRECOGNISED)
         return cls(np.logaddexp(log_odds - log_odds.max(), -MAX_LOG_ODDS_GAP).astype(np.float32), unlike)
 
     @property
@@ -52,7 +52,7 @@ class PhotoPrior:
         """The leaders and their odds, short enough for a URL and valid in later builds. The photo is not in it."""
         leaders = best(self.log_odds, REMEMBERED)
         others = np.delete(self.log_odds, leaders)
-        rest = logsumexp(others) - np.log(len(others)) if len(others) else -MAX_LOG_ODDS_GAP
+        rest = scipy.special.logsumexp(others) - np.log(len(others)) if len(others) else -MAX_LOG_ODDS_GAP
         entries = np.zeros(len(leaders), _ENTRY)
         entries["key"], entries["depth"] = _short_keys(index)[leaders], np.round(-STEPS * self.log_odds[leaders])
         head = bytes([round(100 * self.none_of_these), round(-STEPS * rest)])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit, logit
+import scipy  # its parts load on first use, which a small change may never come to
 
 from kxsite.engine.arrays import positions_in
 from kxsite.engine.text.words import content_words
@@ -97,7 +97,7 @@ def unanswered(index: DatasetIndex, sentence: Sentence, score: TextScore, leader
     share = missing / max(len(asked) + CLUE_WORDS * clues, 1)
     if score.cosines is not None:  # other words may say the same
         share *= np.interp(score.cosines[leader], [NEAR_IN_MEANING, SAME_MEANING], [1, 0])
-    return float(expit(logit(OPEN_SET_PRIOR) + UNANSWERED_LOG_ODDS * share**2))
+    return float(scipy.special.expit(scipy.special.logit(OPEN_SET_PRIOR) + UNANSWERED_LOG_ODDS * share**2))
 
 
 def profile(index: DatasetIndex, entity: int) -> str:
