@@ -29,7 +29,7 @@ class Option:
     id: str
     facet: str
     name: str
-    count: int
+    count: str  # written here, since a template takes ten times as long
     chosen: bool
     query: str
 
@@ -125,7 +125,7 @@ def option(state: SearchState, feature: int, count: int) -> Option:
         id=index.feature_id(feature),
         facet=features.facets[trait.facet].label,
         name=index.feature_name(feature),
-        count=count,
+        count=f"{count:,}",
         chosen=bool(chosen),
         query=toggled.query,
     )

@@ -7,7 +7,7 @@ send `typed`, `pick` and `amount.<facet>`, which become those.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import accumulate
 from typing import cast
 from urllib.parse import urlencode
@@ -39,6 +39,8 @@ class SearchState:
     replies: tuple[Reply, ...] = ()
     photo: str = ""
     dropped: tuple[str, ...] = ()
+    # Shared with the states that are made from this one, of which a page's links have many.
+    _sentences: dict[tuple, Sentence] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def read(cls, index: DatasetIndex, query: QueryDict) -> tuple["SearchState", list[str]]:
@@ -104,7 +106,10 @@ class SearchState:
 
     @cached_property
     def sentence(self) -> Sentence:
-        return understand(self.index, self.text, self.correct, self.dropped)
+        asked = self.text, self.correct, self.dropped
+        if asked not in self._sentences:
+            self._sentences[asked] = understand(self.index, *asked)
+        return self._sentences[asked]
 
     @cached_property
     def photo_prior(self) -> PhotoPrior | None:
@@ -179,7 +184,8 @@ class SearchState:
 
     @property
     def query(self) -> str:
-        return "?" + urlencode(self.parameters + ([("show", str(self.limit))] if self.limit != PAGE else []))
+        shown = [("show", str(self.limit))] if self.limit != PAGE else []
+        return "?" + "&".join(map(_encoded, self.parameters + shown))
 
     def _parameter(self, clue: Clue) -> tuple[str, str]:
         if isinstance(clue, Measure):
@@ -187,6 +193,12 @@ class SearchState:
             is_exact = not clue.is_estimate and " " not in text
             return f"n.{self.index.features.facets[clue.facet].key}", f"{text} to {text}" if is_exact else text
         return "not" if clue.absent else "has", self.index.clue_id(clue)
+
+
+@lru_cache(256)
+def _encoded(parameter: tuple[str, str]) -> str:
+    """A page has hundreds of links that differ in one parameter."""
+    return urlencode([parameter])
 
 
 def _as_range(clue: Clue) -> Clue:

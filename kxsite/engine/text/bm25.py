@@ -2,8 +2,9 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import count
 
 import numpy as np
@@ -75,17 +76,22 @@ class KeywordIndex:
     def words_in(self, document: int, text: str) -> list[str]:
         """The words of a query that a document has."""
         asked = list(dict.fromkeys(content_words(text)))
-        rows, wanted = zip(asked, map(self.stems.find, stems(asked)), strict=True), np.array([document])
+        rows, wanted = zip(asked, map(self._row_of, stems(asked)), strict=True), np.array([document])
         return [word for word, row in rows if row is not None and contains(self.postings[row], wanted)[0]]
 
     def document_frequency(self, word: str) -> int:
         """How many documents have a folded word, in any inflection."""
-        row = self.stems.find(stems([word])[0])
+        row = self._row_of(stems([word])[0])
         return 0 if row is None else len(self.postings[row])
 
     def _rows(self, text: str) -> list[int]:
-        rows = map(self.stems.find, dict.fromkeys(stems(content_words(text))))
+        rows = map(self._row_of, dict.fromkeys(stems(content_words(text))))
         return [row for row in rows if row is not None]
+
+    @cached_property
+    def _row_of(self) -> Callable[[str], int | None]:
+        """A query's stems are looked up again for each result."""
+        return lru_cache(256)(self.stems.find)
 
 
 def count_stems(texts: Iterable[str]) -> tuple[list[str], sparse.csr_array]:

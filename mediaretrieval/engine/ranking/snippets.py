@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from kxsite.engine.text.words import spans, stems, words
 from mediaretrieval.engine.documents import SENTENCE_END
@@ -47,15 +48,20 @@ def snippet(text: str, sought: Collection[str], phrases: Sequence[str] = ()) -> 
 
 
 def _marks(text: str, sought: Collection[str], phrases: Sequence[str]) -> list[_Mark]:
-    placed = [(word, start, end) for start, end in spans(text) for word in words(text[start:end])]
-    running = [word for word, _, _ in placed]
+    placed = [(word, start, end, stem) for start, end in spans(text) for word, stem in _stemmed(text[start:end])]
     wanted = set(stems(list(sought)))
-    marks = [_Mark(*placed[at][1:], stem) for at, stem in enumerate(stems(running)) if stem in wanted]
+    marks = [_Mark(start, end, stem) for _, start, end, stem in placed if stem in wanted]
     for phrase in phrases:
-        parts = phrase.split()
+        parts, running = phrase.split(), [word for word, *_ in placed]
         starts = (at for at in range(len(running)) if running[at : at + len(parts)] == parts)
         marks += [_Mark(placed[at][1], placed[at + len(parts) - 1][2], phrase, True) for at in starts]
     return sorted(marks, key=lambda mark: mark.start)
+
+
+@lru_cache(4096)  # a list of results has thousands of words, most of them the same few
+def _stemmed(written: str) -> list[tuple[str, str]]:
+    found = words(written)
+    return list(zip(found, stems(found), strict=True))
 
 
 def _window(text: str, match: int) -> Span:

@@ -30,8 +30,9 @@ def values_of(index: DatasetIndex, entities: Sequence[int], columns: Sequence[in
             held[facet].append(feature)
         cells: dict[int, Sequence[str | float]] = dict(features.numbers_of(entity))
         for facet in wanted.intersection(held):
-            start = features.of_facet(facet).start
-            ordered = sorted((places(facet)[feature - start], feature) for feature in held[facet])
-            cells[facet] = [name_of(feature) for _, feature in ordered]
+            own, start = held[facet], features.of_facet(facet).start
+            if len(own) > 1:  # putting a facet's values in order takes long where each entity has its own
+                own = [feature for _, feature in sorted((places(facet)[feature - start], feature) for feature in own)]
+            cells[facet] = list(map(name_of, own))
         rows.append([list(cells.get(facet, ())) for facet in columns])
     return rows

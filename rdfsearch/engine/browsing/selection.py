@@ -15,7 +15,7 @@ from rdfsearch.engine.features.clues import Clue, Measure, Trait
 from rdfsearch.engine.index.dataset_index import DatasetIndex
 from rdfsearch.engine.query.sentence import Sentence
 from rdfsearch.engine.query.tokens import is_function_word
-from rdfsearch.engine.ranking.explain import exact_matches
+from rdfsearch.engine.ranking.explain import agreeing
 
 USUAL_FACETS, MAX_FACETS = 40, 200
 WORDY, VALUES_SAMPLED = 30, 6  # the mean length of its commonest values
@@ -137,10 +137,7 @@ class Selection:
 
     @cached_property
     def _agreeing(self) -> dict[Clue, np.ndarray]:
-        masks = {clue: np.zeros(self.index.features.entity_count, bool) for clue in self.clues}
-        for clue, mask in masks.items():
-            mask[exact_matches(self.index.features, [clue])] = True
-        return masks
+        return {clue: agreeing(self.index.features, clue) for clue in self.clues}
 
     def _beside(self, facet: int) -> np.ndarray:
         own = self.choices_in(facet)

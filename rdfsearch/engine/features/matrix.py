@@ -235,6 +235,11 @@ class Features:
         return np.flatnonzero(self.listed)
 
     @cached_property
+    def offered_counts(self) -> np.ndarray:
+        """Of each facet."""
+        return np.bincount(self.facet[self.offered], minlength=len(self.facets))
+
+    @cached_property
     def ease(self) -> np.ndarray:
         """Of each facet, and zero for one that is not asked about."""
         return np.array([facet.ease if facet.askable else 0.0 for facet in self.facets])

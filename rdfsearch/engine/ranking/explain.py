@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from kxsite.engine.arrays import contains, expand_ranges, firsts
+from kxsite.engine.arrays import contains, expand_ranges
 from kxsite.engine.text import wordnet
 from kxsite.engine.text.words import words
 from rdfsearch.engine.features.clues import Clue, Measure, having
@@ -34,13 +34,21 @@ def match_statuses(features: Features, clues: Sequence[Clue], entities: np.ndarr
     return (known * np.where(agrees, MatchStatus.MATCHING.value, MatchStatus.CONFLICTING.value)).T.astype(np.int8)
 
 
+def agreeing(features: Features, clue: Clue) -> np.ndarray:
+    """Whether each entity agrees with a clue."""
+    agrees = np.zeros(features.entity_count, bool)
+    if clue.absent:
+        agrees[features.known[clue.facet]] = True
+    agrees[having(features, clue)] = not clue.absent
+    return agrees
+
+
 def exact_matches(features: Features, clues: Sequence[Clue]) -> np.ndarray:
     """The entities that agree with every clue."""
     if not clues:
         return np.arange(features.entity_count, dtype=features.known.columns.dtype)
     first, *rest = sorted(clues, key=lambda clue: _most_agreeing(features, clue))
-    known, left = features.known[first.facet], having(features, first)
-    left = known[~contains(left, known)] if first.absent else left[firsts(left)]
+    left = np.flatnonzero(agreeing(features, first)).astype(features.known.columns.dtype)
     for clue in rest:
         if not len(left):
             break

@@ -161,7 +161,7 @@ def _best_pick(
     order = np.lexsort((-picked, facets))
     is_shown = np.zeros(len(order), bool)
     is_shown[order] = ranks_in_runs(facets[order]) < MAX_OPTIONS
-    counts = np.bincount(features.facet[features.offered], minlength=len(ease)).clip(2, MAX_OPTIONS)[facets]
+    counts = features.offered_counts[facets].clip(2, MAX_OPTIONS)
 
     def entropy(chance: np.ndarray, options: np.ndarray) -> np.ndarray:
         """One option's part of it, beyond what guessing alone gives."""
