@@ -100,5 +100,5 @@ def _refuse_if_too_frequent(request: HttpRequest) -> HttpResponse | None:
 
 @cache
 def _unmetered() -> re.Pattern[str]:
-    paths = [rf"/{kind.plural}/[\w-]+/{kind.unmetered_path}" for kind in collection_models() if kind.unmetered_path]
+    paths = [rf"/{kind.plural}/[\w-]+/{kind.unmetered_path}" for kind in collection_models()]
     return re.compile("|".join(["/healthz", r"/theme\.css", r"/logo\.webp", r"/\w+/[\w-]+/cover\.webp", *paths]))

@@ -11,6 +11,7 @@ from kxsite.engine.formats.report import Note
 
 class Dataset(Collection):
     plural = "datasets"
+    unmetered_path = r"pictures/\w+"
 
     wanted_class = models.TextField(blank=True, help_text="An IRI, * for everything, or empty to have one proposed.")
 

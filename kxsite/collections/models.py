@@ -46,7 +46,7 @@ class Collection(models.Model):
     """Source data that a curator uploads and edits, and the build of it that visitors search."""
 
     plural: ClassVar[str]  # names its folder in the data folder, the start of its addresses, and their namespace
-    unmetered_path: ClassVar[str] = ""  # a pattern for the addresses in it that do not count towards the rate limit
+    unmetered_path: ClassVar[str]  # a pattern for the addresses in it that do not count towards the rate limit
     offers: ClassVar[str] = ""  # the module with its `photos_of`, if it has photos for other collections
 
     slug = models.SlugField(unique=True, max_length=80)

@@ -14,6 +14,7 @@ from kxsite.jobs.models import JobQuerySet
 from mediaretrieval import jobs
 from mediaretrieval.engine.images.annotation import Annotation
 from mediaretrieval.models import Item, Library, Upload
+from mediaretrieval.services import libraries
 
 
 @dataclass(frozen=True)
@@ -71,4 +72,5 @@ def discard(upload: Upload) -> None:
         with turns.take():
             Item.objects.filter(pk__in=batch).update(last_upload=None)
     upload.delete()
+    libraries.queue_indexing_if_due(upload.library)  # an import that was killed has not
     transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))

@@ -64,6 +64,8 @@ def test_rate_limit_holds_each_visitor_but_no_curator(client, curator, settings,
     assert client.get("/").status_code == 429
     assert client.get("/", REMOTE_ADDR="127.0.0.2").status_code == 200
     assert client.get("/healthz").status_code == curator.get("/").status_code == 200
+    pictures = ["/datasets/gone/pictures/0a", "/libraries/gone/items/1/small.webp"]  # a page has dozens
+    assert [client.get(picture).status_code for picture in pictures] == [404, 404]
 
 
 def test_only_curators_send_large_bodies(client, curator, settings):

@@ -143,3 +143,11 @@ def test_a_discarded_upload_leaves_nothing(run_jobs, django_capture_on_commit_ca
     with django_capture_on_commit_callbacks(execute=True):
         uploads.discard(upload)
     assert (run_jobs(), Upload.objects.count(), upload.folder.exists()) == ([], 0, False)
+
+
+def test_what_a_killed_import_had_saved_is_indexed_once_it_is_discarded(run_jobs):
+    upload = send({"a.png": png(1)})
+    upload.library.revise()
+    uploads.discard(upload)
+    run_jobs()
+    assert not upload.library.is_build_behind()
