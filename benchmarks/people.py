@@ -10,9 +10,8 @@ import csv
 import tempfile
 from pathlib import Path
 
-import httpx
 import numpy as np
-from scaling.product import KX, run, serving
+from scaling.product import Site
 from wildlife import DEPTH, calibration_error, print_row, rank_measures, ranks_by_score
 
 from kxsite.engine.text.bm25 import Field, KeywordIndex
@@ -21,11 +20,12 @@ from kxsite.engine.text.bm25 import Field, KeywordIndex
 def score_kx(table: Path, cases: list[dict[str, str]]) -> list[str]:
     ranks, probabilities = [], []
     with tempfile.TemporaryDirectory() as work:
-        run([*KX, "import_rdf", "things", table, "--public"], Path(work))
-        with serving(Path(work)) as server, httpx.Client(timeout=60, trust_env=False) as client:
+        site = Site(Path(work))
+        site.command("import_rdf", "things", table, "--public")
+        with site.serving() as server:
             for case in cases:
-                address = f"http://127.0.0.1:{server.port}/api/datasets/things/search"
-                results = client.post(address, json={"text": case["text"]}).raise_for_status().json()["results"]
+                reply = server.visitor.post("/api/datasets/things/search", json={"text": case["text"]})
+                results = reply.json()["results"]
                 names = [result["label"] for result in results]
                 rank = names.index(case["answer"]) + 1 if case["answer"] in names else DEPTH + 1
                 ranks.append(range(rank, rank + 1))

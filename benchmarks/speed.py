@@ -24,7 +24,7 @@ from functools import partial
 from pathlib import Path
 
 from scaling import corpora, datasets, libraries
-from scaling.product import Cost, Site, Timings
+from scaling.product import CHECKOUT, Cost, Site, Timings
 
 PHOTOS_SHOWN = 10
 
@@ -96,7 +96,7 @@ def run(name: str, case: Case, multiple: int, given: argparse.Namespace) -> Timi
         shutil.rmtree(draft, ignore_errors=True)
         case.write(case.size * multiple, draft)
         draft.rename(source)
-    site = Site(given.checkout.resolve(), given.work / f"site-{name}-{multiple}", case.has_models)
+    site = Site(given.work / f"site-{name}-{multiple}", case.has_models, given.checkout.resolve())
     shutil.rmtree(site.data, ignore_errors=True)
     site.data.with_suffix(".zip").unlink(missing_ok=True)
     site.command("migrate")
@@ -134,7 +134,7 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(cases(Path()))} (default: all)")
     parser.add_argument("--multiples", nargs="+", type=int, default=[1, 10], help="of the usual size (default: 1 10)")
-    parser.add_argument("--checkout", type=Path, default=Path(__file__).parents[1], help="the copy of KX to time")
+    parser.add_argument("--checkout", type=Path, default=CHECKOUT, help="the copy of KX to time")
     given = parser.parse_args()
     known = cases(given.data)
     if unknown := set(given.cases) - set(known):

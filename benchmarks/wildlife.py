@@ -20,7 +20,7 @@ from zipfile import ZipFile, is_zipfile
 import httpx
 import numpy as np
 from lxml import etree
-from scaling.product import KX, run, serving
+from scaling.product import Site
 
 BASE, ONTOLOGY = "http://www.bbc.co.uk/", "http://purl.org/ontology/wo/"
 RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
@@ -212,9 +212,10 @@ def main() -> None:
         with ZipFile(upload, "w") as archive:  # without whatever else a checkout holds
             for name, content in files.items():
                 archive.writestr(name, content)
-        run([*KX, "import_rdf", "wildlife", upload, "--base", BASE, "--public"], data)
-        with serving(data) as server:
-            api = f"http://127.0.0.1:{server.port}/api/datasets/wildlife/"
+        site = Site(data)
+        site.command("import_rdf", "wildlife", upload, "--base", BASE, "--public")
+        with site.serving() as server:
+            api = f"{server.address}/api/datasets/wildlife/"
             with httpx.Client(base_url=api, timeout=60, trust_env=False) as client:
                 compare_descriptions(client, wildlife, options.descriptions, random.Random(options.seed))
                 compare_keys(client, wildlife, random.Random(options.seed))

@@ -15,7 +15,7 @@ from typing import Any
 from PIL import Image
 
 TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
-SEARCHES = 30
+SEARCHES = 60
 OWN_SENTENCES, STRAY_SENTENCES = 10, 2  # of a page
 FILES_A_FOLDER = 1000
 

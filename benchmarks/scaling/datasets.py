@@ -30,14 +30,17 @@ def measure(site: Site, source: Path, queries: list[str], photos: list[Path]) ->
         yield "page: the first search", server.pages([f"{PAGE}?q={quote(queries[0])}"])
         server.sign_in(site.new_password())
         server.wait_for_jobs(API)
-        yield from _visit(server, queries[1:])
+        # Each interface has queries of its own, so that neither gains from what the other has worked out.
+        half = len(queries) // 2
+        yield from _call(server, queries[1:half])
+        yield from _visit(server, queries[half:])
         if photos and server.curator.get(PAGE).text.count('type="file"'):
             yield "API: the first photo", server.each(lambda photo: _identify(server, photo), photos[:1])
             yield "API: identify a photo", server.each(lambda photo: _identify(server, photo), photos[1:])
         yield from _curate(server, is_table=source.suffix == ".csv")
 
 
-def _visit(server: Server, queries: list[str]) -> Timings:
+def _call(server: Server, queries: list[str]) -> Timings:
     def search(asked: dict[str, Any]) -> Any:
         return server.visitor.post(f"{API}/search", json=asked).json()
 
@@ -55,7 +58,9 @@ def _visit(server: Server, queries: list[str]) -> Timings:
         server.each(lambda _: _crowd(server, queries), [None]),
     )
 
-    typed = list(map(quote, queries))
+
+def _visit(server: Server, queries: list[str]) -> Timings:
+    typed, games = list(map(quote, queries)), _replies(server)
     yield "page: search by words", server.pages(f"{PAGE}?q={text}" for text in typed)
     stated = [[("not" if reply["absent"] else "has", reply["id"]) for reply in replies] for replies in games]
     yield "page: the key's next question", server.pages(f"{PAGE}?{urlencode(features)}" for features in stated)

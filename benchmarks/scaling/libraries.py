@@ -22,6 +22,8 @@ def measure(kind: Kind, site: Site, source: Path, queries: list[str], photos: li
         yield "page: the first search", server.pages([f"{PAGE}?q={quote(queries[0])}"])
         server.sign_in(site.new_password())
         server.wait_for_jobs(API)
+        if site.has_models and (missing := server.visitor.get(f"{API}/{kind}/search?q=a").json()["missing"]):
+            raise RuntimeError(missing)
         items = server.visitor.get(f"{API}/{kind}").json()["items"][:20]
         if photos:
             search = f"{API}/images/search"

@@ -15,6 +15,7 @@ from typing import Any
 import httpx
 import psutil
 
+CHECKOUT = Path(__file__).resolve().parents[2]
 SLUG = "timed"
 REPEATS = 5
 PATIENCE_SECONDS = 600
@@ -34,9 +35,9 @@ Timings = Iterator[tuple[str, Cost]]  # the name of some work, and its cost
 
 @dataclass(frozen=True)
 class Site:
-    checkout: Path
     data: Path
-    has_models: bool
+    has_models: bool = False
+    checkout: Path = CHECKOUT
 
     def command(self, *arguments: object) -> Cost:
         return self.python(self.checkout / "manage.py", *arguments)
@@ -110,6 +111,9 @@ class Server:
     def wait_for_jobs(self, collection: str) -> None:
         """And for the workers to have started. `collection` is its address in the API."""
         wait_until(lambda: not self.curator.get(collection).json()["busy"])
+        # An import succeeds without its models or its training, and what is left would then be timed.
+        if errors := [job["error"] for job in self.curator.get(collection).json()["jobs"] if job["state"] == "failed"]:
+            raise RuntimeError(errors[0])
         wait_until(self._is_idle)
 
     def _is_idle(self) -> bool:
