@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from django.conf import settings
@@ -80,7 +81,8 @@ def search_library(
             raise NotReadyError(library)
         return Found()
     now = visibility(library, index)
-    found = ranking.search(
+    search = partial(
+        ranking.search,
         index,
         text,
         photo=None if photo is None else _photo_vector(library, photo, index, has_words=bool(text.strip())),
@@ -92,8 +94,11 @@ def search_library(
         limit=limit,
         looser=looser,
         correct=correct,
-        encoders=encoders.downloaded() if settings.PRETRAINED else None,
     )
+    try:
+        found = search(encoders=encoders.downloaded() if settings.PRETRAINED else None)
+    except encoders.EncoderUnavailable:
+        found = search(encoders=None)
     items = browse.by_id(library, [hit.id for hit in found.hits])
     hits = [hit for hit in found.hits if hit.id in items]
     results = [

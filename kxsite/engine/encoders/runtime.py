@@ -1,15 +1,17 @@
 """Runs a model on the CPU with ONNX Runtime, which starts far sooner than torch and multiplies in 8 bits."""
 
-import os
+import shutil
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from kxsite.engine import user_cache
+from kxsite.engine.encoders.hub import EncoderUnavailable
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -32,19 +34,35 @@ class QuantizedModel:
         self._loaded: InferenceSession | None = None
 
     def run(self, **inputs: np.ndarray) -> np.ndarray:
-        """The model's first output."""
+        """The model's first output. Raises `EncoderUnavailable`."""
         with self._loading:
             if self._loaded is None:
-                folder = user_cache.made_once(f"{self._name}-{FORMAT}", self._convert)
-                self._loaded = _session(folder / self._file, threads=1 if self._in_job else ALL_CORES)
+                self._loaded = _session(self._converted(), threads=1 if self._in_job else ALL_CORES)
         return self._loaded.run(None, inputs)[0]
 
+    def _converted(self) -> Path:
+        made = partial(user_cache.made_once, f"{self._name}-{FORMAT}", self._convert)
+        try:
+            if not (made() / self._file).exists():  # cleaners of caches take files and leave their folders
+                shutil.rmtree(made())
+            return made() / self._file
+        except OSError as error:
+            raise EncoderUnavailable(f"A model could not be copied into the cache folder ({error})") from error
 
-def unit_vectors(encode: Callable[[Input], np.ndarray], inputs: Iterable[Input], dimensions: int) -> np.ndarray:
+
+def unit_vectors(
+    encode: Callable[[Input], np.ndarray], inputs: Sequence[Input] | np.ndarray, dimensions: int
+) -> np.ndarray:
     """Each input is encoded alone. That is as quick as a batch on a CPU, and its rounding then depends on no other."""
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(_cores() if len(inputs) > 1 else 1) as pool:
         vectors = np.array(list(pool.map(encode, inputs)), np.float32).reshape(-1, dimensions)
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def _cores() -> int:
+    from joblib import cpu_count  # it knows a container's share, but is too slow an import for a first search
+
+    return cpu_count()
 
 
 def _session(file: Path, threads: int) -> "InferenceSession":

@@ -16,8 +16,8 @@ _CODE = re.compile(
     r"|.*[0-9a-fA-F]{8}[0-9a-fA-F-]{8}.*"  # hashes and UUIDs
     r"|.*\.(?i:jpe?g|gif|png|svg|pdf|html?|mp[34])"
 )
-# rdflib's duration parser carries units over, and "PT90M" should still read "90 min".
 _WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
+# rdflib's duration parser carries units over, and "PT90M" should still read "90 min".
 _DURATION = re.compile(
     r"P(?=.*\d)(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?)?", re.ASCII
 )

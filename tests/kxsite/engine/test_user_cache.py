@@ -25,4 +25,6 @@ def test_a_failure_leaves_nothing_half_made(tmp_path):
     with pytest.raises(OSError, match="no space"):
         made_once("model", fail, tmp_path)
     assert not list(tmp_path.rglob("part"))
+    (tmp_path / "model.draft").mkdir()
+    (tmp_path / "model.draft" / "part").write_text("left by a killed process")
     assert list(made_once("model", lambda folder: None, tmp_path).iterdir()) == []

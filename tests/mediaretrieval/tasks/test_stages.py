@@ -111,6 +111,15 @@ def test_without_a_model_the_rest_works_and_only_curators_see_the_cause(
     assert "the hub is out of reach" in curator.get("/libraries/farm/manage/").text
 
 
+def test_words_are_still_found_if_a_model_fails_to_load_for_a_search(models, farm, client, monkeypatch):
+    def full(texts):
+        raise encoders.EncoderUnavailable("the cache folder is full")
+
+    monkeypatch.setattr(models[0], "texts", full)
+    monkeypatch.setattr(encoders, "downloaded", lambda: encoders.TextEncoders(models[0]))
+    assert sorted(found(client, "tractor")) == TRACTORS
+
+
 def test_what_was_imported_without_models_gets_its_vectors_at_the_next_start(farm, request, run_jobs, client):
     request.getfixturevalue("models")
     catch_up()

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from kxsite.engine import user_cache
+from kxsite.engine.encoders import EncoderUnavailable
+from kxsite.engine.encoders.onnx_graph import Graph
+from kxsite.engine.encoders.runtime import QuantizedModel
+
+RANDOM = np.random.default_rng(0)
+WEIGHT, BIAS = RANDOM.normal(size=(8, 64)).astype(np.float32), RANDOM.normal(size=8).astype(np.float32)
+TOKENS = (RANDOM.normal(size=(3, 64)) * [[1], [1000], [0]]).astype(np.float32)
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(user_cache, "user_cache_path", lambda *_, **__: tmp_path)
+
+
+def layer(folder):
+    graph = Graph()
+    graph.save(folder / "layer.onnx", {"tokens": np.float32}, graph.quantized_linear("tokens", WEIGHT, BIAS))
+
+
+def run(convert=layer):
+    return QuantizedModel("layer", "layer.onnx", convert, in_job=True).run(tokens=TOKENS)
+
+
+def test_a_large_token_costs_the_others_no_precision():
+    exact = TOKENS @ WEIGHT.T + BIAS
+    assert (np.linalg.norm(run() - exact, axis=1) < 0.03 * np.linalg.norm(exact, axis=1)).all()
+
+
+def test_a_copy_that_has_been_cleaned_away_is_made_again(tmp_path):
+    before = run()
+    next(tmp_path.rglob("layer.onnx")).unlink()
+    assert np.array_equal(run(), before)
+
+
+def test_a_full_cache_folder_makes_the_model_unavailable():
+    def convert(folder):
+        raise OSError("No space left on device")
+
+    with pytest.raises(EncoderUnavailable, match="cache folder.*No space"):
+        run(convert)
