@@ -4,9 +4,12 @@ import os
 import ssl
 import threading
 import time
+from importlib import import_module
+from types import ModuleType
 
 import django
 from celery import Celery
+from celery.loaders.app import AppLoader
 from celery.signals import worker_process_init
 from django.conf import settings
 from django.db import connections
@@ -15,8 +18,15 @@ from django.db import connections
 WORKER_NAME_VARIABLE = "KX_WORKER_NAME"
 WORKER_PID_VARIABLE = "KX_WORKER_PID"
 
+
+class Loader(AppLoader):
+    def import_from_cwd(self, module: str, imp: object = None, package: str | None = None) -> ModuleType:
+        """Celery's own would run whatever the folder that KX was started in has under one of its modules' names."""
+        return import_module(module, package)
+
+
 # Celery's Django fixup would import from the current folder, and load every view into every worker to check it.
-app = Celery("kx", broker=settings.REDIS_URL or "memory://localhost", fixups=set())
+app = Celery("kx", broker=settings.REDIS_URL or "memory://localhost", fixups=set(), loader=Loader)
 app.conf.update(
     task_ignore_result=True,
     worker_enable_remote_control=False,

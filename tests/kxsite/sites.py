@@ -47,11 +47,11 @@ class Site:
         result = self.run("shell", "--no-imports", "--command", program)
         assert result.returncode == 0, result.stderr
 
-    def start(self, *, demo=False):
+    def start(self, *, demo=False, folder=None):
         command = [*MANAGE, "serve", "--port", "0", *([] if demo else ["--no-demo"])]
         with self.log.open("w") as log:
             self.server = subprocess.Popen(
-                command, env=self.environment, stdout=log, stderr=log, start_new_session=True
+                command, cwd=folder, env=self.environment, stdout=log, stderr=log, start_new_session=True
             )
         wait_for(lambda: "Ctrl-C" in self.log.read_text() or self.server.poll() is not None)
         output = self.log.read_text()

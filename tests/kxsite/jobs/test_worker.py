@@ -46,6 +46,14 @@ def test_ending_the_server_ends_its_workers_and_requeues_their_job(drill, how):
     assert drill.log.read_text().endswith("Press Ctrl-C to stop.\n")
 
 
+def test_a_worker_imports_nothing_from_the_folder_that_it_was_started_in(drill, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("downloads")
+    (folder / "kxsite.py").write_text("open('imported', 'w'); raise SystemExit")
+    drill.start(folder=folder).enqueue("drill.quick")
+    wait_for(lambda: drill.notes("quick") or (folder / "imported").exists())
+    assert not (folder / "imported").exists()
+
+
 def test_short_jobs_pass_a_long_one_even_after_their_idle_child_is_killed(drill):
     long_job = drill.start().enqueue("drill.wait")
     drill.started(attempt=1)
