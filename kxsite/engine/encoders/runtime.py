@@ -1,5 +1,6 @@
 """Runs a model on the CPU with ONNX Runtime, which starts far sooner than torch and multiplies in 8 bits."""
 
+import os
 import shutil
 import threading
 from collections.abc import Callable, Sequence
@@ -20,6 +21,9 @@ Input = TypeVar("Input")
 
 FORMAT = 1  # raise this with any change to what a model is converted to
 ALL_CORES = 0  # as ONNX Runtime takes it
+
+# The runtime would report to Microsoft from the moment of its import, before any call could stop it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 class QuantizedModel:
@@ -68,7 +72,6 @@ def _cores() -> int:
 def _session(file: Path, threads: int) -> "InferenceSession":
     import onnxruntime
 
-    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     # Its idle threads would otherwise keep every core busy after each query.

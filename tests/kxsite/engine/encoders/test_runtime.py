@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -42,3 +46,11 @@ def test_a_full_cache_folder_makes_the_model_unavailable():
 
     with pytest.raises(EncoderUnavailable, match="cache folder.*No space"):
         run(convert)
+
+
+def test_the_runtime_keeps_no_telemetry(tmp_path):
+    """It queues its reports in the home folder, with an id for the machine, unless it believes that it runs in CI."""
+    script = "import kxsite.engine.encoders, onnxruntime"
+    environment = {"HOME": str(tmp_path), "PYTHONPATH": os.pathsep.join(sys.path)}
+    subprocess.run([sys.executable, "-B", "-c", script], env=environment, check=True)
+    assert list(tmp_path.iterdir()) == []
