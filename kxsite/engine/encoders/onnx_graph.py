@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 import onnx
 from onnx import helper, numpy_helper
+from scipy.linalg import hadamard
 
 Value = Any  # the name of an input or of a node's output, or else a constant
 
 RUNTIME_DOMAIN = "com.microsoft"  # ONNX Runtime's own operators
 MAX_WEIGHT = 64  # processors without VNNI add two products in 16 bits, which larger weights would overflow
+BLOCK = 16  # channels that are rotated together
+ROTATION = (hadamard(BLOCK) / BLOCK**0.5).astype(np.float32)
 
 
 class Graph:
@@ -31,7 +34,13 @@ class Graph:
         return self("Gemm", tokens, weight, bias, transB=1)
 
     def quantized_linear(self, tokens: Value, weight: np.ndarray, bias: np.ndarray) -> str:
-        """Each token has a scale of its own. A few are far larger than the rest, and would leave those no precision."""
+        """A few tokens and channels are far larger than the rest, and would leave those no precision.
+
+        So each token has a scale of its own, and a rotation spreads each channel over its block. The weights are
+        rotated alike, which keeps the products the same.
+        """
+        weight = (weight.reshape(-1, BLOCK) @ ROTATION).reshape(weight.shape)
+        tokens = self("Reshape", self("MatMul", self("Reshape", tokens, [-1, BLOCK]), ROTATION), [-1, weight.shape[1]])
         steps = np.abs(weight).max(axis=1, initial=1e-9) / MAX_WEIGHT
         rounded = np.round(weight.T / steps).astype(np.int8)
         scales = self("Add", self("ReduceMax", self("Abs", tokens), [1]), np.float32(1e-6))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 Input = TypeVar("Input")
 
-FORMAT = 1  # raise this with any change to what a model is converted to
+FORMAT = 2  # raise this with any change to what a model is converted to
 ALL_CORES = 0  # as ONNX Runtime takes it
 
 # The runtime would report to Microsoft from the moment of its import, before any call could stop it.

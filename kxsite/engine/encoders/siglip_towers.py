@@ -44,8 +44,7 @@ def write_vision_tower(weights: Path, target: Path) -> None:
         name = f"encoder.layers.{layer}"
         tokens = tower.self_attention(tokens, name, _attention_bias(graph, sizes))
         if merged := MERGED_TOKENS.get(layer):
-            directions = graph("LpNormalization", tower.normalised(tokens, f"{name}.layer_norm2"))
-            tokens, sizes = _merge(graph, tokens, sizes, directions, count, merged)
+            tokens, sizes = _merge(graph, tokens, sizes, count, merged)
             count -= merged
         tokens = tower.feed_forward(tokens, f"{name}.layer_norm2", f"{name}.mlp")
     pooled = tower.pooling_attention(tower.normalised(tokens, "post_layernorm"), _attention_bias(graph, sizes))
@@ -104,12 +103,13 @@ def _attention_bias(graph: Graph, sizes: Value) -> str:
     return graph("Log", graph("Reshape", sizes, [-1]))
 
 
-def _merge(graph: Graph, tokens: Value, sizes: Value, directions: Value, count: int, merged: int) -> tuple[str, str]:
+def _merge(graph: Graph, tokens: Value, sizes: Value, count: int, merged: int) -> tuple[str, str]:
     """Token merging (Bolya et al. 2023): the even tokens that are nearest to an odd one are averaged into it.
 
     The distance is Ward's, so that a token that stands for many patches is moved least.
     """
     even, odd = np.arange(0, count, 2), np.arange(1, count, 2)
+    directions = graph("LpNormalization", tokens)
     cosines = graph("Gemm", graph("Gather", directions, even), graph("Gather", directions, odd), transB=1)
     inverse = graph("Reciprocal", sizes)
     lightness = graph("Add", graph("Gather", inverse, even), graph("Transpose", graph("Gather", inverse, odd)))

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -20,18 +21,26 @@ def cache(tmp_path, monkeypatch):
     monkeypatch.setattr(user_cache, "user_cache_path", lambda *_, **__: tmp_path)
 
 
-def layer(folder):
+def layer(folder, weight=WEIGHT):
     graph = Graph()
-    graph.save(folder / "layer.onnx", {"tokens": np.float32}, graph.quantized_linear("tokens", WEIGHT, BIAS))
+    graph.save(folder / "layer.onnx", {"tokens": np.float32}, graph.quantized_linear("tokens", weight, BIAS))
 
 
-def run(convert=layer):
-    return QuantizedModel("layer", "layer.onnx", convert, in_job=True).run(tokens=TOKENS)
+def run(convert=layer, tokens=TOKENS):
+    return QuantizedModel("layer", "layer.onnx", convert, in_job=True).run(tokens=tokens)
 
 
 def test_a_large_token_costs_the_others_no_precision():
     exact = TOKENS @ WEIGHT.T + BIAS
     assert (np.linalg.norm(run() - exact, axis=1) < 0.03 * np.linalg.norm(exact, axis=1)).all()
+
+
+def test_a_large_channel_leaves_the_others_their_precision():
+    tokens, weight = np.random.default_rng(1).normal(size=(50, 64)).astype(np.float32), WEIGHT.copy()
+    tokens[:, 0], weight[:, 0] = 20, weight[:, 0] / 20
+    weight[:, 20], tokens[:, 20] = 20, tokens[:, 20] / 20
+    exact = tokens @ weight.T + BIAS
+    assert np.linalg.norm(run(partial(layer, weight=weight), tokens) - exact) < 0.08 * np.linalg.norm(exact)
 
 
 def test_a_copy_that_has_been_cleaned_away_is_made_again(tmp_path):
