@@ -13,7 +13,7 @@ from dataclasses import asdict, dataclass, field
 from lzma import LZMAError
 from pathlib import Path
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from kxsite.backup import CARRIED, DATABASE, BackupError
 from kxsite.backup.stage import note_partial
@@ -22,6 +22,7 @@ FORMAT = 1  # of the zip file itself. A change of schema needs none, as the mani
 MAX_MANIFEST_BYTES = 1 << 28  # enough for a million files
 CHUNK_BYTES = 1 << 20
 SAMPLE_BYTES = 1 << 14
+DEFLATE_LEVEL = 1  # an index shrinks little more at zlib's default level, which takes several times as long
 NEWER = "It was made by a newer release of KX. Upgrade KX, and then try again."
 
 OnProgress = Callable[[float], None]
@@ -75,11 +76,11 @@ def write(
     try:
         with os.fdopen(descriptor, "wb") as file:
             note(Path(partial))
-            with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+            with ZipFile(file, "w", compresslevel=DEFLATE_LEVEL) as archive:
                 for done, name in enumerate(names := sorted(names)):
                     progress(done / len(names))
                     manifest.files[_checked(name)] = _add(archive, folder / name, name)
-                archive.writestr(form.manifest, json.dumps(asdict(manifest), indent=1))
+                archive.writestr(form.manifest, json.dumps(asdict(manifest), indent=1), ZIP_DEFLATED)
             file.flush()
             os.fsync(file.fileno())
         Path(partial).replace(path)
@@ -129,13 +130,13 @@ def _checked(name: str) -> str:
 
 
 def _add(archive: ZipFile, path: Path, name: str) -> str:
-    member = ZipInfo.from_file(path, name, strict_timestamps=False)
     with path.open("rb") as file:
         # Most of a library is photos, which would take far longer to deflate than to copy, and not shrink.
         sample = file.read(SAMPLE_BYTES)
-        member.compress_type = ZIP_DEFLATED if len(zlib.compress(sample, 1)) < 0.7 * len(sample) else ZIP_STORED
+        shrinks = len(zlib.compress(sample, DEFLATE_LEVEL)) < 0.7 * len(sample)
+        archive.compression = ZIP_DEFLATED if shrinks else ZIP_STORED
         file.seek(0)
-        with archive.open(member, "w", force_zip64=True) as copy:
+        with archive.open(name, "w", force_zip64=True) as copy:
             return _copy(file, copy)
 
 
