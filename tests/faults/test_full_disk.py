@@ -16,7 +16,7 @@ from kxsite.engine import builds
 from kxsite.jobs.models import Job
 from kxsite.jobs.queue import retry
 from mediaretrieval.models import Upload
-from tests.mediaretrieval.albums import found, png, send
+from tests.mediaretrieval.albums import found, png, send, zipped
 from tests.mediaretrieval.websites import ESPRESSO, KITTEN, PURR, send_pages
 from tests.rdfsearch.graphs import BIRDS, add_file, turtle
 
@@ -58,9 +58,10 @@ def test_a_build_that_finds_no_room_says_so_leaves_the_last_one_and_can_be_retri
     assert entity_count(client) == before + 1
 
 
-def test_pages_that_were_saved_before_the_disk_filled_are_counted_once_as_new(run_jobs, fill):
-    upload = send_pages({"purr.html": PURR, "kitten.html": KITTEN, "espresso.html": ESPRESSO})
-    make_room = fill(after=2)
+def test_pages_that_were_saved_before_the_disk_filled_are_counted_once_as_new(run_jobs, fill, monkeypatch):
+    monkeypatch.setattr("mediaretrieval.tasks.import_pages.PAGES_PER_TRANSACTION", 2)
+    upload = send_pages({"pages.zip": zipped({"purr.html": PURR, "kitten.html": KITTEN, "espresso.html": ESPRESSO})})
+    make_room = fill(after=3)  # a library's first page is saved twice
     failed = [job.pk for job in run_jobs() if "disk is full" in job.error]
     assert upload.library.items.count() == 2
     make_room()

@@ -66,7 +66,7 @@ def test_a_form_can_be_sent_again_after_its_collection_was_deleted(form):
 
 def test_files_that_cannot_be_stored_leave_no_collection(form, monkeypatch):
     with monkeypatch.context() as broken, pytest.raises(ZeroDivisionError):
-        broken.setattr(originals, "store", lambda *_: 1 / 0)
+        broken.setattr(originals, "store", lambda *_, **__: 1 / 0)
         form.send()
     assert not form.model.objects.exists()
     assert form.send().url == form.model.objects.get().manage_url

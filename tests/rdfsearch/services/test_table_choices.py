@@ -23,7 +23,7 @@ BEETLES = (
 @pytest.fixture(autouse=True)
 def no_networks(monkeypatch):
     monkeypatch.setattr("rdfsearch.jobs.TRAIN.enqueue", lambda dataset: None)
-    monkeypatch.setattr("rdfsearch.management.commands.import_rdf._train_if_due", lambda dataset: "")
+    monkeypatch.setattr("rdfsearch.management.commands.import_rdf._encode_and_train", lambda dataset: ("", ""))
 
 
 @pytest.fixture

@@ -38,11 +38,11 @@ def test_sentence_vectors_find_other_words_and_are_made_once(client, run_jobs, s
     add_file(dataset, ':robin a :Bird ; rdfs:label "Robin" ; :colour "red" .', name="robin.ttl")
     run_jobs()
     assert encoded == ["Robin. Red"]
-    wren = """<http://birds.test/wren#species> a :Bird ; rdfs:label "Wren" ; :colour "brown" .
-        <http://birds.test/wren#class> a :Bird ; rdfs:label "Wren" ."""
-    add_file(dataset, wren, name="wren.ttl")
+    dipper = """<http://birds.test/dipper#species> a :Bird ; rdfs:label "Dipper" ; :colour "brown" .
+        <http://birds.test/dipper#class> a :Bird ; rdfs:label "Dipper" ."""
+    add_file(dataset, dipper, name="dipper.ttl")
     run_jobs()
-    assert encoded[1:] == ["Wren. Brown"]  # and not its stub
+    assert encoded[1:] == ["Dipper. Brown"]  # and not its stub
 
 
 def test_without_the_model_words_still_match_and_the_page_says_so(client, run_jobs, settings, monkeypatch):
