@@ -50,7 +50,7 @@ def query_counts(client, addresses):
 
 
 def test_more_rows_and_more_collections_bring_no_more_queries(client, curator, run_jobs, monkeypatch):
-    monkeypatch.setattr("rdfsearch.engine.index.dataset_index.FITTING_QUERIES", 40)
+    monkeypatch.setattr("rdfsearch.engine.classifiers.simulation.FITTING_QUERIES", 40)
     monkeypatch.setattr("rdfsearch.jobs.TRAIN.enqueue", lambda *_, **__: None)
     new_dataset(), send(described(FARM)), send_pages({"purr.html": PURR, "milk.html": ESPRESSO} | kittens(range(2)))
     run_jobs()

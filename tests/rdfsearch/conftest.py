@@ -5,7 +5,7 @@ from tests.rdfsearch.graphs import BIRDS, index_of, new_dataset
 
 @pytest.fixture(autouse=True)
 def quick_training(monkeypatch):
-    monkeypatch.setattr("rdfsearch.engine.index.dataset_index.FITTING_QUERIES", 40)
+    monkeypatch.setattr("rdfsearch.engine.classifiers.simulation.FITTING_QUERIES", 40)
     monkeypatch.setattr("rdfsearch.engine.index.text_weight.QUERIES", 20)
     monkeypatch.setattr("rdfsearch.engine.classifiers.trainer.ROWS_PER_ENTITY", (60,))
     monkeypatch.setattr("rdfsearch.engine.classifiers.validation.MAX_QUERIES", 10)

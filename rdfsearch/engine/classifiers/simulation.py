@@ -7,6 +7,7 @@ import numpy as np
 from rdfsearch.engine.features.clues import Clue, Measure, Trait
 from rdfsearch.engine.features.matrix import Features
 
+FITTING_QUERIES = 500
 CLUES = (2, 8)
 MISTAKES = (0, 1, 2)
 MISTAKE_PROBABILITIES = (0.55, 0.33, 0.12)
@@ -37,6 +38,11 @@ def simulate_queries(features: Features, count: int, seed: int) -> list[Simulate
         visitor.describe(int(entity))
         for entity in visitor.random.choice(len(weights), count, p=weights / weights.sum())
     ]
+
+
+def fitting_queries(features: Features, seed: int) -> list[SimulatedQuery]:
+    """As many as the noisy-channel model is fitted on."""
+    return simulate_queries(features, FITTING_QUERIES, seed)
 
 
 class _SimulatedVisitor:

@@ -13,7 +13,7 @@ from rdfsearch.engine.classifiers.input_layout import InputLayout
 from rdfsearch.engine.classifiers.interface import Classifier
 from rdfsearch.engine.classifiers.neural import TrainedNetwork
 from rdfsearch.engine.classifiers.noisy_channel import NoisyChannel
-from rdfsearch.engine.classifiers.simulation import simulate_queries
+from rdfsearch.engine.classifiers.simulation import fitting_queries
 from rdfsearch.engine.classifiers.training_set import FactPool, synthetic_rows
 from rdfsearch.engine.classifiers.validation import ValidationSet
 from rdfsearch.engine.features.matrix import Features
@@ -22,7 +22,6 @@ from rdfsearch.engine.features.selection import select
 if TYPE_CHECKING:
     from rdfsearch.engine.classifiers.networks.estimator import NetworkEstimator
 
-FITTING_QUERIES = 500
 SECONDS = 30.0  # of CPU that a network is given, unless even the fewest training rows take longer
 MAX_SECONDS = 600.0
 MAX_BYTES = 2 * 2**30
@@ -51,7 +50,7 @@ class Feasibility:
 def train(name: str, features: Features, seed: int, progress: Progress = lambda *_: None) -> Classifier:
     """The noisy-channel model, or a network by its name."""
     require_fit(name, features)
-    noisy_channel = NoisyChannel.fit(features, simulate_queries(features, FITTING_QUERIES, seed))
+    noisy_channel = NoisyChannel.fit(features, fitting_queries(features, seed))
     return (
         noisy_channel if name == noisy_channel.name else Trainer(features, noisy_channel, seed).network(name, progress)
     )

@@ -11,7 +11,7 @@ import numpy as np
 
 from kxsite import __version__
 from rdfsearch.engine.classifiers.noisy_channel import NoisyChannel
-from rdfsearch.engine.classifiers.simulation import simulate_queries
+from rdfsearch.engine.classifiers.simulation import fitting_queries
 from rdfsearch.engine.classifiers.visitors import DEFAULT_RATES, ErrorRates
 from rdfsearch.engine.features.analysis import Analyzer, Tokens
 from rdfsearch.engine.features.asking import feature_of, translate
@@ -44,7 +44,6 @@ from rdfsearch.engine.index.owners import Owners
 from rdfsearch.engine.index.text_weight import fit_text_weight
 
 FORMAT = 6  # raise it when the fields of a build or its model set, or their meaning, change; they are then made again
-FITTING_QUERIES = 500
 _TRUTH = {"true": "Yes", "false": "No"}
 
 
@@ -248,4 +247,4 @@ class DatasetIndex:
 def _fitted_model(features: Features, earlier: DatasetIndex | None) -> NoisyChannel:
     if earlier and features.trains_like(earlier.features):
         return earlier.model
-    return NoisyChannel.fit(features, simulate_queries(features, FITTING_QUERIES, seed=0))
+    return NoisyChannel.fit(features, fitting_queries(features, seed=0))

@@ -26,7 +26,7 @@ ZOO = {
 @pytest.fixture
 def publish(run_jobs, monkeypatch):
     """Makes a dataset searchable, without the networks that a later stage trains."""
-    monkeypatch.setattr("rdfsearch.engine.index.dataset_index.FITTING_QUERIES", 40)
+    monkeypatch.setattr("rdfsearch.engine.classifiers.simulation.FITTING_QUERIES", 40)
     monkeypatch.setattr("rdfsearch.engine.index.text_weight.QUERIES", 20)
     monkeypatch.setattr("rdfsearch.jobs.TRAIN.enqueue", lambda *_, **__: None)
 

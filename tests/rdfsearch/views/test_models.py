@@ -19,7 +19,6 @@ def warblers(run_jobs, monkeypatch):
     monkeypatch.setattr(PROTOCOLS["paper"], "repeats", 2)
     monkeypatch.setattr(PROTOCOLS["user"], "models", ["witness"])
     monkeypatch.setattr("rdfsearch.engine.evaluation.user.DESCRIPTIONS", 5)
-    monkeypatch.setattr("rdfsearch.engine.classifiers.trainer.FITTING_QUERIES", 20)
     dataset = new_dataset(WARBLERS)
     run_jobs()
     return dataset

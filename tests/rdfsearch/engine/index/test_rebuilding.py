@@ -52,7 +52,7 @@ def extractions(monkeypatch):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_any_changes_give_what_building_from_scratch_would(seed, tmp_path, monkeypatch, extractions):
-    monkeypatch.setattr(dataset_index, "FITTING_QUERIES", 5)
+    monkeypatch.setattr("rdfsearch.engine.classifiers.simulation.FITTING_QUERIES", 5)
     rng, graph, steps = random.Random(seed), graph_of(BIRDS), 25
     index = DatasetIndex.of(graph, f"{EX}Bird")
     said = set(graph.spelled(slice(None)))
