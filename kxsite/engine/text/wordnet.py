@@ -6,7 +6,7 @@ from pathlib import Path
 from kxsite.engine import builds, user_cache
 from kxsite.engine.text.lexicon import WordNet
 
-FORMAT = 3  # raise this with any change to what `wordnet_compiler` makes
+FORMAT = 4  # raise this with any change to what `wordnet_compiler` makes, or to how `builds` writes it
 
 
 @cache
