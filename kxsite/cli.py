@@ -28,7 +28,6 @@ COMMANDS_THAT_SKIP_MIGRATION = {
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # at the usual 700, start-up keeps looking for garbage among what it has just loaded
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kxsite.settings")
     try:
         django.setup()

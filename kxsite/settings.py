@@ -1,9 +1,14 @@
 """Django's settings. What an operator may change comes from the environment: see docs/reference/commands.md."""
 
+import gc
 from importlib.metadata import distribution
 from pathlib import Path
 
 from kxsite import environment
+
+# At the usual 700, Python keeps looking for garbage among what it has just loaded, for a tenth of an import's time.
+# It is set here because commands, workers and their pool children all read this file.
+gc.set_threshold(50_000)
 
 DATA_DIR: Path = environment.data_dir()
 REDIS_URL = environment.redis_url()

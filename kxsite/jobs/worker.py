@@ -35,6 +35,7 @@ class QueueWorker:
     def __init__(self, queue: str) -> None:
         self.queue = queue
         self.name = f"{queue}.{os.getpid()}@{socket.gethostname()}"
+        self._queued = Job.objects.filter(state=Job.State.QUEUED, queue=queue)
         self._stopping = False
         self._children: list[int] = []
         self._last_sent: tuple[int | None, float] = (None, 0.0)
@@ -95,7 +96,8 @@ class QueueWorker:
             self._report_alive()
             recover_abandoned_jobs()
             self._next_report = time.monotonic() + Worker.REPORTS_EVERY.total_seconds()
-        if self._children and not state.reserved_requests:
+        # An idle worker asks all day, and whether any job is queued is a far cheaper query than which is next.
+        if self._children and not state.reserved_requests and self._queued.exists():
             self._send_next_job()
 
     def _report_alive(self) -> None:
@@ -105,7 +107,7 @@ class QueueWorker:
             Worker.objects.create(name=self.name, seen_at=now)
 
     def _send_next_job(self) -> None:
-        job_id = Job.objects.claimable().filter(queue=self.queue).values_list("pk", flat=True).first()
+        job_id = self._queued.claimable().values_list("pk", flat=True).first()
         last_id, sent_at = self._last_sent
         if job_id is not None and (job_id != last_id or time.monotonic() > sent_at + RESEND_SECONDS):
             run_job.apply_async([job_id], queue=self.queue, retry=False)
