@@ -12,7 +12,8 @@ run: .venv/installed
 	$(BIN)/kxsite serve $(ARGS)
 
 test: .venv/installed-dev
-	command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium
+	command -v chromium-headless-shell || command -v chromium || command -v chromium-browser \
+		|| $(BIN)/playwright install chromium
 	$(BIN)/python -m compileall -q kxsite rdfsearch mediaretrieval  # the tests start many processes
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
 

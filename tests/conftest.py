@@ -167,7 +167,8 @@ def redis_url(redis_server):
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    # The headless shell is the build that Playwright itself would run. The whole browser takes twice the CPU time.
+    chromium = next(filter(None, map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"])), None)
     return browser_type_launch_args | ({"executable_path": chromium} if chromium else {})
 
 
