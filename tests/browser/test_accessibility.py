@@ -19,11 +19,13 @@ STARTS = [
 ]
 LINKS = """() => [...document.links]
     .filter((link) => link.origin == location.origin && link.pathname != location.pathname).map((link) => link.href)"""
+# The library's own `run` would load axe for each look at a page, and send back every check that passed as well.
+VIOLATIONS = "async (options) => (await axe.run(options)).violations"
 BY_LOOK = {"runOnly": ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]}
 
 
 def serious(page, **options):
-    violations = Axe().run(page, options={"resultTypes": ["violations"], **options}).response["violations"]
+    violations = page.evaluate(VIOLATIONS, {"resultTypes": ["violations"], **options})
     return [
         (page.url, violation["id"], [(node["html"], node["failureSummary"]) for node in violation["nodes"][:3]])
         for violation in violations
@@ -35,6 +37,7 @@ def test_axe_finds_nothing_serious_on_any_page_that_a_visitor_reaches(sample_sit
     article = page.request.get(f"{sample_site.url}/api/libraries/samples/pages").json()["items"][0]["id"]
     waiting = [sample_site.url + path for path in [*STARTS, f"/libraries/samples/items/{article}"]]
     views, found = {"home", "login"}, []
+    page.add_init_script(Axe().axe_script)
     for url in waiting:
         page.emulate_media(color_scheme="light", reduced_motion="reduce")
         page.set_viewport_size({"width": 1200, "height": 800})

@@ -2,9 +2,8 @@
 
 import os
 import signal
-import sqlite3
 import subprocess
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import psutil
 import psycopg
@@ -65,8 +64,7 @@ class Deployment:
     def query(self, sql):
         if self._postgres:
             return self._postgres.execute(sql).fetchall()
-        with closing(sqlite3.connect(self.data_dir / "kx.sqlite3", timeout=60)) as database:
-            return database.execute(sql).fetchall()
+        return self.sites[0].query(sql)
 
     def column(self, sql):
         return [value for (value,) in self.query(sql)]

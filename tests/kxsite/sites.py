@@ -3,10 +3,14 @@
 import os
 import re
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[2]
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
@@ -21,11 +25,21 @@ def wait_for(condition, seconds=60):
     return value
 
 
+@cache
+def empty_database():
+    """Migrating takes as long as all the rest of a start, so it is done once."""
+    with TemporaryDirectory() as folder:
+        site = Site(Path(folder))
+        site.run("migrate").check_returncode()
+        return site.database.read_bytes()
+
+
 class Site:
     username = "curator"
 
     def __init__(self, folder, **environment):
-        self.data_dir = folder / "data"
+        self.data_dir = Path(environment.get("KX_DATA_DIR", folder / "data"))
+        self.database = self.data_dir / "kx.sqlite3"
         self.log = folder / "server.log"
         self.environment = os.environ | {
             "DJANGO_SETTINGS_MODULE": "kxsite.settings",
@@ -42,12 +56,20 @@ class Site:
             arguments, env=self.environment | environment, capture_output=True, encoding="utf-8", timeout=300
         )
 
+    def query(self, sql):
+        with closing(sqlite3.connect(self.database, timeout=60)) as database:
+            return database.execute(sql).fetchall()
+
     def cancel_jobs(self):
-        program = "from kxsite.jobs.queue import *\nfor job in Job.objects.active(): cancel_all(job.subject)"
-        result = self.run("shell", "--no-imports", "--command", program)
-        assert result.returncode == 0, result.stderr
+        if self.query("SELECT id FROM jobs_job WHERE ended_at IS NULL"):
+            program = "from kxsite.jobs.queue import *\nfor job in Job.objects.active(): cancel_all(job.subject)"
+            result = self.run("shell", "--no-imports", "--command", program)
+            assert result.returncode == 0, result.stderr
 
     def start(self, *, demo=False, folder=None):
+        if not self.environment["DATABASE_URL"] and not self.database.exists():
+            self.data_dir.mkdir(exist_ok=True)
+            self.database.write_bytes(empty_database())
         command = [*MANAGE, "serve", "--port", "0", *([] if demo else ["--no-demo"])]
         with self.log.open("w") as log:
             self.server = subprocess.Popen(

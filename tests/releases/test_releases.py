@@ -2,9 +2,7 @@
 
 import json
 import signal
-import sqlite3
 import tarfile
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -52,8 +50,7 @@ def test_a_backup_restores_into_a_release_whose_schema_and_builds_have_moved_on(
     outdated = builds(site)
     assert_whole(site, release, RAISE_FORMATS)
     assert len(outdated) == len(builds(site) - outdated) > 0
-    with closing(sqlite3.connect(site.data_dir / "kx.sqlite3")) as database:
-        assert {("Beetles",), ("Birds",)} <= set(database.execute("SELECT title FROM later_shelf"))
+    assert {("Beetles",), ("Birds",)} <= set(site.query("SELECT title FROM later_shelf"))
 
 
 @pytest.mark.parametrize("release", WITH_EXPORTS, ids=lambda release: release.name)

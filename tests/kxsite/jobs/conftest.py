@@ -2,9 +2,10 @@ import json
 
 import pytest
 
+from kxsite.jobs.models import Job
 from tests.kxsite.sites import ROOT, Site, wait_for
 
-IMPORTS = "import json; from kxsite.jobs.queue import *; from tests.kxsite.sites import wait_for"
+IMPORTS = "import json; from kxsite.jobs.queue import *"
 
 
 class DrillSite(Site):
@@ -20,10 +21,11 @@ class DrillSite(Site):
         return self.evaluate(f"enqueue({kind!r}, 'drill', 'A drill', {arguments!r}, queue={queue!r}).pk")
 
     def job(self, job_id):
-        return self.evaluate(f"Job.objects.values('state', 'crashes', 'error').get(pk={job_id})")
+        (row,) = self.query(f"SELECT state, crashes, error FROM jobs_job WHERE id = {job_id}")
+        return dict(zip(("state", "crashes", "error"), row, strict=True))
 
     def ended(self, job_id):
-        self.evaluate(f"wait_for(lambda: not Job.objects.active().filter(pk={job_id}).exists())")
+        wait_for(lambda: self.job(job_id)["state"] not in Job.ACTIVE_STATES)
         return self.job(job_id)
 
     def notes(self, name):
