@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.optim.adamw import adamw
 
 from rdfsearch.engine.classifiers.networks.batches import batches
 from rdfsearch.engine.classifiers.networks.estimator import TrainingData
@@ -14,7 +16,7 @@ from rdfsearch.engine.classifiers.networks.feedforward import Layers
 from rdfsearch.engine.classifiers.networks.inputs import Inputs
 from rdfsearch.engine.classifiers.networks.threads import one_thread
 
-BETAS = (0.9, 0.99)
+ADAMW: dict[str, Any] = {"beta1": 0.9, "beta2": 0.99, "eps": 1e-8, "fused": True, "amsgrad": False, "maximize": False}
 
 
 @dataclass(frozen=True)
@@ -57,14 +59,17 @@ def fit_machine(machine: Sequence[np.ndarray], training: TrainingData, schedule:
 def _descend(
     arrays: Sequence[np.ndarray], loss: Callable[..., Tensor], training: TrainingData, schedule: Schedule
 ) -> None:
+    """By the function `adamw`: the class imports torch's compiler, which takes longer than training a small network."""
     parameters = [torch.from_numpy(array).requires_grad_() for array in arrays]  # these share the arrays' memory
-    optimiser = torch.optim.AdamW(parameters, schedule.rate, BETAS, weight_decay=schedule.decay, fused=True)
+    means, squares = ([torch.zeros_like(each) for each in parameters] for _ in range(2))
+    steps = [torch.zeros(()) for _ in parameters]
     with one_thread():
         for rows, done in batches(training, schedule.epochs, schedule.batch_size):
-            optimiser.param_groups[0]["lr"] = schedule.rate * (1 - done)
-            optimiser.zero_grad()
-            loss(rows, *parameters).backward()
-            optimiser.step()
+            # The fused step takes a gradient to lie in memory as its parameter does.
+            gradients = [each.contiguous() for each in torch.autograd.grad(loss(rows, *parameters), parameters)]
+            rate = schedule.rate * (1 - done)
+            with torch.no_grad():
+                adamw(parameters, gradients, means, squares, [], steps, lr=rate, weight_decay=schedule.decay, **ADAMW)
 
 
 def _product(inputs: Inputs, weights: Tensor) -> Tensor:

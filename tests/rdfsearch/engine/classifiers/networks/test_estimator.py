@@ -142,9 +142,15 @@ def test_the_paper_has_a_unit_for_every_fifth_row_up_to_a_hundred():
     ] * 2
 
 
-def test_listing_the_networks_does_not_import_torch():
-    code = "import sys, rdfsearch.engine.classifiers.networks.registry; sys.exit('torch' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+def test_listing_the_networks_does_not_import_torch_nor_training_its_compiler():
+    code = """
+import sys, numpy, rdfsearch.engine.classifiers.networks.registry
+from rdfsearch.engine.classifiers.networks.bpxnc import BPXNC
+print("torch" in sys.modules)
+BPXNC(epochs=1, batch_size=2).fit(numpy.eye(2), [0, 1])
+print("torch" in sys.modules, "torch._dynamo" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False", "True", "False"]
 
 
 def test_serving_does_not_import_scikit_learn():
