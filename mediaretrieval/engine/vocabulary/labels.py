@@ -80,9 +80,10 @@ class Vocabulary:
 
     @cached_property
     def spellings(self) -> list[str]:
-        """The single words that a picture can be found by: these, and what they are kinds of."""
-        broader = (each for word in self.words for each in wordnet.load().broader(word))
-        return sorted(filter(str.isalpha, {*self.words, *(label.heading for label in self.labels), *broader}))
+        """The single words that a picture can be found by: these, their synonyms, and what they are kinds of."""
+        english = wordnet.load()
+        related = (each for word in self.words for each in (*english.synonyms(word), *english.broader(word)))
+        return sorted(filter(str.isalpha, {*self.words, *(label.heading for label in self.labels), *related}))
 
     @cached_property
     def _basic_words(self) -> np.ndarray:

@@ -86,6 +86,13 @@ def test_typos_are_corrected_unless_quoted_or_asked_for_as_typed(index):
     assert found(index, "tracter", correct=False) == found(index, '"tracter"') == found(index, "tag:farmm") == []
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("airplnae", "airplane"), ("aeroplnae", "aeroplane"), ("anmial", "animal")]
+)
+def test_a_library_without_words_corrects_typos_in_those_for_what_pictures_show(typed, meant):
+    assert search(LibraryIndex.of([Document(0)]), typed).corrections == [(typed, meant)]
+
+
 def test_a_correction_gives_away_no_word_of_a_hidden_item(index):
     assert search(index, "tonnin").corrections == [("tonnin", "tonning")]
     assert search(index, "tonnin", visible=index.ids != 15).corrections == []
