@@ -42,6 +42,10 @@ def main() -> None:
     loose = [entry.id for entry in documents if entry.id not in homes]
     join(Items.of(english, documents), options.method, 0.5, Previous(homes), loose)
     print(f"joining {len(documents) - len(first)} more: {time.process_time() - started:.1f} s of CPU")
+
+    started = time.process_time()
+    cluster(Items.of(english, first), options.method, 0.5, Previous(homes))
+    print(f"clustering again, keeping the clusters' ids: {time.process_time() - started:.1f} s of CPU")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MiB")
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Previous:
         others = {item: home for item, home in self.clusters.items() if home not in curated or item in self.pinned}
         return Previous(others | cores).labels(items)
 
-    @property
+    @cached_property
     def unused(self) -> int:
         """The first label that is no earlier cluster's id."""
         return max([*self.clusters.values(), *self.cores.values()], default=0) + 1

@@ -125,3 +125,17 @@ def test_joining_moves_only_the_new_items(wordnet, method):
     previous = Previous(HOMES | {2: 30}, pinned={8})
     groups = join(Items.of(wordnet, documents), method, 0.8, previous, new=[8, 9, 11, 12])
     assert by_id(groups) == {10: [1, 3], 20: [4, 5, 9], 30: [2, 6, 7], None: [11, 12]}
+
+
+def test_clustering_again_reads_the_earlier_clusters_no_more_often_for_more_items(clustered):
+    class Counting(dict):
+        passes = 0
+
+        def values(self):
+            self.passes += 1
+            return super().values()
+
+    few, many = Counting(HOMES), Counting(HOMES)
+    clustered(ALBUM[:4], clusters=few)
+    clustered(ALBUM, clusters=many)
+    assert few.passes == many.passes
