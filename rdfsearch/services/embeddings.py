@@ -14,7 +14,7 @@ from rdfsearch.models import Dataset
 from rdfsearch.services.builds import EMBEDDINGS, INDEX
 from rdfsearch.services.pictures import PictureCopy, copies_of
 
-CAPTIONS_PER_MINUTE = 1400  # on two cores
+CAPTIONS_PER_MINUTE = 2000  # on two cores
 MAX_CAPTIONS_UNASKED = 3000
 CAPTIONS_PER_PICTURE = 3  # that take as long to encode
 PICTURES_PER_ENTITY = 6
