@@ -17,7 +17,7 @@ import psutil
 
 from tests.faults.deployment import kill
 from tests.faults.people import BATCH, FORMS, Curator, Visitor, files, names, search
-from tests.kxsite.sites import wait_for
+from tests.kxsite.sites import ACTIVE, wait_for
 
 # What a kill interrupts: the collection that is worked on, and the kind of job.
 PHASES = {
@@ -28,7 +28,6 @@ PHASES = {
     "clustering": ("photos", "mediaretrieval.cluster"),
 }
 VICTIMS = ["the job's process", "its worker", "its worker and process", "their command", "everything"]
-ACTIVE = "SELECT id, kind, state, error FROM jobs_job WHERE state IN ('queued', 'running', 'waiting')"
 DELIVER_AGAIN = """
 import os
 from django.conf import settings

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[2]
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
+ACTIVE = "SELECT id, kind, state, error FROM jobs_job WHERE state IN ('queued', 'running', 'waiting')"
 
 
 def wait_for(condition, seconds=60):
@@ -61,13 +62,14 @@ class Site:
             return database.execute(sql).fetchall()
 
     def cancel_jobs(self):
-        if self.query("SELECT id FROM jobs_job WHERE ended_at IS NULL"):
+        if self.query(ACTIVE):
             program = "from kxsite.jobs.queue import *\nfor job in Job.objects.active(): cancel_all(job.subject)"
             result = self.run("shell", "--no-imports", "--command", program)
             assert result.returncode == 0, result.stderr
 
-    def start(self, *, demo=False, folder=None):
-        if not self.environment["DATABASE_URL"] and not self.database.exists():
+    def start(self, *, demo=False, folder=None, migrated=True):
+        """A new site is given an `empty_database`, unless `serve` is to migrate one itself."""
+        if migrated and not self.environment["DATABASE_URL"] and not self.database.exists():
             self.data_dir.mkdir(exist_ok=True)
             self.database.write_bytes(empty_database())
         command = [*MANAGE, "serve", "--port", "0", *([] if demo else ["--no-demo"])]

@@ -66,7 +66,7 @@ def test_taken_port_gets_a_clear_message(new_site):
 def test_password_is_shown_once_and_the_demo_waits_for_a_start_that_wants_it(new_site):
     seen = []
     for demo in (False, True):
-        new_site.start(demo=demo).stop()
+        new_site.start(demo=demo, migrated=False).stop()
         seen.append(("Password:" in new_site.log.read_text(), (new_site.data_dir / "demo-offered").exists()))
     assert seen == [(True, False), (False, True)]
 
