@@ -5,6 +5,8 @@ out. What all the items share then counts for nothing, and unrelated items score
 threshold serves all.
 """
 
+from functools import cache
+
 import numpy as np
 from scipy import sparse
 
@@ -36,20 +38,24 @@ def _words(items: Items) -> np.ndarray:
     descriptions, tags = (concepts.vectors(items.wordnet, terms) for terms in (items.descriptions, items.tags))
     document_frequency = np.bincount((descriptions + tags).indices, minlength=tags.shape[1])
     # Where a third of the items are vehicles, being a vehicle must not make a bus much like a train.
-    idf = np.sqrt(concepts.idf(document_frequency, len(items.documents)))
+    idf_by_frequency = np.sqrt(concepts.idf(np.arange(len(items.documents) + 1), len(items.documents)))
     for field in (descriptions, tags):
-        field.data *= idf[field.indices]
+        field.data *= idf_by_frequency[document_frequency[field.indices]]
     return _unit(_count_sketch(concepts.unit_rows(descriptions) + concepts.unit_rows(tags) * np.float32(TAG_WEIGHT)))
 
 
 def _count_sketch(matrix: sparse.csr_array) -> np.ndarray:
     """A count sketch, which keeps dot products to about 0.03. The heaviest concepts never share a column."""
     mass = np.bincount(matrix.indices, np.square(matrix.data), matrix.shape[1])
-    columns = np.empty(len(mass), np.int32)
-    columns[np.argsort(-mass, kind="stable")] = np.arange(len(mass)) % CONCEPT_DIMENSIONS
-    signs = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), len(mass))
-    cells = matrix.data * signs[matrix.indices], columns[matrix.indices], matrix.indptr
+    used, columns = np.flatnonzero(mass), np.zeros(len(mass), np.int32)
+    columns[used[np.argsort(-mass[used], kind="stable")]] = np.arange(len(used)) % CONCEPT_DIMENSIONS
+    cells = matrix.data * _signs(len(mass))[matrix.indices], columns[matrix.indices], matrix.indptr
     return sparse.csr_array(cells, shape=(matrix.shape[0], CONCEPT_DIMENSIONS)).toarray()
+
+
+@cache
+def _signs(count: int) -> np.ndarray:
+    return np.random.default_rng(0).choice(np.array([-1, 1], np.int8), count)
 
 
 def _centred(view: np.ndarray, weight: float, pseudo_count: int) -> np.ndarray:
