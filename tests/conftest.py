@@ -1,12 +1,11 @@
-import shutil
-from urllib.parse import urlsplit
+import gc
+from pathlib import Path
+from tempfile import mkdtemp
 
-import httpx
 import hypothesis
 import pytest
 from django.core.cache import cache
 from django.test import Client
-from playwright.sync_api import expect
 
 from kxsite.engine.text.wordnet import load as load_wordnet
 from kxsite.jobs.models import Job
@@ -14,7 +13,6 @@ from kxsite.jobs.runner import run_queued
 from kxsite.models import SiteProfile
 from kxsite.publishing import profile
 from tests.kxsite.services import Postgres, Redis
-from tests.kxsite.sites import Site, wait_for
 
 hypothesis.settings.register_profile(
     "kx",
@@ -24,7 +22,6 @@ hypothesis.settings.register_profile(
     suppress_health_check=[hypothesis.HealthCheck.function_scoped_fixture, hypothesis.HealthCheck.too_slow],
 )
 hypothesis.settings.load_profile("kx")
-expect.set_options(timeout=60_000)
 
 
 def pytest_addoption(parser):
@@ -39,15 +36,20 @@ def pytest_make_parametrize_id(val, argname):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    # Playwright keeps an event loop running in this thread until the session ends, and Django refuses to query
-    # under one. So browser tests come last, and reach the site through its pages and commands, never the ORM.
-    items.sort(key=lambda item: ("playwright" in item.fixturenames, "sample_site" not in item.fixturenames))
+    # The browser tests start first, as they take longest. rdfsearch's many short files then fill the last gaps.
+    items.sort(key=lambda item: (item.nodeid.startswith("tests/rdfsearch/"), -_browser_rank(item)))
     # Tests that share a costly fixture run in one process, which makes it once.
     for item in items:
-        if "sample_site" in item.fixturenames:
-            item.add_marker(pytest.mark.xdist_group("samples"))
-        elif "playwright" not in item.fixturenames:
-            item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{item.path.stem}"))
+        group = "browser" if "browser" in item.fixturenames else f"{item.path.parent.name}-{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
+def _browser_rank(item):
+    return ("browser" in item.fixturenames) + ("sample_site" in item.fixturenames)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection goes through all of torch's and the tests' modules
 
 
 @pytest.fixture(scope="session")
@@ -58,7 +60,7 @@ def django_db_modify_db_settings_parallel_suffix():
 @pytest.fixture(autouse=True)
 def data_dir(settings, tmp_path_factory):
     """An empty data folder, and no rate-limit counts, for each test."""
-    settings.DATA_DIR = tmp_path_factory.mktemp("data")
+    settings.DATA_DIR = Path(mkdtemp(prefix="data-", dir=tmp_path_factory.getbasetemp()))
     cache.clear()
     # Or reading it would add a query, once a minute, to whichever page a test is counting.
     cache.set(profile.CACHE_KEY, SiteProfile(pk=SiteProfile.ID), timeout=None)
@@ -118,30 +120,6 @@ def run_jobs(db):
 
 
 @pytest.fixture(scope="session")
-def shared_site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("site"), KX_FETCH_NETWORKS="127.0.0.1/32", KX_RATE_LIMIT="off") as site:
-        yield site.start()
-
-
-@pytest.fixture
-def site(shared_site):
-    """A real server with its workers. Starting one is slow, so tests share it, each with collections of its own."""
-    yield shared_site
-    shared_site.cancel_jobs()
-
-
-@pytest.fixture(scope="session")
-def sample_site(tmp_path_factory):
-    """A real server that holds the samples alone, as after a first start. Tests add no collection to it."""
-    with Site(tmp_path_factory.mktemp("samples"), KX_RATE_LIMIT="off") as site:
-        site.start(demo=True)
-        for search in ("datasets/~matches?q=tiger", "libraries/~matches?q=purr"):
-            wait_for(lambda search=search: "data-fit" in httpx.get(f"{site.url}/{search}", timeout=60).text, 180)
-        wait_for(lambda: httpx.get(f"{site.url}/api/libraries/samples/clusters", timeout=60).json(), 180)
-        yield site
-
-
-@pytest.fixture(scope="session")
 def postgres_server():
     with Postgres() as server:
         yield server
@@ -163,27 +141,6 @@ def redis_server():
 def redis_url(redis_server):
     """A real, empty server, as REDIS_URL names it."""
     return redis_server.url
-
-
-@pytest.fixture(scope="session")
-def browser_type_launch_args(browser_type_launch_args):
-    # The headless shell is the build that Playwright itself would run. The whole browser takes twice the CPU time.
-    chromium = next(filter(None, map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"])), None)
-    return browser_type_launch_args | ({"executable_path": chromium} if chromium else {})
-
-
-@pytest.fixture
-def context(context):
-    """Playwright's browser context, which fails the test if a page asks for anything beyond loopback."""
-    blocked = []
-
-    def block(route):
-        blocked.append(route.request.url)
-        route.abort()
-
-    context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", "localhost"), block)
-    yield context
-    assert blocked == []
 
 
 @pytest.fixture(scope="session")

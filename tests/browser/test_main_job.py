@@ -17,7 +17,7 @@ def test_upload_progress_publish_search_entity(site, page):
     expect(page.get_by_role("heading", level=1)).to_contain_text("Published")
     page.get_by_role("button", name="Sign out").click()
 
-    page.get_by_role("link", name="Animals").click()
+    page.get_by_role("link", name="Animals", exact=True).click()
     box = page.get_by_role("combobox")
     box.fill("Mammal, Rainforest, South America, Blue")
     box.press("Enter")

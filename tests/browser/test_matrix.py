@@ -26,8 +26,8 @@ def answer_as(page, words):
     return page.locator(".result h3").first
 
 
-def test_from_an_empty_dataset_through_the_matrix_to_a_published_key(site, page, context):
-    context.grant_permissions(["clipboard-read", "clipboard-write"])
+def test_from_an_empty_dataset_through_the_matrix_to_a_published_key(site, page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto(f"{site.url}/datasets/~upload/")
     page.get_by_label("Username").fill(site.username)
     page.get_by_label("Password").fill(site.password)
@@ -87,7 +87,7 @@ def test_from_an_empty_dataset_through_the_matrix_to_a_published_key(site, page,
     expect(page.get_by_role("columnheader").last).to_have_text("Facet 4")
 
     # A colleague changes a cell while it is being typed in.
-    colleague = context.new_page()
+    colleague = page.context.new_page()
     colleague.goto(page.url)
     cells("Holly").nth(3).click()
     keys.type("spiny")
@@ -104,6 +104,6 @@ def test_from_an_empty_dataset_through_the_matrix_to_a_published_key(site, page,
     page.get_by_role("button", name="Publish").click()
     expect(page.get_by_role("button", name="Unpublish")).to_be_visible()
     page.goto("about:blank")  # the manage page polls, and would go to the sign-in form by itself
-    context.clear_cookies()
+    page.context.clear_cookies()
     wait_for(lambda: page.goto(f"{site.url}/datasets/hedges/").ok)
     expect(answer_as(page, HOLLY)).to_have_text("Holly")

@@ -15,4 +15,5 @@ os.environ.update(
 
 from kxsite.settings import *  # noqa: E402, F403
 
+WHITENOISE_AUTOREFRESH = True  # or every test's client lists all static files before its first request
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

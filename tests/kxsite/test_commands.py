@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
-from playwright.sync_api import expect
 
 from tests.kxsite.sites import ROOT, Site
 
@@ -90,19 +89,3 @@ def test_docs_name_every_setting_and_command_of_the_site():
     names += [path.stem for path in (ROOT / "kxsite/management/commands").glob("[a-z]*.py")]
     assert len(set(names)) >= 9
     assert [name for name in names if f"`{name}" not in docs] == []
-
-
-def test_api_docs_and_admin_work_from_local_files_under_the_security_policy(page, site):
-    errors = []
-    page.on("console", lambda message: message.type == "error" and errors.append((message.text, message.location)))
-    page.goto(f"{site.url}/admin/auth/user/1/change/")
-    page.fill("[name=username]", site.username)
-    page.fill("[name=password]", site.password)
-    page.press("[name=password]", "Enter")
-    expect(page.get_by_role("heading", name="Change user")).to_be_visible()
-
-    response = page.goto(f"{site.url}/api/")
-
-    expect(page.locator(".swagger-ui .title")).to_contain_text("KX")
-    assert "default-src 'self'" in response.headers["content-security-policy"]
-    assert errors == []

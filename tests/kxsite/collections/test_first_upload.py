@@ -1,13 +1,10 @@
 """The forms that start a collection: sent twice, and sent with nothing that can be loaded."""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
-from playwright.sync_api import expect
 
 from kxsite.collections.deletion import delete_collection
 from kxsite.engine.formats import originals
@@ -97,31 +94,3 @@ def test_a_collection_that_the_curator_has_worked_on_stays(curator, run_jobs, ro
         form.model.objects.update(**{meanwhile: True if meanwhile == "is_public" else "Mine"})
     assert {job.state for job in run_jobs()} == {"failed"}
     assert curator.get(url).status_code == 200
-
-
-def test_in_a_browser_a_double_click_makes_one_dataset_and_an_unusable_file_none(page, site):
-    page.goto(site.url + "/sign-in/?next=" + reverse("datasets:upload"))
-    page.fill("[name=username]", site.username)
-    page.fill("[name=password]", site.password)
-    page.press("[name=password]", "Enter")
-    page.set_input_files("[name=upload]", {"name": "blank.csv", "mimeType": "text/csv", "buffer": b""})
-    page.get_by_role("button", name="Upload and train").dblclick()
-    expect(page.get_by_role("heading", name="The upload could not be used")).to_be_visible()
-    expect(page.get_by_role("alert")).to_contain_text("blank.csv: it is empty")
-
-    page.get_by_role("link", name="Upload again").click()
-    fields = {"csrfmiddlewaretoken": page.locator("main [name=csrfmiddlewaretoken]").first.input_value()}
-    cookies = {cookie["name"]: cookie["value"] for cookie in page.context.cookies()}
-    with httpx.Client(cookies=cookies, trust_env=False, timeout=60) as client, ThreadPoolExecutor() as pool:
-        url, files = page.url, {"upload": ("birds.ttl", turtle(BIRDS))}
-        replies = list(pool.map(lambda _: client.post(url, data=fields, files=files), range(4)))
-    assert {reply.headers["Location"] for reply in replies} == {"/datasets/birds/manage/"}
-    page.goto(site.url + "/datasets/")
-    expect(page.locator(".tile h3", has_text=re.compile("Birds|Blank"))).to_have_text(["Birds"])
-
-    page.context.clear_cookies()
-    page.goto(site.url + "/sign-in/")
-    page.fill("[name=username]", "curator")
-    page.evaluate("document.querySelector('[name=password]').value = 'x'.repeat(3_000_000)")
-    page.press("[name=username]", "Enter")
-    expect(page.locator("body")).to_have_text("Sign in, or use a token, to send more than 1 MiB.")

@@ -3,7 +3,6 @@ import json
 import pytest
 from django.urls import reverse
 from django.utils import timezone
-from playwright.sync_api import expect
 
 from kxsite.jobs.models import Job, Worker
 from kxsite.jobs.queue import enqueue
@@ -61,27 +60,3 @@ def test_admin_shows_jobs_and_changes_none(curator, job):
     assert curator.get(reverse("admin:jobs_job_changelist")).status_code == 200
     for action in ("change", "delete"):
         assert curator.post(reverse(f"admin:jobs_job_{action}", args=[job.pk])).status_code == 403
-
-
-def test_curator_watches_cancels_and_retries_a_job_in_the_browser(page, drill):
-    drill.start().enqueue("drill.wait")
-    page.goto(f"{drill.url}/jobs/")
-    page.fill("[name=username]", drill.username)
-    page.fill("[name=password]", drill.password)
-    page.press("[name=password]", "Enter")
-    expect(page.locator(".job-running")).to_contain_text("Waiting for the word")
-    page.evaluate("window.ended = 0; document.body.addEventListener('job-ended', () => window.ended++)")
-
-    # A slow click, with a refresh of the panel between press and release.
-    page.get_by_role("button", name="Cancel").hover()
-    page.mouse.down()
-    status = page.query_selector(".job .muted")
-    status.wait_for_element_state("hidden")
-    page.mouse.up()
-    expect(page.locator(".job-cancelled")).to_be_visible()
-
-    page.get_by_role("button", name="Retry").click()
-    drill.started(attempt=2)
-    drill.let_finish()
-    expect(page.locator(".job-done")).to_be_visible()
-    assert page.evaluate("window.ended") == 2
