@@ -12,6 +12,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.kxsite.sites import ACTIVE, Site, wait_for
 
+LOOPBACK = ("127.0.0.1", "localhost")
+
 expect.set_options(timeout=60_000)
 
 
@@ -19,24 +21,21 @@ expect.set_options(timeout=60_000)
 def browser():
     # The headless shell is the build that Playwright itself would run. The whole browser takes twice the CPU time.
     chromium = next(filter(None, map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"])), None)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as browser:
+    # Playwright's routes could block other hosts too, but they turn the cache off and hold up every request.
+    args = ["--host-resolver-rules=MAP * ~NOTFOUND" + "".join(f", EXCLUDE {host}" for host in LOOPBACK)]
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium, args=args) as browser:
         yield browser
 
 
 @pytest.fixture
 def page(browser):
     """It fails the test if it asks for anything beyond loopback."""
-    context, blocked = browser.new_context(), []
-
-    def block(route):
-        blocked.append(route.request.url)
-        route.abort()
-
-    context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", "localhost"), block)
+    context, asked = browser.new_context(), []
+    context.on("request", lambda request: asked.append(request.url))
     yield context.new_page()
     for each in browser.contexts:
         each.close()
-    assert blocked == []
+    assert [url for url in asked if urlsplit(url).hostname not in (*LOOPBACK, None)] == []
 
 
 @pytest.fixture(scope="package")
