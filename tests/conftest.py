@@ -67,6 +67,14 @@ def data_dir(settings, tmp_path_factory):
     return settings.DATA_DIR
 
 
+@pytest.fixture(autouse=True)
+def quick_training(monkeypatch):
+    monkeypatch.setattr("rdfsearch.engine.classifiers.simulation.FITTING_QUERIES", 40)
+    monkeypatch.setattr("rdfsearch.engine.index.text_weight.QUERIES", 20)
+    monkeypatch.setattr("rdfsearch.engine.classifiers.trainer.ROWS_PER_ENTITY", (60,))
+    monkeypatch.setattr("rdfsearch.engine.classifiers.validation.MAX_QUERIES", 10)
+
+
 @pytest.fixture(scope="session")
 def wordnet():
     """Compiled once into the user's cache folder, where every test and test site finds it."""

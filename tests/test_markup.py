@@ -15,7 +15,6 @@ from mediaretrieval.models import Item
 from rdfsearch.engine.transfer.evaluation import plots
 from tests.crawling import plant, routes
 from tests.mediaretrieval.albums import png, send, zipped
-from tests.rdfsearch.conftest import quick_training  # noqa: F401
 from tests.rdfsearch.graphs import BIRDS, turtle
 
 MARKUP = """x"'></title></textarea><x-live> x-live=1 $^^$"""

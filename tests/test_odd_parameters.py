@@ -3,7 +3,6 @@
 from django.test import Client
 
 from tests.crawling import plant, routes
-from tests.rdfsearch.conftest import quick_training  # noqa: F401
 
 PARAMETERS = """q typed has not reply unsure photo show why-not e name from like limit offset cluster page view order
 blocks columns table value correct subject watching next sort open all""".split()

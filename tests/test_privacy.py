@@ -10,7 +10,6 @@ from kxsite.collections.deletion import delete_collection
 from kxsite.jobs.models import Job
 from kxsite.tokens.models import Token
 from tests.crawling import plant, routes, stored_rows
-from tests.rdfsearch.conftest import quick_training  # noqa: F401
 
 # Enough for any view to act on, and the start of the private word for whatever completes or corrects.
 ASKED = {"q": "classifie", "typed": "classifie", "name": "classifie", "term": "classifie"}

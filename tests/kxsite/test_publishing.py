@@ -17,7 +17,6 @@ from mediaretrieval.models import Library
 from rdfsearch.models import Dataset
 from tests.crawling import plant
 from tests.kxsite.sites import ROOT
-from tests.rdfsearch.conftest import quick_training  # noqa: F401
 
 BY_SA = "https://creativecommons.org/licenses/by-sa/4.0/"
 PROFILE = "/admin/kxsite/siteprofile/1/change/"

@@ -14,7 +14,6 @@ from mediaretrieval.models import Library
 from rdfsearch.models import Dataset, SourceFile
 from tests.mediaretrieval.albums import FARM, described, zipped
 from tests.mediaretrieval.websites import ESPRESSO, PURR, ok, serving
-from tests.rdfsearch.conftest import quick_training  # noqa: F401
 
 TURTLE = b"""@prefix : <http://example.org/> .
 :robin a :Bird ; :colour :red .

@@ -9,7 +9,6 @@ from kxsite.jobs.runner import run_queued
 from mediaretrieval.models import Cluster
 from mediaretrieval.services.edits import items
 from tests.mediaretrieval.albums import FARM, described, send
-from tests.rdfsearch.conftest import quick_training  # noqa: F401
 
 
 @pytest.fixture(autouse=True)
