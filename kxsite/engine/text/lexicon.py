@@ -62,6 +62,10 @@ class WordNet:
     def likely_senses(self, term: str) -> dict[int, float]:
         return {synset: weight for synset, weight in self.all_senses(term).items() if weight >= LIKELY}
 
+    def commonness(self, term: str) -> float:
+        """How much a folded word is used in English, beside others. Zero if it is unknown."""
+        return sum(weight for _, _, weight in self._readings(term))
+
     def is_under(self, synset: int, *terms: str) -> bool:
         """Whether a synset is one of the likely senses of some folded terms, or a kind of one."""
         return not self._likely_synsets(terms).isdisjoint(self.ancestors[synset].tolist())

@@ -112,9 +112,11 @@ class Speller:
             found = process.extract(word, words, scorer=OSA.distance, score_cutoff=max_typos, limit=20)
             return [(meant, distance) for meant, distance, _ in found]
 
-        def unlikeliness(meant: str, distance: float) -> tuple[float, bool, bool, int]:
+        def unlikeliness(meant: str, distance: float) -> tuple[float, ...]:
             # People drop, double and swap letters more often than they type a wrong one, and seldom miss the first.
-            return distance, meant[0] != word[0], set(meant) != set(word), -self.keywords.document_frequency(meant)
+            wrong, dropped = set(word) - set(meant), set(meant) - set(word)
+            in_collection, in_english = self.keywords.document_frequency(meant), wordnet.load().commonness(meant)
+            return distance, meant[0] != word[0], bool(wrong), bool(dropped), -in_collection, -in_english
 
         found = [each for each in near(self.spellings.unpacked) if self.has(each[0])] + near(self.other_words)
         return min(found, key=lambda each: unlikeliness(*each))[0] if found else None

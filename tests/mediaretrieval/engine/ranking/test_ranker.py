@@ -87,10 +87,19 @@ def test_typos_are_corrected_unless_quoted_or_asked_for_as_typed(index):
 
 
 @pytest.mark.parametrize(
-    ("typed", "meant"), [("airplnae", "airplane"), ("aeroplnae", "aeroplane"), ("anmial", "animal")]
+    ("typed", "meant"),
+    [("airplnae", "airplane"), ("aeroplnae", "aeroplane"), ("anmial", "animal"), ("tabe", "table"), ("shepe", "sheep")],
 )
 def test_a_library_without_words_corrects_typos_in_those_for_what_pictures_show(typed, meant):
     assert search(LibraryIndex.of([Document(0)]), typed).corrections == [(typed, meant)]
+
+
+@pytest.mark.parametrize(
+    ("texts", "meant"), [([""], "field"), (["felid", "field"], "field"), (["felid", "felid", "field"], "felid")]
+)
+def test_of_two_words_as_near_to_a_typo_the_commoner_in_the_library_wins_and_then_in_english(texts, meant):
+    index = LibraryIndex.of([Document(row, text) for row, text in enumerate(texts)])
+    assert search(index, "feild").corrections == [("feild", meant)]
 
 
 def test_a_correction_gives_away_no_word_of_a_hidden_item(index):
