@@ -36,16 +36,17 @@ def pytest_make_parametrize_id(val, argname):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    # The browser tests start first, as they take longest. rdfsearch's many short files then fill the last gaps.
-    items.sort(key=lambda item: (item.nodeid.startswith("tests/rdfsearch/"), -_browser_rank(item)))
+    items.sort(key=_order)
     # Tests that share a costly fixture run in one process, which makes it once.
     for item in items:
         group = "browser" if "browser" in item.fixturenames else f"{item.path.parent.name}-{item.path.stem}"
         item.add_marker(pytest.mark.xdist_group(group))
 
 
-def _browser_rank(item):
-    return ("browser" in item.fixturenames) + ("sample_site" in item.fixturenames)
+def _order(item):
+    """Browser tests take longest, and some need the samples alone. rdfsearch's many short files fill the last gaps."""
+    needs = item.fixturenames
+    return "browser" not in needs, "sample_site" not in needs, item.nodeid.startswith("tests/rdfsearch/")
 
 
 def pytest_collection_finish():
@@ -60,6 +61,7 @@ def django_db_modify_db_settings_parallel_suffix():
 @pytest.fixture(autouse=True)
 def data_dir(settings, tmp_path_factory):
     """An empty data folder, and no rate-limit counts, for each test."""
+    # `mktemp` would list the folders of all earlier tests, to number this one.
     settings.DATA_DIR = Path(mkdtemp(prefix="data-", dir=tmp_path_factory.getbasetemp()))
     cache.clear()
     # Or reading it would add a query, once a minute, to whichever page a test is counting.

@@ -5,14 +5,13 @@ import httpx
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from tests.browser.visitor import sign_in
 from tests.rdfsearch.graphs import BIRDS, turtle
 
 
 def test_a_double_click_makes_one_dataset_and_an_unusable_file_none(page, site):
     page.goto(site.url + "/sign-in/?next=" + reverse("datasets:upload"))
-    page.fill("[name=username]", site.username)
-    page.fill("[name=password]", site.password)
-    page.press("[name=password]", "Enter")
+    sign_in(page, site)
     page.set_input_files("[name=upload]", {"name": "blank.csv", "mimeType": "text/csv", "buffer": b""})
     page.get_by_role("button", name="Upload and train").dblclick()
     expect(page.get_by_role("heading", name="The upload could not be used")).to_be_visible()

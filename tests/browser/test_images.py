@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.visitor import sign_in
 from tests.kxsite.sites import wait_for
 from tests.mediaretrieval.albums import FARM, described, png
 
@@ -23,9 +24,7 @@ def test_upload_clusters_search_admin_edit_changed_result(site, page, tmp_path):
     page.on("pageerror", lambda error: errors.append(error))
 
     page.goto(f"{site.url}/libraries/~upload/")
-    page.get_by_label("Username").fill(site.username)
-    page.get_by_label("Password").fill(site.password)
-    page.get_by_role("button", name="Sign in").click()
+    sign_in(page, site)
     page.wait_for_url("**/~upload/")
     page.goto(f"{site.url}/datasets/~upload/")
     page.get_by_label("Or a folder").set_input_files(folder)

@@ -1,14 +1,13 @@
 from playwright.sync_api import expect
 
+from tests.browser.visitor import sign_in
 from tests.kxsite.jobs.conftest import drill  # noqa: F401
 
 
 def test_curator_watches_cancels_and_retries_a_job(page, drill):  # noqa: F811
     drill.start().enqueue("drill.wait")
     page.goto(f"{drill.url}/jobs/")
-    page.fill("[name=username]", drill.username)
-    page.fill("[name=password]", drill.password)
-    page.press("[name=password]", "Enter")
+    sign_in(page, drill)
     expect(page.locator(".job-running")).to_contain_text("Waiting for the word")
     page.evaluate("window.ended = 0; document.body.addEventListener('job-ended', () => window.ended++)")
 

@@ -3,13 +3,12 @@ import re
 from playwright.sync_api import expect
 
 from rdfsearch.services.maintenance import DEMO
+from tests.browser.visitor import sign_in
 
 
 def test_upload_progress_publish_search_entity(site, page):
     page.goto(f"{site.url}/datasets/~upload/")
-    page.get_by_label("Username").fill(site.username)
-    page.get_by_label("Password").fill(site.password)
-    page.get_by_role("button", name="Sign in").click()
+    sign_in(page, site)
     page.get_by_label("Files").set_input_files(DEMO)
     page.get_by_role("button", name="Upload and train").click()
     expect(page.locator(".job-done")).to_contain_text("Import and train Animals")

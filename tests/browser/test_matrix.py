@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.visitor import answer
+from tests.browser.visitor import answer, sign_in
 from tests.kxsite.sites import wait_for
 
 HOLLY = ("oval", "spiny", "berry")
@@ -29,9 +29,7 @@ def answer_as(page, words):
 def test_from_an_empty_dataset_through_the_matrix_to_a_published_key(site, page):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto(f"{site.url}/datasets/~upload/")
-    page.get_by_label("Username").fill(site.username)
-    page.get_by_label("Password").fill(site.password)
-    page.get_by_role("button", name="Sign in").click()
+    sign_in(page, site)
     page.get_by_label("Name of the key").fill("Hedges")
     page.get_by_role("button", name="Start an empty dataset").click()
     expect(page.get_by_text("Type the name of your first entity")).to_be_visible()

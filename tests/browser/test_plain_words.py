@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.visitor import sign_in
+
 
 def test_sentence_chips_edit_result_feedback(sample_site, page):
     page.goto(f"{sample_site.url}/datasets/sample-animals/")
@@ -24,9 +26,7 @@ def test_sentence_chips_edit_result_feedback(sample_site, page):
     assert page.url == search
 
     page.goto(f"{sample_site.url}/datasets/sample-animals/manage/models/")
-    page.get_by_label("Username").fill(sample_site.username)
-    page.get_by_label("Password").fill(sample_site.password)
-    page.get_by_role("button", name="Sign in").click()
+    sign_in(page, sample_site)
     page.get_by_role("link", name="1 to review").click()
     row = page.locator("#result_list tbody tr")
     expect(row).to_contain_text(re.compile("Jaguar.*Not blue.*rosettes.*Right", re.DOTALL))

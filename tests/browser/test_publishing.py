@@ -5,6 +5,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.visitor import sign_in
+
 SEDGES = "Species,Colour,Habitat\nBog sedge,brown,bog\nSand sedge,yellow,dune\nWood sedge,green,wood\n"
 FETCH = """([url, options]) => fetch(url, options).then(
     async (reply) => [reply.status, await reply.text()], () => "blocked")"""
@@ -22,9 +24,7 @@ def other_site(tmp_path):
 def test_an_invited_editor_helps_and_the_published_key_works_in_another_site(site, page, browser, other_site, tmp_path):
     (tmp_path / "sedges.csv").write_text(SEDGES)
     page.goto(f"{site.url}/datasets/~upload/")
-    page.get_by_label("Username").fill(site.username)
-    page.get_by_label("Password").fill(site.password)
-    page.get_by_role("button", name="Sign in").click()
+    sign_in(page, site)
     page.locator("input[name=upload]").first.set_input_files(tmp_path / "sedges.csv")
     page.get_by_role("button", name="Upload and train").click()
     page.get_by_label("Username").fill("student")

@@ -3,7 +3,7 @@ import io
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.visitor import answer
+from tests.browser.visitor import answer, sign_in
 from tests.kxsite.sites import wait_for
 from tests.mediaretrieval.albums import png, zipped
 
@@ -24,9 +24,7 @@ def test_zip_of_table_and_photos_illustrated_key_report_correction_changed_resul
     files |= {"photos/Holly_1.jpg": photo.getvalue(), "lobed.png": png("lobed"), "oval.png": png("oval")}
     (sheet := tmp_path / "trees.zip").write_bytes(zipped(files))
     page.goto(f"{site.url}/datasets/~upload/")
-    page.get_by_label("Username").fill(site.username)
-    page.get_by_label("Password").fill(site.password)
-    page.get_by_role("button", name="Sign in").click()
+    sign_in(page, site)
     page.get_by_label("Files").set_input_files(sheet)
     page.get_by_role("button", name="Upload and train").click()
     page.get_by_role("link", name="Search it").click()

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.browser.visitor import sign_in
 from tests.kxsite.sites import wait_for
 
 JANUARY = """Name,Length (cm),Weight (g),Colour,Nest site,Recorder
@@ -23,9 +24,7 @@ def test_three_monthly_versions_with_edits_in_between(site, page, browser, tmp_p
         (tmp_path / name).write_text(text)
     manage, visitor = f"{site.url}/datasets/traits/manage/", browser.new_page()
     page.goto(f"{site.url}/datasets/~upload/")
-    page.get_by_label("Username").fill(site.username)
-    page.get_by_label("Password").fill(site.password)
-    page.get_by_role("button", name="Sign in").click()
+    sign_in(page, site)
     page.get_by_label("Files").set_input_files(tmp_path / "traits.csv")
     page.get_by_role("button", name="Upload and train").click()
     page.get_by_role("link", name="Check the columns").click()

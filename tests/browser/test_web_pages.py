@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from mediaretrieval.services.maintenance import DEMO_PAGES
+from tests.browser.visitor import sign_in
 from tests.mediaretrieval.websites import SHELL, ok, serving
 
 NAMES = "why-cats-purr new-kitten indoor-play pulling-espresso cold-brew roasting-beans".split()
@@ -14,9 +15,7 @@ def test_url_blocks_cluster_search(site, page):
     page.on("pageerror", lambda error: errors.append(error))
     with serving(answers) as web:
         page.goto(f"{site.url}/libraries/~pages/")
-        page.get_by_label("Username").fill(site.username)
-        page.get_by_label("Password").fill(site.password)
-        page.get_by_role("button", name="Sign in").click()
+        sign_in(page, site)
         page.get_by_label("Addresses to fetch").fill("\n".join(web.url + path for path in answers))
         page.get_by_role("button", name="Add", exact=True).click()
         expect(page.locator("#status")).to_contain_text("6 pages in 2 clusters")

@@ -1,8 +1,15 @@
-"""A visitor who walks the key."""
+"""Someone who signs in, or walks the key."""
 
 from playwright.sync_api import expect
 
 PHONE = {"width": 360, "height": 640}
+
+
+def sign_in(page, site):
+    """As the site's curator, on the form that the page is showing."""
+    page.get_by_label("Username").fill(site.username)
+    page.get_by_label("Password").fill(site.password)
+    page.get_by_role("button", name="Sign in").click()
 
 
 def answer(page, truths, number=""):
